@@ -1,0 +1,13 @@
+//! opscope is an MLIR explorer and pass debugger.
+//!
+//! The library holds the engine for the command line, the page and its worker. Its only public
+//! items are their entry points; `docs/architecture.md` describes the rooms inside.
+
+mod ir;
+mod syntax;
+
+#[cfg(not(target_arch = "wasm32"))]
+mod cli;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub use cli::run_cli;

@@ -1,0 +1,196 @@
+//! A position in the source, with the tokens that every parser reads.
+//!
+//! There is no token stream: a parser asks for what it expects. That keeps `4x?xf32` simple, and
+//! going back after a failure is one `seek`. The cursor always rests on the start of a token.
+
+use crate::ir::Diagnostic;
+
+/// Boxed, so that the successful path returns in registers.
+pub type PResult<T> = Result<T, Box<Diagnostic>>;
+
+#[derive(Clone)]
+pub struct Cursor<'a> {
+    text: &'a str,
+    at: usize,
+    previous_end: usize,
+}
+
+const fn byte_class(punctuation: &[u8]) -> [bool; 256] {
+    let mut table = [false; 256];
+    let mut index = 0;
+    while index < 256 {
+        table[index] = (index as u8).is_ascii_alphanumeric();
+        index += 1;
+    }
+    index = 0;
+    while index < punctuation.len() {
+        table[punctuation[index] as usize] = true;
+        index += 1;
+    }
+    table
+}
+
+static WORD_BYTES: [bool; 256] = byte_class(b"_$.");
+static NAME_BYTES: [bool; 256] = byte_class(b"_$.-");
+
+/// Whether the byte can continue a keyword or an op name.
+#[inline]
+pub fn is_word_byte(byte: u8) -> bool {
+    WORD_BYTES[byte as usize]
+}
+
+/// The length of the name that `bytes` holds after a `%`, `^`, `#` or `!`.
+#[inline]
+pub fn suffix_len(bytes: &[u8]) -> usize {
+    if bytes.first().is_some_and(u8::is_ascii_digit) {
+        bytes.iter().take_while(|byte| byte.is_ascii_digit()).count()
+    } else {
+        bytes.iter().take_while(|&&byte| NAME_BYTES[byte as usize]).count()
+    }
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut cursor = Self { text, at: 0, previous_end: 0 };
+        cursor.advance(0);
+        cursor
+    }
+
+    /// The whole source.
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// Where the next token starts.
+    #[inline]
+    pub fn at(&self) -> u32 {
+        self.at as u32
+    }
+
+    /// Where the last token ended.
+    pub fn previous_end(&self) -> u32 {
+        self.previous_end as u32
+    }
+
+    #[inline]
+    pub fn rest(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.at >= self.text.len()
+    }
+
+    /// The first byte of the next token, or 0 at the end.
+    #[inline]
+    pub fn peek(&self) -> u8 {
+        self.text.as_bytes().get(self.at).copied().unwrap_or(0)
+    }
+
+    /// Moves to the first token at or after `at`.
+    pub fn seek(&mut self, at: u32) {
+        self.at = at as usize;
+        self.advance(0);
+    }
+
+    /// Consumes `len` bytes, then any blanks and comments.
+    #[inline]
+    pub fn advance(&mut self, len: usize) {
+        let bytes = self.text.as_bytes();
+        let mut at = (self.at + len).min(bytes.len());
+        self.previous_end = at;
+        loop {
+            match bytes.get(at) {
+                Some(b' ' | b'\n' | b'\t' | b'\r') => at += 1,
+                Some(b'/') if bytes.get(at + 1) == Some(&b'/') => at = line_end(bytes, at),
+                _ => break,
+            }
+        }
+        self.at = at;
+    }
+
+    /// Consumes `len` bytes and returns them. `len` must end on a character boundary.
+    #[inline]
+    pub fn take(&mut self, len: usize) -> &'a str {
+        let token = &self.text[self.at..self.at + len];
+        self.advance(len);
+        token
+    }
+
+    /// Whether this punctuation or whole keyword comes next.
+    #[inline]
+    pub fn is_at(&self, token: &str) -> bool {
+        let (rest, token) = (self.rest(), token.as_bytes());
+        match token {
+            [only] if !is_word_byte(*only) => rest.first() == Some(only),
+            [.., last] if is_word_byte(*last) => {
+                rest.starts_with(token) && !rest.get(token.len()).is_some_and(|&next| is_word_byte(next))
+            }
+            _ => rest.starts_with(token),
+        }
+    }
+
+    /// Consumes this punctuation or keyword if it comes next.
+    #[inline]
+    pub fn eat(&mut self, token: &str) -> bool {
+        let found = self.is_at(token);
+        if found {
+            self.advance(token.len());
+        }
+        found
+    }
+
+    #[inline]
+    pub fn expect(&mut self, token: &str) -> PResult<()> {
+        if self.eat(token) { Ok(()) } else { Err(self.expected(format_args!("'{token}'"))) }
+    }
+
+    /// The bare identifier that comes next, such as `to` or `arith.addi`; empty if there is none.
+    #[inline]
+    pub fn peek_word(&self) -> &'a str {
+        let first = self.peek();
+        if !(first.is_ascii_alphabetic() || first == b'_') {
+            return "";
+        }
+        let len = self.rest().iter().take_while(|&&byte| is_word_byte(byte)).count();
+        &self.text[self.at..self.at + len]
+    }
+
+    #[inline]
+    pub fn word(&mut self) -> Option<&'a str> {
+        let word = self.peek_word();
+        (!word.is_empty()).then(|| self.take(word.len()))
+    }
+
+    /// Consumes `%name`, `^name`, `#name` or `!name` and returns it with its sigil.
+    #[inline]
+    pub fn sigil_name(&mut self, sigil: u8) -> Option<&'a str> {
+        let [first, rest @ ..] = self.rest() else { return None };
+        let len = if *first == sigil { suffix_len(rest) } else { 0 };
+        (len > 0).then(|| self.take(len + 1))
+    }
+
+    /// An error at the next token.
+    #[cold]
+    pub fn error(&self, message: impl Into<String>) -> Box<Diagnostic> {
+        self.error_at(self.at(), message)
+    }
+
+    #[cold]
+    pub fn error_at(&self, at: u32, message: impl Into<String>) -> Box<Diagnostic> {
+        Box::new(Diagnostic::error(at, message))
+    }
+
+    /// An error for a missing token. As in MLIR, it stays on the line that lacks the token.
+    #[cold]
+    pub fn expected(&self, what: impl std::fmt::Display) -> Box<Diagnostic> {
+        let gap = &self.text.as_bytes()[self.previous_end..self.at];
+        let at = if gap.contains(&b'\n') { self.previous_end } else { self.at };
+        self.error_at(at as u32, format!("expected {what}"))
+    }
+}
+
+#[cold]
+fn line_end(bytes: &[u8], from: usize) -> usize {
+    memchr::memchr(b'\n', &bytes[from..]).map_or(bytes.len(), |offset| from + offset)
+}

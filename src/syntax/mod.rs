@@ -1,0 +1,5 @@
+//! Text to IR and back.
+
+mod cursor;
+
+pub use cursor::{Cursor, PResult};
