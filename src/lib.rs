@@ -5,6 +5,7 @@
 
 mod ir;
 mod syntax;
+mod workspace;
 
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;

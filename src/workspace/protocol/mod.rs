@@ -1,0 +1,21 @@
+//! The plain data that passes between the page and the engine.
+//!
+//! The page holds no IR. It sends an [`Action`], gets the whole [`Screen`] back, and asks for
+//! windows of the long lists (rows, steps, events) as they scroll into sight. Position, selection,
+//! folds and options live in the workspace, as one [`ViewState`]. No answer but that to
+//! [`Request::Open`], [`Request::Text`], [`Request::Share`] and [`Request::WouldChange`] may grow
+//! with the module: lists are windowed or capped.
+
+mod request;
+mod rich_text;
+mod rows;
+mod screen;
+mod timeline;
+mod view_state;
+
+pub use request::*;
+pub use rich_text::*;
+pub use rows::*;
+pub use screen::*;
+pub use timeline::*;
+pub use view_state::*;

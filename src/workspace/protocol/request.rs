@@ -1,0 +1,180 @@
+//! What the page asks, and what the engine answers.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Event, Fold, Hover, OutlineEntry, PassInfo, Position, Rows, Screen, Step, Target, ViewOptions, ViewState};
+
+/// Each request gets the [`Response`] named beside it, or [`Response::Failed`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Replaces what is open. → `Screen`. Broken IR is a screen with diagnostics; `Failed` is for
+    /// input that yields no text (a damaged link, bytecode), and leaves the workspace as it was.
+    Open(Box<Open>),
+    /// Changes the view. The window is the rows now in sight. → `Screen`
+    Act(Action, Window),
+    /// → `Rows`
+    Rows(Window),
+    /// The steps that pass the filter. → `Steps`
+    Steps(Window),
+    /// The rewrites of the current step, then its refusals. → `Events`
+    Events(Window),
+    /// The symbols whose names contain the text. → `Outline`
+    Outline(String, Window),
+    /// → `Hover`. The page itself lights up the tokens in sight that share the target.
+    Hover(Target),
+    /// Every pass that opscope can run. → `Passes`
+    Passes,
+    /// Tries each pass on the IR in sight, and undoes it. → `WouldChange`
+    WouldChange,
+    /// → `Text`
+    Text(TextOf),
+    /// The URL fragment, without `#`, for the input, pipeline and view. → `Text`
+    Share,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Response {
+    Screen(Box<Screen>),
+    Rows(Rows),
+    Steps(Slice<Step>),
+    Events(Slice<Event>),
+    Outline(Slice<OutlineEntry>),
+    Hover(Hover),
+    Passes(Vec<PassInfo>),
+    /// The flags of the passes that would change the IR.
+    WouldChange(Vec<String>),
+    Text(String),
+    /// A sentence for the user.
+    Failed(String),
+}
+
+/// Sent while a request is at work. The worker thins these out, so they may be frequent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    /// Such as "Running cse".
+    pub doing: String,
+    pub done: u32,
+    /// Zero if unknown.
+    pub total: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Open {
+    /// A URL fragment, without `#`, that stands in for `files`.
+    pub link: Option<String>,
+    /// One file of IR, a pass log or an archive; or the many files of a dump folder.
+    pub files: Vec<InputFile>,
+    /// What to compare with, if not empty. Two files of IR make a timeline of two steps; of two
+    /// logs, each step is shown as a diff against the same step of this one.
+    pub against: Vec<InputFile>,
+    /// `None` takes the link's pipeline, or none.
+    pub pipeline: Option<String>,
+    /// `None` takes the link's view, or the default. What no longer fits the input is dropped.
+    pub view: Option<ViewState>,
+    /// How many rows to send with the screen.
+    pub rows: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct InputFile {
+    /// A path, for a file in a folder.
+    pub name: String,
+    /// As stored: perhaps gzipped, perhaps UTF-16. The worker reads them from a blob that travels
+    /// beside the request, so they never pass through the page's memory.
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TextOf {
+    /// The decoded input, for the editor.
+    Input,
+    /// The whole module at the current position, to fork or save.
+    Position,
+}
+
+/// Something that the user does. Rich text can hold any action as a link, so the engine can offer
+/// a new one without a change to the page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    /// Runs the pipeline and stands at step 0. Over a log, it runs on the step in sight.
+    SetPipeline(String),
+    /// Shows another `// -----` chunk of the input.
+    SetChunk(u32),
+    /// Clamped to the timeline.
+    Go(Position),
+    /// To the next or previous step that passes the filter. From inside a pass, forward shows that
+    /// pass whole.
+    Pass(Direction),
+    /// To the next or previous rewrite, crossing into other passes; back from the first is step 0.
+    Rewrite(Direction),
+    /// Goes forward until the condition holds; if it never does, stays and says so in a notice.
+    RunUntil(Until),
+    /// Of two logs, goes to the first step where they differ.
+    FirstDifference,
+    /// Shows diffs against this step instead of the one before.
+    CompareWith(Option<u32>),
+    /// Selects without scrolling, as for a click in the IR.
+    Select(Option<Target>),
+    /// Selects, unfolds and scrolls into sight, as for a link.
+    Reveal(Target),
+    /// Reveals the first op on this line of the input, at step 0.
+    RevealLine(u32),
+    /// Scrolls to the next or previous thing of a kind, wrapping round.
+    Jump(Landmark, Direction),
+    /// Walks the history of selections.
+    History(Direction),
+    TogglePin(Target),
+    ToggleFold(Fold),
+    /// Sets the text to find, and scrolls to its first match from the top of the window.
+    Search(String),
+    SetOptions(ViewOptions),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Direction {
+    Back,
+    Forward,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Landmark {
+    /// A match of the search.
+    Match,
+    /// A run of changed rows.
+    Change,
+    /// A row that the selection marks, such as a use.
+    Mark,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Until {
+    OpChanges(Target),
+    ValueUnused(Target),
+    /// An op's name.
+    OpAppears(String),
+    /// A reason's id.
+    ReasonFires(String),
+    VerifierFails,
+}
+
+/// A range of a long list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Window {
+    pub start: u32,
+    pub count: u32,
+}
+
+/// The part of a list that lies in a [`Window`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Slice<T> {
+    pub total: u32,
+    pub start: u32,
+    pub items: Vec<T>,
+}
+
+impl<T> Default for Slice<T> {
+    fn default() -> Self {
+        Self { total: 0, start: 0, items: Vec::new() }
+    }
+}

@@ -1,0 +1,46 @@
+//! Sentences with links, and the inspector's sections.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Tone};
+
+pub type Text = Vec<Span>;
+
+/// Never markup: the page shows each string as it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Span {
+    Plain(String),
+    /// Secondary words.
+    Quiet(String),
+    Code(String),
+    /// A name in the IR or on the timeline, set as code.
+    Link(String, Action),
+    /// An offer, such as "Run until this op changes".
+    Button(String, Action),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    /// A title that starts with "get", such as `getUses()`, is set as code.
+    pub title: String,
+    /// Beside the title, such as "3 uses".
+    pub summary: String,
+    pub tone: Tone,
+    /// A hundred or so at most; the last then says how many more there are.
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Entry {
+    Line(Text),
+    /// A key and its value.
+    Field(String, Text),
+    /// Lines of code or of a log, kept as they are.
+    Preformatted(String),
+    /// Equal bins from `low` to `high`.
+    Histogram {
+        low: String,
+        high: String,
+        counts: Vec<u32>,
+    },
+}
