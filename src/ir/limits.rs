@@ -1,0 +1,28 @@
+//! What an input may ask for. Past a limit it is refused, by name; `docs/limits.md` lists them.
+
+/// The longest text that is read as one module, after any decompression.
+pub const MAX_FILE_BYTES: usize = 1 << 30;
+
+/// How deep regions may nest, and likewise types, attributes, locations and affine expressions.
+/// Walks over these recurse, and a browser's call stack is small and fixed.
+pub const MAX_NESTING: usize = 200;
+
+/// The most results of one op. `%r:N` asks for N values in a few bytes.
+pub const MAX_RESULTS: usize = 1 << 16;
+
+/// How many bytes the uses of type and attribute aliases may stand for, all together, on top of
+/// `ALIAS_EXPANSION_PER_BYTE` for each byte of the file.
+pub const MAX_ALIAS_EXPANSION: u64 = 1 << 26;
+pub const ALIAS_EXPANSION_PER_BYTE: u64 = 64;
+
+/// The widest integer type, as in MLIR.
+pub const MAX_INT_WIDTH: u32 = (1 << 24) - 1;
+
+/// The most bits that an integer's value may need. Conversion to and from decimal is quadratic.
+pub const MAX_INT_VALUE_BITS: u32 = 1 << 14;
+
+/// The most elements of a constant that a fold may create, unless they are all equal.
+pub const MAX_FOLDED_ELEMENTS: usize = 1 << 24;
+
+/// The most rewrites in one run of a pipeline.
+pub const MAX_REWRITES: usize = 20_000_000;

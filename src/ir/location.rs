@@ -1,0 +1,92 @@
+//! Where an op came from, as `loc(…)` tells it.
+
+use super::{Attr, AttrKind};
+
+/// File names and names are string attributes; the other attributes, but `metadata`, are locations.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Location {
+    Unknown,
+    /// `start` and `end` are a line and a column; they are equal for a point.
+    File {
+        file: Attr,
+        start: (u32, u32),
+        end: (u32, u32),
+    },
+    Name {
+        name: Attr,
+        child: Attr,
+    },
+    CallSite {
+        callee: Attr,
+        caller: Attr,
+    },
+    Fused {
+        metadata: Option<Attr>,
+        parts: Box<[Attr]>,
+    },
+}
+
+impl Location {
+    /// The attributes that are printed as such inside this location.
+    pub fn parts(&self) -> Vec<Attr> {
+        match self {
+            Self::Unknown | Self::File { .. } => Vec::new(),
+            Self::Name { child, .. } if child.as_location() == Some(&Self::Unknown) => Vec::new(),
+            Self::Name { child, .. } => vec![*child],
+            Self::CallSite { callee, caller } => vec![*callee, *caller],
+            Self::Fused { metadata, parts } => metadata.iter().chain(parts).copied().collect(),
+        }
+    }
+}
+
+impl Attr {
+    pub fn location(location: Location) -> Self {
+        Self::new(AttrKind::Location(location))
+    }
+
+    pub fn unknown_location() -> Self {
+        Self::location(Location::Unknown)
+    }
+
+    /// Fuses as MLIR does: repeats and unknowns drop out, and like fusions are flattened.
+    pub fn fused_location(locations: &[Attr], metadata: Option<Attr>) -> Self {
+        let mut parts = indexmap::IndexSet::<Attr, rustc_hash::FxBuildHasher>::default();
+        for &location in locations {
+            match location.as_location() {
+                Some(Location::Fused { metadata: inner, parts: nested }) if *inner == metadata => {
+                    parts.extend(nested.iter().copied())
+                }
+                Some(Location::Unknown) => {}
+                _ => parts.extend([location]),
+            }
+        }
+        if parts.is_empty() {
+            parts.insert(Self::unknown_location());
+        }
+        if parts.len() == 1 && metadata.is_none() {
+            return parts[0];
+        }
+        Self::location(Location::Fused { metadata, parts: parts.into_iter().collect() })
+    }
+
+    pub fn as_location(self) -> Option<&'static Location> {
+        match self.kind() {
+            AttrKind::Location(location) => Some(location),
+            _ => None,
+        }
+    }
+
+    /// The first file, line and column in a location; of a call site, the callee's.
+    pub fn source_position(self) -> Option<(&'static str, u32, u32)> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut pending = vec![self];
+        while let Some(next) = pending.pop() {
+            match next.as_location() {
+                Some(Location::File { file, start, .. }) => return Some((file.as_str()?, start.0, start.1)),
+                Some(location) if seen.insert(next) => pending.extend(location.parts().into_iter().rev()),
+                _ => {}
+            }
+        }
+        None
+    }
+}
