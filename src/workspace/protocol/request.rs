@@ -12,7 +12,7 @@ pub enum Request {
     Open(Box<Open>),
     /// Changes the view. The window is the rows now in sight. → `Screen`
     Act(Action, Window),
-    /// → `Rows`
+    /// Scrolls: the window's start becomes [`ViewState::top`]. → `Rows`
     Rows(Window),
     /// The steps that pass the filter. → `Steps`
     Steps(Window),

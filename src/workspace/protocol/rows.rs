@@ -4,8 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Fold, Slice, Target, Text};
 
+/// How many rows [`Rows`] holds above and below the window, so that scrolling shows no gap.
+pub const ROW_MARGIN: u32 = 40;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rows {
+    /// The window, widened by [`ROW_MARGIN`].
     pub rows: Slice<Row>,
     /// The ops that enclose the window's first row, outermost first, as links.
     pub enclosing: Text,

@@ -10,7 +10,7 @@ pub struct Screen {
     /// With the input and the pipeline, this restores the screen.
     pub view: ViewState,
     pub timeline: Timeline,
-    /// From `view.top` on.
+    /// For the window that starts at `view.top`.
     pub rows: Rows,
     pub ticks: Vec<Tick>,
     /// The sentence above the IR: why this rewrite happened, what this pass did, or its error.
