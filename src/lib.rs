@@ -3,6 +3,7 @@
 //! The library holds the engine for the command line, the page and its worker. Its only public
 //! items are their entry points; `docs/architecture.md` describes the rooms inside.
 
+mod input;
 mod ir;
 mod syntax;
 mod workspace;

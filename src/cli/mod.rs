@@ -1,14 +1,50 @@
-//! The command line: one file for each subcommand.
+//! The command line: one file for each subcommand, with its `Arguments` and its `run`.
 
-use clap::Parser;
+mod completions;
+mod failure;
+mod files;
+
+use clap::{Parser, Subcommand};
+use failure::{Failure, report};
 use std::process::ExitCode;
 
+/// Parsers and printers recurse as deep as the nesting limit allows, with large frames in a debug build.
+const STACK_BYTES: usize = 256 << 20;
+
+const EXAMPLES: &str = "\
+Examples:
+  opscope model.mlir                                      explore a file in the browser
+  mlir-opt --mlir-print-ir-after-all … 2>&1 | opscope -   explore a pass log
+  opscope opt model.mlir --canonicalize --cse             run passes, as mlir-opt does
+  opscope diff before.mlir after.mlir                     compare, ignoring renumbering
+
+A FILE may be gzipped, or - for standard input.
+Exit status: 0 done, 1 bad input or a failed pass, 2 wrong usage.";
+
 #[derive(Parser)]
-#[command(version, about)]
-struct Arguments {}
+#[command(name = "opscope", version, about, after_help = EXAMPLES)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Arguments),
+}
+
+fn run() -> Result<(), Failure> {
+    match CommandLine::parse().command {
+        Command::Completions(arguments) => completions::run(arguments),
+    }
+}
 
 /// Runs the `opscope` command with this process's arguments.
 pub fn run_cli() -> ExitCode {
-    Arguments::parse();
-    ExitCode::SUCCESS
+    let outcome = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        // Under a tight limit on address space, the main thread's stack has to do.
+        Err(_) => run(),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

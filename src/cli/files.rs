@@ -1,0 +1,85 @@
+//! Reading inputs and writing outputs, with `-` for the standard streams.
+
+use super::Failure;
+use crate::input::{self, InputError, MAX_INPUT_BYTES};
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What diagnostics call the input.
+pub fn input_name(path: &Path) -> String {
+    if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
+}
+
+/// A failure that concerns an input as a whole.
+pub fn bad_input(path: &Path, cause: impl Display) -> Failure {
+    Failure::input(format!("{}: {cause}", input_name(path)))
+}
+
+pub fn read_input(path: &Path) -> Result<String, Failure> {
+    input::decode(read_bytes(path)?).map_err(|error| bad_input(path, error))
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    let unreadable = |error: io::Error| bad_input(path, format_args!("cannot read it: {error}"));
+    let limit = MAX_INPUT_BYTES as u64;
+    let mut bytes = Vec::new();
+    let source: Box<dyn Read> = if is_standard_stream(path) {
+        Box::new(io::stdin())
+    } else {
+        let file = File::open(path).map_err(unreadable)?;
+        let size = file.metadata().map_err(unreadable)?.len();
+        if size > limit {
+            return Err(bad_input(path, InputError::TooLarge));
+        }
+        bytes.reserve_exact(size as usize);
+        Box::new(file)
+    };
+    source.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+/// Writes to a file, all or nothing, or to standard output.
+pub fn write_output(path: Option<&Path>, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
+    let path = path.filter(|path| !is_standard_stream(path));
+    let written = match path {
+        Some(path) => replace_file(path, contents.as_ref()),
+        None => io::stdout().write_all(contents.as_ref()).and_then(|()| io::stdout().flush()),
+    };
+    match written {
+        // A reader such as `head` has all that it wants.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::input(format!("cannot write {}: {error}", path.unwrap_or("the output".as_ref()).display())))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a value to standard output as one line of JSON.
+pub fn write_json(value: &impl serde::Serialize) -> Result<(), Failure> {
+    let mut json = serde_json::to_vec(value).map_err(Failure::input)?;
+    json.push(b'\n');
+    write_output(None, json)
+}
+
+fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    // A device or a pipe must be written, not replaced.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, contents);
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut new = tempfile::Builder::new().make_in(folder, |temporary| File::create_new(temporary))?;
+    new.write_all(contents)?;
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.persist(&path)?;
+    Ok(())
+}

@@ -1,0 +1,10 @@
+//! Files as people save them, turned into clean text, and places in that text.
+
+mod chunks;
+mod clean;
+mod decode;
+mod lines;
+
+pub use chunks::chunks;
+pub use decode::{InputError, MAX_INPUT_BYTES, decode, expand};
+pub use lines::{Lines, render};
