@@ -1,0 +1,91 @@
+//! Writes three tables of files into `OUT_DIR`, each an expression to `include!`:
+//!
+//! - `examples.rs` and `lessons.rs`, of `(path, text)`;
+//! - `site.rs`, of `(path, bytes)`: the built page, which the native command serves and exports.
+//!
+//! `OPSCOPE_SITE` names the folder that holds the built page, or is `none`. Without it the page comes from `dist/`;
+//! a release build that finds none, as in `cargo install --git`, builds one.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-env-changed=OPSCOPE_SITE");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    write_table(&out.join("examples.rs"), "include_str", watched("www/examples"), Some("mlir"))?;
+    write_table(&out.join("lessons.rs"), "include_str", watched("www/lessons"), Some("md"))?;
+    write_table(&out.join("site.rs"), "include_bytes", find_site(&out)?, None)
+}
+
+/// The folder, if it exists. Cargo takes a missing path as changed, and would rebuild the crate every time.
+fn watched(folder: &str) -> Option<PathBuf> {
+    let path = fs::canonicalize(folder).ok()?;
+    println!("cargo::rerun-if-changed={folder}");
+    Some(path)
+}
+
+fn find_site(out: &Path) -> io::Result<Option<PathBuf>> {
+    let is = |variable, value| env::var(variable).is_ok_and(|found| found == value);
+    if is("CARGO_CFG_TARGET_ARCH", "wasm32") || is("OPSCOPE_SITE", "none") {
+        return Ok(None);
+    }
+    if let Ok(folder) = env::var("OPSCOPE_SITE") {
+        return watched(&folder).map(Some).ok_or_else(|| io::Error::other(format!("OPSCOPE_SITE: no folder {folder}")));
+    }
+    match watched("dist") {
+        None if is("PROFILE", "release") => build_site(&out.join("site-source")).map(Some),
+        found => Ok(found),
+    }
+}
+
+/// Builds in a copy, because a build script may write only under `OUT_DIR`.
+fn build_site(copy: &Path) -> io::Result<PathBuf> {
+    const SOURCES: &str = ".ci .npmrc Cargo.lock Cargo.toml Makefile Trunk.toml benches build.rs index.html \
+                           package-lock.json package.json src tests www";
+    for source in SOURCES.split(' ').map(Path::new).filter(|source| source.exists()) {
+        println!("cargo::rerun-if-changed={}", source.display());
+        for file in files_under(source)? {
+            let to = copy.join(&file);
+            fs::create_dir_all(to.parent().unwrap_or(copy))?;
+            fs::copy(file, to)?;
+        }
+    }
+    let mut make = Command::new("make");
+    make.arg("site").current_dir(copy).stdout(io::stderr());
+    // What cargo set for this native build would misdirect the one for wasm.
+    for variable in ["RUSTC", "RUSTC_WORKSPACE_WRAPPER", "CARGO", "CARGO_ENCODED_RUSTFLAGS", "LD_LIBRARY_PATH"] {
+        make.env_remove(variable);
+    }
+    make.env("CARGO_TARGET_DIR", copy.join("target")).env("CARGO_BUILD_BUILD_DIR", copy.join("target"));
+    if !make.status()?.success() {
+        return Err(io::Error::other("`make site` failed; set OPSCOPE_SITE=none to build without the explorer"));
+    }
+    Ok(copy.join("dist"))
+}
+
+fn files_under(path: &Path) -> io::Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = Vec::new();
+    for entry in fs::read_dir(path)? {
+        files.extend(files_under(&entry?.path())?);
+    }
+    files.sort();
+    Ok(files)
+}
+
+fn write_table(table: &Path, include: &str, folder: Option<PathBuf>, extension: Option<&str>) -> io::Result<()> {
+    let mut rows = String::new();
+    if let Some(folder) = folder {
+        for file in files_under(&folder)? {
+            if extension.is_none_or(|wanted| file.extension().is_some_and(|found| found == wanted)) {
+                let name = file.strip_prefix(&folder).map_err(io::Error::other)?.to_string_lossy().replace('\\', "/");
+                writeln!(rows, "({name:?}, {include}!({file:?})),").map_err(io::Error::other)?;
+            }
+        }
+    }
+    fs::write(table, format!("&[\n{rows}]\n"))
+}
