@@ -23,7 +23,7 @@ site: wasm-tools node_modules
 test: site
 	.ci/install browsers
 	$(NATIVE) cargo test --locked
-	node --import tsx --test --test-concurrency=1 tests/browser/*.test.*
+	node --test --test-concurrency=1 tests/browser/*.test.js
 
 lint: wasm-tools node_modules
 	cargo fmt --check

@@ -1,12 +1,12 @@
 //! Writes three tables of files into `OUT_DIR`, each an expression to `include!`:
 //!
-//! - `examples.rs` and `lessons.rs`, of `(path, text)`;
+//! - `examples.rs`, of `(path, the comment that heads the file)`;
+//! - `lessons.rs`, of `(path, text)`;
 //! - `site.rs`, of `(path, bytes)`: the built page, which the native command serves and exports.
 //!
 //! `OPSCOPE_SITE` names the folder that holds the built page, or is `none`. Without it the page comes from `dist/`;
 //! a release build that finds none, as in `cargo install --git`, builds one.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
@@ -14,9 +14,9 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=OPSCOPE_SITE");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    write_table(&out.join("examples.rs"), "include_str", watched("www/examples"), Some("mlir"))?;
-    write_table(&out.join("lessons.rs"), "include_str", watched("www/lessons"), Some("md"))?;
-    write_table(&out.join("site.rs"), "include_bytes", find_site(&out)?, None)
+    write_table(&out.join("examples.rs"), watched("www/examples"), ".mlir", heading)?;
+    write_table(&out.join("lessons.rs"), watched("www/lessons"), ".md", |file| Ok(format!("include_str!({file:?})")))?;
+    write_table(&out.join("site.rs"), find_site(&out)?, "", |file| Ok(format!("include_bytes!({file:?})")))
 }
 
 /// The folder, if it exists. Cargo takes a missing path as changed, and would rebuild the crate every time.
@@ -77,13 +77,22 @@ fn files_under(path: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn write_table(table: &Path, include: &str, folder: Option<PathBuf>, extension: Option<&str>) -> io::Result<()> {
+/// The page fetches an example when it is chosen, so only what its menu shows is compiled in.
+fn heading(example: &Path) -> io::Result<String> {
+    let text = fs::read_to_string(example)?;
+    Ok(format!("{:?}", text.split_inclusive('\n').take_while(|line| line.starts_with("//")).collect::<String>()))
+}
+
+/// Writes a Rust expression for a file's contents.
+type Contents = fn(&Path) -> io::Result<String>;
+
+fn write_table(table: &Path, folder: Option<PathBuf>, suffix: &str, contents: Contents) -> io::Result<()> {
     let mut rows = String::new();
     if let Some(folder) = folder {
         for file in files_under(&folder)? {
-            if extension.is_none_or(|wanted| file.extension().is_some_and(|found| found == wanted)) {
-                let name = file.strip_prefix(&folder).map_err(io::Error::other)?.to_string_lossy().replace('\\', "/");
-                writeln!(rows, "({name:?}, {include}!({file:?})),").map_err(io::Error::other)?;
+            let name = file.strip_prefix(&folder).map_err(io::Error::other)?.to_string_lossy().replace('\\', "/");
+            if name.ends_with(suffix) {
+                rows += &format!("({name:?}, {}),\n", contents(&file)?);
             }
         }
     }
