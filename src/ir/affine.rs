@@ -14,7 +14,7 @@ pub struct AffineMap {
 impl AffineMap {
     pub fn is_identity(&self) -> bool {
         self.results.len() == self.dims as usize
-            && self.results.iter().zip(0..).all(|(result, index)| result.kind() == AffineKind::Dim(index))
+            && self.results.iter().zip(0..).all(|(result, index)| result.kind() == Dim(index))
     }
 }
 
@@ -61,7 +61,7 @@ impl std::fmt::Debug for AffineExpr {
     }
 }
 
-use AffineKind::{Binary, Constant};
+use AffineKind::{Binary, Constant, Dim, Symbol};
 use AffineOp::{Add, CeilDiv, FloorDiv, Mod, Mul};
 
 fn gcd(a: u64, b: u64) -> u64 {
@@ -71,10 +71,7 @@ fn gcd(a: u64, b: u64) -> u64 {
 fn measure(kind: AffineKind) -> Measured<Node> {
     let Binary(op, lhs, rhs) = kind else {
         let divisor = if let Constant(value) = kind { value.unsigned_abs() } else { 1 };
-        return Measured {
-            value: Node { kind, has_dims: matches!(kind, AffineKind::Dim(_)), divisor },
-            extent: Extent::leaf(0),
-        };
+        return Measured { value: Node { kind, has_dims: matches!(kind, Dim(_)), divisor }, extent: Extent::leaf(0) };
     };
     let (left, right) = (lhs.0.value.divisor, rhs.0.value.divisor);
     let divisor = match op {
@@ -107,7 +104,10 @@ impl AffineExpr {
             Mod => simplify_remainder(lhs, rhs),
             FloorDiv | CeilDiv => simplify_quotient(op, lhs, rhs),
         };
-        simplified.unwrap_or_else(|| Self::new(Binary(op, lhs, rhs)))
+        simplified.unwrap_or_else(|| match (op, lhs.kind(), rhs.kind()) {
+            (Add | Mul, Dim(a), Dim(b)) | (Add | Mul, Symbol(a), Symbol(b)) if a > b => Self::new(Binary(op, rhs, lhs)),
+            _ => Self::new(Binary(op, lhs, rhs)),
+        })
     }
 
     pub fn plus(self, other: Self) -> Self {

@@ -6,6 +6,8 @@ use super::{Ident, Part};
 pub struct Preamble {
     /// In the order of the text. A name includes its `#` or `!`.
     pub aliases: Vec<(Ident, Part)>,
+    /// How many of the aliases must be defined above the ops. The rest are locations.
+    pub leading_aliases: usize,
     pub resources: Vec<Resource>,
 }
 

@@ -97,6 +97,13 @@ pub enum Part {
 }
 
 impl Part {
+    pub fn for_each_part(self, visit: &mut dyn FnMut(Part)) {
+        match self {
+            Self::Type(ty) => ty.kind().for_each_part(visit),
+            Self::Attr(attr) => attr.kind().for_each_part(visit),
+        }
+    }
+
     pub fn extent(self) -> Extent {
         match self {
             Self::Type(ty) => ty.0.extent,

@@ -1,0 +1,132 @@
+//! `loc(…)`, whose aliases may be defined below their uses.
+
+use super::AttrParser;
+use crate::ir::{Attr, Location, Part};
+use crate::syntax::PResult;
+use rustc_hash::FxHashMap;
+
+/// Where `#name` starts, if `before` ends with `#name = `.
+fn alias_start(before: &str) -> Option<usize> {
+    let name_end = before.trim_end().strip_suffix('=')?.trim_end();
+    let sigil =
+        name_end.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_$-".contains(c)).strip_suffix('#')?;
+    (!sigil.trim_end_matches([' ', '\t']).ends_with("//")).then_some(sigil.len())
+}
+
+impl<'a> AttrParser<'a> {
+    /// The `loc(…)` after an op or an argument, if there is one.
+    #[inline]
+    pub fn trailing_location(&mut self) -> PResult<Option<Attr>> {
+        if self.peek() == b'l' && self.eat("loc") { self.parenthesized_location().map(Some) } else { Ok(None) }
+    }
+
+    pub(super) fn parenthesized_location(&mut self) -> PResult<Attr> {
+        self.expect("(")?;
+        let location = self.location()?;
+        self.expect(")").map(|()| location)
+    }
+
+    fn location(&mut self) -> PResult<Attr> {
+        self.nested(|parser| match parser.peek() {
+            b'#' => parser.aliased_location(),
+            b'"' => parser.named_location(),
+            _ if parser.eat("unknown") => Ok(Attr::unknown_location()),
+            _ if parser.eat("callsite") => parser.call_site(),
+            _ if parser.eat("fused") => parser.fused(),
+            _ => Err(parser.expected("location instance")),
+        })
+    }
+
+    fn aliased_location(&mut self) -> PResult<Attr> {
+        let start = self.cursor.clone();
+        let name = self.sigil_name(b'#').ok_or_else(|| self.expected("location instance"))?;
+        if name.contains('.') || self.peek() == b'<' {
+            // A dialect's own kind of location.
+            self.cursor = start;
+            return self.attr();
+        }
+        let found = match self.aliases.get(name) {
+            Some(&Part::Attr(attr)) => Some(attr),
+            _ => self.later_location(name),
+        };
+        let attr = found.ok_or_else(|| start.error(format!("operation location alias '{name}' was never defined")))?;
+        if attr.as_location().is_none() && attr.dialect_name().is_none() {
+            return Err(start.error(format!("expected location, but '{name}' is another kind of attribute")));
+        }
+        self.check_depth(start.at(), attr.extent().depth - 1).map(|()| attr)
+    }
+
+    fn later_location(&mut self, name: &str) -> Option<Attr> {
+        if self.later_locations.is_none() {
+            self.later_locations = Some(FxHashMap::default());
+            self.read_later_locations();
+        }
+        self.later_locations.as_ref()?.get(name).copied()
+    }
+
+    /// Reads each `#name = loc(…)` below, in order. Errors wait until the parser gets there.
+    fn read_later_locations(&mut self) {
+        let (resume, depth, text) = (self.cursor.clone(), std::mem::take(&mut self.depth), self.text());
+        let finder = memchr::memmem::Finder::new("loc(");
+        let mut from = self.at() as usize;
+        while let Some(found) = finder.find(&text.as_bytes()[from..]).map(|offset| from + offset) {
+            from = found + 4;
+            let Some(start) = alias_start(&text[..found]) else { continue };
+            self.seek(start as u32);
+            let Some(name) = self.sigil_name(b'#') else { continue };
+            self.seek(found as u32);
+            if let (Ok(Some(location)), Some(later)) = (self.trailing_location(), &mut self.later_locations) {
+                later.entry(name).or_insert(location);
+            }
+            from = from.max(self.at() as usize);
+        }
+        (self.cursor, self.depth) = (resume, depth);
+    }
+
+    fn named_location(&mut self) -> PResult<Attr> {
+        let name = Attr::bytes(&self.string()?);
+        if self.eat(":") {
+            return self.file_position(name);
+        }
+        let child = if self.is_at("(") { self.parenthesized_location()? } else { Attr::unknown_location() };
+        Ok(Attr::location(Location::Name { name, child }))
+    }
+
+    fn file_position(&mut self, file: Attr) -> PResult<Attr> {
+        let line = self.line_or_column()?;
+        let start = (line, if self.eat(":") { self.line_or_column()? } else { 0 });
+        let mut end = start;
+        if self.eat("to") {
+            if !self.is_at(":") {
+                end.0 = self.line_or_column()?;
+            }
+            self.expect(":")?;
+            end.1 = self.line_or_column()?;
+        }
+        Ok(Attr::location(Location::File { file, start, end }))
+    }
+
+    fn line_or_column(&mut self) -> PResult<u32> {
+        let at = self.at();
+        self.integer()?.try_into().map_err(|_| self.error_at(at, "expected a line or column number"))
+    }
+
+    fn call_site(&mut self) -> PResult<Attr> {
+        self.expect("(")?;
+        let callee = self.location()?;
+        self.expect("at")?;
+        let caller = self.location()?;
+        self.expect(")")?;
+        Ok(Attr::location(Location::CallSite { callee, caller }))
+    }
+
+    fn fused(&mut self) -> PResult<Attr> {
+        let mut metadata = None;
+        if self.eat("<") {
+            metadata = Some(self.attr()?);
+            self.expect(">")?;
+        }
+        self.expect("[")?;
+        Ok(Attr::fused_location(&self.list_until("]", Self::location)?, metadata))
+    }
+}

@@ -1,0 +1,165 @@
+//! Reads types, attributes and locations, and the aliases that name them.
+
+mod affine;
+mod attributes;
+mod dialect;
+mod elements;
+mod literals;
+mod locations;
+mod top_level;
+mod types;
+
+pub use dialect::DialectHooks;
+
+use super::cursor::{Cursor, PResult};
+use crate::ir::limits::{ALIAS_EXPANSION_PER_BYTE, MAX_ALIAS_EXPANSION, MAX_NESTING};
+use crate::ir::{Attr, Dict, Ident, Part, Preamble, Type};
+use rustc_hash::FxHashMap;
+
+/// Longer spellings seldom repeat, and scanning them twice would cost more than it saves.
+const MAX_CACHED_SPELLING: usize = 1024;
+
+/// What each spelling read as, and how many bytes its aliases stood for.
+type Spellings<'a, T> = FxHashMap<&'a [u8], (T, u64)>;
+
+pub struct AttrParser<'a> {
+    cursor: Cursor<'a>,
+    hooks: &'static dyn DialectHooks,
+    depth: usize,
+    aliases: FxHashMap<&'a str, Part>,
+    /// Location aliases that are defined further down; read on the first use of one.
+    later_locations: Option<FxHashMap<&'a str, Attr>>,
+    alias_expansion: u64,
+    distinct: FxHashMap<u64, Attr>,
+    preamble: Preamble,
+    has_seen_op: bool,
+    types: Spellings<'a, Type>,
+    dicts: Spellings<'a, Dict>,
+    idents: FxHashMap<&'a str, Ident>,
+}
+
+impl<'a> std::ops::Deref for AttrParser<'a> {
+    type Target = Cursor<'a>;
+
+    fn deref(&self) -> &Cursor<'a> {
+        &self.cursor
+    }
+}
+
+impl std::ops::DerefMut for AttrParser<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.cursor
+    }
+}
+
+impl<'a> AttrParser<'a> {
+    pub fn new(text: &'a str, hooks: &'static dyn DialectHooks) -> Self {
+        Self {
+            cursor: Cursor::new(text),
+            hooks,
+            depth: 0,
+            aliases: FxHashMap::default(),
+            later_locations: None,
+            alias_expansion: 0,
+            distinct: FxHashMap::default(),
+            preamble: Preamble::default(),
+            has_seen_op: false,
+            types: Spellings::default(),
+            dicts: Spellings::default(),
+            idents: FxHashMap::default(),
+        }
+    }
+
+    /// Interns a piece of the source, without the lock after its first sight.
+    pub fn ident(&mut self, text: &'a str) -> Ident {
+        *self.idents.entry(text).or_insert_with(|| Ident::new(text))
+    }
+
+    /// Reads comma-separated items, perhaps none, and then `close`.
+    pub fn list_until<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> PResult<T>) -> PResult<Vec<T>> {
+        let mut items = Vec::new();
+        if self.eat(close) {
+            return Ok(items);
+        }
+        loop {
+            items.push(item(self)?);
+            if self.eat(close) {
+                return Ok(items);
+            }
+            if !self.eat(",") {
+                return Err(self.expected(format_args!("',' or '{close}'")));
+            }
+        }
+    }
+
+    #[inline]
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> PResult<T>) -> PResult<T> {
+        self.check_depth(self.at(), 1)?;
+        self.depth += 1;
+        let result = parse(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn check_depth(&self, at: u32, more: u32) -> PResult<()> {
+        if self.depth + more as usize <= MAX_NESTING {
+            return Ok(());
+        }
+        Err(self.error_at(at, format!("types and attributes nest deeper than the limit of {MAX_NESTING}")))
+    }
+
+    /// Reads the next `len` bytes with `parse`, unless the same bytes were read before.
+    #[inline]
+    fn cached<T: Copy>(
+        &mut self,
+        len: Option<usize>,
+        cache: impl for<'s> Fn(&'s mut Self) -> &'s mut Spellings<'a, T>,
+        parse: impl FnOnce(&mut Self) -> PResult<T>,
+    ) -> PResult<T> {
+        // Deep down, a hit could hide that the nesting limit is passed.
+        let Some(len) = len.filter(|_| self.depth < 4) else { return self.nested(parse) };
+        let (start, spelling) = (self.at(), &self.rest()[..len]);
+        if let Some(&(value, expansion)) = cache(self).get(spelling) {
+            self.advance(len);
+            if expansion > 0 {
+                self.charge_expansion(start, expansion)?;
+            }
+            return Ok(value);
+        }
+        let expansion_before = self.alias_expansion;
+        let value = self.nested(parse)?;
+        if self.previous_end() == start + len as u32 {
+            let expansion = self.alias_expansion - expansion_before;
+            cache(self).insert(spelling, (value, expansion));
+        }
+        Ok(value)
+    }
+
+    fn cacheable_rest(&self) -> &'a [u8] {
+        let rest = self.rest();
+        &rest[..rest.len().min(MAX_CACHED_SPELLING)]
+    }
+
+    fn charge_expansion(&mut self, at: u32, bytes: u64) -> PResult<()> {
+        let limit = MAX_ALIAS_EXPANSION + ALIAS_EXPANSION_PER_BYTE * self.text().len() as u64;
+        let total = self.alias_expansion.saturating_add(bytes);
+        if total > limit {
+            return Err(self.error_at(
+                at,
+                format!("aliases expand to more than the limit of {} MB for a file of this size", limit >> 20),
+            ));
+        }
+        self.alias_expansion = total;
+        Ok(())
+    }
+
+    /// What the alias `name`, which was read at `at`, stands for.
+    fn expand_alias(&mut self, at: u32, name: &str) -> PResult<Part> {
+        let Some(&part) = self.aliases.get(name) else {
+            return Err(self.error_at(at, format!("undefined symbol alias id '{}'", &name[1..])));
+        };
+        self.check_depth(at, part.extent().depth)?;
+        self.charge_expansion(at, part.extent().bytes)?;
+        Ok(part)
+    }
+}

@@ -1,0 +1,108 @@
+//! Prints types, attributes and locations as mlir-opt does.
+
+mod affine;
+mod aliases;
+mod attributes;
+mod elements;
+mod floats;
+mod types;
+
+pub use aliases::{AliasCollector, Aliases};
+pub use floats::write_float;
+
+use super::scan::is_bare_identifier;
+use crate::ir::{Attr, Part, Type};
+use rustc_hash::FxHashMap;
+use std::fmt;
+
+const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";
+
+pub struct AttrPrinter {
+    pub out: String,
+    pub aliases: Aliases,
+    printed: FxHashMap<Part, Box<str>>,
+}
+
+impl AttrPrinter {
+    pub fn new(aliases: Aliases) -> Self {
+        Self { out: String::new(), aliases, printed: FxHashMap::default() }
+    }
+
+    pub fn integer(&mut self, value: impl itoa::Integer) {
+        self.out.push_str(itoa::Buffer::new().format(value));
+    }
+
+    /// Prints the items with commas between them.
+    pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.out.push_str(", ");
+            }
+            print(self, item);
+        }
+    }
+
+    /// In quotes, with all but printable ASCII escaped.
+    pub fn string(&mut self, bytes: &[u8]) {
+        self.out.reserve(bytes.len() + 2);
+        self.out.push('"');
+        for &byte in bytes {
+            match byte {
+                b'\\' => self.out.push_str("\\\\"),
+                b' '..=b'~' if byte != b'"' => self.out.push(byte as char),
+                _ => self
+                    .out
+                    .extend([b'\\', HEX_DIGITS[byte as usize >> 4], HEX_DIGITS[byte as usize & 15]].map(char::from)),
+            }
+        }
+        self.out.push('"');
+    }
+
+    /// `@name`, quoted if need be.
+    pub fn symbol_name(&mut self, name: &str) {
+        self.out.push('@');
+        self.key(name.as_bytes());
+    }
+
+    fn key(&mut self, name: &[u8]) {
+        match std::str::from_utf8(name) {
+            Ok(bare) if is_bare_identifier(name) => self.out.push_str(bare),
+            _ => self.string(name),
+        }
+    }
+
+    /// Prints the alias of a type or attribute, if it has one.
+    fn alias(&mut self, part: Part) -> bool {
+        self.aliases.name_of(part).map(|name| self.out.push_str(name)).is_some()
+    }
+
+    #[inline]
+    fn cached(&mut self, part: Part, print: impl FnOnce(&mut Self)) {
+        if let Some(text) = self.printed.get(&part) {
+            return self.out.push_str(text);
+        }
+        let start = self.out.len();
+        print(self);
+        if self.out.len() - start <= 512 {
+            self.printed.insert(part, self.out[start..].into());
+        }
+    }
+}
+
+fn display(f: &mut fmt::Formatter, print: impl FnOnce(&mut AttrPrinter)) -> fmt::Result {
+    let mut printer = AttrPrinter::new(Aliases::none());
+    print(&mut printer);
+    f.write_str(&printer.out)
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        display(f, |printer| printer.ty(*self))
+    }
+}
+
+impl fmt::Display for Attr {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        display(f, |printer| printer.attr(*self))
+    }
+}
