@@ -1,0 +1,125 @@
+//! What a link or a snapshot file stores. `docs/formats.md` is the specification; every version must open for ever.
+
+#[cfg(test)]
+mod tests;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use flate2::Compression;
+use flate2::bufread::{GzEncoder, ZlibDecoder, ZlibEncoder};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::io::Read;
+
+const VERSION: u64 = 1;
+/// The most that a link may expand to. Anyone can send one, and it opens without a question.
+const MAX_LINK_BYTES: usize = 64 << 20;
+
+/// `View` is the workspace's own record of position, selection and options.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot<View> {
+    pub input: Source,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<Source>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub pipeline: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<View>,
+    /// A lesson's Markdown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lesson: Option<String>,
+}
+
+/// IR or a pass log, decoded.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    #[serde(default)]
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum SnapshotError {
+    NotALink,
+    DamagedLink,
+    DamagedFile,
+    TooNew(u64),
+    TooLarge,
+}
+
+impl fmt::Display for SnapshotError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NotALink => f.write_str("this link is damaged, or is not an opscope link"),
+            Self::DamagedLink => f.write_str("this link is damaged; it may have been cut short when it was copied"),
+            Self::DamagedFile => f.write_str("this snapshot file is damaged"),
+            Self::TooNew(version) => {
+                write!(f, "this was made by a newer opscope (format {version}; this one reads format {VERSION})")
+            }
+            Self::TooLarge => write!(f, "a link may hold at most {} MiB of text", MAX_LINK_BYTES >> 20),
+        }
+    }
+}
+
+impl<View: Serialize + DeserializeOwned> Snapshot<View> {
+    /// The URL fragment, without `#`.
+    pub fn to_link(&self) -> Result<String, SnapshotError> {
+        let json = self.to_json();
+        if json.len() > MAX_LINK_BYTES {
+            return Err(SnapshotError::TooLarge);
+        }
+        let packed = drain(ZlibEncoder::new(&json[..], Compression::best()));
+        Ok(format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode(packed)))
+    }
+
+    /// Reads a URL fragment, without `#`.
+    pub fn from_link(fragment: &str) -> Result<Self, SnapshotError> {
+        serde_json::from_slice(&unpack_link(fragment, MAX_LINK_BYTES)?).map_err(|_| SnapshotError::DamagedLink)
+    }
+
+    /// The bytes of a `.opscope` file.
+    pub fn to_file(&self) -> Vec<u8> {
+        let head = format!("{{\"opscope\":{VERSION},");
+        let json = self.to_json();
+        drain(GzEncoder::new(head.as_bytes().chain(&json[1..]), Compression::fast()))
+    }
+
+    /// Reads a file that `input::decode` has made text of. `None` if that is not a snapshot.
+    pub fn from_file(text: &str) -> Option<Result<Self, SnapshotError>> {
+        let rest = ["{", "\"opscope\"", ":"].iter().try_fold(text, |rest, token| rest.trim_start().strip_prefix(token))?;
+        let version = rest.split([',', '}']).next().and_then(|digits| digits.trim().parse().ok());
+        Some(match version {
+            Some(VERSION) => serde_json::from_str(text).map_err(|_| SnapshotError::DamagedFile),
+            Some(version) if version > VERSION => Err(SnapshotError::TooNew(version)),
+            _ => Err(SnapshotError::DamagedFile),
+        })
+    }
+
+    fn to_json(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("a snapshot is plain data")
+    }
+}
+
+fn drain(mut encoder: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    encoder.read_to_end(&mut bytes).expect("compressing from memory cannot fail");
+    bytes
+}
+
+fn unpack_link(fragment: &str, limit: usize) -> Result<Vec<u8>, SnapshotError> {
+    let (version, payload) = fragment.trim().split_once('.').ok_or(SnapshotError::NotALink)?;
+    match version.strip_prefix('v').and_then(|digits| digits.parse().ok()) {
+        Some(VERSION) => {}
+        Some(version) if version > VERSION => return Err(SnapshotError::TooNew(version)),
+        _ => return Err(SnapshotError::NotALink),
+    }
+    // Mail wraps a long link, and a sentence leaves its punctuation on the end.
+    let mut payload = ["%20", "%0A", "%0D"].iter().fold(payload.to_owned(), |text, blank| text.replace(blank, ""));
+    payload.retain(|c| !c.is_whitespace());
+    let payload = payload.trim_end_matches(['.', ',', ')', '>', '=']);
+    let packed = URL_SAFE_NO_PAD.decode(payload).map_err(|_| SnapshotError::DamagedLink)?;
+    let mut json = Vec::new();
+    ZlibDecoder::new(&packed[..]).take(limit as u64 + 1).read_to_end(&mut json).map_err(|_| SnapshotError::DamagedLink)?;
+    if json.len() > limit { Err(SnapshotError::TooLarge) } else { Ok(json) }
+}
