@@ -3,8 +3,10 @@
 //! The library holds the engine for the command line, the page and its worker. Its only public
 //! items are their entry points; `docs/architecture.md` describes the rooms inside.
 
+mod dumps;
 mod input;
 mod ir;
+mod snapshot;
 mod syntax;
 mod workspace;
 

@@ -1,7 +1,8 @@
 //! Reading inputs and writing outputs, with `-` for the standard streams.
 
 use super::Failure;
-use crate::input::{self, InputError, MAX_INPUT_BYTES};
+use crate::input::{self, InputError};
+use crate::ir::limits::MAX_FILE_BYTES;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -25,9 +26,35 @@ pub fn read_input(path: &Path) -> Result<String, Failure> {
     input::decode(read_bytes(path)?).map_err(|error| bad_input(path, error))
 }
 
+/// Also reads a folder of dumps, or an archive of one, as a log.
+pub fn read_input_or_folder(path: &Path) -> Result<String, Failure> {
+    let mut files = Vec::new();
+    let mut size = 0;
+    let mut pending = vec![path.to_owned()];
+    while let Some(next) = pending.pop() {
+        if !next.is_dir() || is_standard_stream(&next) {
+            let bytes = read_bytes(&next)?;
+            size += bytes.len();
+            if size > MAX_FILE_BYTES {
+                return Err(bad_input(path, InputError::TooLarge));
+            }
+            files.push((next.to_string_lossy().replace('\\', "/"), bytes));
+            continue;
+        }
+        for entry in fs::read_dir(&next).map_err(|error| bad_input(&next, error))? {
+            let entry = entry.map_err(|error| bad_input(&next, error))?;
+            // Links are left out, since they can form a cycle.
+            if entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_file()) {
+                pending.push(entry.path());
+            }
+        }
+    }
+    crate::dumps::read_files(files).map_err(|error| bad_input(path, error))
+}
+
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     let unreadable = |error: io::Error| bad_input(path, format_args!("cannot read it: {error}"));
-    let limit = MAX_INPUT_BYTES as u64;
+    let limit = MAX_FILE_BYTES as u64;
     let mut bytes = Vec::new();
     let source: Box<dyn Read> = if is_standard_stream(path) {
         Box::new(io::stdin())

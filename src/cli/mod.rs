@@ -3,6 +3,8 @@
 mod completions;
 mod failure;
 mod files;
+mod link;
+mod steps;
 
 use clap::{Parser, Subcommand};
 use failure::{Failure, report};
@@ -30,11 +32,15 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    Steps(steps::Arguments),
+    Link(link::Arguments),
     Completions(completions::Arguments),
 }
 
 fn run() -> Result<(), Failure> {
     match CommandLine::parse().command {
+        Command::Steps(arguments) => steps::run(arguments),
+        Command::Link(arguments) => link::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     }
 }

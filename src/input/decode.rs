@@ -1,16 +1,16 @@
 //! Bytes to text: compression and encodings.
 
 use super::clean::clean;
+use crate::ir::limits::MAX_FILE_BYTES;
 use std::fmt::{self, Write};
 use std::io::Read;
-
-/// The most that a file may hold or expand to.
-pub const MAX_INPUT_BYTES: usize = 512 << 20;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum InputError {
     TooLarge,
     DamagedGzip(String),
+    DamagedArchive(String),
+    NoDumps,
     Bytecode,
     Compressed(&'static str),
     Binary,
@@ -19,8 +19,10 @@ pub enum InputError {
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::TooLarge => write!(f, "the input is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20),
+            Self::TooLarge => write!(f, "the input is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
             Self::DamagedGzip(cause) => write!(f, "the gzip data is damaged or cut off ({cause})"),
+            Self::DamagedArchive(cause) => write!(f, "the tar archive is damaged or cut off ({cause})"),
+            Self::NoDumps => f.write_str("it holds no .mlir, .log or .txt file"),
             Self::Bytecode => f.write_str(
                 "this is MLIR bytecode; turn it into text with \
                  `mlir-opt --allow-unregistered-dialect FILE -o FILE.mlir`, or with your compiler's own opt tool",
@@ -34,7 +36,7 @@ impl fmt::Display for InputError {
 /// The text of a file, with its line numbers kept. A clean file is not copied.
 pub fn decode(bytes: Vec<u8>) -> Result<String, InputError> {
     let text = to_text(expand(bytes)?)?;
-    if text.len() > MAX_INPUT_BYTES {
+    if text.len() > MAX_FILE_BYTES {
         return Err(InputError::TooLarge);
     }
     Ok(clean(text))
@@ -42,7 +44,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, InputError> {
 
 /// Undoes gzip, if the bytes are gzipped.
 pub fn expand(bytes: Vec<u8>) -> Result<Vec<u8>, InputError> {
-    expand_within(bytes, MAX_INPUT_BYTES)
+    expand_within(bytes, MAX_FILE_BYTES)
 }
 
 fn expand_within(mut bytes: Vec<u8>, limit: usize) -> Result<Vec<u8>, InputError> {
@@ -90,7 +92,7 @@ fn escape_invalid(bytes: &[u8]) -> String {
         for byte in chunk.invalid() {
             let _ = write!(text, "\\{byte:02X}");
         }
-        if text.len() > MAX_INPUT_BYTES {
+        if text.len() > MAX_FILE_BYTES {
             break;
         }
     }

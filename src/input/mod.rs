@@ -6,5 +6,5 @@ mod decode;
 mod lines;
 
 pub use chunks::chunks;
-pub use decode::{InputError, MAX_INPUT_BYTES, decode, expand};
+pub use decode::{InputError, decode, expand};
 pub use lines::{Lines, render};

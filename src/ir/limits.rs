@@ -1,7 +1,7 @@
 //! What an input may ask for. Past a limit it is refused, by name; `docs/limits.md` lists them.
 
 /// The longest text that is read as one module, after any decompression.
-pub const MAX_FILE_BYTES: usize = 1 << 30;
+pub const MAX_FILE_BYTES: usize = 512 << 20;
 
 /// How deep regions may nest, and likewise types, attributes, locations and affine expressions.
 /// Walks over these recurse, and a browser's call stack is small and fixed.

@@ -1,0 +1,110 @@
+//! What one line of printed IR tells without being parsed.
+
+use std::ops::Range;
+
+/// A line of the log, without its line break.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub start: usize,
+    pub text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    /// Where the line break is.
+    pub fn end(self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn indent(self) -> usize {
+        self.text.bytes().take_while(|&byte| byte == b' ' || byte == b'\t').count()
+    }
+
+    pub fn content(self) -> &'a str {
+        self.text.trim_ascii()
+    }
+}
+
+pub fn lines(text: &str, range: Range<usize>) -> impl Iterator<Item = Line<'_>> + Clone {
+    let mut start = range.start;
+    std::iter::from_fn(move || {
+        let rest = text.get(start..range.end).filter(|rest| !rest.is_empty())?;
+        let line = Line { start, text: &rest[..memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())] };
+        start = line.end() + 1;
+        Some(line)
+    })
+}
+
+pub fn is_name_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '.' | '-')
+}
+
+/// Splits a name off the front.
+pub fn split_name(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c| !is_name_char(c)).unwrap_or(text.len()))
+}
+
+/// Splits a string off the front, and drops its quotes.
+pub fn split_string(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix('"')?;
+    let mut escaped = false;
+    let len = text.bytes().position(|byte| {
+        let closes = byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        closes
+    })?;
+    Some((&text[..len], &text[len + 1..]))
+}
+
+/// How many more braces the line opens than it closes.
+pub fn brace_balance(mut line: &str) -> isize {
+    let mut balance = 0;
+    while let Some(at) = memchr::memchr3(b'{', b'}', b'"', line.as_bytes()) {
+        line = &line[at..];
+        balance += isize::from(line.starts_with('{')) - isize::from(line.starts_with('}'));
+        line = split_string(line).map_or(&line[1..], |(_, rest)| rest);
+    }
+    balance
+}
+
+/// The name and the value of `#name = value` or `!name = value`.
+pub fn alias_definition(content: &str) -> Option<(&str, &str)> {
+    let (name, rest) = split_name(content.strip_prefix(['#', '!'])?);
+    Some((&content[..=name.len()], rest.strip_prefix(" = ")?))
+}
+
+/// What an op is known by from one dump to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key<'a> {
+    pub name: &'a str,
+    pub symbol: Option<&'a str>,
+}
+
+impl<'a> Key<'a> {
+    pub fn new(name: &'a str, symbol: Option<&'a str>) -> Self {
+        Self { name: name.strip_prefix("builtin.").unwrap_or(name), symbol }
+    }
+
+    pub fn is_module(self) -> bool {
+        self.name == "module"
+    }
+
+    /// The name of the op that starts on this line, and the text after it.
+    pub fn split_op_name(content: &'a str) -> Option<(&'a str, &'a str)> {
+        let content = if content.starts_with('%') { content.split_once(" = ")?.1 } else { content };
+        let (name, rest) = split_string(content).unwrap_or_else(|| split_name(content));
+        let ends_well = rest.is_empty() || rest.starts_with([' ', '(']);
+        (name.starts_with(|c: char| c.is_ascii_alphabetic()) && ends_well).then_some((Self::new(name, None).name, rest))
+    }
+
+    /// Reads an op's first line. Generic form without properties has the symbol on the last.
+    pub fn of(first: &'a str, last: &'a str) -> Option<Self> {
+        let (name, rest) = Self::split_op_name(first)?;
+        let attribute = |line: &'a str| Some(split_string(line.split_once("sym_name = ")?.1)?.0);
+        if first.starts_with('"') {
+            return Some(Self { name, symbol: attribute(rest).or_else(|| attribute(last)) });
+        }
+        // Only keywords, such as `private`, come between an op's name and the symbol that it defines.
+        let rest = rest.trim_start_matches(|c| is_name_char(c) || c == ' ' || c == '"').strip_prefix('@');
+        Some(Self { name, symbol: rest.map(|rest| split_string(rest).unwrap_or_else(|| split_name(rest)).0) })
+    }
+}

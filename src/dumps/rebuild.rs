@@ -1,0 +1,132 @@
+//! Puts a module's text together from the pieces that were current at one time.
+
+use super::aliases::{Merged, expand};
+use super::history::{Piece, SlotId, Time};
+use super::line::{Key, lines};
+use super::{Effect, Log};
+use std::ops::Range;
+
+/// How many times its own length a text may grow by when its aliases are written out.
+const MAX_EXPANSION: usize = 16;
+
+/// Lines from one dump, and how far to shift them to the right.
+struct Run {
+    step: usize,
+    text: Range<usize>,
+    shift: isize,
+}
+
+fn piece_at(log: &Log, slot: SlotId, time: Time) -> Option<&Piece> {
+    log.history().piece_at(slot, time).map(|piece| &log.history().pieces[piece])
+}
+
+fn indent_of(log: &Log, text: &Range<usize>) -> isize {
+    log.text[text.clone()].bytes().take_while(|&byte| byte == b' ').count() as isize
+}
+
+fn collect_runs(log: &Log, slot: SlotId, time: Time, indent: isize) -> Vec<Run> {
+    enum Task {
+        Copy(Run),
+        Slot(SlotId, isize),
+    }
+    let mut runs = Vec::new();
+    let mut tasks = vec![Task::Slot(slot, indent)];
+    while let Some(task) = tasks.pop() {
+        let (piece, indent) = match task {
+            Task::Slot(slot, indent) => (piece_at(log, slot, time), indent),
+            Task::Copy(run) => {
+                runs.push(run);
+                continue;
+            }
+        };
+        let Some(piece) = piece else { continue };
+        let shift = indent - indent_of(log, &piece.text);
+        let copy = |text: Range<usize>| Task::Copy(Run { step: piece.step, text, shift });
+        let mut end = piece.text.end;
+        if !piece.appended.is_empty() {
+            let after_slots = piece.inner.last().map_or(piece.text.start, |(_, text)| text.end);
+            let last_line = log.text[after_slots..end].rfind('\n').map_or(end, |at| after_slots + at + 1);
+            tasks.push(copy(last_line..end));
+            tasks.extend(piece.appended.iter().rev().map(|&slot| Task::Slot(slot, indent + 2)));
+            end = last_line;
+        }
+        for (slot, text) in piece.inner.iter().rev() {
+            tasks.extend([copy(text.end + 1..end), Task::Slot(*slot, indent_of(log, text) + shift)]);
+            end = text.start;
+        }
+        tasks.push(copy(piece.text.start..end));
+    }
+    runs
+}
+
+fn write_runs<'a>(log: &'a Log, runs: &[Run], mut copy: impl FnMut(usize, &'a str, &mut String)) -> String {
+    let mut out = String::with_capacity(runs.iter().map(|run| run.text.len() + 1).sum());
+    for run in runs {
+        for line in log.dumps[run.step].lines(&log.text, run.text.clone()) {
+            let indent = line.indent();
+            out.extend(std::iter::repeat_n(' ', indent.saturating_add_signed(run.shift)));
+            copy(run.step, &line.text[indent..], &mut out);
+            out.push('\n');
+        }
+    }
+    out
+}
+
+/// The step whose dump the runs are all of, if they are that and no more.
+fn sole_dump(log: &Log, runs: &[Run]) -> Option<usize> {
+    let (first, last) = (runs.first()?, runs.last()?);
+    let op = &log.dumps[first.step].op;
+    (runs.iter().all(|run| run.step == first.step) && first.text.start == op.start && last.text.end == op.end)
+        .then_some(first.step)
+}
+
+pub fn module(log: &Log, time: Time) -> String {
+    let outermost: Vec<_> =
+        log.history().outermost.iter().filter_map(|&slot| Some((slot, piece_at(log, slot, time)?))).collect();
+    let is_whole =
+        matches!(outermost[..], [(_, only)] if log.dumps[only.step].key(&log.text).is_some_and(Key::is_module));
+    let indent = if is_whole { 0 } else { 2 };
+    let runs: Vec<Run> = outermost.iter().flat_map(|&(slot, _)| collect_runs(log, slot, time, indent)).collect();
+    if let Some(step) = sole_dump(log, &runs).filter(|_| is_whole) {
+        let body = Run { step, text: log.dumps[step].body.clone(), shift: runs[0].shift };
+        return write_runs(log, &[body], |_, text, out| out.push_str(text));
+    }
+    let mut aliases = Merged::default();
+    let ops = write_runs(log, &runs, |step, text, out| aliases.copy(log, step, text, out));
+    let (open, close) = if is_whole { ("", "") } else { ("module {\n", "}\n") };
+    let mut module = [&aliases.definitions, open, &ops, close].concat();
+    // A lone function is dumped without the resources that it uses.
+    if let Some(resources) = runs.iter().map(|run| &log.dumps[run.step].resources).find(|range| !range.is_empty()) {
+        module.extend(lines(&log.text, resources.clone()).flat_map(|line| ["\n", line.text]).chain(["\n"]));
+    }
+    module
+}
+
+pub fn effect(log: &Log, step: usize) -> Effect {
+    let Some(slot) = log.history().filled[step] else { return Effect::Unknown };
+    let before = collect_runs(log, slot, Time::before(step), 0);
+    let dump = &log.dumps[step];
+    if dump.cut_off || before.iter().all(|run| run.step == step) {
+        return Effect::Unknown;
+    }
+    let body = |step: usize| &log.text[log.dumps[step].body.clone()];
+    if sole_dump(log, &before).is_some_and(|earlier| body(earlier) == body(step)) {
+        return Effect::Unchanged;
+    }
+    let old_lines: usize = before.iter().map(|run| count_lines(log, run)).sum();
+    let growth = dump.op_lines as i32 - old_lines as i32;
+    let written_out = |runs: &[Run]| {
+        let mut budget = MAX_EXPANSION * dump.body.len();
+        let text = write_runs(log, runs, |step, text, out| expand(log, step, text, &mut budget, out));
+        (budget > 0).then_some(text)
+    };
+    let after = || written_out(&collect_runs(log, slot, Time::after(step), 0));
+    if growth == 0 && written_out(&before).is_some_and(|before| Some(before) == after()) {
+        return Effect::Unchanged;
+    }
+    Effect::Changed { growth }
+}
+
+fn count_lines(log: &Log, run: &Run) -> usize {
+    log.dumps[run.step].lines(&log.text, run.text.clone()).filter(|line| !line.text.is_empty()).count()
+}
