@@ -1,0 +1,5 @@
+//! The engine, in a Web Worker.
+
+fn main() {
+    opscope::run_worker();
+}
