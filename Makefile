@@ -1,6 +1,7 @@
 # Every target installs what it lacks: build tools into .tools, browsers and peers by apt.
 
 PORT ?= 8080
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 TOOLS := $(CURDIR)/.tools
 
 # The machine's own Rust builds native code. The page may need another one that has the wasm target.
@@ -8,7 +9,7 @@ export PATH := $(TOOLS)/bin:$(PATH):$(TOOLS)/conda/bin
 WASM := env PATH="$(TOOLS)/bin:$(TOOLS)/conda/bin:$(PATH)" OPSCOPE_SITE=none
 NATIVE := env OPSCOPE_SITE="$(CURDIR)/dist"
 
-.PHONY: run build site test lint wasm-tools
+.PHONY: run build site test lint bench package wasm-tools
 .NOTPARALLEL:
 
 run: wasm-tools node_modules
@@ -30,6 +31,18 @@ lint: wasm-tools node_modules
 	npm run --silent lint
 	OPSCOPE_SITE=none cargo clippy --locked --all-targets -- -D warnings
 	$(WASM) cargo clippy --locked --all-features --target wasm32-unknown-unknown --bin app --bin worker -- -D warnings
+
+# `make bench TABLES="round-trip log"` prints only those tables.
+bench: build
+	.ci/install browsers
+	.ci/install bench
+	node benches/run.js $(TABLES)
+
+# The crate holds the built page, so that installing it needs only cargo. Git ignores that, hence --allow-dirty.
+package: site
+	cargo package --locked --allow-dirty --no-verify
+	tar -czf target/package/opscope-site-$(VERSION).tar.gz -C dist .
+	@ls target/package/*.crate target/package/*.tar.gz
 
 wasm-tools:
 	.ci/install wasm

@@ -1,0 +1,113 @@
+// The command line beside mlir-opt.
+
+import { execFileSync } from "node:child_process";
+import { basename } from "node:path";
+import { editedFile, logFile, moduleFile, moduleOfSize, sampleFiles } from "./inputs.js";
+import { judged, MLIR_OPT, measure, memory, OPSCOPE, ratio, row, table, time, times } from "./measure.js";
+import { shapes } from "./shapes.js";
+
+const COLUMNS = ["Input", "opscope", "mlir-opt", "Speed-up", "opscope memory", "mlir-opt memory", "Share"];
+const MEMORY_SHARES = new Map([
+  [100_000, 0.5],
+  [1_000_000, 1],
+]);
+
+/**
+ * @param {string} name
+ * @param {string[]} words
+ * @param {{ speedUp: number, memoryShare: number }} target
+ */
+function compare(name, words, target) {
+  const [ours, theirs] = measure([OPSCOPE, "opt", ...words], [...MLIR_OPT, ...words]);
+  const [speedUp, share] = [ratio(theirs, ours, "seconds"), ratio(ours, theirs, "megabytes")];
+  const speed = [time(ours), time(theirs), judged(times(speedUp), speedUp >= target.speedUp)];
+  row(name, ...speed, memory(ours), memory(theirs), judged(times(share), share <= target.memoryShare));
+}
+
+/**
+ * @param {string[]} flags
+ * @param {number} speedUp
+ */
+function compareShapes(flags, speedUp) {
+  for (const [ops, memoryShare] of MEMORY_SHARES) {
+    for (const shape of shapes) {
+      compare(`${shape}, ${ops.toLocaleString("en")}`, [moduleFile(shape, ops), ...flags], { speedUp, memoryShare });
+    }
+  }
+}
+
+export function roundTrip() {
+  const target = "Target: 4× as fast, in half the memory at 100,000 ops and in less at a million.";
+  table("Read, verify and print", target, COLUMNS);
+  compareShapes([], 4);
+}
+
+export function passes() {
+  table("With canonicalize, cse and loop-invariant-code-motion", "Target: 3× as fast.", COLUMNS);
+  compareShapes(["--canonicalize", "--cse", "--loop-invariant-code-motion"], 3);
+}
+
+export function samples() {
+  const files = sampleFiles();
+  table("Real models", files.length ? "mlir-opt fails on dialects that it lacks." : "None in ../shared.", COLUMNS);
+  for (const file of files) compare(basename(file), [file], { speedUp: 0, memoryShare: Infinity });
+}
+
+export function log() {
+  table("A 200 MB log", "Target: its steps are listed sooner than mlir-opt reads 10 MB, in under 1 GB.", [
+    "Work",
+    "Time",
+    "Memory",
+  ]);
+  const steps = [OPSCOPE, "steps", logFile(200)];
+  const [list, show, peer] = measure([...steps, "--json"], [...steps, "--show=5000"], [...MLIR_OPT, moduleOfSize(10)]);
+  row("List the steps", judged(time(list), ratio(list, peer, "seconds") < 1), memory(list));
+  row("Rebuild the module at step 5,000", time(show), memory(show));
+  row("mlir-opt on 10 MB", time(peer), memory(peer));
+}
+
+/**
+ * @param {string} name
+ * @param {(scale: number) => string[]} words For a scale of 1, then of 10.
+ */
+function growth(name, words) {
+  const [small, large] = measure([OPSCOPE, ...words(1)], [OPSCOPE, ...words(10)]);
+  const factors = [ratio(large, small, "seconds"), ratio(large, small, "megabytes")];
+  return { name, small, large, factors };
+}
+
+/** @param {ReturnType<typeof growth>} result */
+function growthRow({ name, small, large, factors }) {
+  row(name, time(small), time(large), ...factors.map((factor) => judged(times(factor), factor <= 15)));
+}
+
+export function scaling() {
+  const columns = ["Work", "Small", "Ten times as large", "Time", "Memory"];
+  table(
+    "Ten times the input",
+    "Target: at most 15× the time and memory. Modules have 20,000 and 200,000 ops.",
+    columns,
+  );
+  for (const shape of shapes) {
+    const file = (/** @type {number} */ scale) => moduleFile(shape, 20_000 * scale);
+    growthRow(growth(`inspect, ${shape}`, (scale) => ["inspect", file(scale), "--json"]));
+    growthRow(growth(`diff, ${shape}`, (scale) => ["diff", file(scale), editedFile(file(scale))]));
+  }
+  growthRow(growth("steps, 20 and 200 MB", (scale) => ["steps", logFile(20 * scale)]));
+}
+
+export function passScaling() {
+  const columns = ["Pass, on the shape where it grows most", "Small", "Ten times as large", "Time", "Memory"];
+  table("Every pass on ten times the input", "Target: at most 15×. Modules have 5,000 and 50,000 ops.", columns);
+  /** @type {{ passes: { flag: string }[] }} */
+  const { passes } = JSON.parse(execFileSync(OPSCOPE, ["passes", "--json"], { encoding: "utf8" }));
+  for (const { flag } of passes) {
+    const results = shapes.map((shape) =>
+      growth(`${flag}, ${shape}`, (scale) => ["opt", moduleFile(shape, 5000 * scale), `--${flag}`]),
+    );
+    // A pass may refuse a shape. One that takes the small module and not the large has grown without bound.
+    const factor = (/** @type {ReturnType<typeof growth>} */ { small, factors }) =>
+      typeof small === "string" ? 0 : factors[0] || Infinity;
+    growthRow(results.reduce((worst, result) => (factor(result) > factor(worst) ? result : worst)));
+  }
+}

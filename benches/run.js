@@ -1,0 +1,25 @@
+// usage: node benches/run.js [TABLE...]
+// Prints the tables of docs/performance.md: all of them, or those named.
+
+import { cpus } from "node:os";
+import { generatorName } from "./inputs.js";
+import * as native from "./native.js";
+
+/** @type {Record<string, () => void | Promise<void>>} */
+const TABLES = {
+  "round-trip": native.roundTrip,
+  passes: native.passes,
+  samples: native.samples,
+  log: native.log,
+  scaling: native.scaling,
+  "pass-scaling": native.passScaling,
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TABLES);
+const unknown = wanted.find((name) => !Object.hasOwn(TABLES, name));
+if (unknown) {
+  console.error(`error: no table ${unknown}; there are ${Object.keys(TABLES).join(", ")}`);
+  process.exit(2);
+}
+console.log(`On ${cpus().length} cores of ${cpus()[0]?.model}, with modules from ${generatorName}.`);
+for (const name of wanted) await TABLES[name]();
