@@ -5,8 +5,10 @@
 
 mod dumps;
 mod input;
+mod analysis;
 mod ir;
 mod snapshot;
+mod rewrite;
 mod syntax;
 mod workspace;
 

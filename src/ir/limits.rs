@@ -26,3 +26,6 @@ pub const MAX_FOLDED_ELEMENTS: usize = 1 << 24;
 
 /// The most rewrites in one run of a pipeline.
 pub const MAX_REWRITES: usize = 20_000_000;
+
+/// The ops that one run may make, the input's included. It stops runaway inlining and unrolling.
+pub const MAX_OPS: usize = 16_000_000;

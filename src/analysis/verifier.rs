@@ -1,0 +1,140 @@
+//! The rules of structure that hold for every op, known or not.
+
+use super::Dominance;
+use super::verify_def::{verify_after_contents, verify_before_contents};
+use crate::ir::limits::MAX_NESTING;
+use crate::ir::{Block, Ir, Op, OpError, PassResult, Region, SymbolTables, Trait, ValueDef};
+use rustc_hash::FxHashSet;
+
+/// The first fault in the module. As in MLIR, faults of dominance come after all others.
+pub fn verify(ir: &Ir) -> PassResult {
+    let mut verifier = Verifier { ir, dominance: Dominance::default(), symbol_users: Vec::new(), misplaced_use: None };
+    verifier.verify_op(ir.root(), Surroundings { isolated: ir.root(), depth: 0, is_reachable: true })?;
+    let mut symbols = SymbolTables::default();
+    for &op in &verifier.symbol_users {
+        ir.def(op).and_then(|def| def.verify_symbol_uses).map_or(Ok(()), |verify| verify(ir, op, &mut symbols))?;
+    }
+    verifier.misplaced_use.map_or(Ok(()), Err)
+}
+
+struct Verifier<'a> {
+    ir: &'a Ir,
+    dominance: Dominance,
+    symbol_users: Vec<Op>,
+    misplaced_use: Option<Box<OpError>>,
+}
+
+#[derive(Clone, Copy)]
+struct Surroundings {
+    /// The nearest op around that is isolated from above.
+    isolated: Op,
+    depth: usize,
+    is_reachable: bool,
+}
+
+impl Verifier<'_> {
+    fn verify_op(&mut self, op: Op, around: Surroundings) -> PassResult {
+        let ir = self.ir;
+        let def = ir.def(op);
+        if let Some(def) = def {
+            verify_before_contents(ir, op, def)?;
+        }
+        self.verify_operands(op, around)?;
+        if !ir.regions(op).is_empty() {
+            self.verify_regions(op, around)?;
+        }
+        let Some(def) = def else { return Ok(()) };
+        if def.verify_symbol_uses.is_some() {
+            self.symbol_users.push(op);
+        }
+        verify_after_contents(ir, op, def)
+    }
+
+    fn verify_operands(&mut self, op: Op, around: Surroundings) -> PassResult {
+        let ir = self.ir;
+        let block = ir.parent_block(op);
+        for (index, value) in ir.operands(op).enumerate() {
+            // The reader has reported a name that nothing defines.
+            if ir.value_def(value) == ValueDef::Undefined {
+                continue;
+            }
+            if ir.value_block(value) != block && !ir.is_defined_in(value, around.isolated) {
+                let is_gone = ir.defining_op(value).is_some_and(|source| ir.is_erased(source));
+                ir.require(op, !is_gone, format_args!("operand #{index} is the result of an erased op"))?;
+                return Err(ir.op_error(op, "using value defined outside the region"));
+            }
+            if let ValueDef::Argument(owner, position) = ir.value_def(value) {
+                let is_present = ir.arguments(owner).get(position as usize) == Some(&value);
+                ir.require(op, is_present, format_args!("operand #{index} is an erased block argument"))?;
+            }
+            // Unknown syntax may declare a name in ways that the reader cannot see.
+            let is_checked = around.is_reachable && self.misplaced_use.is_none();
+            if is_checked && !self.dominance.value_dominates(ir, value, op) && ir.kept_text(op).is_none() {
+                self.misplaced_use = Some(ir.error(op, format_args!("operand #{index} does not dominate this use")));
+            }
+        }
+        Ok(())
+    }
+
+    fn verify_regions(&mut self, op: Op, around: Surroundings) -> PassResult {
+        let ir = self.ir;
+        ir.require(op, around.depth <= MAX_NESTING, format_args!("nests regions past the limit of {MAX_NESTING} levels"))?;
+        let isolated = if ir.has_trait(op, Trait::IsolatedFromAbove) { op } else { around.isolated };
+        for (index, &region) in ir.regions(op).iter().enumerate() {
+            let Some(entry) = ir.entry_block(region) else { continue };
+            if ir.has_trait(op, Trait::GraphRegions) && ir.only_block(region).is_none() {
+                return Err(ir.op_error(op, format_args!("expects graph region #{index} to have 0 or 1 blocks")));
+            }
+            if ir.predecessors(entry).next().is_some() {
+                return Err(ir.error(op, "entry block of region may not have predecessors"));
+            }
+            for block in ir.blocks(region) {
+                let is_reachable = self.dominance.is_reachable(ir, block);
+                verify_block_end(ir, op, region, block)?;
+                for inner in ir.ops(block) {
+                    if ir.successor_count(inner) > 0 && ir.next_op(inner).is_some() {
+                        return Err(ir.error(inner, "operation with block successors must terminate its parent block"));
+                    }
+                    self.verify_op(inner, Surroundings { isolated, depth: around.depth + 1, is_reachable })?;
+                }
+                verify_terminator(ir, op, region, block)?;
+            }
+        }
+        if ir.has_trait(op, Trait::SymbolTable) { verify_unique_symbols(ir, op) } else { Ok(()) }
+    }
+}
+
+fn needs_terminator(ir: &Ir, parent: Op, region: Region) -> bool {
+    ir.only_block(region).is_none() || !ir.might_have_trait(parent, Trait::NoTerminator)
+}
+
+fn verify_block_end(ir: &Ir, parent: Op, region: Region, block: Block) -> PassResult {
+    match ir.last_op(block) {
+        None if needs_terminator(ir, parent, region) => Err(ir.error(parent, "empty block: expect at least a terminator")),
+        Some(last) if ir.successors(last).any(|successor| ir.block_region(successor) != Some(region)) => {
+            Err(ir.op_error(last, "branching to block of a different region"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn verify_terminator(ir: &Ir, parent: Op, region: Region, block: Block) -> PassResult {
+    match ir.last_op(block) {
+        Some(last) if needs_terminator(ir, parent, region) && !ir.might_have_trait(last, Trait::Terminator) => {
+            Err(ir.error(last, format_args!("block with no terminator, has '{}' last", ir.name(last))))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn verify_unique_symbols(ir: &Ir, table: Op) -> PassResult {
+    let mut names = FxHashSet::default();
+    for op in ir.children(table) {
+        if let Some(name) = ir.symbol_name(op)
+            && !names.insert(name)
+        {
+            return Err(ir.error(op, format_args!("redefinition of symbol named '{name}'")));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,149 @@
+//! The table entry of a known op. One entry drives its parser, printer, verifier and hover text.
+
+use super::{Attr, AttrDef, Ir, Op, PassResult, Port, SymbolTables, Value, Why};
+use std::ops::Range;
+
+pub type Verifier = fn(&Ir, Op) -> PassResult;
+pub type SymbolVerifier = fn(&Ir, Op, &mut SymbolTables) -> PassResult;
+pub type EffectsOf = fn(&Ir, Op) -> Vec<Effect>;
+/// Takes the constant that each operand is known to be, which need not come from a constant op.
+pub type Folder = fn(&Ir, Op, &[Option<Attr>]) -> Fold;
+pub type SuccessorOperands = fn(&Ir, Op, usize) -> Range<usize>;
+pub type NameHint = fn(&Ir, Value) -> Option<String>;
+
+#[derive(Clone, Copy)]
+pub struct OpDef {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub operands: &'static [Port],
+    pub results: &'static [Port],
+    /// The inherent attributes, which print inside `<{...}>` in generic form.
+    pub attrs: &'static [AttrDef],
+    pub regions: &'static [Port],
+    pub successors: &'static [Port],
+    pub traits: &'static [Trait],
+    /// The ops that may hold this one; empty for any.
+    pub parents: &'static [&'static str],
+    /// The terminator that custom syntax may leave out.
+    pub implicit_terminator: &'static str,
+    /// The dialect whose prefix ops may drop inside this op's regions.
+    pub default_dialect: &'static str,
+    /// MLIR's declarative assembly format. Empty if the dialect parses the op by hand or it has only the generic form.
+    pub format: &'static str,
+    /// Runs once the counts, types and attributes match this entry, and the ops inside are verified.
+    pub verify: Option<Verifier>,
+    pub verify_symbol_uses: Option<SymbolVerifier>,
+    /// With neither this nor a trait on effects, the op may do anything.
+    pub effects: Option<EffectsOf>,
+    pub speculatable: Option<fn(&Ir, Op) -> bool>,
+    pub fold: Option<Folder>,
+    pub successor_operands: Option<SuccessorOperands>,
+    /// A name such as `cst` for a result, or for an entry argument of one of the op's regions.
+    pub name_hint: Option<NameHint>,
+}
+
+impl OpDef {
+    pub const DEFAULT: Self = Self {
+        name: "",
+        summary: "",
+        operands: &[],
+        results: &[],
+        attrs: &[],
+        regions: &[],
+        successors: &[],
+        traits: &[],
+        parents: &[],
+        implicit_terminator: "",
+        default_dialect: "",
+        format: "",
+        verify: None,
+        verify_symbol_uses: None,
+        effects: None,
+        speculatable: None,
+        fold: None,
+        successor_operands: None,
+        name_hint: None,
+    };
+
+    pub fn is_inherent(&self, name: &str) -> bool {
+        self.attrs.iter().any(|attr| attr.name == name)
+            || (name == super::OPERAND_SEGMENT_SIZES && self.traits.contains(&Trait::AttrSizedOperands))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trait {
+    Terminator,
+    /// A terminator that hands its operands to the parent op.
+    ReturnLike,
+    NoTerminator,
+    SingleBlock,
+    NoRegionArguments,
+    /// Its regions need not define a value before its use.
+    GraphRegions,
+    IsolatedFromAbove,
+    SymbolTable,
+    Symbol,
+    /// Has `function_type`, and a body that takes its inputs.
+    FunctionLike,
+    LoopLike,
+    /// Its result is its `value` attribute.
+    ConstantLike,
+    Commutative,
+    /// Both `NoMemoryEffect` and `AlwaysSpeculatable`.
+    Pure,
+    NoMemoryEffect,
+    AlwaysSpeculatable,
+    /// Has the effects of the ops inside it.
+    RecursiveEffects,
+    RecursivelySpeculatable,
+    SameOperandsAndResultType,
+    SameTypeOperands,
+    /// Works on scalars, or on each element of vectors or tensors of one shape.
+    Elementwise,
+    /// `operandSegmentSizes` divides its operands.
+    AttrSizedOperands,
+}
+
+impl Trait {
+    #[inline]
+    pub(super) const fn bit(self) -> u64 {
+        1 << self as u32
+    }
+
+    pub(super) fn with_implied(self) -> u64 {
+        self.bit()
+            | match self {
+                Self::Pure => Self::NoMemoryEffect.bit() | Self::AlwaysSpeculatable.bit(),
+                Self::ReturnLike => Self::Terminator.bit(),
+                Self::SameOperandsAndResultType => Self::SameTypeOperands.bit(),
+                _ => 0,
+            }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EffectKind {
+    Read,
+    Write,
+    Allocate,
+    Free,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effect {
+    pub kind: EffectKind,
+    pub on: Option<Value>,
+    /// What is touched, such as a TensorFlow variable; empty for ordinary memory.
+    pub resource: &'static str,
+}
+
+/// What an op simplifies to. The driver makes the edit.
+pub enum Fold {
+    NoMatch,
+    Refused(Why),
+    Value(Value),
+    Constant(Attr),
+    /// One `Value` or `Constant` for each result.
+    Each(Vec<Fold>),
+}

@@ -1,0 +1,83 @@
+//! An op's name, resolved once to all that is known about it.
+
+use super::intern::compare_by_address;
+use super::{Attr, Dict, Ident, OpDef, Trait};
+use std::any::Any;
+
+/// Knows the dialects. The core asks it, so that it need not import them.
+pub trait OpRegistry: Sync {
+    fn resolve(&self, name: &str) -> OpName;
+
+    /// The name with nothing known about it, for an op whose text did not match its table entry.
+    fn resolve_as_unknown(&self, name: &str) -> OpName;
+}
+
+struct OpInfo {
+    name: &'static str,
+    def: Option<&'static OpDef>,
+    traits: u64,
+    defaults: Dict,
+    syntax: Option<Box<dyn Any + Send + Sync>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct OpName(&'static OpInfo);
+compare_by_address!(OpName);
+
+impl OpName {
+    /// For registries, which call it once for each name. `syntax` is opaque to the core.
+    pub fn register(
+        name: &str,
+        def: Option<&'static OpDef>,
+        defaults: Dict,
+        syntax: Option<Box<dyn Any + Send + Sync>>,
+    ) -> Self {
+        let traits = def.map_or(0, |def| def.traits.iter().fold(0, |bits, listed| bits | listed.with_implied()));
+        Self(Box::leak(Box::new(OpInfo { name: Ident::new(name).as_str(), def, traits, defaults, syntax })))
+    }
+
+    #[inline]
+    pub fn as_str(self) -> &'static str {
+        self.0.name
+    }
+
+    pub fn dialect(self) -> &'static str {
+        self.0.name.split_once('.').map_or(self.0.name, |(dialect, _)| dialect)
+    }
+
+    #[inline]
+    pub fn def(self) -> Option<&'static OpDef> {
+        self.0.def
+    }
+
+    #[inline]
+    pub fn has_trait(self, wanted: Trait) -> bool {
+        self.0.traits & wanted.bit() != 0
+    }
+
+    /// The attributes that an op gets when it is read or built without them.
+    #[inline]
+    pub fn defaults(self) -> Dict {
+        self.0.defaults
+    }
+
+    #[inline]
+    pub fn is_default(self, name: &str, value: Attr) -> bool {
+        self.0.defaults.get(name) == Some(value)
+    }
+
+    #[inline]
+    pub fn fill_defaults(self, attrs: Dict) -> Dict {
+        if attrs.is_empty() {
+            return self.0.defaults;
+        }
+        let missing = |(name, _): &&(Ident, Attr)| attrs.entries().iter().all(|(present, _)| present != name);
+        let mut missing = self.0.defaults.entries().iter().filter(missing).peekable();
+        if missing.peek().is_none() { attrs } else { Dict::new(attrs.entries().iter().chain(missing).copied()) }
+    }
+
+    #[inline]
+    pub fn syntax<T: Any>(self) -> Option<&'static T> {
+        self.0.syntax.as_ref()?.downcast_ref()
+    }
+}

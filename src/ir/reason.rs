@@ -1,0 +1,102 @@
+//! Why a pass rewrote an op or left it alone: a constant plus ids, worded only when shown.
+
+use super::{Attr, Block, Ident, Op, Type, Value};
+use smallvec::SmallVec;
+
+#[derive(Debug)]
+pub struct Reason {
+    /// Users' scripts match on it, so it never changes.
+    pub id: &'static str,
+    /// A sentence in which `{0}`, `{1}` and so on stand for the mentions.
+    pub wording: &'static str,
+}
+
+/// Something that a sentence names. Ops, values and blocks become links.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mention {
+    Op(Op),
+    Value(Value),
+    Block(Block),
+    Type(Type),
+    Attr(Attr),
+    Number(i64),
+    Text(&'static str),
+}
+
+/// A query whose answer decided the matter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evidence {
+    Uses(Value),
+    Users(Value),
+    DefiningOp(Value),
+    ParentRegion(Value),
+    ParentRegionOfOp(Op),
+}
+
+#[derive(Clone, Debug)]
+pub struct Why {
+    pub reason: &'static Reason,
+    /// The first is the op decided on. In a refusal, later ones are what blocked it.
+    pub mentions: SmallVec<[Mention; 3]>,
+    pub evidence: SmallVec<[Evidence; 2]>,
+}
+
+impl Reason {
+    pub const fn new(id: &'static str, wording: &'static str) -> Self {
+        Self { id, wording }
+    }
+
+    /// Takes one mention or a tuple of them.
+    pub fn of(&'static self, mentions: impl Mentions) -> Why {
+        Why { reason: self, mentions: mentions.into_list(), evidence: SmallVec::new() }
+    }
+}
+
+impl Why {
+    pub fn seeing(mut self, evidence: Evidence) -> Self {
+        self.evidence.push(evidence);
+        self
+    }
+}
+
+pub trait Mentions {
+    fn into_list(self) -> SmallVec<[Mention; 3]>;
+}
+
+impl<A: Into<Mention>> Mentions for A {
+    fn into_list(self) -> SmallVec<[Mention; 3]> {
+        smallvec::smallvec![self.into()]
+    }
+}
+
+macro_rules! mentions_from_tuples {
+    ($(($($part:ident $index:tt),+))+) => {$(
+        impl<$($part: Into<Mention>),+> Mentions for ($($part,)+) {
+            fn into_list(self) -> SmallVec<[Mention; 3]> {
+                smallvec::smallvec![$(self.$index.into()),+]
+            }
+        }
+    )+};
+}
+mentions_from_tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) (A 0, B 1, C 2, D 3, E 4));
+
+macro_rules! mention_from {
+    ($($source:ty => $make:expr,)+) => {$(
+        impl From<$source> for Mention {
+            fn from(source: $source) -> Self {
+                $make(source)
+            }
+        }
+    )+};
+}
+mention_from! {
+    Op => Mention::Op,
+    Value => Mention::Value,
+    Block => Mention::Block,
+    Type => Mention::Type,
+    Attr => Mention::Attr,
+    i64 => Mention::Number,
+    usize => |count| Mention::Number(count as i64),
+    &'static str => Mention::Text,
+    String => |text: String| Mention::Text(Ident::new(&text).as_str()),
+}
