@@ -6,7 +6,9 @@
 mod dumps;
 mod input;
 mod analysis;
+mod dialects;
 mod ir;
+mod passes;
 mod snapshot;
 mod rewrite;
 mod syntax;

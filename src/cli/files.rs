@@ -1,14 +1,15 @@
 //! Reading inputs and writing outputs, with `-` for the standard streams.
 
 use super::Failure;
+use super::output::Output;
 use crate::input::{self, InputError};
 use crate::ir::limits::MAX_FILE_BYTES;
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
-fn is_standard_stream(path: &Path) -> bool {
+pub(super) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
@@ -73,18 +74,9 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
 
 /// Writes to a file, all or nothing, or to standard output.
 pub fn write_output(path: Option<&Path>, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
-    let path = path.filter(|path| !is_standard_stream(path));
-    let written = match path {
-        Some(path) => replace_file(path, contents.as_ref()),
-        None => io::stdout().write_all(contents.as_ref()).and_then(|()| io::stdout().flush()),
-    };
-    match written {
-        // A reader such as `head` has all that it wants.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::input(format!("cannot write {}: {error}", path.unwrap_or("the output".as_ref()).display())))
-        }
-        _ => Ok(()),
-    }
+    let mut output = Output::new(path)?;
+    output.write(contents.as_ref());
+    output.finish()
 }
 
 /// Writes a value to standard output as one line of JSON.
@@ -92,21 +84,4 @@ pub fn write_json(value: &impl serde::Serialize) -> Result<(), Failure> {
     let mut json = serde_json::to_vec(value).map_err(Failure::input)?;
     json.push(b'\n');
     write_output(None, json)
-}
-
-fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    // A device or a pipe must be written, not replaced.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, contents);
-    }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    let mut new = tempfile::Builder::new().make_in(folder, |temporary| File::create_new(temporary))?;
-    new.write_all(contents)?;
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.persist(&path)?;
-    Ok(())
 }

@@ -1,9 +1,13 @@
 //! The command line: one file for each subcommand, with its `Arguments` and its `run`.
 
 mod completions;
+mod expected_diagnostics;
 mod failure;
 mod files;
 mod link;
+mod opt;
+mod output;
+mod passes;
 mod steps;
 
 use clap::{Parser, Subcommand};
@@ -32,13 +36,21 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    Opt(opt::Arguments),
+    Passes(passes::Arguments),
     Steps(steps::Arguments),
     Link(link::Arguments),
     Completions(completions::Arguments),
 }
 
 fn run() -> Result<(), Failure> {
-    match CommandLine::parse().command {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if words.get(1).is_some_and(|subcommand| subcommand == "opt") {
+        opt::respell_pass_flags(&mut words[2..]);
+    }
+    match CommandLine::parse_from(words).command {
+        Command::Opt(arguments) => opt::run(arguments),
+        Command::Passes(arguments) => passes::run(arguments),
         Command::Steps(arguments) => steps::run(arguments),
         Command::Link(arguments) => link::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),

@@ -6,10 +6,10 @@ use std::any::Any;
 
 /// Knows the dialects. The core asks it, so that it need not import them.
 pub trait OpRegistry: Sync {
-    fn resolve(&self, name: &str) -> OpName;
+    fn resolve(&'static self, name: &str) -> OpName;
 
     /// The name with nothing known about it, for an op whose text did not match its table entry.
-    fn resolve_as_unknown(&self, name: &str) -> OpName;
+    fn resolve_as_unknown(&'static self, name: &str) -> OpName;
 }
 
 struct OpInfo {

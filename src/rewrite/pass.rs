@@ -1,6 +1,6 @@
 //! A pass is a function in a table.
 
-use super::{OptionDef, Options, Rewriter};
+use super::{OptionDef, OptionKind, Options, Rewriter};
 use crate::ir::{Op, PassResult};
 
 pub struct Pass {
@@ -34,5 +34,9 @@ impl Pass {
 
     pub const fn differing(self, differences: &'static str) -> Self {
         Self { differences, ..self }
+    }
+
+    pub fn supported_options(&self) -> impl Iterator<Item = &'static OptionDef> {
+        self.options.iter().filter(|option| option.kind != OptionKind::Unsupported)
     }
 }

@@ -1,0 +1,35 @@
+//! The known dialects: op tables, custom syntax, verifiers and folds.
+
+mod builtin;
+pub mod func;
+
+use crate::ir::Ir;
+use crate::syntax::{self, PResult, Registry};
+use std::sync::Arc;
+
+#[rustfmt::skip]
+pub static REGISTRY: Registry = Registry::new(&[
+    &builtin::DIALECT,
+    &func::DIALECT,
+]);
+
+/// Reads and verifies a module, as strictly as mlir-opt does.
+pub fn read(source: impl Into<Arc<String>>) -> PResult<Ir> {
+    let ir = syntax::parse(source.into(), &REGISTRY)?;
+    crate::analysis::verify(&ir).map_err(|error| error.to_diagnostic(&ir))?;
+    Ok(ir)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::REGISTRY;
+    use crate::ir::OpRegistry;
+
+    #[test]
+    fn every_table_entry_compiles_and_has_a_summary() {
+        for def in REGISTRY.dialects.iter().flat_map(|dialect| dialect.ops).copied().flatten() {
+            assert_eq!(REGISTRY.resolve(def.name).def().map(|found| found.name), Some(def.name));
+            assert!(!def.summary.is_empty(), "{} has no summary", def.name);
+        }
+    }
+}

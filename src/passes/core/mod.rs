@@ -1,0 +1,7 @@
+//! MLIR's core passes.
+
+use crate::rewrite::Pass;
+
+#[rustfmt::skip]
+pub static PASSES: &[&Pass] = &[
+];

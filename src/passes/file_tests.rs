@@ -1,0 +1,122 @@
+//! Runs each `.mlir` file under `tests/passes` and `www/examples`.
+//!
+//! A test starts with `// RUN: PIPELINE`, an example with `// pipeline: PIPELINE`. `// APPLIED: id` or `// REFUSED: id`
+//! on an op's line pins a decision on that op, and `// ERROR: words` a failure. A test's output is pinned by the
+//! `.expected` file beside it, which `UPDATE_EXPECT=1` rewrites. Every run is also undone and redone.
+
+use super::PASSES;
+use crate::dialects::read;
+use crate::input::Lines;
+use crate::ir::{Diagnostic, Ir};
+use crate::rewrite::{EventKind, Journal, Phrase, parse_pipeline, phrases, run_stage, subject};
+use crate::syntax::{PrintOptions, print_to_string};
+use std::path::{Path, PathBuf};
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for path in std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            files.extend(files_under(&path));
+        } else if path.extension().is_some_and(|extension| extension == "mlir") {
+            files.push(path);
+        }
+    }
+    files.sort();
+    files
+}
+
+fn pipeline_of(text: &str) -> &str {
+    let pipeline = text.lines().find_map(|line| line.strip_prefix("// RUN:").or(line.strip_prefix("// pipeline:")));
+    pipeline.expect("the file names no pipeline").trim()
+}
+
+/// The text of a module, and the order of each of its use lists.
+fn fingerprint(ir: &Ir) -> (String, Vec<Vec<crate::ir::Use>>) {
+    let operands = ir.walk(ir.root()).flat_map(|op| ir.operands(op));
+    let options = PrintOptions { generic: true, ..PrintOptions::default() };
+    (print_to_string(ir, options), operands.map(|value| ir.uses(value).collect()).collect())
+}
+
+fn check_annotations(text: &str, ir: &Ir, journal: &Journal, error: Option<&Diagnostic>) {
+    let lines = Lines::new(text);
+    let mut decisions = Vec::new();
+    for event in &journal.events {
+        let is_unfilled = |phrase: &Phrase| matches!(phrase, Phrase::Words(words) if (0..10).any(|n| words.contains(&format!("{{{n}}}"))));
+        assert!(!phrases(&event.why).iter().any(is_unfilled), "'{}' lacks a mention", event.why.reason.id);
+        let line = subject(ir, &event.why).and_then(|op| ir.offset(op)).map(|at| lines.place(at).0);
+        decisions.push((line, event.kind, event.why.reason.id));
+    }
+    for (line, content) in (1..).zip(text.lines()) {
+        for (marker, kind) in [("APPLIED:", EventKind::Rewrite), ("REFUSED:", EventKind::Refusal)] {
+            let ids = content.split_once(marker).map_or("", |(_, rest)| rest.split("//").next().unwrap());
+            for id in ids.split([' ', ',']).filter(|id| !id.is_empty()) {
+                let on_line: Vec<_> = decisions.iter().filter(|decision| decision.0 == Some(line)).collect();
+                assert!(on_line.contains(&&(Some(line), kind, id)), "line {line}: wanted {marker} {id}, got {on_line:?}");
+            }
+        }
+    }
+    let wanted = (1..).zip(text.lines()).find_map(|(line, content)| Some((line, content.split_once("// ERROR:")?.1.trim())));
+    match (wanted, error) {
+        (Some((line, words)), Some(error)) if error.message.contains(words) => assert_eq!(lines.place(error.at).0, line),
+        (None, None) => {}
+        _ => panic!("wanted the error {wanted:?}, got {error:?}"),
+    }
+}
+
+/// Gives the output, with names kept, and the journal.
+fn run_file(text: &str) -> (String, Journal) {
+    let mut ir = read(text.to_owned()).unwrap_or_else(|error| panic!("{:?}: {}", Lines::new(text).place(error.at), error.message));
+    let (input, mut journal) = (fingerprint(&ir), Journal::recording());
+    let stages = parse_pipeline(pipeline_of(text), &PASSES).unwrap();
+    let outcome = stages.iter().try_for_each(|stage| run_stage(&mut ir, &mut journal, stage));
+    let error = outcome.err().map(|error| error.to_diagnostic(&ir));
+    check_annotations(text, &ir, &journal, error.as_ref());
+
+    let output = fingerprint(&ir);
+    journal.seek(&mut ir, journal.changes.len(), 0);
+    assert_eq!(fingerprint(&ir), input, "undo does not restore the input");
+    journal.seek(&mut ir, 0, journal.changes.len());
+    assert_eq!(fingerprint(&ir), output, "redo does not restore the output");
+    if let Some(error) = error {
+        return (format!("error: {}\n", error.message), journal);
+    }
+    let printed = print_to_string(&ir, PrintOptions { keep_names: true, ..PrintOptions::default() });
+    let reread = read(printed.clone()).unwrap_or_else(|error| panic!("{} in the output:\n{printed}", error.message));
+    assert_eq!(fingerprint(&reread).0, output.0, "the output does not read back the same");
+    (printed, journal)
+}
+
+/// Checks all files, so that one failure does not hide the next. `ONLY=words` picks files by path.
+fn check_all(folder: &str, check: fn(&Path, &str)) {
+    let files = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+    assert!(!files.is_empty());
+    let only = std::env::var("ONLY").unwrap_or_default();
+    let fails = |path: &&PathBuf| {
+        println!("{}", path.display());
+        std::panic::catch_unwind(|| check(path, &std::fs::read_to_string(path).unwrap())).is_err()
+    };
+    let failed: Vec<_> = files.iter().filter(|path| path.to_string_lossy().contains(&only)).filter(fails).collect();
+    assert!(failed.is_empty(), "failed: {failed:#?}");
+}
+
+#[test]
+fn tests_give_their_output_and_reasons() {
+    check_all("tests/passes", |path, text| expect_test::expect_file![path.with_extension("expected")].assert_eq(&run_file(text).0));
+}
+
+#[test]
+fn examples_rewrite_something() {
+    check_all("www/examples", |_, text| assert!(!run_file(text).1.changes.is_empty(), "the example changes nothing"));
+}
+
+#[test]
+fn every_pass_has_a_test_and_an_example() {
+    for folder in ["tests/passes", "www/examples"] {
+        let files = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+        let texts: Vec<String> = files.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+        let stages: Vec<_> = texts.iter().flat_map(|text| parse_pipeline(pipeline_of(text), &PASSES).unwrap()).collect();
+        let flags = PASSES.iter().map(|pass| pass.flag);
+        let missing: Vec<_> = flags.filter(|&flag| stages.iter().all(|stage| stage.pass.flag != flag)).collect();
+        assert!(missing.is_empty(), "{folder} has nothing for {missing:?}");
+    }
+}

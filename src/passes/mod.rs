@@ -1,0 +1,27 @@
+//! The passes: one file each, in four families.
+
+mod core;
+mod quant;
+mod tf;
+mod tpu;
+
+#[cfg(test)]
+mod file_tests;
+
+use crate::rewrite::Pass;
+use std::sync::LazyLock;
+
+pub struct Family {
+    pub title: &'static str,
+    pub passes: &'static [&'static Pass],
+}
+
+pub static FAMILIES: &[Family] = &[
+    Family { title: "MLIR core", passes: core::PASSES },
+    Family { title: "TensorFlow graphs", passes: tf::PASSES },
+    Family { title: "TPU and replication", passes: tpu::PASSES },
+    Family { title: "Quantization and TFLite", passes: quant::PASSES },
+];
+
+pub static PASSES: LazyLock<Vec<&'static Pass>> =
+    LazyLock::new(|| FAMILIES.iter().flat_map(|family| family.passes).copied().collect());

@@ -1,0 +1,7 @@
+//! TensorFlow's graph passes.
+
+use crate::rewrite::Pass;
+
+#[rustfmt::skip]
+pub static PASSES: &[&Pass] = &[
+];

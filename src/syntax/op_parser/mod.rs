@@ -1,0 +1,253 @@
+//! Reads ops, and offers dialects the pieces that their syntax is made of.
+
+mod generic;
+mod operands;
+mod regions;
+mod scope;
+mod state;
+
+pub use operands::{Argument, Operand, Operands};
+pub use state::OpState;
+
+use super::registry::OpSyntax;
+use super::{AttrParser, DialectHooks, PResult, Registry};
+use crate::ir::limits::MAX_RESULTS;
+use crate::ir::{Attr, Block, Ir, Op, OpExtras, OpName, OpParts, OpRegistry};
+use regions::Labels;
+use rustc_hash::FxHashMap;
+use scope::Scope;
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+pub struct OpParser<'a> {
+    attrs: AttrParser<'a>,
+    pub ir: Ir,
+    registry: &'static Registry,
+    op_names: FxHashMap<&'a str, OpName>,
+    scope: Scope<'a>,
+    /// One entry for each open region.
+    labels: Vec<Labels<'a>>,
+    default_dialect: &'static str,
+    /// The default dialect for the regions of the op that is being read.
+    inner_dialect: &'static str,
+}
+
+impl<'a> std::ops::Deref for OpParser<'a> {
+    type Target = AttrParser<'a>;
+
+    #[inline]
+    fn deref(&self) -> &AttrParser<'a> {
+        &self.attrs
+    }
+}
+
+impl std::ops::DerefMut for OpParser<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.attrs
+    }
+}
+
+/// `%name` or `%name:count` in front of `=`.
+#[derive(Clone, Copy)]
+struct ResultGroup<'a> {
+    name: &'a str,
+    count: usize,
+    at: u32,
+}
+
+type ResultGroups<'a> = SmallVec<[ResultGroup<'a>; 2]>;
+
+/// Reads a whole file and stops at its first error. The result is not verified.
+pub fn parse(source: Arc<String>, registry: &'static Registry) -> PResult<Ir> {
+    let mut parser = OpParser::new(&source, registry);
+    let block = parser.open_top_level();
+    while !parser.is_done() {
+        if !parser.top_level_item()? {
+            parser.op(block)?;
+        }
+    }
+    parser.close_labels()?;
+    parser.check_all_defined()?;
+    let preamble = parser.finish()?;
+    let root = parser.root_of(block);
+    parser.ir.finish(root, preamble);
+    Ok(parser.ir)
+}
+
+impl<'a> OpParser<'a> {
+    fn new(source: &'a Arc<String>, registry: &'static Registry) -> Self {
+        Self {
+            attrs: AttrParser::new(source, registry),
+            ir: Ir::new(source.clone(), registry),
+            registry,
+            op_names: FxHashMap::default(),
+            scope: Scope::new(source.len()),
+            labels: Vec::new(),
+            default_dialect: "builtin",
+            inner_dialect: "builtin",
+        }
+    }
+
+    fn open_top_level(&mut self) -> Block {
+        self.labels.push(Labels::default());
+        let region = self.ir.allocate_region();
+        self.append_block(region)
+    }
+
+    /// The file's one module, or else an implicit one around its ops.
+    fn root_of(&mut self, block: Block) -> Op {
+        let only_op = self.ir.first_op(block).filter(|&op| self.ir.next_op(op).is_none());
+        if let Some(module) = only_op.filter(|&op| self.ir.is(op, "builtin.module")) {
+            return module;
+        }
+        let mut state = OpState::new(self.registry.resolve("builtin.module"), None);
+        state.regions.extend(self.ir.block_region(block));
+        let outside = self.ir.allocate_block();
+        self.append(outside, &state)
+    }
+
+    /// Reads one op, with its results and location, onto the end of the block.
+    fn op(&mut self, block: Block) -> PResult<Op> {
+        let start = self.at();
+        let groups = self.result_groups()?;
+        let op = if self.peek() == b'"' { self.generic_op(block)? } else { self.custom_op(block)? };
+        self.define_results(op, &groups, start)?;
+        Ok(op)
+    }
+
+    fn result_groups(&mut self) -> PResult<ResultGroups<'a>> {
+        let mut groups = ResultGroups::new();
+        if self.peek() != b'%' {
+            return Ok(groups);
+        }
+        loop {
+            let at = self.at();
+            let name = self.sigil_name(b'%').ok_or_else(|| self.expected("a valid SSA name"))?;
+            let count = if self.eat(":") { self.result_group_size()? } else { 1 };
+            groups.push(ResultGroup { name, count, at });
+            if !self.eat(",") {
+                break;
+            }
+        }
+        if self.eat("=") { Ok(groups) } else { Err(self.expected("'=' after SSA name")) }
+    }
+
+    fn result_group_size(&mut self) -> PResult<usize> {
+        let at = self.at();
+        if !self.peek().is_ascii_digit() {
+            return Err(self.expected("integer number of results"));
+        }
+        match usize::try_from(self.integer()?) {
+            Ok(0) => Err(self.error_at(at, "expected named operation to have at least 1 result")),
+            Ok(count) if count <= MAX_RESULTS => Ok(count),
+            _ => Err(self.error_at(at, format!("the op has more results than the limit of {MAX_RESULTS}"))),
+        }
+    }
+
+    fn define_results(&mut self, op: Op, groups: &[ResultGroup<'a>], at: u32) -> PResult<()> {
+        let (named, defined) = (groups.iter().map(|group| group.count).sum::<usize>(), self.ir.result_count(op));
+        if named != 0 && named != defined {
+            let message = match defined {
+                0 => "cannot name an operation with no results".to_owned(),
+                _ => format!("operation defines {defined} results but was provided {named} to bind"),
+            };
+            return Err(self.error_at(at, message));
+        }
+        let mut first = 0;
+        for group in groups {
+            self.define(group.name, group.at, self.ir.result(op, first), group.count)?;
+            first += group.count;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn op_name(&mut self, name: &'a str) -> OpName {
+        *self.op_names.entry(name).or_insert_with(|| self.registry.resolve(name))
+    }
+
+    /// The op that a bare name means here.
+    fn custom_op_name(&mut self, word: &'a str) -> OpName {
+        if word.contains('.') || self.default_dialect.is_empty() {
+            return self.op_name(word);
+        }
+        match self.op_names.get(word) {
+            Some(&name) if name.dialect() == self.default_dialect => name,
+            _ => {
+                let name = self.registry.resolve(&format!("{}.{word}", self.default_dialect));
+                if name.def().is_some() {
+                    self.op_names.insert(word, name);
+                }
+                name
+            }
+        }
+    }
+
+    fn custom_op(&mut self, block: Block) -> PResult<Op> {
+        let at = self.at();
+        let word = self.word().ok_or_else(|| self.expected("operation name in quotes"))?;
+        let name = self.custom_op_name(word);
+        let (Some(def), Some(syntax)) = (name.def(), name.syntax::<OpSyntax>()) else {
+            return Err(self.error_at(at, format!("custom op '{word}' is unknown")));
+        };
+        let mut state = OpState::new(name, Some(at));
+        let outer = std::mem::replace(&mut self.inner_dialect, def.default_dialect);
+        let parsed = match syntax {
+            OpSyntax::Declarative(format) => format.parse(self, &mut state),
+            OpSyntax::Custom(custom) => (custom.parse)(self, &mut state),
+        };
+        self.inner_dialect = outer;
+        parsed?;
+        state.location = self.trailing_location()?;
+        Ok(self.append(block, &state))
+    }
+
+    /// Creates an op at the block's end.
+    #[inline]
+    pub fn append(&mut self, block: Block, state: &OpState) -> Op {
+        let parts = OpParts {
+            name: state.name,
+            operands: &state.operands,
+            results: &state.results,
+            attrs: state.name.fill_defaults(state.all_attrs()),
+            successors: &state.successors,
+            regions: &state.regions,
+            at: state.at,
+            location: state.location,
+        };
+        let op = self.ir.append_op(block, parts);
+        if state.properties.is_some() {
+            self.ir.set_extras(op, OpExtras { properties: state.properties, kept_text: None });
+        }
+        op
+    }
+
+    /// The dialect attribute of this name, from its `<` on.
+    pub fn stripped_attr(&mut self, name: &str) -> PResult<Attr> {
+        let registry = self.registry;
+        registry.parse_attr(name, self).unwrap_or_else(|| Ok(Attr::dialect(name, &[], self.dialect_body()?)))
+    }
+
+    /// The state of an op that the text leaves implicit.
+    pub fn implicit_op(&mut self, name: &'static str) -> OpState {
+        OpState::new(self.op_name(name), None)
+    }
+
+    /// Reads `{...}` if it comes next.
+    #[inline]
+    pub fn attr_dict(&mut self, state: &mut OpState) -> PResult<()> {
+        if self.peek() == b'{' {
+            state.add_dict(self.dict()?);
+        }
+        Ok(())
+    }
+
+    /// Reads `attributes {...}` if it comes next.
+    pub fn attr_dict_with_keyword(&mut self, state: &mut OpState) -> PResult<()> {
+        if self.eat("attributes") {
+            state.add_dict(self.dict()?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+//! The parts of an op, gathered while it is read.
+
+use crate::ir::{Attr, Block, Dict, Ident, OPERAND_SEGMENT_SIZES, OpName, Region, Type, Value};
+use smallvec::SmallVec;
+
+pub struct OpState {
+    pub name: OpName,
+    pub at: Option<u32>,
+    pub operands: SmallVec<[Value; 4]>,
+    pub results: SmallVec<[Type; 2]>,
+    pub successors: SmallVec<[Block; 2]>,
+    pub regions: SmallVec<[Region; 2]>,
+    pub location: Option<Attr>,
+    /// Only for an unknown op.
+    pub properties: Option<Attr>,
+    dict: Dict,
+    loose_attrs: SmallVec<[(Ident, Attr); 2]>,
+}
+
+impl OpState {
+    #[inline]
+    pub fn new(name: OpName, at: Option<u32>) -> Self {
+        Self {
+            name,
+            at,
+            operands: SmallVec::new(),
+            results: SmallVec::new(),
+            successors: SmallVec::new(),
+            regions: SmallVec::new(),
+            location: None,
+            properties: None,
+            dict: Dict::empty(),
+            loose_attrs: SmallVec::new(),
+        }
+    }
+
+    pub fn set_attr(&mut self, name: &str, value: Attr) {
+        self.push_attr(Ident::new(name), value);
+    }
+
+    #[inline]
+    pub fn push_attr(&mut self, name: Ident, value: Attr) {
+        self.loose_attrs.push((name, value));
+    }
+
+    pub fn set_segment_sizes(&mut self, sizes: impl IntoIterator<Item = usize>) {
+        let sizes: SmallVec<[i32; 8]> = sizes.into_iter().map(|size| size as i32).collect();
+        self.set_attr(OPERAND_SEGMENT_SIZES, Attr::i32_array(&sizes));
+    }
+
+    #[inline]
+    pub fn add_dict(&mut self, dict: Dict) {
+        if self.dict.is_empty() {
+            self.dict = dict;
+        } else {
+            self.loose_attrs.extend_from_slice(dict.entries());
+        }
+    }
+
+    pub fn attr(&self, name: &str) -> Option<Attr> {
+        let loose = self.loose_attrs.iter().rev().find(|entry| entry.0.as_str() == name);
+        loose.map(|entry| entry.1).or_else(|| self.dict.get(name))
+    }
+
+    #[inline]
+    pub(super) fn all_attrs(&self) -> Dict {
+        if self.loose_attrs.is_empty() {
+            return self.dict;
+        }
+        Dict::new(self.name.defaults().entries().iter().chain(self.dict.entries()).chain(&self.loose_attrs).copied())
+    }
+}

@@ -1,0 +1,102 @@
+//! Names values as mlir-opt does.
+
+use super::names::{Names, Stem, hinted_name};
+use crate::ir::{Ir, Op, Region, Value};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    values: u32,
+    arguments: u32,
+    conflicts: u32,
+}
+
+struct Numbering<'a> {
+    ir: &'a Ir,
+    names: Names,
+    /// The generic form takes no hints, and numbers straight through the file.
+    is_generic: bool,
+    next: Counters,
+    /// The hinted names in scope, outermost first.
+    taken: IndexSet<String, FxBuildHasher>,
+}
+
+impl Names {
+    pub(super) fn numbered(ir: &Ir, root: Op, is_generic: bool) -> Self {
+        let (names, next, taken) = (Self::blank(ir), Counters::default(), IndexSet::default());
+        let mut numbering = Numbering { ir, names, is_generic, next, taken };
+        numbering.name_results(root);
+        // A region is numbered whole before those inside it, and of these the last goes first.
+        let mut pending: Vec<_> = ir.regions(root).iter().map(|&region| (region, numbering.next, 0)).collect();
+        let mut inner = Vec::new();
+        while let Some((region, next, scope)) = pending.pop() {
+            if !is_generic {
+                numbering.next = next;
+            }
+            numbering.taken.truncate(scope);
+            numbering.name_region(region, &mut inner);
+            pending.extend(inner.drain(..).map(|region| (region, numbering.next, numbering.taken.len())));
+        }
+        numbering.names
+    }
+}
+
+impl Numbering<'_> {
+    fn name_region(&mut self, region: Region, inner: &mut Vec<Region>) {
+        let ir = self.ir;
+        for (index, block) in ir.blocks(region).enumerate() {
+            self.names.set_group(ir.label(block), 1, Stem::Block(index as u32));
+            for &argument in ir.arguments(block) {
+                let stem = match ir.region_op(region).and_then(|op| self.hint(op, argument)) {
+                    Some(hint) => self.unique(hint),
+                    None if index == 0 => Stem::Argument(post_increment(&mut self.next.arguments)),
+                    None => Stem::Number(post_increment(&mut self.next.values)),
+                };
+                self.names.set_group(argument, 1, stem);
+            }
+            for op in ir.ops(block) {
+                self.name_results(op);
+                inner.extend_from_slice(ir.regions(op));
+            }
+        }
+    }
+
+    /// Each hinted result starts a group.
+    #[inline]
+    fn name_results(&mut self, op: Op) {
+        let mut results = self.ir.results(op);
+        let Some(mut first) = results.next() else { return };
+        let mut stem = match self.hint(op, first) {
+            Some(hint) => self.unique(hint),
+            None => Stem::Number(post_increment(&mut self.next.values)),
+        };
+        let mut count = 1;
+        for result in results {
+            if let Some(hint) = self.hint(op, result) {
+                self.names.set_group(first, count, stem);
+                (first, count, stem) = (result, 0, self.unique(hint));
+            }
+            count += 1;
+        }
+        self.names.set_group(first, count, stem);
+    }
+
+    #[inline]
+    fn hint(&self, op: Op, value: Value) -> Option<String> {
+        if self.is_generic { None } else { hinted_name(self.ir, op, value) }
+    }
+
+    fn unique(&mut self, hint: String) -> Stem {
+        let mut name = hint.clone();
+        while self.taken.contains(&name) {
+            name = format!("{hint}_{}", post_increment(&mut self.next.conflicts));
+        }
+        self.taken.insert(name.clone());
+        self.names.add_text(name)
+    }
+}
+
+fn post_increment(counter: &mut u32) -> u32 {
+    std::mem::replace(counter, *counter + 1)
+}
