@@ -16,6 +16,10 @@ mod workspace;
 
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
+#[cfg(target_arch = "wasm32")]
+mod ui;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use cli::run_cli;
+#[cfg(target_arch = "wasm32")]
+pub use ui::{run_app, run_worker};

@@ -1,0 +1,68 @@
+//! The document, its address and its elements.
+
+use wasm_bindgen::prelude::*;
+use web_sys::{Document, Element, Event, HtmlElement, HtmlInputElement, Window};
+use yew::{NodeRef, TargetCast};
+
+pub fn window() -> Window {
+    web_sys::window().expect_throw("the page has a window")
+}
+
+pub fn document() -> Document {
+    window().document().expect_throw("the window has a document")
+}
+
+pub fn find(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok()?.map(JsCast::unchecked_into)
+}
+
+pub fn focus(selector: &str) {
+    if let Some(element) = find(selector) {
+        element.focus().ok();
+    }
+}
+
+/// The nearest element at or above the event's target that matches the selector.
+pub fn closest(event: &Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+/// Whether keys and pastes at the event's target belong to a text field.
+pub fn is_typing(event: &Event) -> bool {
+    closest(event, "input:not([type=checkbox], [type=radio], [type=range]), textarea, select, .editor").is_some()
+}
+
+pub fn input_value(event: &impl TargetCast) -> String {
+    event.target_unchecked_into::<HtmlInputElement>().value()
+}
+
+/// The Content-Security-Policy forbids `style` attributes, but not this.
+pub fn set_pixels(node: &NodeRef, property: &str, pixels: f64) {
+    if let Some(element) = node.cast::<HtmlElement>() {
+        element.style().set_property(property, &format!("{}px", pixels as i64)).ok();
+    }
+}
+
+/// What follows `#` in the address, if anything does.
+pub fn fragment() -> Option<String> {
+    let hash = window().location().hash().ok()?;
+    hash.strip_prefix('#').map(str::to_owned)
+}
+
+/// Changes the address without adding to the history, and returns it.
+pub fn set_fragment(fragment: Option<&str>) -> String {
+    let here = window().location().href().unwrap_or_default();
+    let page = here.split('#').next().unwrap_or_default();
+    let address = fragment.map_or_else(|| page.to_owned(), |fragment| format!("{page}#{fragment}"));
+    if address != here {
+        window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&address))).ok();
+    }
+    address
+}
+
+/// Whether the browser took the text.
+pub async fn copy_to_clipboard(text: &str) -> bool {
+    // There is no clipboard on a page served over plain HTTP.
+    let clipboard = window().navigator().clipboard();
+    !clipboard.is_undefined() && wasm_bindgen_futures::JsFuture::from(clipboard.write_text(text)).await.is_ok()
+}

@@ -1,0 +1,6 @@
+//! Thin wrappers round the browser's own services.
+
+pub mod assets;
+pub mod dom;
+pub mod files;
+pub mod storage;

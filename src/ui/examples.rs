@@ -1,0 +1,47 @@
+//! The files under `www/examples`, as their `// key: value` headings describe them.
+
+use crate::workspace::protocol::{Position, ViewState};
+
+static HEADINGS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
+
+const START: &str = "start.mlir";
+
+/// Each folder, with its heading in the menu.
+pub const GROUPS: [(&str, &str); 5] = [
+    ("", "Start here"),
+    ("core", "Core MLIR"),
+    ("tf", "TensorFlow graphs"),
+    ("tpu", "TPU and replication"),
+    ("quant", "Quantization and TFLite"),
+];
+
+#[derive(Clone, Copy)]
+pub struct Example {
+    pub path: &'static str,
+    heading: &'static str,
+}
+
+impl Example {
+    pub fn all() -> impl Iterator<Item = Self> {
+        HEADINGS.iter().map(|&(path, heading)| Self { path, heading })
+    }
+
+    pub fn start() -> Self {
+        Self::all().find(|example| example.path == START).expect("www/examples holds the worked example")
+    }
+
+    pub fn folder(self) -> &'static str {
+        self.path.split_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    /// `title`, `pipeline`, `about` or `step`. A key may repeat, to continue its value.
+    pub fn field(self, key: &str) -> String {
+        let value = |line: &'static str| line.strip_prefix("// ")?.strip_prefix(key)?.strip_prefix(':');
+        self.heading.lines().filter_map(value).map(str::trim).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn first_view(self) -> ViewState {
+        let position = Position { step: self.field("step").parse().unwrap_or(0), rewrite: None };
+        ViewState { position, ..ViewState::default() }
+    }
+}

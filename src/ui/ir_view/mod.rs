@@ -1,0 +1,65 @@
+//! The IR as text: the rows in sight, their toolbar, and the marks on the scrollbar.
+
+mod cursor;
+mod legend;
+mod row;
+mod ticks;
+mod toolbar;
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::store::use_page;
+use super::widgets::Scroller;
+use crate::workspace::protocol::{DiffStyle, Row, Target};
+use cursor::Cursor;
+use legend::Legend;
+use row::RowView;
+use ticks::Ticks;
+use toolbar::Toolbar;
+
+#[component]
+pub fn IrPane() -> Html {
+    let (store, state) = use_page();
+    let cursor = use_mut_ref(|| None::<Cursor>);
+    let followed = use_state_eq(|| None);
+    let on_point = use_callback(cursor.clone(), |place, cursor| *cursor.borrow_mut() = Some(place));
+    let onkeydown = {
+        let followed = followed.clone();
+        store.callback(move |store, event| {
+            let last = *cursor.borrow();
+            if let Some(moved) = cursor::on_key(store, last, &event) {
+                cursor.replace(Some(moved));
+                followed.set(Some(moved.row));
+            }
+        })
+    };
+
+    let rows = &state.rows;
+    let wants_halves = state.screen.view.options.diff == DiffStyle::SideBySide;
+    let halves = wants_halves && rows.items.iter().any(|row| row.before.is_some());
+    let view_row = |(index, row): (u32, &Rc<Row>)| {
+        // Only the rows that show the hovered target render again.
+        let hovered = state.hovered.filter(|target| mentions(row, *target));
+        html! { <RowView key={index} {index} row={row.clone()} {halves} {hovered} on_point={&on_point} /> }
+    };
+    let digits = format!("digits-{}", rows.total.max(100).ilog10() + 1);
+    html! {
+        <div class="ir-pane">
+            <Toolbar />
+            <Legend />
+            <div class={classes!("ir-frame", digits, halves.then_some("halves"))}>
+                <Scroller class="ir" label="IR" total={rows.total} start={rows.start} request={state.scroll}
+                    follow={*followed} {onkeydown} on_window={store.callback(|store, window| store.scrolled(window))}>
+                    { (rows.start..).zip(&rows.items).map(view_row).collect::<Html>() }
+                </Scroller>
+                <Ticks ticks={state.screen.ticks.clone()} hovered={state.hover.ticks.clone()} total={rows.total} />
+            </div>
+        </div>
+    }
+}
+
+fn mentions(row: &Row, target: Target) -> bool {
+    row.before.iter().chain(&row.line).flat_map(|line| &line.tokens).any(|token| token.target == Some(target))
+}

@@ -1,0 +1,98 @@
+//! Above the IR: the enclosing ops, search, and how to show it.
+
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::ui::browser::dom;
+use crate::ui::store::use_page;
+use crate::ui::widgets::{Icon, IconButton, Menu, RichText};
+use crate::workspace::protocol::{Action, DiffStyle, Direction, Landmark, ViewOptions};
+
+#[component]
+pub fn Toolbar() -> Html {
+    let (_, state) = use_page();
+    html! {
+        <div class="ir-toolbar">
+            <nav class="enclosing" aria-label="Enclosing ops"><RichText text={state.rows.enclosing.clone()} /></nav>
+            <Search />
+            <Menu label="View"><ViewMenu /></Menu>
+        </div>
+    }
+}
+
+#[component]
+fn Search() -> Html {
+    let (store, state) = use_page();
+    let input = use_node_ref();
+    let search = state.screen.view.search.clone();
+    use_effect_with((input.clone(), state.openings), move |(input, _)| {
+        input.cast::<HtmlInputElement>().inspect(|input| input.set_value(&search));
+    });
+    let oninput = store.callback(|store, event: InputEvent| store.act(Action::Search(dom::input_value(&event))));
+    let onkeydown = store.callback(|store, event: KeyboardEvent| match event.key().as_str() {
+        "Enter" if event.shift_key() => store.act(Action::Jump(Landmark::Match, Direction::Back)),
+        "Enter" => store.act(Action::Jump(Landmark::Match, Direction::Forward)),
+        "Escape" => {
+            event.prevent_default();
+            dom::focus(".ir");
+        }
+        _ => {}
+    });
+    let jump = |direction| store.on_click(Action::Jump(Landmark::Match, direction));
+    let matches = &state.screen.matches;
+    html! {
+        <div class="search" role="search">
+            { Icon::SEARCH.view() }
+            <input ref={input} type="search" aria-label="Search" placeholder="Search" spellcheck="false" {oninput} {onkeydown} />
+            <span class="quiet" role="status">{ matches }</span>
+            if !matches.is_empty() {
+                <IconButton icon={Icon::UP} label="Previous match" shortcut="N" onclick={jump(Direction::Back)} />
+                <IconButton icon={Icon::DOWN} label="Next match" shortcut="n" onclick={jump(Direction::Forward)} />
+            }
+        </div>
+    }
+}
+
+#[component]
+fn ViewMenu() -> Html {
+    let (store, state) = use_page();
+    let options = &state.options;
+    let style = |label: &'static str, style| {
+        let onchange = store.callback(move |store, _| store.set_options(|options| options.diff = style));
+        html! { <label><input type="radio" name="diff" checked={options.diff == style} {onchange} />{ label }</label> }
+    };
+    let switch = |label: &'static str, checked, field: fn(&mut ViewOptions) -> &mut bool| {
+        let onchange = store.callback(move |store, _| store.set_options(|options| *field(options) ^= true));
+        html! { <label><input type="checkbox" {checked} {onchange} />{ label }</label> }
+    };
+    let on_tint = store.callback(|store, event: InputEvent| {
+        store.set_options(|options| options.tint = dom::input_value(&event).trim().to_owned());
+    });
+    let view_choice = |name: &String| {
+        let chosen = name.clone();
+        let onclick = store.callback(move |store, _| store.set_options(|options| options.tint = chosen.clone()));
+        html! { <button type="button" {onclick}><code>{ name }</code></button> }
+    };
+    html! {
+        <>
+            <fieldset>
+                <legend>{ "Diff" }</legend>
+                { style("Inline", DiffStyle::Inline) }
+                { style("Side by side", DiffStyle::SideBySide) }
+                { style("None", DiffStyle::Off) }
+            </fieldset>
+            <fieldset>
+                <legend>{ "Show" }</legend>
+                { switch("Unchanged stretches", options.unchanged, |options| &mut options.unchanged) }
+                { switch("Locations", options.locations, |options| &mut options.locations) }
+                { switch("Generic form", options.generic, |options| &mut options.generic) }
+            </fieldset>
+            <fieldset>
+                <legend>{ "Tint ops" }</legend>
+                <input type="search" aria-label="Tint by attribute" placeholder="Any attribute" spellcheck="false"
+                    value={options.tint.clone()} oninput={on_tint} />
+                { state.screen.document.tint_choices.iter().map(view_choice).collect::<Html>() }
+            </fieldset>
+        </>
+    }
+}

@@ -1,0 +1,105 @@
+//! The pane on the right: what the engine says of the selection and the step.
+
+use yew::prelude::*;
+
+use crate::ui::store::use_page;
+use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon};
+use crate::workspace::protocol::{Action, Direction, Entry, Section};
+
+#[component]
+pub fn Inspector() -> Html {
+    let (store, state) = use_page();
+    let screen = &state.screen;
+    let selection = screen.view.selection;
+    let history = |direction| store.on_click(Action::History(direction));
+    let is_pinned = selection.is_some_and(|target| screen.view.pins.contains(&target));
+    html! {
+        <section class="inspector" aria-label="Inspector">
+            <div class="pane-head">
+                <h2>{ "Inspector" }</h2>
+                if let Some(target) = selection {
+                    <button type="button" class="small" aria-pressed={is_pinned.to_string()}
+                        onclick={store.on_click(Action::TogglePin(target))}>{ Icon::PIN.view() }{ "Pin" }</button>
+                }
+                <IconButton icon={Icon::BACK} label="Back" shortcut="b"
+                    enabled={screen.has_previous_selection} onclick={history(Direction::Back)} />
+                <IconButton icon={Icon::FORWARD} label="Forward" shortcut="f"
+                    enabled={screen.has_next_selection} onclick={history(Direction::Forward)} />
+            </div>
+            <div class="sections" tabindex="0">
+                { screen.inspector.iter().map(|section| html! { <SectionView section={section.clone()} /> }).collect::<Html>() }
+                if selection.is_none() && screen.view.position.rewrite.is_none() {
+                    { guide() }
+                }
+            </div>
+        </section>
+    }
+}
+
+fn guide() -> Html {
+    html! {
+        <dl class="guide">
+            <dt>{ "Click a " }<code class="s-value">{ "%value" }</code></dt>
+            <dd>{ "Its definition and every use light up." }</dd>
+            <dt>{ "Click an " }<code class="s-op">{ "op" }</code></dt>
+            <dd>{ "See its operands, users and region, and why a pass changed it or left it alone." }</dd>
+            <dt>{ "Step" }</dt>
+            <dd>
+                <kbd>{ "[" }</kbd>{ " " }<kbd>{ "]" }</kbd>{ " by pass, " }
+                <kbd>{ "," }</kbd>{ " " }<kbd>{ "." }</kbd>{ " by rewrite, " }<kbd>{ "?" }</kbd>{ " for all keys." }
+            </dd>
+            <dt>{ "Bring your own" }</dt>
+            <dd>
+                { "Paste or drop MLIR in any dialect, or the log of " }<code>{ "--mlir-print-ir-after-all" }</code>
+                { ". It never leaves this tab." }
+            </dd>
+        </dl>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct SectionViewProps {
+    section: Section,
+}
+
+#[component]
+fn SectionView(SectionViewProps { section }: &SectionViewProps) -> Html {
+    html! {
+        <div class={classes!("section", tone_class(section.tone))}>
+            <h3 class={classes!(section.title.starts_with("get").then_some("query"))}>
+                { tone_icon(section.tone) }<span>{ &section.title }</span>{ " " }<span class="quiet">{ &section.summary }</span>
+            </h3>
+            { section.entries.iter().map(view_entry).collect::<Html>() }
+        </div>
+    }
+}
+
+fn view_entry(entry: &Entry) -> Html {
+    match entry {
+        Entry::Line(text) => html! { <p><RichText text={text.clone()} /></p> },
+        Entry::Field(key, value) => html! {
+            <p class="field"><span class="quiet">{ key }{ " " }</span><span><RichText text={value.clone()} /></span></p>
+        },
+        Entry::Preformatted(text) => html! { <pre>{ text }</pre> },
+        Entry::Histogram { low, high, counts } => view_histogram(low, high, counts),
+    }
+}
+
+fn view_histogram(low: &str, high: &str, counts: &[u32]) -> Html {
+    let most = u64::from(counts.iter().copied().max().unwrap_or(0).max(1));
+    let view_bar = |(index, count): (usize, &u32)| {
+        // Rounded up, so that a lone outlier still shows.
+        let height = (u64::from(*count) * 40).div_ceil(most);
+        html! { <rect x={(index * 10).to_string()} y={(40 - height).to_string()} width="9" height={height.to_string()} /> }
+    };
+    let listed = counts.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
+    html! {
+        <figure class="histogram">
+            <svg role="img" aria-label={format!("Histogram from {low} to {high}: {listed}")}
+                viewBox={format!("0 0 {} 40", counts.len() * 10)} preserveAspectRatio="none">
+                { counts.iter().enumerate().map(view_bar).collect::<Html>() }
+            </svg>
+            <figcaption><span>{ low }</span><span>{ high }</span></figcaption>
+        </figure>
+    }
+}

@@ -1,0 +1,109 @@
+//! The timeline: the steps of a pipeline, a log or a comparison.
+
+use yew::prelude::*;
+
+use crate::ui::browser::dom;
+use crate::ui::store::{Dialog, Store, use_page};
+use crate::ui::widgets::{Icon, Scroller, counted, use_remote_list};
+use crate::workspace::protocol::{Action, Position, Request, Response, Screen, Step, TimelineKind};
+
+/// A shorter timeline needs no filter.
+const MANY_STEPS: u32 = 8;
+
+#[component]
+pub fn Steps() -> Html {
+    let (store, state) = use_page();
+    let (steps, on_window) = use_remote_list(
+        String::new(),
+        |_, window| Request::Steps(window),
+        |response| if let Response::Steps(steps) = response { Some(steps) } else { None },
+    );
+    let screen = &state.screen;
+    let timeline = &screen.timeline;
+    let is_log = matches!(timeline.kind, TimelineKind::Log | TimelineKind::TwoLogs);
+    let is_filtered = state.options.skip_unchanged || !state.options.step_filter.is_empty();
+    html! {
+        <>
+            if is_log || is_filtered || timeline.steps >= MANY_STEPS {
+                <Filter />
+            }
+            if timeline.kind == TimelineKind::TwoLogs {
+                <div class="pane-tools">
+                    <button type="button" class="offer" onclick={store.on_click(Action::FirstDifference)}>
+                        { "Go to the first difference" }
+                    </button>
+                </div>
+            }
+            <Scroller class="steps" label="Steps" total={steps.total} start={steps.start} follow={timeline.listed_at} {on_window}>
+                { steps.items.iter().map(|step| view_step(&store, screen, step)).collect::<Html>() }
+            </Scroller>
+            if timeline.steps == 1 && !is_log {
+                <p class="pane-hint">
+                    { "Type a pipeline above, or " }
+                    <button type="button" class="inline" onclick={store.callback(|store, _| store.show_dialog(Some(Dialog::Passes)))}>
+                        { "pick a pass" }
+                    </button>
+                    { ", to see what it does to this IR." }
+                </p>
+            }
+        </>
+    }
+}
+
+#[component]
+fn Filter() -> Html {
+    let (store, state) = use_page();
+    let oninput = store.callback(|store, event: InputEvent| {
+        store.set_options(|options| options.step_filter = dom::input_value(&event));
+    });
+    let onchange = store.callback(|store, _| store.set_options(|options| options.skip_unchanged ^= true));
+    html! {
+        <div class="pane-tools">
+            <input type="search" aria-label="Filter steps" placeholder="Filter" spellcheck="false"
+                value={state.options.step_filter.clone()} {oninput} />
+            <label><input type="checkbox" checked={state.options.skip_unchanged} {onchange} />{ "Changes only" }</label>
+        </div>
+    }
+}
+
+fn view_step(store: &Store, screen: &Screen, step: &Step) -> Html {
+    let index = step.index;
+    let onclick = store.callback(move |store, event: MouseEvent| {
+        store.act(match event.shift_key() {
+            true => Action::CompareWith(Some(index)),
+            false => Action::Go(Position { step: index, rewrite: None }),
+        });
+    });
+    let facts = [
+        step.failed.then(|| "failed".to_owned()),
+        (step.unchanged && !step.failed).then(|| "no change".to_owned()),
+        (step.rewrites > 0).then(|| counted(step.rewrites, "rewrite")),
+        (step.refusals > 0).then(|| counted(step.refusals, "refusal")),
+        (step.notes > 0).then(|| counted(step.notes, "note")),
+        (!step.detail.is_empty()).then(|| step.detail.clone()),
+    ];
+    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+    let class = classes!("step", step.unchanged.then_some("unchanged"), step.failed.then_some("failed"));
+    html! {
+        <button key={index} type="button" {class} {onclick} title={format!("{} {}", step.title, step.detail)}
+            aria-current={(index == screen.view.position.step).then_some("step")}>
+            <span class="step-dot">
+                if step.failed {
+                    { Icon::ERROR.view() }
+                }
+            </span>
+            <span class="step-title">{ &step.title }</span>
+            <span class="step-tags">
+                if screen.view.base == Some(index) {
+                    <span class="tag">{ "base" }</span>
+                }
+                if let Some(fate) = &step.fate {
+                    <span class="tag">{ fate }</span>
+                }
+                { &step.growth }
+            </span>
+            <span class="step-facts">{ facts }</span>
+            <span class="step-size">{ &step.size }</span>
+        </button>
+    }
+}

@@ -1,0 +1,147 @@
+//! What the user can do with the open input.
+
+use std::rc::Rc;
+
+use wasm_bindgen_futures::spawn_local;
+
+use super::queue::Job;
+use super::{Dialog, ShownRows, State, Store};
+use crate::ui::browser::dom;
+use crate::ui::browser::files::{self, NamedBlob};
+use crate::workspace::protocol::{Action, Request, Response, Rows, Screen, Target, TextOf, Tone, ViewOptions, Window};
+
+/// Chat programs and issue trackers cut or refuse longer links.
+const LONG_LINK_BYTES: usize = 8_000;
+
+impl State {
+    pub(super) fn show(&mut self, mut screen: Screen) {
+        self.show_rows(std::mem::take(&mut screen.rows));
+        if self.notice.as_ref().is_some_and(|notice| notice.tone == Tone::Error) {
+            self.notice = None;
+        }
+        if let Some(text) = screen.notice.take() {
+            self.notify(Tone::Plain, &text);
+        }
+        self.screen = Rc::new(screen);
+        self.revision += 1;
+        self.hovered = None;
+        self.hover = Rc::default();
+    }
+
+    fn show_rows(&mut self, Rows { rows, enclosing }: Rows) {
+        let items = rows.items.into_iter().map(Rc::new).collect();
+        self.rows = Rc::new(ShownRows { total: rows.total, start: rows.start, items, enclosing });
+    }
+}
+
+impl Store {
+    pub fn act(&self, action: Action) {
+        if self.state().session.is_none() && !self.state().working {
+            return;
+        }
+        self.enqueue(Job::new(Request::Act(action, self.window()), |store, request, response| {
+            let (Request::Act(action, asked), Response::Screen(screen)) = (request, response) else { return };
+            // Otherwise the user's own scrolling in the meantime stands.
+            let moved_to = (screen.view.top != asked.start).then_some(screen.view.top);
+            if let Some(start) = moved_to {
+                store.0.window.set(Window { start, ..store.window() });
+            }
+            let options_are_current =
+                !store.has_waiting(|request| matches!(request, Request::Act(Action::SetOptions(_), _)));
+            store.update(|state| {
+                if options_are_current {
+                    state.options = screen.view.options.clone();
+                }
+                state.show(*screen);
+                if let Some(top) = moved_to {
+                    state.scroll_to(top);
+                }
+            });
+            if matches!(action, Action::SetPipeline(_)) {
+                store.keep_pipeline_in_draft();
+            }
+        }));
+    }
+
+    pub fn set_options(&self, change: impl FnOnce(&mut ViewOptions)) {
+        self.update(|state| change(&mut state.options));
+        self.act(Action::SetOptions(self.state().options.clone()));
+    }
+
+    pub fn window(&self) -> Window {
+        self.0.window.get()
+    }
+
+    pub fn scrolled(&self, window: Window) {
+        if self.0.window.replace(window) != window && self.state().session.is_some() {
+            self.fetch_rows();
+        }
+    }
+
+    pub(super) fn fetch_rows(&self) {
+        self.ask(Request::Rows(self.window()), |store, response| {
+            if let Response::Rows(rows) = response {
+                store.update(|state| state.show_rows(rows));
+            }
+        });
+    }
+
+    pub fn hover(&self, target: Option<Target>) {
+        if self.state().hovered == target {
+            return;
+        }
+        self.update(|state| {
+            state.hovered = target;
+            state.hover = Rc::default();
+        });
+        let Some(target) = target.filter(|_| self.has_session()) else { return };
+        self.ask(Request::Hover(target), move |store, response| {
+            if let Response::Hover(hover) = response
+                && store.state().hovered == Some(target)
+            {
+                store.update(|state| state.hover = Rc::new(hover));
+            }
+        });
+    }
+
+    pub fn show_dialog(&self, dialog: Option<Dialog>) {
+        self.update(|state| state.dialog = dialog);
+    }
+
+    pub fn toggle_playing(&self) {
+        self.update(|state| state.playing = !state.playing);
+    }
+
+    pub fn ask_text(&self, request: Request, on_text: impl FnOnce(&Store, String) + 'static) {
+        self.ask(request, |store, response| {
+            if let Response::Text(text) = response {
+                on_text(store, text);
+            }
+        });
+    }
+
+    pub fn share(&self) {
+        self.ask_text(Request::Share, |store, fragment| {
+            let link = dom::set_fragment(Some(&fragment));
+            let store = store.clone();
+            spawn_local(async move {
+                let copied = dom::copy_to_clipboard(&link).await;
+                let text = if copied { "Link copied." } else { "The link is in the address bar." };
+                store.update(|state| match link.len() {
+                    ..=LONG_LINK_BYTES => state.notify(Tone::Plain, text),
+                    bytes => state.notify(
+                        Tone::Warning,
+                        &format!("{text} At {} kB, it may be too long to paste everywhere.", bytes / 1000),
+                    ),
+                });
+            });
+        });
+    }
+
+    pub fn save_step(&self) {
+        let name = format!("step-{}.mlir", self.state().screen.view.position.step);
+        self.ask_text(Request::Text(TextOf::Position), move |_, text| {
+            files::save(&NamedBlob::of_text(&name, &text.into()));
+        });
+    }
+}

@@ -1,0 +1,88 @@
+//! The page's one store. Components read a [`State`] and call the store's methods; every change
+//! goes through [`Store::update`].
+
+mod actions;
+mod connection;
+mod draft;
+mod opening;
+mod queue;
+mod state;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+pub use draft::Draft;
+pub use opening::{Input, Session};
+pub use state::*;
+
+use crate::workspace::protocol::{Action, Window};
+
+#[derive(Clone)]
+pub struct Store(Rc<Shared>);
+
+struct Shared {
+    state: RefCell<Rc<State>>,
+    on_change: Callback<()>,
+    queue: RefCell<queue::Queue>,
+    /// The rows of the IR that are in sight. No component depends on it, so it is not state.
+    window: Cell<Window>,
+}
+
+impl PartialEq for Store {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Store {
+    pub fn new(on_change: Callback<()>) -> Self {
+        let window = Cell::new(Window { start: 0, count: 50 });
+        Self(Rc::new(Shared { state: RefCell::default(), on_change, queue: RefCell::default(), window }))
+    }
+
+    pub fn state(&self) -> Rc<State> {
+        self.0.state.borrow().clone()
+    }
+
+    pub fn update(&self, change: impl FnOnce(&mut State)) {
+        let mut state = State::clone(&self.state());
+        change(&mut state);
+        self.0.state.replace(Rc::new(state));
+        self.0.on_change.emit(());
+    }
+
+    /// An event handler that is given the store.
+    pub fn callback<E: 'static>(&self, handle: impl Fn(&Store, E) + 'static) -> Callback<E> {
+        let store = self.clone();
+        Callback::from(move |event| handle(&store, event))
+    }
+
+    /// A click handler that does the action.
+    pub fn on_click(&self, action: Action) -> Callback<MouseEvent> {
+        self.callback(move |store, _| store.act(action.clone()))
+    }
+}
+
+/// The context through which components follow the state.
+#[derive(Clone)]
+pub struct Current(pub Rc<State>);
+
+impl PartialEq for Current {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[hook]
+pub fn use_store() -> Store {
+    use_context().expect("the app provides the store")
+}
+
+/// Renders the component again at each change.
+#[hook]
+pub fn use_page() -> (Store, Rc<State>) {
+    let Current(state) = use_context().expect("the app provides the state");
+    (use_store(), state)
+}

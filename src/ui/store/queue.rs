@@ -1,0 +1,180 @@
+//! Sends requests to the worker one at a time, and replaces the worker when it dies.
+
+use std::collections::VecDeque;
+use std::mem::discriminant;
+
+use web_sys::Blob;
+
+use super::Store;
+use super::connection::Connection;
+use crate::ui::wire::FromWorker;
+use crate::workspace::protocol::{Action, Request, Response, Tone};
+
+pub(super) struct Job {
+    pub request: Request,
+    pub blobs: Vec<Blob>,
+    /// Not called for [`Response::Failed`], which becomes a notice.
+    on_answer: Box<OnAnswer>,
+}
+
+type OnAnswer = dyn FnOnce(&Store, &Request, Response);
+
+impl Job {
+    pub fn new(request: Request, on_answer: impl FnOnce(&Store, &Request, Response) + 'static) -> Self {
+        Self { request, blobs: Vec::new(), on_answer: Box::new(on_answer) }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Queue {
+    connection: Option<Connection>,
+    is_ready: bool,
+    /// The worker has the session open. A new one must first be given it again.
+    has_session: bool,
+    is_restoring: bool,
+    running: Option<Job>,
+    waiting: VecDeque<Job>,
+}
+
+/// Whether `newer` makes it pointless to send `older`, so that scrolling or dragging never builds
+/// up a backlog.
+fn supersedes(newer: &Request, older: &Request) -> bool {
+    match (newer, older) {
+        (
+            Request::Act(newer @ (Action::Go(_) | Action::Search(_) | Action::Select(_) | Action::SetOptions(_)), _),
+            Request::Act(older, _),
+        ) => discriminant(newer) == discriminant(older),
+        (
+            Request::Open(_)
+            | Request::Rows(_)
+            | Request::Steps(_)
+            | Request::Events(_)
+            | Request::Outline(..)
+            | Request::Hover(_),
+            _,
+        ) => discriminant(newer) == discriminant(older),
+        _ => false,
+    }
+}
+
+impl Store {
+    /// Asks the engine. A failure is shown to the user instead of answered.
+    pub fn ask(&self, request: Request, on_answer: impl FnOnce(&Store, Response) + 'static) {
+        self.enqueue(Job::new(request, |store, _, response| on_answer(store, response)));
+    }
+
+    pub(super) fn enqueue(&self, job: Job) {
+        {
+            let waiting = &mut self.0.queue.borrow_mut().waiting;
+            waiting.retain(|older| !supersedes(&job.request, &older.request));
+            waiting.push_back(job);
+        }
+        self.advance();
+    }
+
+    /// Abandons the work in hand, and goes back to the last screen.
+    pub fn cancel(&self) {
+        self.replace_worker(Tone::Plain, "Cancelled.");
+    }
+
+    fn advance(&self) {
+        if !self.send_next() {
+            return self.replace_worker(Tone::Error, "The engine cannot start: this browser refused its worker.");
+        }
+        let working = {
+            let queue = self.0.queue.borrow();
+            queue.running.iter().chain(&queue.waiting).any(|job| !matches!(job.request, Request::Hover(_)))
+        };
+        if working != self.state().working {
+            self.update(|state| {
+                state.working = working;
+                state.progress = None;
+            });
+        }
+    }
+
+    /// False if no worker can be started.
+    fn send_next(&self) -> bool {
+        let queue = &mut *self.0.queue.borrow_mut();
+        let Some(next) = queue.waiting.front() else { return true };
+        if queue.connection.is_none() {
+            queue.connection = Connection::start(self.callback(Store::receive));
+        }
+        let Some(connection) = &queue.connection else { return false };
+        if !queue.is_ready || queue.running.is_some() {
+            return true;
+        }
+        let needs_session = !queue.has_session && !matches!(next.request, Request::Open(_) | Request::Passes);
+        let restoration = needs_session.then(|| self.restoration()).flatten();
+        queue.is_restoring = restoration.is_some();
+        queue.running = restoration.or_else(|| queue.waiting.pop_front());
+        if let Some(job) = &mut queue.running {
+            // An earlier answer may have scrolled since this was asked.
+            if let Request::Act(_, window) | Request::Rows(window) = &mut job.request {
+                *window = self.0.window.get();
+            }
+            connection.post(&job.request, &job.blobs);
+        }
+        true
+    }
+
+    fn receive(&self, message: FromWorker) {
+        match message {
+            FromWorker::Ready => self.0.queue.borrow_mut().is_ready = true,
+            FromWorker::Progress(progress) => self.update(|state| state.progress = Some(progress)),
+            FromWorker::Response(response) => self.finish(response),
+            FromWorker::Died(cause) => return self.mourn(&cause),
+        }
+        self.advance();
+    }
+
+    fn finish(&self, response: Response) {
+        let Some(job) = self.0.queue.borrow_mut().running.take() else { return };
+        if let Response::Failed(cause) = response {
+            let mut queue = self.0.queue.borrow_mut();
+            if queue.is_restoring {
+                queue.waiting.retain(|job| matches!(job.request, Request::Open(_)));
+            }
+            drop(queue);
+            return self.update(|state| state.notify(Tone::Error, &cause));
+        }
+        if matches!(job.request, Request::Open(_)) {
+            self.0.queue.borrow_mut().has_session = true;
+        }
+        (job.on_answer)(self, &job.request, response);
+    }
+
+    fn mourn(&self, cause: &str) {
+        if self.0.queue.borrow().has_session {
+            let text = format!("The engine stopped ({cause}). A new one has started, and nothing was lost.");
+            self.replace_worker(Tone::Warning, &text);
+        } else {
+            self.replace_worker(
+                Tone::Error,
+                &format!("The engine stopped ({cause}). Your next action starts another."),
+            );
+        }
+    }
+
+    fn replace_worker(&self, tone: Tone, notice: &str) {
+        let had_session = self.0.queue.take().has_session;
+        self.update(|state| {
+            state.notify(tone, notice);
+            state.playing = false;
+            state.working = false;
+        });
+        // If restoring the session is what failed, trying again at once would never end.
+        if had_session {
+            self.fetch_rows();
+        }
+    }
+
+    pub(super) fn has_waiting(&self, wanted: fn(&Request) -> bool) -> bool {
+        self.0.queue.borrow().waiting.iter().any(|job| wanted(&job.request))
+    }
+
+    /// False from a worker's death until its successor has the session open.
+    pub(super) fn has_session(&self) -> bool {
+        self.0.queue.borrow().has_session
+    }
+}

@@ -1,0 +1,115 @@
+//! What the page shows.
+
+use std::rc::Rc;
+
+use js_sys::JsString;
+
+use super::Session;
+use crate::workspace::protocol::{Hover, Progress, Row, Screen, Target, Text, Tone, ViewOptions};
+
+/// Cheap to clone: whatever is large is shared.
+#[derive(Clone, Default)]
+pub struct State {
+    /// What is open; with `screen`'s pipeline and view, all that a new worker needs.
+    pub session: Option<Rc<Session>>,
+    /// The engine's last screen, less its rows, which scrolling replaces.
+    pub screen: Rc<Screen>,
+    /// As the user last set them, which the screen may not yet show.
+    pub options: ViewOptions,
+    /// Counts screens, so that lists know when to ask for their items again.
+    pub revision: u32,
+    /// Counts the inputs opened, edits aside.
+    pub openings: u32,
+    pub rows: Rc<ShownRows>,
+    pub scroll: Option<ScrollRequest>,
+    pub hovered: Option<Target>,
+    pub hover: Rc<Hover>,
+    /// The engine has requests to answer.
+    pub working: bool,
+    /// An input is on its way from the network.
+    pub fetching: bool,
+    pub progress: Option<Progress>,
+    pub notice: Option<Notice>,
+    pub playing: bool,
+    pub dialog: Option<Dialog>,
+    /// The text that the editor started from, while it is open.
+    pub editor: Option<EditorText>,
+    /// A line and byte column for the editor to show.
+    pub editor_place: Option<(u32, u32)>,
+}
+
+#[derive(Default, PartialEq)]
+pub struct ShownRows {
+    pub total: u32,
+    pub start: u32,
+    pub items: Vec<Rc<Row>>,
+    pub enclosing: Text,
+}
+
+impl ShownRows {
+    pub fn get(&self, row: u32) -> Option<&Row> {
+        self.items.get(row.checked_sub(self.start)? as usize).map(Rc::as_ref)
+    }
+}
+
+/// Asks a scroller to put a row at its top. `serial` tells one request from the next.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ScrollRequest {
+    pub top: u32,
+    pub serial: u32,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Notice {
+    /// An `Error` or a `Warning` stays until dismissed; anything else fades.
+    pub tone: Tone,
+    pub text: Rc<str>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialog {
+    Examples,
+    Passes,
+    RunUntil,
+    Keys,
+}
+
+#[derive(Clone)]
+pub struct EditorText(pub Rc<JsString>);
+
+/// By identity: loading the same text again must still replace what was typed.
+impl PartialEq for EditorText {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl State {
+    pub fn is_busy(&self) -> bool {
+        self.working || self.fetching
+    }
+
+    pub fn has_input_errors(&self) -> bool {
+        self.screen.document.diagnostics.iter().any(|problem| problem.tone == Tone::Error)
+    }
+
+    /// The value of `main[data-state]`.
+    pub fn phase(&self) -> &'static str {
+        let refused = self.notice.as_ref().is_some_and(|notice| notice.tone == Tone::Error);
+        if self.is_busy() {
+            "busy"
+        } else if refused || self.has_input_errors() || self.screen.document.pipeline_error.is_some() {
+            "error"
+        } else {
+            "ready"
+        }
+    }
+
+    pub fn notify(&mut self, tone: Tone, text: &str) {
+        self.notice = Some(Notice { tone, text: text.into() });
+    }
+
+    pub fn scroll_to(&mut self, top: u32) {
+        self.scroll = Some(ScrollRequest { top, serial: self.scroll.map_or(0, |last| last.serial + 1) });
+    }
+}

@@ -1,0 +1,20 @@
+//! Small parts that know nothing of what they show.
+
+mod icon;
+mod menu;
+mod modal;
+mod remote_list;
+mod rich_text;
+mod scroller;
+
+pub use icon::{Icon, IconButton};
+pub use menu::Menu;
+pub use modal::Modal;
+pub use remote_list::use_remote_list;
+pub use rich_text::{RichText, tone_class, tone_icon};
+pub use scroller::Scroller;
+
+/// Such as "1 rewrite" or "3 rewrites".
+pub fn counted(count: u32, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

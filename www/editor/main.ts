@@ -1,0 +1,104 @@
+// The editor, as the page's Rust sees it (src/ui/editor.rs).
+
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import type { Text } from "@codemirror/state";
+import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { mlir } from "./mlir.ts";
+import { theme } from "./theme.ts";
+
+/** A pause in typing that is worth reading the text again for. */
+const PAUSE_MS = 200;
+
+const SEVERITY = { Error: "error", Warning: "warning" } as const;
+
+interface Problem {
+  tone: keyof typeof SEVERITY;
+  line: number;
+  column: number;
+  message: string;
+}
+
+/** The engine's columns count bytes of UTF-8; CodeMirror's count UTF-16 units. */
+function offsetOf(doc: Text, lineNumber: number, column: number): number {
+  const line = doc.line(Math.min(Math.max(lineNumber, 1), doc.lines));
+  return line.from + new TextEncoder().encodeInto(line.text, new Uint8Array(Math.max(column - 1, 0))).read;
+}
+
+function underline(doc: Text, { tone, line, column, message }: Problem): Diagnostic {
+  const from = offsetOf(doc, line, column);
+  const word = /^[%@^!#"]?[\w.$]*/.exec(doc.sliceString(from, from + 100))?.[0] ?? "";
+  return { from, to: from + word.length, severity: SEVERITY[tone] ?? "info", message };
+}
+
+class OpscopeEditor {
+  readonly #view: EditorView;
+  readonly #onChange: (text: string) => void;
+  #timer: number | undefined;
+
+  constructor(parent: Element, text: string, onChange: (text: string) => void) {
+    this.#onChange = onChange;
+    // In a shadow root CodeMirror needs no <style> element, which the Content-Security-Policy forbids.
+    const root = parent.shadowRoot ?? parent.attachShadow({ mode: "open" });
+    this.#view = new EditorView({
+      doc: text,
+      parent: root,
+      root,
+      extensions: [
+        lineNumbers(),
+        lintGutter(),
+        history(),
+        bracketMatching(),
+        highlightActiveLine(),
+        placeholder("Type or paste MLIR"),
+        keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+        mlir,
+        theme,
+        EditorView.contentAttributes.of({ "aria-label": "Source text", tabindex: "0" }),
+        EditorView.domEventHandlers({ blur: this.#report }),
+        EditorView.updateListener.of(({ docChanged }) => docChanged && this.#reportSoon()),
+      ],
+    });
+    this.#view.focus();
+    addEventListener("pagehide", this.#report);
+  }
+
+  setProblems(problems: Problem[]): void {
+    // They would be about an older text.
+    if (this.#timer !== undefined) return;
+    const { state } = this.#view;
+    this.#view.dispatch(
+      setDiagnostics(
+        state,
+        problems.map((problem) => underline(state.doc, problem)),
+      ),
+    );
+  }
+
+  goTo(line: number, column: number): void {
+    this.#view.dispatch({ selection: { anchor: offsetOf(this.#view.state.doc, line, column) }, scrollIntoView: true });
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    clearTimeout(this.#timer);
+    removeEventListener("pagehide", this.#report);
+    this.#view.destroy();
+  }
+
+  #reportSoon(): void {
+    clearTimeout(this.#timer);
+    this.#timer = window.setTimeout(this.#report, PAUSE_MS);
+  }
+
+  readonly #report = (): void => {
+    if (this.#timer === undefined) return;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#onChange(this.#view.state.doc.toString());
+  };
+}
+
+Object.assign(window, { OpscopeEditor });

@@ -1,0 +1,18 @@
+// Starts the engine in its worker.
+
+/** The lock comes free when this worker ends, which tells the page so. */
+function holdLock() {
+  return new Promise((held) => {
+    const hold = () => new Promise(() => held(undefined));
+    (navigator.locks?.request(self.name, hold) ?? Promise.resolve()).then(held, held);
+  });
+}
+
+async function startEngine() {
+  importScripts("worker.js");
+  await holdLock();
+  await wasm_bindgen({ module_or_path: "worker_bg.wasm" });
+}
+
+// A rejection would reach nobody; an error reaches the page.
+startEngine().catch(reportError);
