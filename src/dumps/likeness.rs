@@ -14,15 +14,21 @@ pub struct Likeness {
     members: Vec<u64>,
 }
 
-/// Digits are left out, as values are renumbered.
+/// Digits are left out, as values are renumbered, and so is a location, which may or may not be an alias.
 fn hash_line(line: Line) -> u64 {
+    let content = line.content();
+    let sample = &content[..content.floor_char_boundary(SAMPLED_BYTES)];
     let mut hasher = FxHasher::default();
-    line.content()
-        .bytes()
-        .take(SAMPLED_BYTES)
-        .filter(|byte| !byte.is_ascii_digit())
-        .for_each(|byte| hasher.write_u8(byte));
+    let bytes = sample.split(" loc(").take(1).flat_map(str::bytes);
+    bytes.filter(|byte| !byte.is_ascii_digit()).for_each(|byte| hasher.write_u8(byte));
     hasher.finish()
+}
+
+fn hash_signature(line: Line) -> u64 {
+    let mut pieces = line.content().split(" loc(");
+    let head = pieces.next();
+    let tails = pieces.map(|piece| piece.split_once(", %").map_or("", |(_, next_argument)| next_argument));
+    FxBuildHasher.hash_one(head.into_iter().chain(tails).collect::<String>())
 }
 
 /// The symbols that the ops directly within an op define. `body` starts at the op's second line.
@@ -39,7 +45,7 @@ impl Likeness {
             hashes.sort_unstable();
             hashes
         };
-        let signature = op.next().map_or(0, |line| FxBuildHasher.hash_one(line.content()));
+        let signature = op.next().map_or(0, hash_signature);
         let members = members(op.clone()).take(SAMPLED_LINES).flatten().map(|symbol| FxBuildHasher.hash_one(symbol));
         Self {
             signature,

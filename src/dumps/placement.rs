@@ -14,6 +14,9 @@ use std::ops::Range;
 /// How many namesakes a dump is compared with, from the one that was dumped last.
 const MAX_CANDIDATES: usize = 24;
 
+/// A pass seldom runs twice running on one op. This outweighs a likeness of lines, but not of members too.
+const NEW_PASS_BONUS: usize = 100;
+
 /// A key, and the first symbol defined within, which tells apart the unnamed modules of many kernels.
 type Identity<'a> = (Key<'a>, Option<&'a str>);
 
@@ -240,7 +243,14 @@ impl<'a> Placer<'a> {
         let planned = self.planned.get(&step).copied().filter(|slot| namesakes.slots.contains(slot));
         // Threads upset the order, which shows when the signature is another's.
         let planned = planned.filter(|slot| signed(slot) || !candidates.iter().any(signed));
-        let score = |&slot: &SlotId| likeness_of(slot).map_or(0, |other| other.score(likeness));
+        let score = |&slot: &SlotId| {
+            let is_repeat = self.current(slot).is_some_and(|piece| {
+                let Piece { step: shown, ref text, .. } = self.history.pieces[piece];
+                let earlier = self.log.header(shown);
+                *text == self.log.dumps[shown].op && (earlier.when, earlier.pass) == (header.when, header.pass)
+            });
+            likeness_of(slot).map_or(0, |other| other.score(likeness)) + if is_repeat { 0 } else { NEW_PASS_BONUS }
+        };
         planned.or_else(|| candidates.iter().copied().rev().max_by_key(score))
     }
 
