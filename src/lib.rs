@@ -3,14 +3,15 @@
 //! The library holds the engine for the command line, the page and its worker. Its only public
 //! items are their entry points; `docs/architecture.md` describes the rooms inside.
 
-mod dumps;
-mod input;
 mod analysis;
 mod dialects;
+mod diff;
+mod dumps;
+mod input;
 mod ir;
 mod passes;
-mod snapshot;
 mod rewrite;
+mod snapshot;
 mod syntax;
 mod workspace;
 

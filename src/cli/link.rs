@@ -1,6 +1,8 @@
 //! `opscope link`: a URL that carries its input.
 
 use super::{Failure, files, report};
+use crate::passes::PASSES;
+use crate::rewrite::parse_pipeline;
 use crate::snapshot::{Snapshot, Source};
 use std::path::PathBuf;
 
@@ -21,10 +23,12 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, pass_pipeline, base }: Arguments) -> Result<(), Failure> {
+    let pipeline = pass_pipeline.unwrap_or_default();
+    parse_pipeline(&pipeline, &PASSES).map_err(Failure::usage)?;
     // The folders above the file are nobody else's business.
     let name = files::input_name(file.file_name().map_or(&file, |name| name.as_ref()));
     let input = Source { name, text: files::read_input_or_folder(&file)? };
-    let snapshot = Snapshot::<()> { input, pipeline: pass_pipeline.unwrap_or_default(), ..Snapshot::default() };
+    let snapshot = Snapshot::<()> { input, pipeline, ..Snapshot::default() };
     let fragment = snapshot.to_link().map_err(|error| files::bad_input(&file, error))?;
     if fragment.len() > LONGEST_URL {
         report("warning: this link is too long for some browsers; `opscope html` writes a file instead");

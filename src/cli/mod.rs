@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand, with its `Arguments` and its `run`.
 
 mod completions;
+mod diff;
 mod expected_diagnostics;
 mod failure;
 mod files;
@@ -38,6 +39,7 @@ struct CommandLine {
 enum Command {
     Opt(opt::Arguments),
     Passes(passes::Arguments),
+    Diff(diff::Arguments),
     Steps(steps::Arguments),
     Link(link::Arguments),
     Completions(completions::Arguments),
@@ -51,6 +53,7 @@ fn run() -> Result<(), Failure> {
     match CommandLine::parse_from(words).command {
         Command::Opt(arguments) => opt::run(arguments),
         Command::Passes(arguments) => passes::run(arguments),
+        Command::Diff(arguments) => diff::run(arguments),
         Command::Steps(arguments) => steps::run(arguments),
         Command::Link(arguments) => link::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),

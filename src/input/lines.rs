@@ -42,7 +42,8 @@ pub fn render(file: &str, text: &str, lines: &Lines, diagnostic: &Diagnostic) ->
     format!("{file}:{line}:{column}: {severity}: {message}\n{before}{after}\n{indent}^")
 }
 
-fn shortened(text: &str, limit: usize) -> String {
+/// Cut to `limit` bytes, and safe to print.
+pub fn shortened(text: &str, limit: usize) -> String {
     let head = printable(&text[..text.floor_char_boundary(limit)]);
     if text.len() > limit { head + "…" } else { head }
 }

@@ -7,4 +7,4 @@ mod lines;
 
 pub use chunks::chunks;
 pub use decode::{InputError, decode, expand};
-pub use lines::{Lines, render};
+pub use lines::{Lines, render, shortened};

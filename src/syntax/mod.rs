@@ -2,10 +2,10 @@
 
 mod cursor;
 
-pub use cursor::{Cursor, PResult};
+pub use cursor::{Cursor, PResult, suffix_len};
 mod attr_parser;
 mod attr_printer;
-mod scan;
+pub mod scan;
 pub use attr_parser::{AttrParser, DialectHooks};
 pub use attr_printer::{AliasCollector, Aliases, AttrPrinter, write_float};
 mod format;
@@ -13,5 +13,7 @@ mod op_parser;
 mod op_printer;
 mod registry;
 pub use op_parser::{Argument, OpParser, OpState, Operand, Operands, parse};
-pub use op_printer::{Hole, Mark, MarkKind, Names, OpPrinter, OpText, PrintOptions, RegionStyle, print, print_to_string};
+pub use op_printer::{
+    Hole, Mark, MarkKind, Names, OpPrinter, OpText, PrintOptions, RegionStyle, print, print_to_string,
+};
 pub use registry::{CustomSyntax, Dialect, Registry};

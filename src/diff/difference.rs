@@ -1,0 +1,116 @@
+//! How the two ops of a pair differ.
+
+use super::Diff;
+use crate::ir::{Attr, Dict, Ir, Op, Type, Value};
+use std::collections::BTreeMap;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Difference {
+    /// It comes from another definition.
+    Operand(usize),
+    OperandType(usize),
+    ResultType(usize),
+    /// Of a region's entry block.
+    Arguments(usize),
+    Successor(usize),
+    Attribute(&'static str),
+    /// How many there are of these.
+    Count(&'static str),
+    /// In syntax that is not known.
+    Text,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Operand(number) => write!(f, "operand {number}"),
+            Self::OperandType(number) => write!(f, "type of operand {number}"),
+            Self::ResultType(number) => write!(f, "type of result {number}"),
+            Self::Arguments(number) => write!(f, "arguments of region {number}"),
+            Self::Successor(number) => write!(f, "successor {number}"),
+            Self::Attribute(name) => write!(f, "attribute {name}"),
+            Self::Count(things) => write!(f, "number of {things}"),
+            Self::Text => f.write_str("types or attributes"),
+        }
+    }
+}
+
+impl Diff {
+    /// How an op of the old module differs from its partner.
+    pub fn differences(&self, before: &Ir, after: &Ir, old: Op) -> Vec<Difference> {
+        let Some(new) = self.op_after(old) else { return Vec::new() };
+        let counts = |ir: &Ir, op| [ir.operand_count(op), ir.result_count(op), ir.successor_count(op)];
+        let counts = ["operands", "results", "successors"]
+            .into_iter()
+            .zip(counts(before, old).into_iter().zip(counts(after, new)));
+        let mut found: Vec<_> =
+            counts.filter(|(_, (old, new))| old != new).map(|(things, _)| Difference::Count(things)).collect();
+
+        let is_kept = |old: Value, new: Value| self.value_after(old) == Some(new);
+        let successors =
+            before.successors(old).zip(after.successors(new)).map(|(old, new)| (before.label(old), after.label(new)));
+        found.extend(
+            successors.enumerate().filter(|&(_, (old, new))| !is_kept(old, new)).map(|(n, _)| Difference::Successor(n)),
+        );
+
+        let is_inferred = [before.kept_text(old).is_some(), after.kept_text(new).is_some()];
+        if is_inferred[0] != is_inferred[1] {
+            // Unknown custom syntax against generic form: only the operands compare, and not their order.
+            let kept: rustc_hash::FxHashSet<_> = before.operands(old).filter_map(|old| self.value_after(old)).collect();
+            found.extend(
+                after
+                    .operands(new)
+                    .enumerate()
+                    .filter(|(_, new)| !kept.contains(new))
+                    .map(|(n, _)| Difference::Operand(n)),
+            );
+            return found;
+        }
+        for (number, (old, new)) in before.operands(old).zip(after.operands(new)).enumerate() {
+            if !is_kept(old, new) {
+                found.push(Difference::Operand(number));
+            } else if !is_inferred[0] && before.ty(old) != after.ty(new) {
+                found.push(Difference::OperandType(number));
+            }
+        }
+        if is_inferred[0] {
+            found.extend(self.reworded.contains(&old).then_some(Difference::Text));
+        } else {
+            compare_exact_parts((before, old), (after, new), &mut found);
+        }
+        found
+    }
+}
+
+fn compare_exact_parts((before, old): (&Ir, Op), (after, new): (&Ir, Op), found: &mut Vec<Difference>) {
+    let results = before.result_types(old).zip(after.result_types(new)).enumerate();
+    found.extend(results.filter(|(_, (old, new))| old != new).map(|(number, _)| Difference::ResultType(number)));
+    if before.regions(old).len() != after.regions(new).len() {
+        found.push(Difference::Count("regions"));
+    }
+    for (number, (&old, &new)) in before.regions(old).iter().zip(after.regions(new)).enumerate() {
+        let types = |ir: &Ir, block| ir.arguments(block).iter().map(|&value| ir.ty(value)).collect::<Vec<Type>>();
+        if before
+            .entry_block(old)
+            .zip(after.entry_block(new))
+            .is_some_and(|(old, new)| types(before, old) != types(after, new))
+        {
+            found.push(Difference::Arguments(number));
+        }
+    }
+    if before.attrs(old) != after.attrs(new) || before.properties(old) != after.properties(new) {
+        let (old, new) = (attributes(before, old), attributes(after, new));
+        let changed = old.iter().filter(|&(name, value)| new.get(name) != Some(value));
+        let added = new.iter().filter(|&(name, _)| !old.contains_key(name));
+        found.extend(changed.chain(added).map(|(name, _)| Difference::Attribute(name)));
+    }
+}
+
+/// Older printers put properties among the attributes, which is no change.
+fn attributes(ir: &Ir, op: Op) -> BTreeMap<&'static str, Attr> {
+    let properties =
+        ir.properties(op).map(|all| all.as_dict().unwrap_or_else(|| Dict::empty().with("properties", all)));
+    let entries = ir.attrs(op).entries().iter().chain(properties.unwrap_or_default().entries());
+    entries.map(|&(name, value)| (name.as_str(), value)).collect()
+}

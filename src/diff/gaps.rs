@@ -1,0 +1,78 @@
+//! Aligns the unpaired ops that lie between the same two pairs, as a line diff would.
+
+use super::matcher::{Matcher, Rule};
+use super::moves::longest_increasing;
+use super::side::Node;
+
+/// The most cells in a gap's table for each op in the gap. A larger gap is paired in order instead.
+const MAX_CELLS_PER_OP: usize = 64;
+
+impl Matcher<'_> {
+    /// Goes from the outside in, so that the ops within a newly paired loop get their turn.
+    pub fn align_gaps(&mut self, key: fn(&Node) -> u32) {
+        for x in 0..self.sides[0].nodes.len() {
+            let Node { partner, body, .. } = self.sides[0].nodes[x];
+            if body != 0 && !self.sides[0].is_free(x) {
+                self.align_children(x, partner as usize, key);
+            }
+        }
+    }
+
+    fn align_children(&mut self, x: usize, y: usize, key: fn(&Node) -> u32) {
+        let [old, new] = &self.sides;
+        let free = [(old, x), (new, y)].map(|(side, parent)| {
+            let free = side.children(parent).filter(|&child| side.is_free(child));
+            free.map(|child| (u64::from(key(&side.nodes[child])) << 32 | u64::from(side.nodes[child].symbol), child))
+                .collect::<Vec<_>>()
+        });
+        if free.iter().any(Vec::is_empty) {
+            return;
+        }
+        let pairs = old
+            .children(x)
+            .filter(|&child| !old.is_free(child))
+            .map(|child| (child, old.nodes[child].partner as usize));
+        let fences =
+            longest_increasing(&pairs.filter(|&(_, child)| new.nodes[child].parent as usize == y).collect::<Vec<_>>());
+        let [mut old_rest, mut new_rest] = [&free[0][..], &free[1][..]];
+        for (old_fence, new_fence) in fences.into_iter().chain([(usize::MAX, usize::MAX)]) {
+            let (old_gap, new_gap);
+            (old_gap, old_rest) = old_rest.split_at(old_rest.partition_point(|&(_, index)| index < old_fence));
+            (new_gap, new_rest) = new_rest.split_at(new_rest.partition_point(|&(_, index)| index < new_fence));
+            self.align(old_gap, new_gap);
+        }
+    }
+
+    /// Pairs a longest common subsequence of keys, early ops first.
+    fn align(&mut self, old: &[(u64, usize)], new: &[(u64, usize)]) {
+        let cells = old.len().saturating_mul(new.len());
+        if cells == 0 {
+            return;
+        } else if cells / (old.len() + new.len()) > MAX_CELLS_PER_OP {
+            return self.pair_keyed([old.to_vec(), new.to_vec()], Rule::InOrder);
+        }
+        let width = new.len() + 1;
+        let mut longest = vec![0u16; (old.len() + 1) * width];
+        for i in (0..old.len()).rev() {
+            for j in (0..new.len()).rev() {
+                let at = i * width + j;
+                longest[at] = if old[i].0 == new[j].0 {
+                    longest[at + width + 1] + 1
+                } else {
+                    longest[at + width].max(longest[at + 1])
+                };
+            }
+        }
+        let (mut i, mut j) = (0, 0);
+        while i < old.len() && j < new.len() {
+            if old[i].0 == new[j].0 {
+                self.pair(old[i].1, new[j].1);
+                (i, j) = (i + 1, j + 1);
+            } else if longest[(i + 1) * width + j] >= longest[i * width + j + 1] {
+                i += 1;
+            } else {
+                j += 1;
+            }
+        }
+    }
+}
