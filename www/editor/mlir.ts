@@ -13,6 +13,7 @@ const TOKENS = [
   [/^@[\w.$-]+/, "className", "symbol"],
   [/^#[\w.$-]+/, "attributeName", "attribute"],
   [/^(?:![\w.$-]+|(?:[su]?i\d+|b?f\d+\w*|index|none|tensor|memref|vector|complex|tuple)\b(?!\.))/, "typeName", "type"],
+  [/^(?:[\d?*]+x)+(?=[a-z!])(?<!\b0x)/, "typeName", "type"],
   [/^-?(?:0x[\da-fA-F]+|\d+\.?\d*(?:[eE][-+]?\d+)?)/, "number", "number"],
   [/^(?:[a-zA-Z_][\w$]*\.[\w.$]+|(?:module|return|call)\b)/, "keyword", "op"],
 ] as const;

@@ -42,6 +42,7 @@ impl Session {
 impl Store {
     /// Opens the link in the address, else the draft, else the worked example.
     pub fn open_first_input(&self) {
+        self.connect();
         if let Some(fragment) = dom::fragment() {
             self.open(Session::of(Input::Link(fragment)), None, None);
         } else if let Some(draft) = Draft::load().filter(|draft| draft.current) {
@@ -81,7 +82,12 @@ impl Store {
         self.update(|state| state.fetching = true);
         let store = self.clone();
         spawn_local(async move {
-            match assets::fetch(&format!("examples/{}", example.path)).await {
+            let fetched = assets::fetch(&format!("examples/{}", example.path)).await;
+            // Whatever the user has opened in the meantime comes first.
+            if !store.state().fetching {
+                return;
+            }
+            match fetched {
                 Some(blob) => {
                     let file = NamedBlob { name: example.path.to_owned(), blob };
                     let session = Session::of(Input::Files(vec![file]));

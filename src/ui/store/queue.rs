@@ -64,6 +64,9 @@ impl Store {
     }
 
     pub(super) fn enqueue(&self, job: Job) {
+        if matches!(job.request, Request::Open(_)) {
+            self.update(|state| state.fetching = false);
+        }
         {
             let waiting = &mut self.0.queue.borrow_mut().waiting;
             waiting.retain(|older| !supersedes(&job.request, &older.request));
@@ -78,9 +81,10 @@ impl Store {
     }
 
     fn advance(&self) {
-        if !self.send_next() {
+        if !self.connect() {
             return self.replace_worker(Tone::Error, "The engine cannot start: this browser refused its worker.");
         }
+        self.send_next();
         let working = {
             let queue = self.0.queue.borrow();
             queue.running.iter().chain(&queue.waiting).any(|job| !matches!(job.request, Request::Hover(_)))
@@ -93,16 +97,20 @@ impl Store {
         }
     }
 
-    /// False if no worker can be started.
-    fn send_next(&self) -> bool {
-        let queue = &mut *self.0.queue.borrow_mut();
-        let Some(next) = queue.waiting.front() else { return true };
-        if queue.connection.is_none() {
-            queue.connection = Connection::start(self.callback(Store::receive));
+    /// Starts a worker if there is none. False if the browser refuses.
+    pub(super) fn connect(&self) -> bool {
+        let connection = &mut self.0.queue.borrow_mut().connection;
+        if connection.is_none() {
+            *connection = Connection::start(self.callback(Store::receive));
         }
-        let Some(connection) = &queue.connection else { return false };
+        connection.is_some()
+    }
+
+    fn send_next(&self) {
+        let queue = &mut *self.0.queue.borrow_mut();
+        let (Some(next), Some(connection)) = (queue.waiting.front(), &queue.connection) else { return };
         if !queue.is_ready || queue.running.is_some() {
-            return true;
+            return;
         }
         let needs_session = !queue.has_session && !matches!(next.request, Request::Open(_) | Request::Passes);
         let restoration = needs_session.then(|| self.restoration()).flatten();
@@ -115,7 +123,6 @@ impl Store {
             }
             connection.post(&job.request, &job.blobs);
         }
-        true
     }
 
     fn receive(&self, message: FromWorker) {

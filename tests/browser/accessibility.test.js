@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { explorerTests, fixture } from "./support/explorer.js";
+
+const test = explorerTests();
+
+async function assertAccessible({ page }) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`),
+  );
+  assert.deepEqual(found, []);
+}
+
+for (const colorScheme of ["light", "dark"]) {
+  test(
+    `axe finds nothing in the ${colorScheme} theme`,
+    async (explorer) => {
+      await explorer.selectOp("%floor =");
+      await assertAccessible(explorer);
+      await explorer.keys("[");
+      await explorer.click(explorer.value("%scale").first());
+      await explorer.keys("p");
+      await explorer.press("View");
+      await assertAccessible(explorer);
+      await explorer.keys("Escape");
+      for (const key of ["x", "a", "r", "?"]) {
+        await explorer.keys(key);
+        await assertAccessible(explorer);
+        await explorer.keys("Escape");
+      }
+      await explorer.open(fixture("area.log"));
+      await assertAccessible(explorer);
+      await explorer.paste("%a = arith.addi %b, %b : i32");
+      await explorer.editor.waitFor();
+      await assertAccessible(explorer);
+    },
+    { colorScheme },
+  );
+}
+
+test("the chosen theme survives a reload", async (explorer) => {
+  const paper = () => explorer.page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const light = await paper();
+  await explorer.press("Switch between light and dark");
+  await explorer.page.reload();
+  await explorer.settled();
+  assert.notEqual(await paper(), light);
+});
+
+test(
+  "at a phone's width the page steps, and does not scroll sideways",
+  async (explorer) => {
+    await explorer.press("Previous pass");
+    assert.notDeepEqual(await explorer.lines("[data-change=erased]"), []);
+    assert.equal(await explorer.page.evaluate(() => document.documentElement.scrollWidth), 375);
+  },
+  { viewport: { width: 375, height: 667 } },
+);

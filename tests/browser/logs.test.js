@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { explorerTests, fixture } from "./support/explorer.js";
+
+const test = explorerTests();
+const titles = (explorer) => explorer.page.locator(".step-title").allTextContents();
+
+async function compareWith(explorer, file) {
+  const chooser = explorer.page.waitForEvent("filechooser");
+  await explorer.press("More", "Compare with a file or log…");
+  await (await chooser).setFiles(file);
+  await explorer.settled();
+}
+
+test("a log fills the timeline, and renumbering is no change", async (explorer) => {
+  assert.equal(await explorer.open(fixture("area.log")), "ready");
+  assert.deepEqual(await titles(explorer), ["sccp", "canonicalize", "cse", "symbol-dce"]);
+  await explorer.press("Next pass", "Next pass");
+  assert.equal((await explorer.lines("[data-change=erased]")).length, 1);
+  assert.doesNotMatch((await explorer.lines("[data-change]")).join("\n"), /return/);
+
+  await explorer.page.getByLabel("Filter steps").fill("canon");
+  await explorer.settled();
+  assert.deepEqual(await titles(explorer), ["canonicalize"]);
+});
+
+test("a step of a log can be forked, and run through more passes", async (explorer) => {
+  await explorer.open(fixture("area.log"));
+  await explorer.press("Next pass", "More", "Fork from this step");
+  assert.match(await explorer.editor.textContent(), /func.func @area/);
+  await explorer.run("cse");
+  await explorer.press("Next pass");
+  assert.match((await explorer.lines("[data-change=erased]")).join(), /arith.muli/);
+});
+
+test("two logs lead to their first difference", async (explorer) => {
+  await explorer.open(fixture("area.log"));
+  await compareWith(explorer, fixture("area-without-cse.log"));
+  await explorer.press("Go to the first difference");
+  assert.match(await explorer.text(".position"), /step 2 of 3/);
+  assert.match((await explorer.lines("[data-change]")).join(), /arith.muli/);
+});
+
+test("two files show as a diff", async (explorer) => {
+  const program = (name, value) => `%${name} = arith.constant ${value} : i32\n"test.use"(%${name}) : (i32) -> ()\n`;
+  await explorer.open({ name: "a.mlir", text: program("a", 1) });
+  await compareWith(explorer, { name: "b.mlir", mimeType: "text/plain", buffer: Buffer.from(program("b", 2)) });
+  await explorer.keys("]");
+  const changed = (await explorer.lines("[data-change]")).join("\n");
+  assert.match(changed, /arith.constant 2/);
+  assert.doesNotMatch(changed, /test.use/);
+});

@@ -1,0 +1,152 @@
+// Drives the page as a user does. Each test gets a clean browser profile, and fails if the page
+// throws, breaks its Content-Security-Policy or contacts another origin.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+import { serveSite } from "./site.js";
+
+export function launchChromium() {
+  const folders = process.env.PATH.split(delimiter);
+  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
+  return chromium.launch({ executablePath: candidates.find(existsSync) });
+}
+
+export const fixture = (name) => fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url));
+
+export class Explorer {
+  constructor(page) {
+    this.page = page;
+    this.ir = page.locator('[aria-label="IR"]');
+    this.inspector = page.locator('[aria-label="Inspector"]');
+    this.pipeline = page.getByRole("textbox", { name: "Pipeline" });
+    this.editor = page.getByRole("textbox", { name: "Source text" });
+  }
+
+  /** Waits for the engine, and gives `ready` or `error`. */
+  async settled() {
+    return (await this.page.waitForSelector("main:not([data-state=busy])")).getAttribute("data-state");
+  }
+
+  async click(locator, options) {
+    await locator.click(options);
+    return this.settled();
+  }
+
+  async press(...names) {
+    for (const name of names) await this.click(this.page.getByRole("button", { name, exact: true }));
+  }
+
+  async keys(...keys) {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+      await this.settled();
+    }
+  }
+
+  /** Takes a path, or `{ name, text }` with a string or bytes. */
+  async open(file) {
+    const files = file.name ? { name: file.name, mimeType: "text/plain", buffer: Buffer.from(file.text) } : file;
+    await this.page.locator("input[type=file]").setInputFiles(files);
+    return this.settled();
+  }
+
+  async paste(text) {
+    await this.page.evaluate((text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    }, text);
+    return this.settled();
+  }
+
+  async run(pipeline) {
+    await this.pipeline.fill(pipeline);
+    await this.pipeline.press("Enter");
+    await this.pipeline.blur();
+    return this.settled();
+  }
+
+  async share() {
+    await this.press("Share");
+    return this.page.evaluate(() => location.href);
+  }
+
+  value(name) {
+    return this.ir.locator(`[data-value="${name}"]`);
+  }
+
+  /** Selects the op on the last line that holds the text, by its name. */
+  selectOp(text) {
+    return this.click(this.ir.locator("[data-line]", { hasText: text }).last().locator(".s-op").first());
+  }
+
+  /** The code of the lines that match a selector, without indentation. */
+  async lines(selector = "") {
+    return (await this.ir.locator(`[data-line]${selector} .code`).allTextContents()).map((line) => line.trim());
+  }
+
+  marks(name) {
+    return this.value(name).evaluateAll((tokens) => tokens.map((token) => token.dataset.mark));
+  }
+
+  section(title) {
+    return this.inspector.locator(".section", { has: this.page.getByRole("heading", { name: title }) });
+  }
+
+  text(selector) {
+    return this.page.locator(selector).textContent();
+  }
+}
+
+let browser;
+let site;
+
+/** Call once in a test file. Gives `test`, whose body gets the explorer and a way to visit again. */
+export function explorerTests() {
+  before(async () => {
+    [browser, site] = await Promise.all([launchChromium(), serveSite()]);
+  });
+  after(async () => {
+    await browser.close();
+    site.close();
+  });
+  return (name, body, { expectedFault, ...profile } = {}) =>
+    test(name, async (t) => {
+      const faults = [];
+      const visit = async (address = "") => {
+        const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...profile });
+        t.after(() => context.close());
+        const page = await context.newPage();
+        watchForFaults(page, faults);
+        await page.goto(new URL(address, site.url).href);
+        const explorer = new Explorer(page);
+        await explorer.settled();
+        return explorer;
+      };
+      await body(await visit(), visit);
+      assert.deepEqual(
+        faults.filter((fault) => !expectedFault?.test(fault)),
+        [],
+      );
+    });
+}
+
+function watchForFaults(page, faults) {
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("request", (request) => {
+    if (
+      !request
+        .url()
+        .replace(/^blob:/, "")
+        .startsWith(new URL(site.url).origin)
+    )
+      faults.push(request.url());
+  });
+}

@@ -1,0 +1,28 @@
+// Serves the built site on loopback, under a sub-path, as any static host would.
+
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const DIST = process.env.OPSCOPE_DIST ?? fileURLToPath(new URL("../../../dist", import.meta.url));
+const BASE = "/some/sub-path/";
+const TYPES = {
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+export async function serveSite() {
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url, "http://localhost");
+    const file = pathname.slice(BASE.length) || "index.html";
+    const body = pathname.startsWith(BASE) && (await readFile(join(DIST, file)).catch(() => null));
+    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "text/plain" });
+    response.end(body || "");
+  });
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  return { url: `http://127.0.0.1:${server.address().port}${BASE}`, close: () => server.close() };
+}
