@@ -6,3 +6,16 @@ mod verify_def;
 
 pub use dominance::{Dominance, DominatorTree};
 pub use verifier::verify;
+mod call_graph;
+mod effects;
+mod liveness;
+mod propagation;
+mod region_flow;
+mod symbol_uses;
+pub use call_graph::{CallGraph, callee, callee_inside, callee_reference};
+pub use liveness::{Liveness, Need};
+pub use propagation::Propagation;
+pub use region_flow::{
+    RegionEdge, counters, entry_edges, exit_edges, has_region_flow, region_edges, runs_regions_at_most_once,
+};
+pub use symbol_uses::{SymbolUses, may_be_unknown_symbol_table, symbol_references, symbols_on_path};

@@ -22,3 +22,4 @@ pub use pass::Pass;
 pub use pipeline::{PipelineError, Stage, parse_pipeline};
 pub use rewriter::Rewriter;
 pub use wording::{Phrase, phrases, subject};
+mod edit_signature;

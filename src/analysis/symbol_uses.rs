@@ -1,0 +1,94 @@
+//! Which ops refer to which symbols.
+
+use crate::ir::{Attr, AttrKind, Ir, KeptPiece, Op, Part, SymbolTables, Trait};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The `@name`s in the op's attributes and properties, at any depth, and in its kept text.
+pub fn symbol_references(ir: &Ir, op: Op) -> Vec<Attr> {
+    let mut references = Vec::new();
+    let attrs = ir.attrs(op).entries().iter().map(|&(_, attr)| attr).chain(ir.properties(op));
+    let mut seen = FxHashSet::default();
+    attrs.for_each(|attr| collect_references(attr, &mut seen, &mut references));
+    for piece in ir.kept_text(op).map_or(&[][..], |kept| &kept.pieces) {
+        if let KeptPiece::Text(text) = piece {
+            let is_own_name =
+                |reference: &Attr| reference.as_symbol().is_some_and(|name| ir.symbol_name(op) == Some(name));
+            references.extend(references_in_text(text).into_iter().filter(|reference| !is_own_name(reference)));
+        }
+    }
+    references
+}
+
+/// `seen` keeps the walk linear where aliases share parts.
+fn collect_references(attr: Attr, seen: &mut FxHashSet<Attr>, references: &mut Vec<Attr>) {
+    match attr.kind() {
+        AttrKind::Symbol(_) => references.push(attr),
+        kind @ (AttrKind::Array(_) | AttrKind::Dict(_) | AttrKind::Dialect { .. } | AttrKind::Distinct { .. })
+            if seen.insert(attr) =>
+        {
+            kind.for_each_part(|part| {
+                if let Part::Attr(inner) = part {
+                    collect_references(inner, seen, references);
+                }
+            });
+        }
+        _ => {}
+    }
+}
+
+fn references_in_text(text: &str) -> Vec<Attr> {
+    let mut paths: Vec<Vec<Attr>> = Vec::new();
+    for (at, _) in text.match_indices('@') {
+        let rest = &text[at + 1..];
+        let name = match rest.strip_prefix('"') {
+            Some(quoted) => quoted.split('"').next(),
+            None => rest.split(|c: char| !c.is_ascii_alphanumeric() && !"_$.".contains(c)).next(),
+        };
+        let name = Attr::string(name.unwrap_or_default());
+        match paths.last_mut() {
+            Some(path) if text[..at].ends_with("::") => path.push(name),
+            _ => paths.push(vec![name]),
+        }
+    }
+    paths.into_iter().map(|path| Attr::new(AttrKind::Symbol(path.into()))).collect()
+}
+
+/// The symbols along `@outer::@inner` as `user` sees it, as far as they exist.
+pub fn symbols_on_path(ir: &Ir, tables: &mut SymbolTables, user: Op, reference: Attr) -> Vec<Op> {
+    let mut table = ir.enclosing_symbol_table(user);
+    let path = reference.as_symbol_path().unwrap_or_default();
+    let step = |name: &Attr| {
+        table = tables.lookup(ir, table?, name.as_str()?);
+        table
+    };
+    path.iter().map_while(step).collect()
+}
+
+/// MLIR cannot tell whether an unknown op with one region starts a scope of its own for names.
+pub fn may_be_unknown_symbol_table(ir: &Ir, op: Op) -> bool {
+    ir.def(op).is_none() && ir.regions(op).len() == 1 && !ir.has_trait(op, Trait::SymbolTable)
+}
+
+/// The users of each symbol, as they stood when it was built.
+pub struct SymbolUses(FxHashMap<Op, Vec<Op>>);
+
+impl SymbolUses {
+    /// Looks at every op inside `root`.
+    pub fn new(ir: &Ir, root: Op) -> Self {
+        let mut tables = SymbolTables::default();
+        let mut users: FxHashMap<Op, Vec<Op>> = FxHashMap::default();
+        for user in ir.walk(root).skip(1) {
+            for reference in symbol_references(ir, user) {
+                for symbol in symbols_on_path(ir, &mut tables, user, reference) {
+                    users.entry(symbol).or_default().push(user);
+                }
+            }
+        }
+        Self(users)
+    }
+
+    /// In text order; an op comes once for each reference that it holds.
+    pub fn users(&self, symbol: Op) -> &[Op] {
+        self.0.get(&symbol).map_or(&[], Vec::as_slice)
+    }
+}
