@@ -19,3 +19,4 @@ pub use region_flow::{
     RegionEdge, counters, entry_edges, exit_edges, has_region_flow, region_edges, runs_regions_at_most_once,
 };
 pub use symbol_uses::{SymbolUses, may_be_unknown_symbol_table, symbol_references, symbols_on_path};
+pub mod tf;

@@ -2,6 +2,10 @@
 
 mod builtin;
 pub mod func;
+pub mod tf;
+pub mod tf_device;
+pub mod tf_executor;
+mod tf_saved_model;
 
 use crate::ir::Ir;
 use crate::syntax::{self, PResult, Registry};
@@ -11,6 +15,11 @@ use std::sync::Arc;
 pub static REGISTRY: Registry = Registry::new(&[
     &builtin::DIALECT,
     &func::DIALECT,
+    &tf::DIALECT,
+    &tf::TYPE_DIALECT,
+    &tf_device::DIALECT,
+    &tf_executor::DIALECT,
+    &tf_saved_model::DIALECT,
 ]);
 
 /// Reads and verifies a module, as strictly as mlir-opt does.

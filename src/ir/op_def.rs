@@ -103,6 +103,8 @@ pub enum Trait {
     Elementwise,
     /// `operandSegmentSizes` divides its operands.
     AttrSizedOperands,
+    /// Only its effects are known: it might have any other trait.
+    Unmodelled,
 }
 
 impl Trait {

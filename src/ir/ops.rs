@@ -65,7 +65,7 @@ impl Ir {
 
     /// True also when nothing is known about the op.
     pub fn might_have_trait(&self, op: Op, wanted: Trait) -> bool {
-        self.def(op).is_none() || self.has_trait(op, wanted)
+        self.def(op).is_none() || self.has_trait(op, wanted) || self.has_trait(op, Trait::Unmodelled)
     }
 
     /// True also inside an erased op, and before the step that creates the op.

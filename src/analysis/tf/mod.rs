@@ -1,0 +1,13 @@
+//! TensorFlow's view of state: which handles name one resource, and which ops must keep their order.
+
+mod access;
+mod aliases;
+mod calls;
+mod order;
+mod side_effects;
+mod summaries;
+
+pub use access::{Access, Kinds, Resource};
+pub use aliases::{ResourceAliases, holds_resource};
+pub use calls::{call_arguments, callee_attr};
+pub use side_effects::SideEffects;

@@ -1,0 +1,135 @@
+//! For each op, the resources that it may touch and the ops of its region that it must stay after and before.
+//!
+//! The edges are direct ones: what they imply by transitivity is left out.
+
+use super::access::Footprint;
+use super::calls::functions_run_by;
+use super::order::Timeline;
+use super::summaries::{Summaries, declared_effects, handle_of, is_transparent, may_have_effects};
+use super::{Access, Kinds, Resource, ResourceAliases, holds_resource};
+use crate::ir::{Ir, Op, Region, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Default)]
+struct Node {
+    accesses: Vec<Access>,
+    predecessors: Vec<Op>,
+    successors: Vec<Op>,
+}
+
+/// A snapshot: it knows nothing of later edits.
+#[derive(Default)]
+pub struct SideEffects {
+    aliases: ResourceAliases,
+    summaries: Summaries,
+    entered: FxHashSet<Op>,
+    nodes: FxHashMap<Op, Node>,
+}
+
+impl SideEffects {
+    /// Analyses every function that is or lies in `root`.
+    pub fn of(ir: &Ir, root: Op) -> Self {
+        let mut analysis = Self::default();
+        ir.walk(root).filter(|&op| ir.is(op, "func.func")).for_each(|function| analysis.add_function(ir, function));
+        analysis
+    }
+
+    /// Analyses the function and those that it runs, callees first. None is analysed twice.
+    pub fn add_function(&mut self, ir: &Ir, function: Op) {
+        let mut stack = vec![(function, false)];
+        while let Some((function, has_callees_done)) = stack.pop() {
+            if has_callees_done {
+                self.analyse(ir, function);
+            } else if self.entered.insert(function) {
+                stack.push((function, true));
+                let callees = ir.walk(function).filter_map(|op| functions_run_by(ir, &mut self.summaries.symbols, op));
+                stack.extend(callees.flatten().map(|callee| (callee, false)));
+            }
+        }
+    }
+
+    pub fn aliases(&self) -> &ResourceAliases {
+        &self.aliases
+    }
+
+    /// What the op touches in a way that constrains its order: TensorFlow's `GetResourceIds`.
+    pub fn accesses(&self, op: Op) -> &[Access] {
+        self.nodes.get(&op).map_or(&[], |node| &node.accesses)
+    }
+
+    /// `DirectControlPredecessors`: the ops that it must stay after, in text order.
+    pub fn predecessors(&self, op: Op) -> &[Op] {
+        self.nodes.get(&op).map_or(&[], |node| &node.predecessors)
+    }
+
+    /// `DirectControlSuccessors`: the ops that it must stay before, in text order.
+    pub fn successors(&self, op: Op) -> &[Op] {
+        self.nodes.get(&op).map_or(&[], |node| &node.successors)
+    }
+
+    fn analyse(&mut self, ir: &Ir, function: Op) {
+        self.aliases.add_function(ir, &mut self.summaries.symbols, function);
+        for &body in ir.regions(function) {
+            self.order_region(ir, body);
+        }
+        self.summaries.add_function(ir, function);
+    }
+
+    /// Gives what the region's ops do, but for its terminators.
+    fn order_region(&mut self, ir: &Ir, region: Region) -> Footprint {
+        let (mut timeline, mut total) = (Timeline::default(), Footprint::default());
+        let mut positions = FxHashMap::default();
+        for op in ir.region_ops(region) {
+            let mut inside = Footprint::default();
+            for &inner in ir.regions(op) {
+                inside.add_all(&self.order_region(ir, inner));
+            }
+            let footprint = self.footprint(ir, op, inside);
+            if footprint.is_empty() {
+                continue;
+            }
+            if ir.next_op(op).is_some() {
+                total.add_all(&footprint);
+            }
+            positions.insert(op, positions.len());
+            let mut node = Node { accesses: footprint.ordered_accesses(), ..Node::default() };
+            node.accesses.iter().for_each(|&access| timeline.add(op, access, &mut node.predecessors));
+            if ir.is(op, "tf_executor.fetch") {
+                node.predecessors.extend(timeline.open_channels());
+            }
+            node.predecessors.retain(|&earlier| earlier != op);
+            node.predecessors.sort_unstable_by_key(|earlier| positions.get(earlier));
+            node.predecessors.dedup();
+            for &earlier in &node.predecessors {
+                self.nodes.entry(earlier).or_default().successors.push(op);
+            }
+            self.nodes.insert(op, node);
+        }
+        total
+    }
+
+    fn footprint(&mut self, ir: &Ir, op: Op, inside: Footprint) -> Footprint {
+        let mut footprint = Footprint::default();
+        if !may_have_effects(ir, op) || self.summaries.is_pure_call(ir, op) {
+            return footprint;
+        }
+        if is_transparent(ir, op) {
+            return inside;
+        }
+        self.summaries.add_implicit_effects(ir, op, &mut footprint);
+        let effects = declared_effects(ir, op);
+        let mut touch = |handle, kinds| self.aliases.resources(handle).iter().for_each(|&it| footprint.add(it, kinds));
+        let mut explained = FxHashSet::<Value>::default();
+        for (handle, kind) in effects.iter().filter_map(|effect| Some((handle_of(ir, effect)?, effect.kind))) {
+            explained.insert(handle);
+            touch(handle, Kinds::only(kind));
+        }
+        // The op may do anything to a handle that it says nothing about.
+        let handles = ir.operands(op).chain(ir.results(op)).filter(|&value| holds_resource(ir.ty(value)));
+        handles.filter(|handle| !explained.contains(handle)).for_each(|handle| touch(handle, Kinds::ALL));
+        if (footprint.is_empty() && effects.is_empty()) || ir.is(op, "tf_executor.fetch") {
+            footprint.add(Resource::Unknown, Kinds::ALL);
+        }
+        footprint
+    }
+}

@@ -1,0 +1,223 @@
+//! What TensorFlow's ops simplify to. TensorFlow runs its kernels on constants; these cover the common ones.
+
+use super::facts::Facts;
+use super::types::broadcast_shapes;
+use crate::ir::limits::MAX_FOLDED_ELEMENTS;
+use crate::ir::{Attr, Dense, Fold, Ir, Op, Type, Value};
+
+/// TensorFlow makes a constant of any size only if it is at most twice as large as its operands.
+const MAX_GROWN_BITS: u64 = 1 << 16;
+
+type Folder = fn(&Ir, Op, &[Option<Attr>]) -> Fold;
+
+pub fn folder(name: &str, facts: Facts) -> Option<Folder> {
+    Some(match name {
+        "tf.Add" | "tf.AddV2" | "tf.Sub" | "tf.Mul" | "tf.Div" | "tf.RealDiv" => fold_arithmetic,
+        "tf.Cast" => fold_cast,
+        "tf.Reshape" => fold_reshape,
+        "tf.Transpose" => fold_transpose,
+        "tf.Shape" | "tf.Rank" | "tf.Size" => fold_measure,
+        "tf.Fill" => |ir, op, constants| filled(ir, op, constants[1]),
+        "tf.BroadcastTo" => |ir, op, constants| match static_input(ir, op) {
+            Some(input) => Fold::Value(input),
+            None => filled(ir, op, constants[0]),
+        },
+        _ if facts.has_flag("idempotent") => |ir, op, _| or_no_match(repeated(ir, op).map(Fold::Value)),
+        _ if facts.has_flag("involution") => |ir, op, _| {
+            let inner = ir.defined_by(ir.operand(op, 0), ir.name(op));
+            or_no_match(inner.and_then(|inner| if_same_type(ir, op, ir.operand(inner, 0))).map(Fold::Value))
+        },
+        _ => return None,
+    })
+}
+
+fn or_no_match(fold: Option<Fold>) -> Fold {
+    fold.unwrap_or(Fold::NoMatch)
+}
+
+fn constant(dense: Option<Dense>) -> Fold {
+    or_no_match(dense.map(Attr::dense).map(Fold::Constant))
+}
+
+fn result_type(ir: &Ir, op: Op) -> Type {
+    ir.ty(ir.result(op, 0))
+}
+
+fn if_same_type(ir: &Ir, op: Op, value: Value) -> Option<Value> {
+    (ir.ty(value) == result_type(ir, op)).then_some(value)
+}
+
+/// The first operand, if it already has the result's static type.
+fn static_input(ir: &Ir, op: Op) -> Option<Value> {
+    if_same_type(ir, op, ir.operand(op, 0)).filter(|&input| ir.ty(input).has_static_shape())
+}
+
+/// The operand of an idempotent op that would be applied twice.
+fn repeated(ir: &Ir, op: Op) -> Option<Value> {
+    let first = if_same_type(ir, op, ir.operand(op, 0))?;
+    let is_repeat = match ir.operands(op).nth(1) {
+        Some(second) => second == first,
+        None => ir.defined_by(first, ir.name(op)).is_some(),
+    };
+    is_repeat.then_some(first)
+}
+
+fn filled(ir: &Ir, op: Op, value: Option<Attr>) -> Fold {
+    let ty = result_type(ir, op);
+    let element = value.and_then(|value| value.as_dense()?.splat_value());
+    let fits = |element: &Attr| ty.element_count().is_some() && element.ty() == ty.element();
+    constant(element.filter(fits).map(|element| Dense::splat(ty, element)))
+}
+
+fn fold_arithmetic(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Fold {
+    let name = ir.name(op);
+    let dense = |index: usize| constants[index].and_then(Attr::as_dense);
+    let neutral = if matches!(name, "tf.Mul" | "tf.Div" | "tf.RealDiv") { 1.0 } else { 0.0 };
+    let sides: &[usize] = match name {
+        "tf.Add" => &[],
+        "tf.AddV2" | "tf.Mul" => &[1, 0],
+        _ => &[1],
+    };
+    for &side in sides {
+        let (Some(known), Some(other)) = (dense(side), if_same_type(ir, op, ir.operand(op, 1 - side))) else { continue };
+        let number = known.splat_value().and_then(|value| value.as_f64().or(value.as_i64().map(|int| int as f64)));
+        let is_neutral = number.is_some_and(|number| number.total_cmp(&neutral).is_eq());
+        if is_neutral && (known.ty().rank() == Some(0) || ir.ty(other).has_static_shape()) {
+            return Fold::Value(other);
+        }
+    }
+    constant(dense(0).zip(dense(1)).and_then(|(lhs, rhs)| evaluate(name, lhs, rhs)))
+}
+
+fn evaluate(name: &str, lhs: &Dense, rhs: &Dense) -> Option<Dense> {
+    let ty = lhs.ty().with_shape(&broadcast_shapes(lhs.ty().shape()?, rhs.ty().shape()?)?);
+    let (count, element) = (ty.element_count()?, ty.element()?);
+    let is_small = count.checked_mul(element.bit_width()?.into())? <= MAX_GROWN_BITS;
+    if count > MAX_FOLDED_ELEMENTS as u64 || !(is_small || count <= 2 * (lhs.len() as u64 + rhs.len() as u64)) {
+        return None;
+    }
+    let (shape, left, right) = (ty.shape()?, lhs.ty().shape()?, rhs.ty().shape()?);
+    let pairs = (0..count as usize).map(|index| (broadcast_index(index, shape, left), broadcast_index(index, shape, right)));
+    if element.is_float() {
+        let (left, right) = (lhs.to_f64s()?, rhs.to_f64s()?);
+        let apply = |(a, b): (usize, usize)| match name {
+            "tf.Sub" => left[a] - right[b],
+            "tf.Mul" => left[a] * right[b],
+            "tf.Div" | "tf.RealDiv" => left[a] / right[b],
+            _ => left[a] + right[b],
+        };
+        return Some(Dense::from_f64s(ty, pairs.map(apply)));
+    }
+    let apply = |(a, b)| {
+        let (a, b) = (lhs.int_at(a)?, rhs.int_at(b)?);
+        match name {
+            "tf.Sub" => Some(a.sub(&b)),
+            "tf.Mul" => Some(a.mul(&b)),
+            "tf.Div" if element.is_unsigned_int() => a.unsigned_div(&b),
+            "tf.Div" => a.signed_div(&b),
+            "tf.RealDiv" => None,
+            _ => Some(a.add(&b)),
+        }
+    };
+    Some(Dense::from_ints(ty, pairs.map(apply).collect::<Option<Vec<_>>>()?))
+}
+
+/// The position in a tensor of shape `source` that broadcasts to position `index` of `shape`.
+fn broadcast_index(mut index: usize, shape: &[i64], source: &[i64]) -> usize {
+    let (mut position, mut stride) = (0, 1);
+    for (&size, &source_size) in shape.iter().rev().zip(source.iter().rev()) {
+        position += index % size as usize % source_size as usize * stride;
+        stride *= source_size as usize;
+        index /= size as usize;
+    }
+    position
+}
+
+fn fold_cast(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Fold {
+    if let Some(input) = if_same_type(ir, op, ir.operand(op, 0)) {
+        return Fold::Value(input);
+    }
+    let input = constants[0].and_then(Attr::as_dense).filter(|_| ir.bool_attr(op, "Truncate") != Some(true));
+    constant(input.and_then(|input| cast(input, result_type(ir, op).element()?)))
+}
+
+fn cast(input: &Dense, element: Type) -> Option<Dense> {
+    let ty = input.ty().with_element(element);
+    if input.len() > MAX_FOLDED_ELEMENTS || !(element.is_float() || element.is_int()) {
+        return None;
+    }
+    let numbers = match input.to_i64s() {
+        Some(ints) if element.is_int() && !element.is_i1() => return Some(Dense::from_i64s(ty, ints)),
+        Some(ints) => ints.into_iter().map(|int| int as f64).collect(),
+        None => input.to_f64s()?,
+    };
+    Some(match element {
+        _ if element.is_float() => Dense::from_f64s(ty, numbers),
+        _ if element.is_i1() => Dense::from_i64s(ty, numbers.into_iter().map(|number| i64::from(number != 0.0))),
+        _ => Dense::from_i64s(ty, numbers.into_iter().map(|number| number as i64)),
+    })
+}
+
+fn fold_reshape(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Fold {
+    if let Some(input) = static_input(ir, op) {
+        return Fold::Value(input);
+    }
+    let ty = result_type(ir, op);
+    let fits = |input: &&Dense| input.ty().element_count() == ty.element_count() && input.ty().element() == ty.element();
+    constant(constants[1].and(constants[0]).and_then(Attr::as_dense).filter(fits).map(|input| input.with_type(ty)))
+}
+
+/// The axes, if they are a permutation.
+fn permutation(constant: Option<Attr>) -> Option<Vec<usize>> {
+    let dense = constant?.as_dense().filter(|dense| dense.len() <= u8::MAX.into())?;
+    let axes: Vec<usize> = dense.to_i64s()?.into_iter().map(|axis| usize::try_from(axis).ok()).collect::<Option<_>>()?;
+    (0..axes.len()).all(|axis| axes.contains(&axis)).then_some(axes)
+}
+
+fn fold_transpose(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Fold {
+    let Some(axes) = permutation(constants[1]) else { return Fold::NoMatch };
+    let input = ir.operand(op, 0);
+    let undone = ir.defined_by(input, "tf.Transpose").filter(|&inner| {
+        let first = permutation(ir.constant(ir.operand(inner, 1))).unwrap_or_default();
+        first.len() == axes.len() && axes.iter().map(|&axis| first[axis]).is_sorted()
+    });
+    let source = if axes.is_sorted() { Some(input) } else { undone.map(|inner| ir.operand(inner, 0)) };
+    match source.and_then(|source| if_same_type(ir, op, source)) {
+        Some(source) => Fold::Value(source),
+        None => constant(constants[0].and_then(|input| transpose(input.as_dense()?, &axes))),
+    }
+}
+
+fn transpose(input: &Dense, axes: &[usize]) -> Option<Dense> {
+    let shape = input.ty().shape().filter(|shape| shape.len() == axes.len())?;
+    let ty = input.ty().with_shape(&axes.iter().map(|&axis| shape[axis]).collect::<Vec<_>>());
+    if input.is_splat() || input.len() == 0 {
+        return Some(input.with_type(ty));
+    }
+    let size = Dense::element_size(ty.element()?)?;
+    let strides: Vec<usize> = (0..shape.len()).map(|axis| shape[axis + 1..].iter().product::<i64>() as usize).collect();
+    let source_of = |mut index: usize| {
+        let offset = |&axis: &usize| {
+            let coordinate = index % shape[axis] as usize;
+            index /= shape[axis] as usize;
+            coordinate * strides[axis]
+        };
+        axes.iter().rev().map(offset).sum::<usize>()
+    };
+    let bytes = (0..input.len()).flat_map(|index| &input.bytes()[source_of(index) * size..][..size]);
+    Some(Dense::from_bytes(ty, bytes.copied().collect()))
+}
+
+fn fold_measure(ir: &Ir, op: Op, _: &[Option<Attr>]) -> Fold {
+    let (input, result) = (ir.ty(ir.operand(op, 0)), result_type(ir, op));
+    let scalar = |number: Option<i64>| number.filter(|_| result.rank() == Some(0)).map(|number| (result, vec![number]));
+    let measured = match ir.name(op) {
+        "tf.Rank" => scalar(input.rank().map(|rank| rank as i64)),
+        "tf.Size" => scalar(input.element_count().map(|count| count as i64)),
+        _ => {
+            let shape = input.shape().filter(|_| input.has_static_shape());
+            shape.map(|shape| (result.with_shape(&[shape.len() as i64]), shape.to_vec()))
+        }
+    };
+    constant(measured.filter(|_| result.element_or_self().is_int()).map(|(ty, numbers)| Dense::from_i64s(ty, numbers)))
+}

@@ -1,0 +1,47 @@
+//! The tf dialect, which has only the generic form, and tf_type.
+
+mod effects;
+mod facts;
+mod folds;
+pub(super) mod rules;
+mod summaries;
+mod types;
+mod verifiers;
+
+pub use types::{are_cast_compatible, broadcast_shapes, element_behind_ref, have_compatible_shapes};
+pub use types::{resource_type, shape_attr, shape_of_attr, string_type, subtypes};
+pub(super) use verifiers::signature_named;
+
+use crate::ir::{Attr, Ir, Op, Trait, Value};
+use crate::rewrite::NewOp;
+use crate::syntax::Dialect;
+
+pub static DIALECT: Dialect = Dialect { name: "tf", lookup: Some(facts::op_def), ..Dialect::DEFAULT };
+
+pub static TYPE_DIALECT: Dialect = Dialect {
+    name: "tf_type",
+    parse_type: Some(types::parse_type),
+    parse_attr: Some(types::parse_attr),
+    ..Dialect::DEFAULT
+};
+
+/// A `tf.Const` of this tensor.
+pub fn constant(value: Attr) -> NewOp {
+    NewOp::new("tf.Const").attr("value", value).results(value.ty())
+}
+
+/// Whether a copy of the op would behave as the op does. A random op's would not.
+pub fn can_duplicate(ir: &Ir, op: Op) -> bool {
+    if facts::Facts::of(ir.name(op)).is_some_and(|facts| facts.has_flag("no-duplicate")) {
+        return false;
+    }
+    ir.has_trait(op, Trait::NoMemoryEffect) || ir.bool_attr(op, "is_stateless").unwrap_or(ir.def(op).is_some())
+}
+
+/// An op with several groups of results names each group as its table entry does.
+pub(super) fn result_group_name(ir: &Ir, result: Value) -> Option<String> {
+    let op = ir.defining_op(result)?;
+    let mut groups = ir.def(op)?.results.iter().enumerate();
+    let (_, port) = groups.find(|&(group, _)| ir.result_range_at(op, group).next() == Some(ir.value_index(result)))?;
+    Some(port.name.to_owned())
+}

@@ -1,0 +1,159 @@
+//! The tf_executor dialect: a TensorFlow graph, with its control edges and its dataflow control flow.
+
+mod control_flow;
+mod regions;
+mod verify;
+
+pub use regions::wrapped_op;
+
+use super::tf::result_group_name;
+use super::tf::rules::{BOOL, INT};
+use crate::ir::*;
+use crate::syntax::{AttrParser, CustomSyntax, Dialect, PResult};
+use control_flow as flow;
+
+pub static DIALECT: Dialect = Dialect {
+    name: "tf_executor",
+    ops: &[OPS],
+    custom: &[
+        CustomSyntax { op: "tf_executor.graph", parse: regions::parse_graph, print: regions::print_body },
+        CustomSyntax { op: "tf_executor.island", parse: regions::parse_island, print: regions::print_island },
+        CustomSyntax { op: "tf_executor.Switch", parse: flow::parse_switch, print: flow::print_switch },
+        CustomSyntax { op: "tf_executor._SwitchN", parse: flow::parse_switch_n, print: flow::print_switch_n },
+        CustomSyntax { op: "tf_executor.Merge", parse: flow::parse_merge, print: flow::print_merge },
+        CustomSyntax { op: "tf_executor.Enter", parse: flow::parse_enter, print: flow::print_enter },
+        CustomSyntax { op: "tf_executor.Exit", parse: flow::parse_forwarding, print: flow::print_forwarding },
+        CustomSyntax { op: "tf_executor.LoopCond", parse: flow::parse_forwarding, print: flow::print_forwarding },
+    ],
+    parse_type: Some(parse_type),
+    ..Dialect::DEFAULT
+};
+
+pub fn control_type() -> Type {
+    static CONTROL: std::sync::OnceLock<Type> = std::sync::OnceLock::new();
+    *CONTROL.get_or_init(|| Type::dialect("tf_executor.control", &[], ""))
+}
+
+fn token_type() -> Type {
+    Type::dialect("tf_executor.token", &[], "")
+}
+
+fn parse_type(name: &str, parser: &mut AttrParser) -> Option<PResult<Type>> {
+    let is_known = matches!(name, "tf_executor.control" | "tf_executor.token");
+    (!is_known).then(|| Err(parser.error_at(parser.previous_end(), format!("unknown tf_executor type: {name}"))))
+}
+
+const CONTROL_RULE: TypeRule = TypeRule { what: "control", accepts: |ty| ty == control_type(), only: Some(control_type) };
+const TOKEN: Port = one("token", TypeRule { what: "token", accepts: |ty| ty == token_type(), only: Some(token_type) });
+const CONTROL: Port = one("control", CONTROL_RULE);
+const CONTROL_INPUTS: Port = variadic("controlInputs", CONTROL_RULE);
+
+const NODE: OpDef = OpDef {
+    operands: &[one("data", ANY), CONTROL_INPUTS],
+    results: &[one("output", ANY), CONTROL],
+    parents: &["tf_executor.graph"],
+    name_hint: Some(result_group_name),
+    ..OpDef::DEFAULT
+};
+
+const TERMINATOR: OpDef = OpDef {
+    operands: &[variadic("fetches", ANY)],
+    traits: &[Trait::Terminator],
+    format: "($fetches^ `:` type($fetches))? attr-dict",
+    ..OpDef::DEFAULT
+};
+
+static OPS: &[OpDef] = &[
+    OpDef {
+        name: "tf_executor.graph",
+        summary: "A graph whose nodes run as soon as their inputs and control edges allow.",
+        results: &[variadic("results", ANY)],
+        regions: &[named("body")],
+        traits: &[Trait::SingleBlock],
+        implicit_terminator: "tf_executor.fetch",
+        verify: Some(verify::graph),
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "tf_executor.fetch",
+        summary: "Names the graph's results, then the controls that must complete.",
+        parents: &["tf_executor.graph"],
+        verify: Some(verify::controls_come_last),
+        ..TERMINATOR
+    },
+    OpDef {
+        name: "tf_executor.island",
+        summary: "A node of ops that run in order, once its control inputs are done.",
+        operands: &[CONTROL_INPUTS],
+        results: &[variadic("outputs", ANY), CONTROL],
+        regions: &[named("body")],
+        traits: &[Trait::SingleBlock, Trait::NoRegionArguments],
+        implicit_terminator: "tf_executor.yield",
+        verify: Some(verify::island),
+        ..NODE
+    },
+    OpDef { name: "tf_executor.yield", summary: "Names the island's outputs.", parents: &["tf_executor.island"], ..TERMINATOR },
+    OpDef {
+        name: "tf_executor.Switch",
+        summary: "Sends its data to one of two outputs; the other is dead.",
+        operands: &[one("data", ANY), one("predicate", ANY), CONTROL_INPUTS],
+        results: &[one("falseOutput", ANY), one("trueOutput", ANY), CONTROL],
+        ..NODE
+    },
+    OpDef {
+        name: "tf_executor._SwitchN",
+        summary: "Sends its data to the output that the index picks; the others are dead.",
+        operands: &[one("data", ANY), one("index", ANY), CONTROL_INPUTS],
+        results: &[variadic("outputs", ANY), CONTROL],
+        attrs: &[required_attr("num_outs", INT)],
+        verify: Some(verify::switch_n),
+        ..NODE
+    },
+    OpDef {
+        name: "tf_executor.Merge",
+        summary: "Forwards whichever input is live, with its number.",
+        operands: &[variadic("inputs_and_control", ANY)],
+        results: &[one("output", ANY), one("value_index", ANY), CONTROL],
+        verify: Some(verify::merge),
+        ..NODE
+    },
+    OpDef {
+        name: "tf_executor.Enter",
+        summary: "Brings a value into a loop's frame.",
+        attrs: &[
+            required_attr("frame_name", STRING_ATTR),
+            optional_attr("is_constant", BOOL),
+            optional_attr("parallel_iterations", INT),
+        ],
+        ..NODE
+    },
+    OpDef { name: "tf_executor.Exit", summary: "Brings a value out of a loop's frame.", ..NODE },
+    OpDef { name: "tf_executor.LoopCond", summary: "Marks its input as the condition of a loop.", ..NODE },
+    OpDef {
+        name: "tf_executor.NextIteration.Source",
+        summary: "Gives the value that its sink received in the iteration before.",
+        operands: &[],
+        results: &[one("output", ANY), TOKEN, CONTROL],
+        format: "`:` type($output) attr-dict",
+        verify: Some(verify::source),
+        ..NODE
+    },
+    OpDef {
+        name: "tf_executor.NextIteration.Sink",
+        summary: "Hands a value to the next iteration: the back edge of a loop.",
+        operands: &[TOKEN, one("input", ANY), CONTROL_INPUTS],
+        results: &[],
+        format: "` ` `[` $token `]` $input (`,` $controlInputs^)? `:` type($input) attr-dict",
+        verify: Some(verify::sink),
+        ..NODE
+    },
+    OpDef {
+        name: "tf_executor.ControlTrigger",
+        summary: "Gives a live control once its inputs are done, even if they are dead.",
+        operands: &[CONTROL_INPUTS],
+        results: &[CONTROL],
+        format: "$controlInputs attr-dict",
+        name_hint: None,
+        ..NODE
+    },
+];
