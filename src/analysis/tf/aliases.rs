@@ -4,8 +4,9 @@
 //! `tf._resource_arg_unique_id` says otherwise.
 
 use super::Resource;
+use super::calls::{call_argument, functions_run_by};
 use super::summaries::declared_effects;
-use super::calls::{call_argument, callee_attr, functions_run_by};
+use crate::analysis::callee_reference;
 use crate::ir::{Attr, EffectKind, Ir, Op, Region, SymbolTables, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -119,7 +120,7 @@ impl ResourceAliases {
                 yielded(ir, *ir.regions(op).first()?, index)
             }
             _ => {
-                let callee = callee_attr(ir, op).and(functions.first())?;
+                let callee = callee_reference(ir, op).and(functions.first())?;
                 call_argument(ir, op, self.passed_through(ir, *ir.regions(*callee).first()?, index)?)
             }
         }
@@ -130,7 +131,9 @@ impl ResourceAliases {
         let body_of = |function: &Op| ir.regions(*function).first().copied();
         match ir.name(op) {
             "tf.Cast" | "tf.TPUReplicatedInput" => Some(ir.operands(op).collect()),
-            "tf.IfRegion" | "tf.CaseRegion" => ir.regions(op).iter().map(|&branch| yielded(ir, branch, index)).collect(),
+            "tf.IfRegion" | "tf.CaseRegion" => {
+                ir.regions(op).iter().map(|&branch| yielded(ir, branch, index)).collect()
+            }
             "tf.If" | "tf.Case" => {
                 let source = |branch| operand_at(ir, op, 1 + self.passed_through(ir, body_of(branch)?, index)?);
                 functions.iter().map(source).collect()
@@ -161,7 +164,11 @@ impl ResourceAliases {
         };
         if matches!(ir.name(op), "tf.VarHandleOp" | "tf.SummaryWriter" | "tf._TfrtGetResource") {
             let key = ["container", "shared_name", "device"].map(|name| text(name).unwrap_or_default());
-            return Resource::Handle(if key[1] == ANONYMOUS_NAME { handle } else { *named.entry(key).or_insert(handle) });
+            return Resource::Handle(if key[1] == ANONYMOUS_NAME {
+                handle
+            } else {
+                *named.entry(key).or_insert(handle)
+            });
         }
         let effects = declared_effects(ir, op);
         match effects.iter().find(|effect| effect.kind == EffectKind::Allocate && effect.on == Some(handle)) {

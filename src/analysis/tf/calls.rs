@@ -1,17 +1,7 @@
 //! The ways in which a TensorFlow op runs a function.
 
+use crate::analysis::callee_reference;
 use crate::ir::{Attr, Ir, Op, SymbolTables, Value};
-
-/// The attribute that names the callee, if the op is a plain call.
-pub fn callee_attr(ir: &Ir, op: Op) -> Option<&'static str> {
-    match ir.name(op) {
-        "func.call" => Some("callee"),
-        "tf_device.cluster_func" => Some("func"),
-        "tf.LegacyCall" | "tf.PartitionedCall" | "tf.StatefulPartitionedCall" => Some("f"),
-        "tf.RemoteCall" | "tf.TPUPartitionedCall" => Some("f"),
-        _ => None,
-    }
-}
 
 /// The numbers of the operands that a call passes to its callee.
 pub fn call_arguments(ir: &Ir, call: Op) -> std::ops::Range<usize> {
@@ -36,7 +26,7 @@ pub(super) fn functions_run_by(ir: &Ir, symbols: &mut SymbolTables, op: Op) -> O
         "tf.While" => named(&["body"]),
         "tf.Case" => listed("branches"),
         "tf.XlaCallModule" => listed("function_list"),
-        _ => named(&[callee_attr(ir, op)?]),
+        _ => vec![callee_reference(ir, op)?],
     };
     Some(references.into_iter().filter_map(|reference| symbols.resolve(ir, op, reference)).collect())
 }

@@ -9,5 +9,5 @@ mod summaries;
 
 pub use access::{Access, Kinds, Resource};
 pub use aliases::{ResourceAliases, holds_resource};
-pub use calls::{call_arguments, callee_attr};
+pub use calls::call_arguments;
 pub use side_effects::SideEffects;

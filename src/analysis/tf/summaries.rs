@@ -1,8 +1,9 @@
 //! What an op or function does to state that needs no handle. Effects on handles show at the call, as operands.
 
 use super::access::Footprint;
-use super::calls::{callee_attr, functions_run_by};
+use super::calls::functions_run_by;
 use super::{Kinds, Resource, holds_resource};
+use crate::analysis::callee_reference;
 use crate::ir::{Effect, Ident, Ir, Op, Region, SymbolTables, Trait, Value};
 use rustc_hash::FxHashMap;
 
@@ -24,7 +25,7 @@ impl Summaries {
             // TensorFlow's calls of functions that only assert may be reordered.
             ir.is(op, "tf.Assert")
                 || !may_have_effects_by_attrs(ir, op)
-                || ((ir.is(op, "tf.If") || callee_attr(ir, op).is_some()) && self.runs_only_pure_functions(ir, op))
+                || ((ir.is(op, "tf.If") || callee_reference(ir, op).is_some()) && self.runs_only_pure_functions(ir, op))
         });
         let mut implicit = Footprint::default();
         self.add_regions(ir, ir.regions(function), &mut implicit);
@@ -32,12 +33,13 @@ impl Summaries {
     }
 
     pub fn is_pure_call(&mut self, ir: &Ir, op: Op) -> bool {
-        callee_attr(ir, op).is_some() && self.runs_only_pure_functions(ir, op)
+        callee_reference(ir, op).is_some() && self.runs_only_pure_functions(ir, op)
     }
 
     fn runs_only_pure_functions(&mut self, ir: &Ir, op: Op) -> bool {
         let functions = functions_run_by(ir, &mut self.symbols, op).unwrap_or_default();
-        !functions.is_empty() && functions.iter().all(|function| self.functions.get(function).is_some_and(|it| it.is_pure))
+        !functions.is_empty()
+            && functions.iter().all(|function| self.functions.get(function).is_some_and(|it| it.is_pure))
     }
 
     fn add_regions(&mut self, ir: &Ir, regions: &[Region], footprint: &mut Footprint) {
@@ -69,7 +71,9 @@ impl Summaries {
         }
         self.add_regions(ir, ir.regions(op), footprint);
         // `MustExecute` keeps an op alive without ordering it.
-        for effect in effects.iter().filter(|effect| handle_of(ir, effect).is_none() && effect.resource != "MustExecute") {
+        for effect in
+            effects.iter().filter(|effect| handle_of(ir, effect).is_none() && effect.resource != "MustExecute")
+        {
             if let Some(resource) = implicit_resource(ir, op, effect.resource) {
                 footprint.add(resource, Kinds::only(effect.kind));
             }
