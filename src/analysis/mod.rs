@@ -5,7 +5,7 @@ mod verifier;
 mod verify_def;
 
 pub use dominance::{Dominance, DominatorTree};
-pub use verifier::verify;
+pub use verifier::{malformed_ops, verify};
 mod call_graph;
 mod effects;
 mod liveness;

@@ -17,6 +17,27 @@ pub fn verify(ir: &Ir) -> PassResult {
     verifier.misplaced_use.map_or(Ok(()), Err)
 }
 
+/// The known ops that break their table entries, so that their printers and folds cannot be trusted.
+pub fn malformed_ops(ir: &Ir) -> Vec<OpError> {
+    let mut faults = Vec::new();
+    let mut malformed = FxHashSet::default();
+    for op in ir.walk(ir.root()) {
+        if let Some(Err(fault)) = ir.def(op).map(|def| verify_before_contents(ir, op, def)) {
+            malformed.insert(op);
+            faults.push(*fault);
+        }
+    }
+    // An op's own verifier relies on its parent and its children.
+    let is_sound = |op: Op| {
+        !malformed.contains(&op) && ir.kept_text(op).is_none_or(|_| ir.registry().resolve(ir.name(op)).def().is_none())
+    };
+    let checked = ir
+        .walk_post_order(ir.root())
+        .filter(|&op| is_sound(op) && ir.parent_op(op).is_none_or(is_sound) && ir.children(op).all(is_sound));
+    faults.extend(checked.filter_map(|op| verify_after_contents(ir, op, ir.def(op)?).err().map(|fault| *fault)));
+    faults
+}
+
 struct Verifier<'a> {
     ir: &'a Ir,
     dominance: Dominance,
@@ -78,7 +99,11 @@ impl Verifier<'_> {
 
     fn verify_regions(&mut self, op: Op, around: Surroundings) -> PassResult {
         let ir = self.ir;
-        ir.require(op, around.depth <= MAX_NESTING, format_args!("nests regions past the limit of {MAX_NESTING} levels"))?;
+        ir.require(
+            op,
+            around.depth <= MAX_NESTING,
+            format_args!("nests regions past the limit of {MAX_NESTING} levels"),
+        )?;
         let isolated = if ir.has_trait(op, Trait::IsolatedFromAbove) { op } else { around.isolated };
         for (index, &region) in ir.regions(op).iter().enumerate() {
             let Some(entry) = ir.entry_block(region) else { continue };
@@ -110,7 +135,9 @@ fn needs_terminator(ir: &Ir, parent: Op, region: Region) -> bool {
 
 fn verify_block_end(ir: &Ir, parent: Op, region: Region, block: Block) -> PassResult {
     match ir.last_op(block) {
-        None if needs_terminator(ir, parent, region) => Err(ir.error(parent, "empty block: expect at least a terminator")),
+        None if needs_terminator(ir, parent, region) => {
+            Err(ir.error(parent, "empty block: expect at least a terminator"))
+        }
         Some(last) if ir.successors(last).any(|successor| ir.block_region(successor) != Some(region)) => {
             Err(ir.op_error(last, "branching to block of a different region"))
         }
@@ -129,7 +156,8 @@ fn verify_terminator(ir: &Ir, parent: Op, region: Region, block: Block) -> PassR
 
 fn verify_unique_symbols(ir: &Ir, table: Op) -> PassResult {
     let mut names = FxHashSet::default();
-    for op in ir.children(table) {
+    // Unknown syntax may only seem to define a name.
+    for op in ir.children(table).filter(|&op| ir.kept_text(op).is_none()) {
         if let Some(name) = ir.symbol_name(op)
             && !names.insert(name)
         {

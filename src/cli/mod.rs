@@ -5,6 +5,7 @@ mod diff;
 mod expected_diagnostics;
 mod failure;
 mod files;
+mod inspect;
 mod link;
 mod opt;
 mod output;
@@ -38,6 +39,7 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     Opt(opt::Arguments),
+    Inspect(inspect::Arguments),
     Passes(passes::Arguments),
     Diff(diff::Arguments),
     Steps(steps::Arguments),
@@ -52,6 +54,7 @@ fn run() -> Result<(), Failure> {
     }
     match CommandLine::parse_from(words).command {
         Command::Opt(arguments) => opt::run(arguments),
+        Command::Inspect(arguments) => inspect::run(arguments),
         Command::Passes(arguments) => passes::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Steps(arguments) => steps::run(arguments),

@@ -7,7 +7,8 @@ pub mod tf_device;
 pub mod tf_executor;
 mod tf_saved_model;
 
-use crate::ir::Ir;
+use crate::ir::limits::MAX_ERRORS;
+use crate::ir::{Diagnostic, Ir};
 use crate::syntax::{self, PResult, Registry};
 use std::sync::Arc;
 
@@ -27,6 +28,28 @@ pub fn read(source: impl Into<Arc<String>>) -> PResult<Ir> {
     let ir = syntax::parse(source.into(), &REGISTRY)?;
     crate::analysis::verify(&ir).map_err(|error| error.to_diagnostic(&ir))?;
     Ok(ir)
+}
+
+/// Reads all that can be read, with the errors that `read` would stop at. The module can be shown,
+/// but passes need one without errors.
+pub fn read_tolerantly(source: impl Into<Arc<String>>) -> (Ir, Vec<Diagnostic>) {
+    let (mut ir, mut errors) = syntax::parse_tolerantly(source.into(), &REGISTRY);
+    // After a syntax error, the verifier would mostly report its consequences.
+    let is_well_written = errors.is_empty();
+    if is_well_written {
+        let Err(fault) = crate::analysis::verify(&ir) else { return (ir, errors) };
+        errors.push(fault.to_diagnostic(&ir));
+    }
+    for fault in crate::analysis::malformed_ops(&ir) {
+        let error = fault.to_diagnostic(&ir);
+        if is_well_written && errors.len() < MAX_ERRORS && error != errors[0] {
+            errors.push(error);
+        }
+        if fault.op != ir.root() {
+            ir.forget_def(fault.op);
+        }
+    }
+    (ir, errors)
 }
 
 #[cfg(test)]

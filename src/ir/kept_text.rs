@@ -4,6 +4,10 @@
 pub struct KeptText {
     /// What follows the op's name.
     pub pieces: Vec<KeptPiece>,
+    /// One for each of the op's regions.
+    pub regions: Vec<KeptRegion>,
+    /// The op is in generic form, which could not be read.
+    pub has_quoted_name: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +16,25 @@ pub enum KeptPiece {
     Operand(u32),
     Successor(u32),
     /// A region's entry argument, declared in the op's own text.
-    Argument { region: u32, index: u32 },
+    Argument {
+        region: u32,
+        index: u32,
+    },
     Region(u32),
+}
+
+/// How a region is written, and where its entry arguments get their names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeptRegion {
+    /// In the entry block's label, if there are any.
+    Plain,
+    /// In the op's text.
+    Declared,
+    /// In the op's text, and again in the label.
+    Labelled,
+    /// One declaration serves this region and the earlier one of that number.
+    SharesNamesWith(u32),
+    NamedAfterOperands,
+    /// One op in generic form, without braces.
+    OneOp,
 }

@@ -29,3 +29,6 @@ pub const MAX_REWRITES: usize = 20_000_000;
 
 /// The ops that one run may make, the input's included. It stops runaway inlining and unrolling.
 pub const MAX_OPS: usize = 16_000_000;
+
+/// The most errors that are reported for one file.
+pub const MAX_ERRORS: usize = 100;

@@ -41,7 +41,7 @@ mod symbols;
 mod values;
 pub use change::{BlockSlot, Change, OpSlot};
 pub use ids::{Block, Op, Region, Use, Value};
-pub use kept_text::{KeptPiece, KeptText};
+pub use kept_text::{KeptPiece, KeptRegion, KeptText};
 pub use op_def::{Effect, EffectKind, Fold, OpDef, Trait};
 pub use op_error::{OpError, PassResult};
 pub use op_name::{OpName, OpRegistry};

@@ -203,7 +203,15 @@ impl Ir {
         let block = Block::from_number(self.blocks.len() as u32 + 1);
         let label = self.allocate_value(Type::none(), ValueDef::Label(block));
         let arguments = Span::default();
-        self.blocks.insert(BlockData { region: None, previous: None, next: None, first: None, last: None, arguments, label })
+        self.blocks.insert(BlockData {
+            region: None,
+            previous: None,
+            next: None,
+            first: None,
+            last: None,
+            arguments,
+            label,
+        })
     }
 
     pub fn allocate_region(&mut self) -> Region {
@@ -265,6 +273,26 @@ impl Ir {
         let (value, arguments) = self.allocate_argument_after(block, ty);
         self.blocks[block].arguments = arguments;
         value
+    }
+
+    /// Takes back the ops that were made after the first `count`, to read their text another way.
+    pub fn abandon_ops_after(&mut self, count: usize) {
+        for op in (count + 1..=self.ops.len()).rev().map(|number| Op::from_number(number as u32)) {
+            if self.ops[op].is_live {
+                self.set_live(op, false);
+                self.unlink_op(op);
+            }
+        }
+    }
+
+    /// Gives a value that unknown syntax defines the type that a use states.
+    pub fn learn_type(&mut self, value: Value, ty: Type) {
+        self.values[value].ty = ty;
+    }
+
+    /// Makes a known op that breaks its table entry an unknown one, which nothing relies on.
+    pub fn forget_def(&mut self, op: Op) {
+        self.ops[op].name = self.registry.resolve_as_unknown(self.name(op));
     }
 
     /// Gives the uses of a name that came before its definition to the value defined.

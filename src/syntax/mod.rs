@@ -11,8 +11,9 @@ pub use attr_printer::{AliasCollector, Aliases, AttrPrinter, write_float};
 mod format;
 mod op_parser;
 mod op_printer;
+mod recover;
 mod registry;
-pub use op_parser::{Argument, OpParser, OpState, Operand, Operands, parse};
+pub use op_parser::{Argument, OpParser, OpState, Operand, Operands, parse, parse_tolerantly};
 pub use op_printer::{
     Hole, Mark, MarkKind, Names, OpPrinter, OpText, PrintOptions, RegionStyle, print, print_to_string,
 };

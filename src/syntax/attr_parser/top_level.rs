@@ -19,8 +19,8 @@ impl AttrParser<'_> {
     }
 
     /// The aliases and resources that were read.
-    pub fn finish(&mut self) -> PResult<Preamble> {
-        Ok(std::mem::take(&mut self.preamble))
+    pub fn take_preamble(&mut self) -> Preamble {
+        std::mem::take(&mut self.preamble)
     }
 
     fn alias_definition(&mut self, sigil: u8) -> PResult<()> {

@@ -1,23 +1,28 @@
 //! Reads ops, and offers dialects the pieces that their syntax is made of.
 
 mod generic;
+mod inferred;
 mod operands;
 mod regions;
 mod scope;
 mod state;
+mod tolerance;
 
 pub use operands::{Argument, Operand, Operands};
 pub use state::OpState;
 
+use super::recover::{Definitions, WHOLE_FILE};
 use super::registry::OpSyntax;
 use super::{AttrParser, DialectHooks, PResult, Registry};
+use crate::ir::Diagnostic;
 use crate::ir::limits::MAX_RESULTS;
 use crate::ir::{Attr, Block, Ir, Op, OpExtras, OpName, OpParts, OpRegistry};
-use regions::Labels;
-use rustc_hash::FxHashMap;
+use regions::{Holder, OpenRegion};
+use rustc_hash::{FxHashMap, FxHashSet};
 use scope::Scope;
 use smallvec::SmallVec;
 use std::sync::Arc;
+use tolerance::Tolerance;
 
 pub struct OpParser<'a> {
     attrs: AttrParser<'a>,
@@ -25,11 +30,18 @@ pub struct OpParser<'a> {
     registry: &'static Registry,
     op_names: FxHashMap<&'a str, OpName>,
     scope: Scope<'a>,
-    /// One entry for each open region.
-    labels: Vec<Labels<'a>>,
+    /// The outermost first. Never empty: the file itself is one.
+    open_regions: Vec<OpenRegion<'a>>,
     default_dialect: &'static str,
     /// The default dialect for the regions of the op that is being read.
     inner_dialect: &'static str,
+    /// Present if the reader goes on after an error.
+    tolerance: Option<Tolerance>,
+    /// Indexed when unknown syntax first leaves a name in doubt.
+    definitions: Option<Definitions<'a>>,
+    /// The unknown ops that were seen to hold ops of their own dialect under full names.
+    holders_of_full_names: FxHashSet<&'a str>,
+    uses_hints: bool,
 }
 
 impl<'a> std::ops::Deref for OpParser<'a> {
@@ -58,47 +70,68 @@ struct ResultGroup<'a> {
 
 type ResultGroups<'a> = SmallVec<[ResultGroup<'a>; 2]>;
 
+fn named_count(groups: &[ResultGroup]) -> usize {
+    groups.iter().fold(0, |sum, group| group.count.saturating_add(sum))
+}
+
 /// Reads a whole file and stops at its first error. The result is not verified.
 pub fn parse(source: Arc<String>, registry: &'static Registry) -> PResult<Ir> {
-    let mut parser = OpParser::new(&source, registry);
-    let block = parser.open_top_level();
-    while !parser.is_done() {
-        if !parser.top_level_item()? {
-            parser.op(block)?;
-        }
-    }
-    parser.close_labels()?;
-    parser.check_all_defined()?;
-    let preamble = parser.finish()?;
-    let root = parser.root_of(block);
-    parser.ir.finish(root, preamble);
+    let mut parser = OpParser::new(&source, registry, None);
+    parser.file()?;
     Ok(parser.ir)
 }
 
+/// Reads all that can be read, and lists the errors. The result is not verified.
+pub fn parse_tolerantly(source: Arc<String>, registry: &'static Registry) -> (Ir, Vec<Diagnostic>) {
+    let mut parser = OpParser::new(&source, registry, Some(Tolerance::default()));
+    let outcome = parser.file();
+    debug_assert!(outcome.is_ok(), "every error is tolerated");
+    (parser.ir, parser.tolerance.unwrap_or_default().errors)
+}
+
 impl<'a> OpParser<'a> {
-    fn new(source: &'a Arc<String>, registry: &'static Registry) -> Self {
+    fn new(source: &'a Arc<String>, registry: &'static Registry, tolerance: Option<Tolerance>) -> Self {
         Self {
             attrs: AttrParser::new(source, registry),
             ir: Ir::new(source.clone(), registry),
             registry,
             op_names: FxHashMap::default(),
             scope: Scope::new(source.len()),
-            labels: Vec::new(),
+            open_regions: vec![OpenRegion::new(WHOLE_FILE, Holder { inferred_name: None, holds_symbols: true })],
             default_dialect: "builtin",
             inner_dialect: "builtin",
+            tolerance,
+            definitions: None,
+            holders_of_full_names: FxHashSet::default(),
+            // Without hints, a known dialect stands in for an unseen one when the reader is measured.
+            uses_hints: std::env::var_os("OPSCOPE_NO_HINTS").is_none(),
         }
     }
 
-    fn open_top_level(&mut self) -> Block {
-        self.labels.push(Labels::default());
+    fn file(&mut self) -> PResult<()> {
         let region = self.ir.allocate_region();
-        self.append_block(region)
+        let block = self.append_block(region);
+        while !self.is_done() {
+            let start = self.at();
+            match self.top_level_item() {
+                Ok(true) => {}
+                Ok(false) => self.tolerant_op(block)?,
+                Err(error) => self.tolerate(error).map(|()| self.skip_top_level_item(start))?,
+            }
+        }
+        self.close_labels(region)?;
+        self.check_all_defined()?;
+        let (root, preamble) = (self.root_of(block), self.take_preamble());
+        self.ir.finish(root, preamble);
+        Ok(())
     }
 
     /// The file's one module, or else an implicit one around its ops.
     fn root_of(&mut self, block: Block) -> Op {
         let only_op = self.ir.first_op(block).filter(|&op| self.ir.next_op(op).is_none());
-        if let Some(module) = only_op.filter(|&op| self.ir.is(op, "builtin.module")) {
+        let is_module =
+            |&op: &Op| self.ir.is(op, "builtin.module") && self.ir.def(op).is_some() && self.ir.body(op).is_some();
+        if let Some(module) = only_op.filter(is_module) {
             return module;
         }
         let mut state = OpState::new(self.registry.resolve("builtin.module"), None);
@@ -108,12 +141,11 @@ impl<'a> OpParser<'a> {
     }
 
     /// Reads one op, with its results and location, onto the end of the block.
-    fn op(&mut self, block: Block) -> PResult<Op> {
+    fn op(&mut self, block: Block) -> PResult<()> {
         let start = self.at();
         let groups = self.result_groups()?;
-        let op = if self.peek() == b'"' { self.generic_op(block)? } else { self.custom_op(block)? };
-        self.define_results(op, &groups, start)?;
-        Ok(op)
+        let op = if self.peek() == b'"' { self.generic_op(block)? } else { self.custom_op(block, &groups)? };
+        self.define_results(op, &groups, start)
     }
 
     fn result_groups(&mut self) -> PResult<ResultGroups<'a>> {
@@ -146,18 +178,21 @@ impl<'a> OpParser<'a> {
     }
 
     fn define_results(&mut self, op: Op, groups: &[ResultGroup<'a>], at: u32) -> PResult<()> {
-        let (named, defined) = (groups.iter().map(|group| group.count).sum::<usize>(), self.ir.result_count(op));
+        let (named, defined) = (named_count(groups), self.ir.result_count(op));
         if named != 0 && named != defined {
             let message = match defined {
                 0 => "cannot name an operation with no results".to_owned(),
                 _ => format!("operation defines {defined} results but was provided {named} to bind"),
             };
-            return Err(self.error_at(at, message));
+            self.tolerate(self.error_at(at, message))?;
         }
         let mut first = 0;
         for group in groups {
-            self.define(group.name, group.at, self.ir.result(op, first), group.count)?;
-            first += group.count;
+            let count = group.count.min(defined - first);
+            if count > 0 {
+                self.define(group.name, group.at, self.ir.result(op, first), count)?;
+            }
+            first += count;
         }
         Ok(())
     }
@@ -169,27 +204,36 @@ impl<'a> OpParser<'a> {
 
     /// The op that a bare name means here.
     fn custom_op_name(&mut self, word: &'a str) -> OpName {
-        if word.contains('.') || self.default_dialect.is_empty() {
+        if word.contains('.') {
             return self.op_name(word);
+        }
+        if self.default_dialect.is_empty() {
+            return self.registry.resolve(word);
         }
         match self.op_names.get(word) {
             Some(&name) if name.dialect() == self.default_dialect => name,
             _ => {
                 let name = self.registry.resolve(&format!("{}.{word}", self.default_dialect));
-                if name.def().is_some() {
-                    self.op_names.insert(word, name);
+                if name.def().is_none() {
+                    return self.registry.resolve(word);
                 }
+                self.op_names.insert(word, name);
                 name
             }
         }
     }
 
-    fn custom_op(&mut self, block: Block) -> PResult<Op> {
+    fn custom_op(&mut self, block: Block, groups: &[ResultGroup]) -> PResult<Op> {
         let at = self.at();
         let word = self.word().ok_or_else(|| self.expected("operation name in quotes"))?;
         let name = self.custom_op_name(word);
         let (Some(def), Some(syntax)) = (name.def(), name.syntax::<OpSyntax>()) else {
-            return Err(self.error_at(at, format!("custom op '{word}' is unknown")));
+            // Only an unknown op can lend its dialect to the ops inside it.
+            if !word.contains('.') && self.innermost().holder.inferred_name.is_none() {
+                return Err(self.error_at(at, format!("custom op '{word}' is unknown")));
+            }
+            self.learn_from_name(word);
+            return self.inferred_op(block, at, name, named_count(groups));
         };
         let mut state = OpState::new(name, Some(at));
         let outer = std::mem::replace(&mut self.inner_dialect, def.default_dialect);

@@ -2,18 +2,47 @@
 
 use super::{Argument, OpParser};
 use crate::ir::limits::MAX_NESTING;
-use crate::ir::{Block, Region, Trait};
+use crate::ir::{Block, Diagnostic, Region, Trait};
 use crate::syntax::PResult;
 use rustc_hash::FxHashMap;
 
-/// The blocks that one region names, each with its first mention. A block is in the region once it is defined.
-pub(super) type Labels<'a> = FxHashMap<&'a str, (Block, u32)>;
+/// What is known of the op that a region belongs to, while the region is read.
+#[derive(Clone, Copy)]
+pub(super) struct Holder<'a> {
+    /// Its name as written, if its syntax is unknown.
+    pub inferred_name: Option<&'a str>,
+    pub holds_symbols: bool,
+}
+
+pub(super) struct OpenRegion<'a> {
+    pub brace: u32,
+    pub holder: Holder<'a>,
+    /// The blocks that it names, each with its first mention. A block is in the region once it is defined.
+    labels: FxHashMap<&'a str, (Block, u32)>,
+}
+
+impl<'a> OpenRegion<'a> {
+    pub(super) fn new(brace: u32, holder: Holder<'a>) -> Self {
+        Self { brace, holder, labels: FxHashMap::default() }
+    }
+}
 
 impl<'a> OpParser<'a> {
     /// `{ ... }`, whose entry block has these arguments, unless it declares its own.
     pub fn region(&mut self, arguments: &[Argument<'a>]) -> PResult<Region> {
-        if self.labels.len() > MAX_NESTING {
-            return Err(self.error(format!("regions nest deeper than the limit of {MAX_NESTING}")));
+        let holder = Holder { inferred_name: None, holds_symbols: self.inner_dialect == "builtin" };
+        self.region_of(holder, self.inner_dialect, arguments)
+    }
+
+    pub(super) fn region_of(
+        &mut self,
+        holder: Holder<'a>,
+        dialect: &'static str,
+        arguments: &[Argument<'a>],
+    ) -> PResult<Region> {
+        let brace = self.at();
+        if self.open_regions.len() > MAX_NESTING {
+            return Err(self.too_deep());
         }
         if !self.eat("{") {
             return Err(self.expected("'{' to begin a region"));
@@ -22,13 +51,24 @@ impl<'a> OpParser<'a> {
         if arguments.is_empty() && self.eat("}") {
             return Ok(region);
         }
-        let (outer_dialect, mark) = (std::mem::replace(&mut self.default_dialect, self.inner_dialect), self.scope.mark());
-        self.labels.push(Labels::default());
-        let body = self.region_body(region, arguments);
-        let labels = self.close_labels();
-        self.scope.unwind(mark);
-        self.inner_dialect = std::mem::replace(&mut self.default_dialect, outer_dialect);
-        body.and(labels).map(|()| region)
+        let outer_dialect = std::mem::replace(&mut self.default_dialect, dialect);
+        // An unknown op may be isolated from above, and then its regions may reuse names.
+        let mark = self.scope.open(holder.inferred_name.map(|_| self.ir.value_count()));
+        self.open_regions.push(OpenRegion::new(brace, holder));
+        let outcome = self.region_body(region, arguments).and_then(|()| self.close_labels(region));
+        self.open_regions.pop();
+        self.scope.close(mark);
+        self.default_dialect = outer_dialect;
+        outcome.map(|()| region)
+    }
+
+    pub(super) fn too_deep(&self) -> Box<Diagnostic> {
+        self.error(format!("regions nest deeper than the limit of {MAX_NESTING}"))
+    }
+
+    #[inline]
+    pub(super) fn innermost(&self) -> &OpenRegion<'a> {
+        &self.open_regions[self.open_regions.len() - 1]
     }
 
     /// A region if one comes next, or else an empty one.
@@ -37,19 +77,26 @@ impl<'a> OpParser<'a> {
     }
 
     fn region_body(&mut self, region: Region, arguments: &[Argument<'a>]) -> PResult<()> {
-        let mut block = match self.peek() {
-            b'^' if arguments.is_empty() => self.block_header(region)?,
-            b'^' => return Err(self.error("invalid block name in region with named arguments")),
-            _ => self.append_block(region),
-        };
+        let is_inferred = self.innermost().holder.inferred_name.is_some();
+        let (is_labelled, first_value) = (self.peek() == b'^', self.ir.value_count());
+        if is_labelled && !arguments.is_empty() && !is_inferred {
+            return Err(self.error("invalid block name in region with named arguments"));
+        }
+        let mut block = if is_labelled { self.block_header(region)? } else { self.append_block(region) };
         for &argument in arguments {
-            self.add_argument(block, argument)?;
+            match is_inferred && self.scope.is_bound_after(argument.name, first_value) {
+                true if is_labelled => {}
+                true => drop(self.ir.append_argument(block, argument.ty)),
+                false => self.add_argument(block, argument)?,
+            }
         }
         while !self.eat("}") {
-            if self.peek() == b'^' {
-                block = self.block_header(region)?;
-            } else {
-                self.op(block)?;
+            match self.peek() {
+                b'^' => block = self.block_header(region)?,
+                0 if self.is_done() => {
+                    return self.tolerate(self.expected("operation name in quotes or '}', but the text ends"));
+                }
+                _ => self.tolerant_op(block)?,
             }
         }
         Ok(())
@@ -71,28 +118,45 @@ impl<'a> OpParser<'a> {
 
     fn block_header(&mut self, region: Region) -> PResult<Block> {
         let at = self.at();
-        let block = self.successor()?;
-        if self.ir.block_region(block).is_some() {
-            let name = &self.text()[at as usize..self.previous_end() as usize];
-            return Err(self.error_at(at, format!("redefinition of block '{name}'")));
-        }
+        let named = self.successor().and_then(|block| match self.ir.block_region(block) {
+            None => Ok(block),
+            Some(_) => Err(self.error_at(
+                at,
+                format!("redefinition of block '{}'", &self.text()[at as usize..self.previous_end() as usize]),
+            )),
+        });
+        let block = match named {
+            Ok(block) => {
+                self.ir.set_name(self.ir.label(block), Some(at));
+                block
+            }
+            Err(error) => self.tolerate(error).map(|()| self.ir.allocate_block())?,
+        };
         self.ir.append_block(region, block);
-        self.ir.set_name(self.ir.label(block), Some(at));
+        if let Err(error) = self.block_arguments(block) {
+            self.tolerate(error)?;
+            self.seek(at);
+            self.skip_line();
+        }
+        Ok(block)
+    }
+
+    fn block_arguments(&mut self, block: Block) -> PResult<()> {
         if self.eat("(") {
             self.items_until(")", |parser| {
                 let argument = parser.typed_argument(false)?;
                 parser.add_argument(block, argument)
             })?;
         }
-        if self.eat(":") { Ok(block) } else { Err(self.expected("':' after block name")) }
+        if self.eat(":") { Ok(()) } else { Err(self.expected("':' after block name")) }
     }
 
     /// `^name`.
     pub fn successor(&mut self) -> PResult<Block> {
         let at = self.at();
         let name = self.sigil_name(b'^').ok_or_else(|| self.expected("block name"))?;
-        let innermost = self.labels.len() - 1;
-        let entry = self.labels[innermost].entry(name).or_insert_with(|| {
+        let innermost = self.open_regions.len() - 1;
+        let entry = self.open_regions[innermost].labels.entry(name).or_insert_with(|| {
             let block = self.ir.allocate_block();
             self.ir.set_name(self.ir.label(block), Some(at));
             (block, at)
@@ -100,10 +164,16 @@ impl<'a> OpParser<'a> {
         Ok(entry.0)
     }
 
-    pub(super) fn close_labels(&mut self) -> PResult<()> {
-        let labels = self.labels.pop().unwrap_or_default();
-        let undefined = labels.values().filter(|&&(block, _)| self.ir.block_region(block).is_none());
-        undefined.map(|&(_, at)| at).min().map_or(Ok(()), |at| Err(self.error_at(at, "reference to an undefined block")))
+    /// A block that is named but never defined is an error, and stays empty.
+    pub(super) fn close_labels(&mut self, region: Region) -> PResult<()> {
+        let labels = self.innermost().labels.values().copied();
+        let mut undefined: Vec<_> = labels.filter(|&(block, _)| self.ir.block_region(block).is_none()).collect();
+        undefined.sort_unstable();
+        for (block, at) in undefined {
+            self.tolerate(self.error_at(at, "reference to an undefined block"))?;
+            self.ir.append_block(region, block);
+        }
+        Ok(())
     }
 
     /// The region's last block, which is made if there is none.

@@ -4,6 +4,7 @@ use super::{OpParser, Operand};
 use crate::ir::{Type, Value, ValueDef};
 use crate::syntax::PResult;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// Consecutive values under one name.
 #[derive(Clone, Copy)]
@@ -13,7 +14,6 @@ struct Binding {
 }
 
 struct ForwardUse {
-    member: u32,
     placeholder: Value,
     at: u32,
 }
@@ -25,7 +25,12 @@ pub(super) struct Scope<'a> {
     named: FxHashMap<&'a str, Binding>,
     /// The names in scope, in order, so that a region can drop its own.
     defined: Vec<&'a str>,
-    forward_uses: FxHashMap<&'a str, Vec<ForwardUse>>,
+    /// Names that were defined again, each with its place in `defined` and what it meant before.
+    hidden: Vec<(usize, Binding)>,
+    /// The names of values up to this number may be defined again.
+    may_hide_until: usize,
+    /// By name, then by result number.
+    forward_uses: FxHashMap<&'a str, BTreeMap<u32, ForwardUse>>,
 }
 
 impl<'a> Scope<'a> {
@@ -35,6 +40,8 @@ impl<'a> Scope<'a> {
             highest_number: text_len / 8,
             named: FxHashMap::default(),
             defined: Vec::new(),
+            hidden: Vec::new(),
+            may_hide_until: 0,
             forward_uses: FxHashMap::default(),
         }
     }
@@ -60,39 +67,59 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// False, with nothing changed, if the name is taken.
+    pub(super) fn contains(&self, name: &str) -> bool {
+        self.get(name).is_some()
+    }
+
+    /// Whether the name means a value that came after the first `count`.
+    pub(super) fn is_bound_after(&self, name: &str, count: usize) -> bool {
+        self.get(name).is_some_and(|binding| binding.first.number() as usize > count)
+    }
+
     #[inline]
-    fn bind(&mut self, name: &'a str, binding: Binding) -> bool {
-        let bound = match self.number(name) {
-            Some(number) => {
+    fn replace(&mut self, name: &'a str, binding: Option<Binding>) -> Option<Binding> {
+        match (self.number(name), binding) {
+            (Some(number), _) => {
                 if number >= self.numbered.len() {
                     self.numbered.resize(number + 64, None);
                 }
-                *self.numbered[number].get_or_insert(binding)
+                std::mem::replace(&mut self.numbered[number], binding)
             }
-            None => *self.named.entry(name).or_insert(binding),
-        };
-        let is_new = bound.first == binding.first;
-        if is_new {
-            self.defined.push(name);
+            (None, Some(binding)) => self.named.insert(name, binding),
+            (None, None) => self.named.remove(name),
         }
-        is_new
     }
 
-    pub(super) fn mark(&self) -> usize {
-        self.defined.len()
+    /// False if the name was taken, and may not be defined again.
+    #[inline]
+    fn bind(&mut self, name: &'a str, binding: Binding) -> bool {
+        self.defined.push(name);
+        let Some(before) = self.replace(name, Some(binding)) else { return true };
+        self.hidden.push((self.defined.len() - 1, before));
+        before.first.number() as usize <= self.may_hide_until
     }
 
-    /// Forgets the names defined since the mark.
-    pub(super) fn unwind(&mut self, mark: usize) {
-        for index in mark..self.defined.len() {
-            match self.number(self.defined[index]) {
-                Some(number) => self.numbered[number] = None,
-                None => drop(self.named.remove(self.defined[index])),
-            }
-        }
-        self.defined.truncate(mark);
+    /// Starts a region, in which the names of the first `may_hide` values may be defined again.
+    pub(super) fn open(&mut self, may_hide: Option<usize>) -> ScopeMark {
+        let mark = ScopeMark { defined: self.defined.len(), may_hide_until: self.may_hide_until };
+        self.may_hide_until = may_hide.unwrap_or(self.may_hide_until);
+        mark
     }
+
+    /// Forgets the names that the region defined.
+    pub(super) fn close(&mut self, mark: ScopeMark) {
+        for index in (mark.defined..self.defined.len()).rev() {
+            let before = self.hidden.pop_if(|(place, _)| *place == index).map(|(_, binding)| binding);
+            self.replace(self.defined[index], before);
+        }
+        self.defined.truncate(mark.defined);
+        self.may_hide_until = mark.may_hide_until;
+    }
+}
+
+pub(super) struct ScopeMark {
+    defined: usize,
+    may_hide_until: usize,
 }
 
 impl<'a> OpParser<'a> {
@@ -100,28 +127,50 @@ impl<'a> OpParser<'a> {
     #[inline]
     pub fn resolve(&mut self, operand: Operand<'a>, ty: Type) -> PResult<Value> {
         let value = match self.scope.get(operand.name) {
-            Some(binding) if operand.member < binding.count => Value::from_number(binding.first.number() + operand.member),
-            Some(_) => return Err(self.error_at(operand.at, "reference to invalid result number")),
+            Some(binding) if operand.member < binding.count => {
+                Value::from_number(binding.first.number() + operand.member)
+            }
+            Some(_) => {
+                self.tolerate(self.error_at(operand.at, "reference to invalid result number"))?;
+                self.undefined_value(operand, ty)
+            }
             None => self.placeholder(operand, ty),
         };
-        let known = self.ir.ty(value);
-        if known != ty && !known.is_unknown() && !ty.is_unknown() {
-            let name = operand.name;
+        if self.ir.ty(value) != ty && !self.agree_on_type(value, ty) {
+            let (name, known) = (operand.name, self.ir.ty(value));
             let message = format!("use of value '{name}' expects different type than prior uses: '{ty}' vs '{known}'");
-            return Err(self.error_at(operand.at, message));
+            self.tolerate(self.error_at(operand.at, message))?;
         }
         Ok(value)
     }
 
+    /// Whether the value can have this type. One that unknown syntax defines takes it.
+    fn agree_on_type(&mut self, value: Value, ty: Type) -> bool {
+        let is_guess = self.ir.ty(value).is_unknown()
+            || self.ir.defining_op(value).is_some_and(|op| self.ir.kept_text(op).is_some());
+        if is_guess && !ty.is_unknown() {
+            self.ir.learn_type(value, ty);
+        }
+        ty.is_unknown() || self.ir.ty(value) == ty
+    }
+
+    fn undefined_value(&mut self, operand: Operand, ty: Type) -> Value {
+        let value = self.ir.allocate_value(ty, ValueDef::Undefined);
+        self.ir.set_name(value, Some(operand.at));
+        value
+    }
+
     fn placeholder(&mut self, operand: Operand<'a>, ty: Type) -> Value {
-        let uses = self.scope.forward_uses.entry(operand.name).or_default();
-        let position = uses.binary_search_by_key(&operand.member, |earlier| earlier.member).unwrap_or_else(|position| {
-            let placeholder = self.ir.allocate_value(ty, ValueDef::Undefined);
-            self.ir.set_name(placeholder, Some(operand.at));
-            uses.insert(position, ForwardUse { member: operand.member, placeholder, at: operand.at });
-            position
-        });
-        uses[position].placeholder
+        if let Some(early) = self.scope.forward_uses.get(operand.name).and_then(|uses| uses.get(&operand.member)) {
+            return early.placeholder;
+        }
+        let placeholder = self.undefined_value(operand, ty);
+        self.scope
+            .forward_uses
+            .entry(operand.name)
+            .or_default()
+            .insert(operand.member, ForwardUse { placeholder, at: operand.at });
+        placeholder
     }
 
     /// Binds the name, which stands at `at`, to `count` values from `first` on.
@@ -132,29 +181,44 @@ impl<'a> OpParser<'a> {
         }
         let binding = Binding { first, count: count as u32 };
         if !self.scope.bind(name, binding) {
-            return Err(self.error_at(at, format!("redefinition of SSA value '{name}'")));
+            self.tolerate(self.error_at(at, format!("redefinition of SSA value '{name}'")))?;
         }
         if self.scope.forward_uses.is_empty() { Ok(()) } else { self.resolve_forward_uses(name, at, binding) }
     }
 
-    fn resolve_forward_uses(&mut self, name: &str, at: u32, binding: Binding) -> PResult<()> {
-        for early in self.scope.forward_uses.remove(name).unwrap_or_default() {
-            if early.member >= binding.count {
-                return Err(self.error_at(early.at, "use of undeclared SSA value name"));
+    fn resolve_forward_uses(&mut self, name: &'a str, at: u32, binding: Binding) -> PResult<()> {
+        for (member, early) in self.scope.forward_uses.remove(name).unwrap_or_default() {
+            // Its op was taken back, or is not made yet because this definition is inside it.
+            if !self.ir.is_used(early.placeholder) {
+                self.scope.forward_uses.entry(name).or_default().insert(member, early);
+                continue;
             }
-            let value = Value::from_number(binding.first.number() + early.member);
-            let (used, defined) = (self.ir.ty(early.placeholder), self.ir.ty(value));
-            if used != defined && !used.is_unknown() && !defined.is_unknown() {
-                let message = format!("definition of SSA value '{name}' has type '{defined}', but it was used as '{used}'");
-                return Err(self.error_at(at, message));
+            if member >= binding.count {
+                self.tolerate(self.error_at(early.at, "use of undeclared SSA value name"))?;
+                continue;
+            }
+            let (value, used) = (Value::from_number(binding.first.number() + member), self.ir.ty(early.placeholder));
+            if !self.agree_on_type(value, used) {
+                let defined = self.ir.ty(value);
+                let message =
+                    format!("definition of SSA value '{name}' has type '{defined}', but it was used as '{used}'");
+                self.tolerate(self.error_at(at, message))?;
             }
             self.ir.resolve_placeholder(early.placeholder, value);
         }
         Ok(())
     }
 
-    pub(super) fn check_all_defined(&self) -> PResult<()> {
-        let uses = self.scope.forward_uses.iter().flat_map(|(name, uses)| uses.iter().map(move |early| (early.at, name)));
-        uses.min().map_or(Ok(()), |(at, name)| Err(self.error_at(at, format!("use of undeclared SSA value name '{name}'"))))
+    pub(super) fn check_all_defined(&mut self) -> PResult<()> {
+        let uses =
+            self.scope.forward_uses.iter().flat_map(|(&name, uses)| uses.values().map(move |early| (early, name)));
+        let mut undefined: Vec<_> = uses
+            .filter(|(early, _)| self.ir.is_used(early.placeholder))
+            .map(|(early, name)| (early.at, name))
+            .collect();
+        undefined.sort_unstable();
+        undefined.into_iter().try_for_each(|(at, name)| {
+            self.tolerate(self.error_at(at, format!("use of undeclared SSA value name '{name}'")))
+        })
     }
 }

@@ -26,9 +26,13 @@ impl Names {
             let hint = || hinted_name(ir, ir.defining_op(value)?, value);
             let stem = match (ir.name_offset(value), ir.value_def(value)) {
                 (Some(at), _) => Stem::Source(at),
-                (None, ValueDef::Label(block)) if ir.is_entry_block(block) && ir.is_source_value(value) => Stem::Block(0),
+                (None, ValueDef::Label(block)) if ir.is_entry_block(block) && ir.is_source_value(value) => {
+                    Stem::Block(0)
+                }
                 (None, ValueDef::Label(_)) => Stem::Block(next(&mut next_block, "^bb", 1)),
-                (None, _) => hint().map_or_else(|| Stem::Number(next(&mut next_value, "%", 0)), |hint| names.add_text(hint)),
+                (None, _) => {
+                    hint().map_or_else(|| Stem::Number(next(&mut next_value, "%", 0)), |hint| names.add_text(hint))
+                }
             };
             let count = group_size(ir, value);
             names.set_group(value, count, stem);
@@ -50,7 +54,7 @@ impl Names {
         scopes.visit_op(ir.root(), &mut Vec::new());
         let clashes = scopes.clashes;
         if clashes.is_empty() {
-            return;
+            return ir.walk(ir.root()).for_each(|op| self.share_within(ir, op));
         }
         let values = (1..=ir.value_count() as u32).map(Value::from_number);
         let taken: FxHashSet<String> =
@@ -59,7 +63,8 @@ impl Names {
         for value in clashes {
             let name = self.group_text(ir, value);
             // A name that starts with a digit can hold nothing else.
-            let base = if name.as_bytes()[1].is_ascii_digit() { format!("{}_{}", &name[..1], &name[1..]) } else { name };
+            let base =
+                if name.as_bytes()[1].is_ascii_digit() { format!("{}_{}", &name[..1], &name[1..]) } else { name };
             let suffix = last_suffixes.entry(base.clone()).or_default();
             let mut candidates = std::iter::repeat_with(|| {
                 *suffix += 1;
@@ -68,6 +73,7 @@ impl Names {
             let stem = self.add_text(candidates.find(|name| !taken.contains(name)).unwrap_or_default());
             self.set_group(value, group_size(ir, value), stem);
         }
+        ir.walk(ir.root()).for_each(|op| self.share_within(ir, op));
     }
 
     fn group_text(&self, ir: &Ir, value: Value) -> String {

@@ -1,6 +1,7 @@
 //! Prints ops, and offers dialects the pieces that their syntax is made of.
 
 mod kept_names;
+mod kept_text;
 mod module;
 mod names;
 mod numbering;
@@ -71,7 +72,10 @@ impl<'a> OpPrinter<'a> {
                     OpSyntax::Custom(custom) => (custom.print)(self, op),
                 }
             }
-            None => self.generic_op(op),
+            None => match ir.kept_text(op) {
+                Some(kept) => self.kept_op(op, kept),
+                None => self.generic_op(op),
+            },
         }
         self.trailing_location(ir.location(op));
     }
@@ -121,7 +125,8 @@ impl<'a> OpPrinter<'a> {
             self.write("]");
         }
         let is_property = |entry: &&(Ident, Attr)| ir.def(op).is_some_and(|def| def.is_inherent(entry.0.as_str()));
-        let (properties, attrs): (SmallVec<[_; 8]>, SmallVec<[_; 8]>) = ir.attrs(op).entries().iter().partition(is_property);
+        let (properties, attrs): (SmallVec<[_; 8]>, SmallVec<[_; 8]>) =
+            ir.attrs(op).entries().iter().partition(is_property);
         self.entries(" <{", properties, "}>");
         if let Some(properties) = ir.properties(op) {
             self.write(" <");

@@ -1,7 +1,7 @@
 //! Prints a whole file: aliases, the module, resources.
 
 use super::{Names, OpPrinter, PrintOptions};
-use crate::ir::{Ir, Op};
+use crate::ir::{Ir, KeptPiece, Op};
 use crate::syntax::{AliasCollector, Aliases, AttrPrinter};
 
 /// Hands the text of `root` to `sink`, piece by piece.
@@ -25,6 +25,11 @@ pub fn print(ir: &Ir, root: Op, options: PrintOptions, sink: &mut dyn FnMut(&str
 fn collect_aliases(ir: &Ir, op: Op, options: PrintOptions, collector: &mut AliasCollector) {
     if let Some(location) = ir.location(op).filter(|_| options.locations) {
         collector.visit_location(location);
+    }
+    for piece in ir.kept_text(op).iter().flat_map(|kept| &kept.pieces) {
+        if let KeptPiece::Text(text) = piece {
+            collector.visit_kept_text(text);
+        }
     }
     let is_generic = options.generic || ir.def(op).is_none();
     if !is_generic {

@@ -38,6 +38,9 @@ impl Names {
             numbering.name_region(region, &mut inner);
             pending.extend(inner.drain(..).map(|region| (region, numbering.next, numbering.taken.len())));
         }
+        for op in ir.walk(root).filter(|&op| !ir.regions(op).is_empty()) {
+            numbering.names.share_within(ir, op);
+        }
         numbering.names
     }
 }

@@ -1,0 +1,121 @@
+//! `opscope inspect`: lists a file's ops with what each uses, whatever their dialect.
+
+use super::Failure;
+use super::files::{input_name, read_input, write_json, write_output};
+use crate::dialects::read_tolerantly;
+use crate::input::{self, Lines};
+use crate::ir::{Ir, Op, Severity, Value, ValueDef};
+use serde::Serialize;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+/// List the ops of a file with their parents and operands' definitions, even if it is broken
+#[derive(clap::Args)]
+pub struct Arguments {
+    file: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+type Place = (u32, u32);
+
+#[derive(Serialize)]
+struct Report<'a> {
+    ops: Vec<ListedOp>,
+    diagnostics: Vec<ListedDiagnostic<'a>>,
+}
+
+#[derive(Serialize)]
+struct ListedOp {
+    name: &'static str,
+    at: Option<Place>,
+    parent: Option<Place>,
+    uses: Vec<Definition>,
+    /// Whether its structure was inferred from unknown syntax.
+    inferred: bool,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Definition {
+    Result(&'static str, u32, u32, u32),
+    Argument(&'static str, u32, u32),
+}
+
+#[derive(Serialize)]
+struct ListedDiagnostic<'a> {
+    severity: Severity,
+    at: Place,
+    message: &'a str,
+}
+
+/// `None` for a value that the text does not define.
+fn definition(ir: &Ir, lines: &Lines, value: Value) -> Option<Definition> {
+    match ir.value_def(value) {
+        ValueDef::Result(op, index) => ir
+            .offset(op)
+            .map(|at| lines.place(at))
+            .map(|(line, column)| Definition::Result("result", line, column, index)),
+        ValueDef::Argument(..) => ir
+            .name_offset(value)
+            .map(|at| lines.place(at))
+            .map(|(line, column)| Definition::Argument("argument", line, column)),
+        ValueDef::Label(_) | ValueDef::Undefined => None,
+    }
+}
+
+fn list_op(ir: &Ir, lines: &Lines, op: Op) -> ListedOp {
+    ListedOp {
+        name: ir.name(op),
+        at: ir.offset(op).map(|at| lines.place(at)),
+        parent: ir.ancestors(op).find_map(|outer| ir.offset(outer)).map(|at| lines.place(at)),
+        uses: ir.operands(op).filter_map(|value| definition(ir, lines, value)).collect(),
+        inferred: ir.kept_text(op).is_some(),
+    }
+}
+
+fn describe(out: &mut String, op: &ListedOp, depth: usize) -> std::fmt::Result {
+    let place = op.at.map_or("-".to_owned(), |(line, column)| format!("{line}:{column}"));
+    write!(
+        out,
+        "{place:<10}{:indent$}{}{}",
+        "",
+        op.name,
+        if op.inferred { " (inferred)" } else { "" },
+        indent = 2 * depth
+    )?;
+    for (index, used) in op.uses.iter().enumerate() {
+        out.push_str(if index == 0 { " uses " } else { ", " });
+        match used {
+            Definition::Result(_, line, column, result) => write!(out, "result {result} of {line}:{column}")?,
+            Definition::Argument(_, line, column) => write!(out, "argument {line}:{column}")?,
+        }
+    }
+    writeln!(out)
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let (ir, diagnostics) = read_tolerantly(read_input(&arguments.file)?);
+    let lines = Lines::new(ir.source());
+    let ops = ir.walk(ir.root());
+    if arguments.json {
+        let diagnostics = diagnostics.iter().map(|found| ListedDiagnostic {
+            severity: found.severity,
+            at: lines.place(found.at),
+            message: &found.message,
+        });
+        return write_json(&Report {
+            ops: ops.map(|op| list_op(&ir, &lines, op)).collect(),
+            diagnostics: diagnostics.collect(),
+        });
+    }
+    let mut text = String::new();
+    for op in ops {
+        describe(&mut text, &list_op(&ir, &lines, op), ir.ancestors(op).count()).map_err(Failure::input)?;
+    }
+    for diagnostic in &diagnostics {
+        super::report(input::render(&input_name(&arguments.file), ir.source(), &lines, diagnostic));
+    }
+    write_output(None, text)
+}

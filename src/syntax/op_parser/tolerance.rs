@@ -1,0 +1,78 @@
+//! Reads on after an error, so that a broken file shows all the rest.
+
+use super::OpParser;
+use crate::ir::limits::MAX_ERRORS;
+use crate::ir::{Block, Diagnostic, OpRegistry};
+use crate::syntax::recover::lookahead::{is_likely_op, is_on_new_line, is_top_level_item, rest_of_line};
+use crate::syntax::{Cursor, PResult};
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub(super) struct Tolerance {
+    pub errors: Vec<Diagnostic>,
+    /// The ops that did not read exactly, by their start. The op around one may be read twice, and
+    /// trying both ways again at each level would take exponential time.
+    failures: FxHashMap<u32, Box<Diagnostic>>,
+}
+
+impl OpParser<'_> {
+    /// Records the error if the reader is tolerant; else returns it.
+    #[cold]
+    pub(super) fn tolerate(&mut self, error: Box<Diagnostic>) -> PResult<()> {
+        let Some(tolerance) = &mut self.tolerance else { return Err(error) };
+        if tolerance.errors.len() < MAX_ERRORS && tolerance.errors.last().is_none_or(|last| last.at != error.at) {
+            tolerance.errors.push(*error);
+        }
+        Ok(())
+    }
+
+    /// Reads an op exactly if it can, else as unknown syntax; skips what is no op at all.
+    pub(super) fn tolerant_op(&mut self, block: Block) -> PResult<()> {
+        let start = Cursor::clone(self);
+        let Some(tolerance) = &self.tolerance else { return self.op(block) };
+        let (error_count, op_count) = (tolerance.errors.len(), self.ir.op_count());
+        let known_failure = tolerance.failures.get(&start.at()).cloned();
+        let Some(error) = known_failure.or_else(|| self.op(block).err()) else { return Ok(()) };
+        self.ir.abandon_ops_after(op_count);
+        if let Some(tolerance) = &mut self.tolerance {
+            tolerance.errors.truncate(error_count);
+            tolerance.failures.insert(start.at(), error.clone());
+        }
+        self.tolerate(error)?;
+        *self.attrs = start.clone();
+        if self.op_as_unknown(block).is_err() {
+            self.ir.abandon_ops_after(op_count);
+            *self.attrs = start;
+            self.skip_line();
+        }
+        Ok(())
+    }
+
+    fn op_as_unknown(&mut self, block: Block) -> PResult<()> {
+        let start = self.at();
+        let groups = self.result_groups()?;
+        let at = self.at();
+        let name = match self.word() {
+            Some(word) => self.custom_op_name(word),
+            None => self.registry.resolve(&String::from_utf8_lossy(&self.string()?)),
+        };
+        let op = self.inferred_op(block, at, name, super::named_count(&groups))?;
+        self.define_results(op, &groups, start)
+    }
+
+    pub(super) fn skip_line(&mut self) {
+        let len = rest_of_line(self).len();
+        self.advance(len.max(1));
+    }
+
+    /// After an alias or resources that failed at `start`, goes to the next line that starts something.
+    pub(super) fn skip_top_level_item(&mut self, start: u32) {
+        self.seek(start);
+        self.skip_line();
+        while !self.is_done()
+            && !(is_on_new_line(self) && (is_top_level_item(self) || is_likely_op(self) || self.is_at("module")))
+        {
+            self.skip_line();
+        }
+    }
+}
