@@ -3,6 +3,7 @@
 use super::matcher::{Matcher, Rule};
 use super::moves::longest_increasing;
 use super::side::Node;
+use std::collections::BTreeMap;
 
 /// The most cells in a gap's table for each op in the gap. A larger gap is paired in order instead.
 const MAX_CELLS_PER_OP: usize = 64;
@@ -20,20 +21,35 @@ impl Matcher<'_> {
 
     fn align_children(&mut self, x: usize, y: usize, key: fn(&Node) -> u32) {
         let [old, new] = &self.sides;
-        let free = [(old, x), (new, y)].map(|(side, parent)| {
-            let free = side.children(parent).filter(|&child| side.is_free(child));
-            free.map(|child| (u64::from(key(&side.nodes[child])) << 32 | u64::from(side.nodes[child].symbol), child))
+        let (old, new): (Vec<_>, Vec<_>) = (old.children(x).collect(), new.children(y).collect());
+        self.align_lists(&old, &new, key);
+    }
+
+    /// Goes by the order of the text alone, for ops whose loops or blocks were replaced around them.
+    pub fn align_scopes(&mut self, key: fn(&Node) -> u32) {
+        let mut scopes = BTreeMap::<u32, [Vec<usize>; 2]>::new();
+        for (which, side) in self.sides.iter().enumerate() {
+            for (index, node) in side.nodes.iter().enumerate() {
+                scopes.entry(node.scope).or_default()[which].push(index);
+            }
+        }
+        scopes.values().for_each(|[old, new]| self.align_lists(old, new, key));
+    }
+
+    fn align_lists(&mut self, old_list: &[usize], new_list: &[usize], key: fn(&Node) -> u32) {
+        let [old, new] = &self.sides;
+        let free = [(old, old_list), (new, new_list)].map(|(side, list)| {
+            let key = |node: &Node| u64::from(key(node)) << 32 | u64::from(node.symbol);
+            list.iter()
+                .filter(|&&index| side.is_free(index))
+                .map(|&index| (key(&side.nodes[index]), index))
                 .collect::<Vec<_>>()
         });
         if free.iter().any(Vec::is_empty) {
             return;
         }
-        let pairs = old
-            .children(x)
-            .filter(|&child| !old.is_free(child))
-            .map(|child| (child, old.nodes[child].partner as usize));
-        let fences =
-            longest_increasing(&pairs.filter(|&(_, child)| new.nodes[child].parent as usize == y).collect::<Vec<_>>());
+        let pairs = old_list.iter().map(|&x| (x, old.nodes[x].partner as usize));
+        let fences = longest_increasing(&pairs.filter(|(_, y)| new_list.binary_search(y).is_ok()).collect::<Vec<_>>());
         let [mut old_rest, mut new_rest] = [&free[0][..], &free[1][..]];
         for (old_fence, new_fence) in fences.into_iter().chain([(usize::MAX, usize::MAX)]) {
             let (old_gap, new_gap);

@@ -8,6 +8,8 @@ pub struct Matcher<'a> {
     pub sides: [Side<'a>; 2],
     /// The pairs whose neighbours have not been looked at.
     pub fresh: Vec<(usize, usize)>,
+    /// The pairs of whose neighbours only those that are alike have been looked at.
+    pub half_spread: Vec<(usize, usize)>,
     /// For each side, the ops that had no partner when last listed.
     free: [Vec<u32>; 2],
     /// Whether the hashes predate some pair.
@@ -48,7 +50,7 @@ const NAME: Key = |side, node| (node.symbol == NONE && side.ir.operand_count(nod
 impl<'a> Matcher<'a> {
     pub fn new(before: Side<'a>, after: Side<'a>) -> Self {
         let free = [&before, &after].map(|side| (1..side.nodes.len() as u32).collect());
-        Self { sides: [before, after], fresh: Vec::new(), free, is_stale: true }
+        Self { sides: [before, after], fresh: Vec::new(), half_spread: Vec::new(), free, is_stale: true }
     }
 
     /// Indices before and after, in the old order.
@@ -79,17 +81,21 @@ impl<'a> Matcher<'a> {
             self.pair_by(USED_TWINS, Rule::FirstSurvives);
             self.pair_by(USED_TWINS_IN_PARENT, Rule::FirstSurvives);
             self.pair_by(USERS, Rule::Unique);
-            self.spread();
+            self.spread_to_alike();
         }
+        self.align_gaps(|node| mix(node.body, if node.body == 0 { node.content } else { node.name }) as u32);
+        self.spread();
         self.rehash();
         self.pair_by(PRODUCERS_IN_PARENT, Rule::InOrder);
         self.pair_by(CONTENT, Rule::Unique);
         self.spread();
         self.align_gaps(|node| node.content);
+        self.align_scopes(|node| node.content);
         self.rehash();
         self.pair_by(PRODUCERS, Rule::InOrder);
         self.spread();
         self.align_gaps(|node| node.name);
+        self.align_scopes(|node| node.name);
         self.pair_by(NAME, Rule::Unique);
         self.spread();
 

@@ -10,6 +10,8 @@ mod matcher;
 mod moves;
 mod side;
 mod spread;
+#[cfg(test)]
+mod tests;
 mod text_hash;
 mod values;
 

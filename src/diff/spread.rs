@@ -6,27 +6,31 @@ use crate::ir::Op;
 use rustc_hash::FxHashMap;
 
 impl Matcher<'_> {
-    pub fn spread(&mut self) {
-        // Neighbours that differ wait until all that are alike have found each other.
-        let mut waiting = Vec::new();
-        let mut parents = Vec::new();
-        loop {
+    /// Pairs neighbours that have the same content.
+    pub fn spread_to_alike(&mut self) {
+        while !self.fresh.is_empty() {
+            let first = self.half_spread.len();
             while !self.fresh.is_empty() {
                 let mut fresh = std::mem::take(&mut self.fresh);
                 fresh.sort_unstable();
-                for pair in fresh {
-                    self.pair_neighbours(pair, true);
-                    waiting.push(pair);
-                    parents.push(pair);
-                }
+                fresh.iter().for_each(|&pair| self.pair_neighbours(pair, true));
+                self.half_spread.extend(fresh);
             }
-            self.pair_parents(std::mem::take(&mut parents));
-            if self.fresh.is_empty() {
-                std::mem::take(&mut waiting).into_iter().for_each(|pair| self.pair_neighbours(pair, false));
-            }
-            if self.fresh.is_empty() {
-                return;
-            }
+            let parents = self.rank_parents(&self.half_spread[first..]);
+            self.pair_parents(parents, true);
+        }
+    }
+
+    /// Pairs neighbours that only have the same name too, whenever those that are alike have found each other.
+    pub fn spread(&mut self) {
+        self.spread_to_alike();
+        while !self.half_spread.is_empty() {
+            let pairs = std::mem::take(&mut self.half_spread);
+            let parents = self.rank_parents(&pairs);
+            self.pair_parents(parents, false);
+            self.spread_to_alike();
+            pairs.into_iter().for_each(|pair| self.pair_neighbours(pair, false));
+            self.spread_to_alike();
         }
     }
 
@@ -58,10 +62,10 @@ impl Matcher<'_> {
     }
 
     /// Each pair votes for its parents, and the parents with most votes go first.
-    fn pair_parents(&mut self, pairs: Vec<(usize, usize)>) {
+    fn rank_parents(&self, pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
         let [old, new] = &self.sides;
         let mut votes = FxHashMap::default();
-        for (x, y) in pairs {
+        for &(x, y) in pairs {
             let (x, y) = (old.nodes[x].parent, new.nodes[y].parent);
             if x != NONE && y != NONE && old.is_free(x as usize) && new.is_free(y as usize) {
                 *votes.entry((x as usize, y as usize)).or_insert(0) += 1;
@@ -70,9 +74,14 @@ impl Matcher<'_> {
         let mut ranked: Vec<_> =
             votes.into_iter().map(|(parents, votes)| (std::cmp::Reverse::<u32>(votes), parents)).collect();
         ranked.sort_unstable();
-        for (_, (x, y)) in ranked {
+        ranked.into_iter().map(|(_, parents)| parents).collect()
+    }
+
+    fn pair_parents(&mut self, parents: Vec<(usize, usize)>, alike_only: bool) {
+        for (x, y) in parents {
+            let (old, new) = (&self.sides[0].nodes[x], &self.sides[1].nodes[y]);
             // Two functions are not one just because an op went from one to the other.
-            if self.sides[0].nodes[x].symbol == self.sides[1].nodes[y].symbol || self.shares_most(x, y) {
+            if (!alike_only || old.content == new.content) && (old.symbol == new.symbol || self.shares_most(x, y)) {
                 self.pair(x, y);
             }
         }

@@ -3,6 +3,7 @@
 mod terminal;
 
 use super::{Failure, files, report};
+use crate::dialects::read_tolerantly;
 use crate::diff::{self, OpChange};
 use crate::input::{self, Lines};
 use crate::ir::{Ir, Op};
@@ -37,9 +38,7 @@ struct File {
 
 impl File {
     fn read(path: &Path) -> Result<Self, Failure> {
-        let ir =
-            crate::dialects::read(files::read_input(path)?).map_err(|error| files::bad_input(path, error.message))?;
-        let diagnostics = Vec::new();
+        let (ir, diagnostics) = read_tolerantly(files::read_input(path)?);
         let lines = Lines::new(ir.source());
         for diagnostic in diagnostics.iter().take(MAX_DIAGNOSTICS) {
             report(input::render(&files::input_name(path), ir.source(), &lines, diagnostic));
