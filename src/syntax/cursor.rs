@@ -184,10 +184,17 @@ impl<'a> Cursor<'a> {
     /// An error for a missing token. As in MLIR, it stays on the line that lacks the token.
     #[cold]
     pub fn expected(&self, what: impl std::fmt::Display) -> Box<Diagnostic> {
+        if !self.is_done() && !starts_token(self.peek()) {
+            return self.error("unexpected character");
+        }
         let gap = &self.text.as_bytes()[self.previous_end..self.at];
         let at = if gap.contains(&b'\n') { self.previous_end } else { self.at };
         self.error_at(at as u32, format!("expected {what}"))
     }
+}
+
+fn starts_token(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"_\"%^#!@()[]{}<>:,=+-*?|/.".contains(&byte)
 }
 
 #[cold]

@@ -173,14 +173,14 @@ impl<'a> OpParser<'a> {
         self.advance(written.len());
         // This is how printers declare an argument; a use has a blank before its colon.
         let is_typed = self.at() == mention.end && self.peek() == b':' && !self.is_at("::");
-        let is_bound = is_typed || (self.peek() == b'=' && !self.is_at("=>"));
+        let is_parameter = draft.defines_symbol && is_typed;
+        let is_bound = is_parameter || (self.peek() == b'=' && !self.is_at("=>"));
         let earlier =
             draft.argument_indices.get(name).filter(|_| stop == Stop::End || draft.declares_for_next_region());
         if let Some(&index) = earlier {
             draft.replace(self.text(), mention, KeptPiece::Argument { region: draft.arguments_region, index });
             return Ok(());
         }
-        let is_parameter = draft.defines_symbol && is_typed;
         let is_new = member.is_empty() && (is_parameter || !self.scope.contains(name));
         if is_new && stop == Stop::Region && (is_bound || !self.is_defined_further_down(name)) {
             let ty = if is_typed && self.eat(":") { self.ty().ok() } else { None };
@@ -246,11 +246,14 @@ impl<'a> OpParser<'a> {
             (self.wrapped_op()?, KeptRegion::OneOp)
         } else {
             let style = self.choose_arguments(draft, lead_in);
-            let is_container = (draft.defines_symbol || draft.name.contains("module"))
-                && !lead_in.contains("(%")
+            let is_closed = !draft.has_results
+                && draft.state.operands.is_empty()
+                && draft.arguments.is_empty()
                 && !lead_in.contains("()");
-            let holder =
-                Holder { inferred_name: Some(draft.name), holds_symbols: is_container && draft.arguments.is_empty() };
+            let holder = Holder {
+                inferred_name: Some(draft.name),
+                holds_symbols: is_closed && self.innermost().holder.holds_symbols,
+            };
             let arguments = if style == KeptRegion::Plain { &[] } else { &draft.arguments[..] };
             let region = self.region_of(holder, default_dialect, arguments)?;
             if style == KeptRegion::Labelled {

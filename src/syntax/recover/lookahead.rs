@@ -38,15 +38,28 @@ pub fn skip_results<'a>(cursor: &mut Cursor<'a>, mut on_name: impl FnMut(&'a str
     }
 }
 
-/// `"dialect.name"(`.
+/// `"name"(`.
 pub fn is_generic_name(cursor: &Cursor) -> bool {
     let rest = cursor.rest();
-    let Some(len) = rest.starts_with(b"\"").then(|| string_len(rest)).flatten() else { return false };
-    rest[..len].contains(&b'.') && rest[len..].trim_ascii_start().starts_with(b"(")
+    let len = rest.starts_with(b"\"").then(|| string_len(rest)).flatten();
+    len.is_some_and(|len| rest[len..].trim_ascii_start().starts_with(b"("))
+}
+
+/// A whole op in generic form: `"dialect.name"(…) … : (…) -> …`.
+pub fn is_generic_op(cursor: &Cursor) -> bool {
+    let rest = cursor.rest();
+    let Some(name) = is_generic_name(cursor).then(|| string_len(rest)).flatten() else { return false };
+    let after_operands = bracketed_len(&rest[name..]).map(|len| rest[name + len..].trim_ascii_start());
+    rest[..name].contains(&b'.') && matches!(after_operands, Some([b':' | b'<' | b'{' | b'(', ..]))
+}
+
+/// Words that start a further clause of an op in many dialects, and an op in next to none.
+pub fn is_clause_word(word: &str) -> bool {
+    matches!(word, "case" | "default" | "else" | "then" | "otherwise" | "cond" | "attributes")
 }
 
 /// A name with a dialect, in either form.
-fn is_full_name(cursor: &Cursor) -> bool {
+pub fn is_full_name(cursor: &Cursor) -> bool {
     cursor.peek_word().contains('.') || is_generic_name(cursor)
 }
 
@@ -106,8 +119,9 @@ pub fn is_region(cursor: &Cursor) -> bool {
     let is_label = ahead.peek() == b':' && ahead.at() == ahead.previous_end();
     match ahead.peek() {
         b'=' | b',' => false,
-        _ if is_label => false,
-        b'}' => is_terminator_name(word) || (breaks_line && is_on_new_line(&ahead)),
+        _ if is_label || is_clause_word(word) => false,
+        b'}' if breaks_line => is_on_new_line(&ahead),
+        b'}' => is_terminator_name(word) && ahead.at() > ahead.previous_end(),
         // Ops have no commas between them.
         _ if breaks_line => word.contains('.') || !rest_of_line(&ahead).trim_ascii_end().ends_with(b","),
         _ => word.contains('.') || is_terminator_name(word),

@@ -1,8 +1,8 @@
 //! Scans an unknown op's text up to its next region or its end, and notes the names in it.
 
 use super::lookahead::{
-    indentation, is_block_header, is_certainly_op, is_generic_name, is_likely_op, is_on_new_line, is_region,
-    is_terminator_name, is_top_level_item, rest_of_line,
+    indentation, is_block_header, is_certainly_op, is_clause_word, is_full_name, is_generic_op, is_likely_op,
+    is_on_new_line, is_region, is_terminator_name, is_top_level_item, rest_of_line, skip_results,
 };
 use crate::ir::Diagnostic;
 use crate::syntax::Cursor;
@@ -35,7 +35,7 @@ pub struct Mention {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stop {
     Region,
-    /// One op in generic form that is a region of its own, after `wraps`.
+    /// One op in generic form that is a region of its own, after a verb such as `wraps`.
     WrappedOp,
     End,
 }
@@ -49,12 +49,6 @@ pub struct Scanner {
     /// Up to here, a `<` was found not to close on its line.
     unclosed_until: u32,
     pub error: Option<Box<Diagnostic>>,
-}
-
-/// Words that start a further clause of an op in many dialects, and an op in next to none.
-fn is_clause_word(word: &str) -> bool {
-    matches!(word, "case" | "default" | "else" | "then" | "otherwise" | "cond" | "body")
-        || word.ends_with(|last: char| last.is_ascii_digit())
 }
 
 fn symbol_len(bytes: &[u8]) -> usize {
@@ -132,7 +126,9 @@ impl Scanner {
             if let Some(kind) = kind.filter(|_| len > 1) {
                 mentions.push(Mention { kind, start, end: start + len as u32, is_outermost: self.brackets.is_empty() });
             }
-            if cursor.take(len) == "wraps" && self.may_have_regions && is_generic_name(cursor) {
+            let is_verb = rest[0].is_ascii_lowercase() && rest[len - 1] == b's';
+            cursor.advance(len);
+            if is_verb && self.may_have_regions && self.brackets.is_empty() && is_generic_op(cursor) {
                 return Stop::WrappedOp;
             }
         }
@@ -235,31 +231,50 @@ impl Scanner {
     /// Whether the line that comes next still belongs to the op.
     fn continues(&mut self, cursor: &Cursor, may_be_op: &dyn Fn(&str) -> bool) -> bool {
         let own = *self.op_indentation.get_or_insert_with(|| indentation(cursor.text(), self.op_at));
-        let is_indented = indentation(cursor.text(), cursor.at()) > own;
+        let depth = indentation(cursor.text(), cursor.at()).cmp(&own);
+        let ends_op = || {
+            is_likely_op(cursor)
+                || is_terminator_name(cursor.peek_word())
+                || is_block_header(cursor)
+                || is_top_level_item(cursor)
+        };
         if !self.brackets.is_empty() || is_left_open(cursor) {
-            let closes_region =
-                cursor.peek() == b'}' && indentation(cursor.text(), cursor.at()) < own && !self.is_inside(b'{');
-            return is_indented
-                || !(closes_region
-                    || is_likely_op(cursor)
-                    || is_terminator_name(cursor.peek_word())
-                    || is_block_header(cursor));
-        }
-        if cursor.peek() == b'}' || is_likely_op(cursor) || is_block_header(cursor) || is_top_level_item(cursor) {
-            return false;
+            let closes_region = cursor.peek() == b'}' && depth.is_lt() && !self.is_inside(b'{');
+            return depth.is_gt() || !(closes_region || ends_op());
         }
         let mut ahead = cursor.clone();
-        let Some(word) = ahead.word() else { return is_indented || !matches!(cursor.peek(), b'%' | b'"') };
-        if is_terminator_name(word) {
-            return false;
+        match cursor.peek() {
+            b'}' => false,
+            b'^' => depth.is_gt() && !is_block_header(cursor),
+            b'%' if skip_results(&mut ahead, drop) => {
+                let word = ahead.peek_word();
+                !is_full_name(&ahead) && (depth.is_gt() || word.is_empty()) && (word.is_empty() || !may_be_op(word))
+            }
+            // Results that lack their `=`.
+            b'%' => depth.is_gt() || !is_full_name(&ahead),
+            _ if ends_op() => false,
+            _ if depth.is_gt() => true,
+            _ => ahead.word().is_none_or(|word| starts_clause(word, &ahead, depth.is_eq(), may_be_op(word))),
         }
-        let line = rest_of_line(cursor).trim_ascii_end();
-        let opens_region = line.ends_with(b"{") || (line.ends_with(b"}") && line.contains(&b'{'));
-        is_indented
-            || ahead.peek() == b'='
-            || word == "loc"
-            || (opens_region && (is_clause_word(word) || !may_be_op(word)))
     }
+}
+
+/// Whether a line that is not indented under the op, and starts with `word`, goes on with it.
+fn starts_clause(word: &str, after_word: &Cursor, is_aligned: bool, may_be_op: bool) -> bool {
+    if word == "loc" || after_word.peek() == b'=' {
+        return true;
+    }
+    let line = if is_on_new_line(after_word) && after_word.peek() != b'{' {
+        &[]
+    } else {
+        rest_of_line(after_word).trim_ascii_end()
+    };
+    let has_braces = line.ends_with(b"{") || (line.ends_with(b"}") && line.contains(&b'{'));
+    if may_be_op {
+        // Numbered clauses, such as `stage0 {`, are as common as numbered ops with regions are rare.
+        return has_braces && (is_clause_word(word) || word.ends_with(|last: char| last.is_ascii_digit()));
+    }
+    has_braces || !is_aligned || matches!(line.first(), Some(b'(' | b'[' | b':' | b'<'))
 }
 
 fn last_byte(cursor: &Cursor) -> u8 {
