@@ -54,7 +54,8 @@ pub struct Arguments {
 /// Spells `opt`'s arguments as clap can take them: each `--PASS=options` becomes a pipeline, and `-flag` gets two dashes.
 pub fn respell_pass_flags(arguments: &mut [OsString]) {
     let command = Arguments::augment_args(Command::new("opt"));
-    let is_own = |name: &str| name == "help" || command.get_arguments().any(|argument| argument.get_long() == Some(name));
+    let is_own =
+        |name: &str| name == "help" || command.get_arguments().any(|argument| argument.get_long() == Some(name));
     for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
         let Some(flag) = argument.to_str().filter(|text| text.starts_with('-') && text.len() > 2) else { continue };
         let flag = flag.trim_start_matches('-');
@@ -75,7 +76,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         stages.extend(parse_pipeline(pipeline, &PASSES).map_err(Failure::usage)?);
     }
     let text = Arc::new(read_input(&arguments.file)?);
-    let chunks = if arguments.split_input_file { input::chunks(&text) } else { std::iter::once(0..text.len()).collect() };
+    let chunks =
+        if arguments.split_input_file { input::chunks(&text) } else { std::iter::once(0..text.len()).collect() };
     let mut output = Output::new(arguments.output.as_deref())?;
     let (mut has_failed, mut lines) = (false, None);
     for (index, chunk) in chunks.iter().enumerate() {
@@ -114,18 +116,33 @@ fn print_options(arguments: &Arguments) -> PrintOptions {
 }
 
 /// The module after the passes, unless it or a pass failed.
-fn transform(arguments: &Arguments, source: Arc<String>, stages: &[Stage], diagnostics: &mut Vec<Diagnostic>) -> Option<Ir> {
+fn transform(
+    arguments: &Arguments,
+    source: Arc<String>,
+    stages: &[Stage],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Ir> {
     let mut ir = read(source).map_err(|error| diagnostics.push(*error)).ok()?;
+    if arguments.mlir_print_debuginfo {
+        let lines = Lines::new(ir.source());
+        ir.locate_in_source(&input_name(&arguments.file), &|at| lines.place(at));
+    }
     let mut journal = Journal::default();
     for stage in stages {
         let outcome = run_stage(&mut ir, &mut journal, stage);
         diagnostics.append(&mut journal.diagnostics);
         if arguments.mlir_print_ir_after_all {
             // A failed pass may leave IR that only the generic form can show.
-            let options = PrintOptions { generic: arguments.mlir_print_op_generic || outcome.is_err(), ..print_options(arguments) };
+            let options = PrintOptions {
+                generic: arguments.mlir_print_op_generic || outcome.is_err(),
+                ..print_options(arguments)
+            };
             let (name, failed) = (class_name(stage.pass.flag), if outcome.is_err() { " Failed" } else { "" });
             let module = print_to_string(&ir, options);
-            report(format_args!("// -----// IR Dump After {name}{failed} ({}) //----- //\n{module}\n", stage.pass.flag));
+            report(format_args!(
+                "// -----// IR Dump After {name}{failed} ({}) //----- //\n{module}\n",
+                stage.pass.flag
+            ));
         }
         outcome.map_err(|error| diagnostics.push(error.to_diagnostic(&ir))).ok()?;
     }

@@ -1,6 +1,6 @@
 //! Where an op came from, as `loc(…)` tells it.
 
-use super::{Attr, AttrKind};
+use super::{Attr, AttrKind, Ir};
 
 /// File names and names are string attributes; the other attributes, but `metadata`, are locations.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -88,5 +88,23 @@ impl Attr {
             }
         }
         None
+    }
+}
+
+impl Ir {
+    /// Gives each op and argument that has no location its place in the file, as MLIR's parser does.
+    pub fn locate_in_source(&mut self, file: &str, place: &dyn Fn(u32) -> (u32, u32)) {
+        let file = Attr::string(file);
+        let point = |start| Attr::location(Location::File { file, start, end: start });
+        for op in self.walk(self.root()).collect::<Vec<_>>() {
+            let written = std::iter::once(op).chain(self.ancestors(op)).find_map(|op| self.offset(op));
+            let location = self.location(op).unwrap_or_else(|| point(written.map_or((0, 0), place)));
+            self.set_location(op, location);
+            let blocks = self.regions(op).iter().flat_map(|&region| self.blocks(region));
+            for argument in blocks.flat_map(|block| self.arguments(block)).copied().collect::<Vec<_>>() {
+                let own = self.argument_location(argument).or_else(|| Some(point(place(self.name_offset(argument)?))));
+                self.set_argument_location(argument, own.unwrap_or(location));
+            }
+        }
     }
 }

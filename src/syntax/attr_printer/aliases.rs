@@ -1,21 +1,19 @@
-//! Chooses which types and attributes print as `#name` or `!name`, and prints what surrounds the
-//! ops: the definitions of those names, and resources.
+//! Which types and attributes print as `#name` or `!name`, and what surrounds the ops: the
+//! definitions of those names, and resources.
 
 use super::AttrPrinter;
-use crate::ir::{Attr, AttrKind, Ident, Part, Preamble, Resource, Type, TypeKind};
-use crate::syntax::scan::alias_mentions;
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use crate::ir::{AttrKind, Ident, Part, Preamble, Resource};
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Default)]
 pub struct Aliases {
     names: FxHashMap<Part, Ident>,
     /// Each refers only to those before it.
-    leading: Vec<(Ident, Part)>,
+    pub(super) leading: Vec<(Ident, Part)>,
     /// Locations, which are defined below the ops.
     trailing: Vec<(Ident, Part)>,
-    distinct_numbers: FxHashMap<u64, u64>,
-    resources: Vec<Resource>,
+    pub(super) distinct_numbers: FxHashMap<u64, u64>,
+    pub(super) resources: Vec<Resource>,
 }
 
 /// After `!word = i32`, not every `i32` is meant as a `!word`.
@@ -52,20 +50,9 @@ impl Aliases {
         aliases
     }
 
-    /// Starts to choose aliases as mlir-opt does. Show it all that will be printed, in order.
-    pub fn collect(preamble: &Preamble) -> AliasCollector<'_> {
-        AliasCollector {
-            preamble,
-            source_indices: preamble
-                .aliases
-                .iter()
-                .enumerate()
-                .map(|(index, (name, _))| (name.as_str(), index))
-                .collect(),
-            is_mentioned: vec![false; preamble.aliases.len()],
-            visited: IndexMap::default(),
-            used_resources: FxHashMap::default(),
-        }
+    pub(super) fn define(&mut self, name: Ident, part: Part, is_trailing: bool) {
+        self.adopt(name, part);
+        if is_trailing { &mut self.trailing } else { &mut self.leading }.push((name, part));
     }
 
     fn adopt(&mut self, name: Ident, part: Part) {
@@ -132,179 +119,5 @@ impl Aliases {
         }
         printer.out.push_str("\n#-}\n");
         *out = printer.out;
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Visit {
-    /// Zero if neither it nor any part of it has an alias.
-    depth: u32,
-    can_trail: bool,
-}
-
-pub struct AliasCollector<'a> {
-    preamble: &'a Preamble,
-    source_indices: FxHashMap<&'static str, usize>,
-    /// For each of the file's aliases, whether text that is printed as written names it.
-    is_mentioned: Vec<bool>,
-    visited: IndexMap<Part, Visit, FxBuildHasher>,
-    /// The keys, each with its rank in the order of first use.
-    used_resources: FxHashMap<Ident, usize>,
-}
-
-fn alias_stem(part: Part) -> Option<&'static str> {
-    match part {
-        Part::Type(ty) => matches!(ty.kind(), TypeKind::Tuple(types) if types.len() > 16).then_some("!tuple"),
-        Part::Attr(attr) => match attr.kind() {
-            AttrKind::AffineMap(_) => Some("#map"),
-            AttrKind::IntegerSet(_) => Some("#set"),
-            AttrKind::Location(_) => Some("#loc"),
-            AttrKind::Distinct { value, .. } if !value.is_unit() => Some("#distinct"),
-            _ => None,
-        },
-    }
-}
-
-/// The text of a dialect's type or attribute. It is printed as it is, so its parts get no aliases.
-fn fixed_text(part: Part) -> Option<&'static str> {
-    match part {
-        Part::Type(ty) => {
-            if let TypeKind::Dialect { text, .. } = ty.kind() {
-                Some(text)
-            } else {
-                None
-            }
-        }
-        Part::Attr(attr) => {
-            if let AttrKind::Dialect { text, .. } = attr.kind() {
-                Some(text)
-            } else {
-                None
-            }
-        }
-    }
-}
-
-impl AliasCollector<'_> {
-    pub fn visit_type(&mut self, ty: Type) {
-        if ty.bit_width().is_none() {
-            self.visit(Part::Type(ty), false);
-        }
-    }
-
-    pub fn visit_attr(&mut self, attr: Attr) {
-        self.visit(Part::Attr(attr), false);
-    }
-
-    /// An op's own location, which may be defined below the ops.
-    pub fn visit_location(&mut self, location: Attr) {
-        self.visit(Part::Attr(location), true);
-    }
-
-    /// Text that will be printed as written: the aliases in it keep their names and definitions.
-    pub fn visit_kept_text(&mut self, text: &str) {
-        if self.source_indices.is_empty() {
-            return;
-        }
-        for (_, name) in alias_mentions(text) {
-            if let Some(&index) = self.source_indices.get(name) {
-                self.is_mentioned[index] = true;
-            }
-        }
-    }
-
-    fn visit(&mut self, part: Part, can_trail: bool) -> u32 {
-        let mut depth = u32::from(alias_stem(part).is_some());
-        if matches!(part, Part::Attr(attr) if matches!(attr.kind(), AttrKind::Int(..) | AttrKind::Float(..) | AttrKind::String(_)))
-        {
-            return 0;
-        }
-        match self.visited.get(&part) {
-            Some(visit) if can_trail || !visit.can_trail => return visit.depth,
-            _ => self.visited.insert(part, Visit { depth, can_trail }),
-        };
-        if let Part::Attr(attr) = part
-            && let AttrKind::DenseResource { key, .. } = attr.kind()
-        {
-            let rank = self.used_resources.len();
-            self.used_resources.entry(*key).or_insert(rank);
-        }
-        match fixed_text(part) {
-            Some(text) => self.visit_kept_text(text),
-            None => part.for_each_part(&mut |inner| {
-                let inner_depth = self.visit(inner, can_trail);
-                depth = if inner_depth > 0 { depth.max(inner_depth + 1) } else { depth };
-            }),
-        }
-        self.visited[&part].depth = depth;
-        depth
-    }
-
-    /// The file's aliases that kept text names, directly or through other such aliases.
-    fn mentioned_aliases(&mut self) -> Vec<(Ident, Part)> {
-        let mut mentioned = Vec::new();
-        let mut seen = FxHashSet::default();
-        for (index, &(name, part)) in self.preamble.aliases.iter().enumerate().rev() {
-            if !self.is_mentioned[index] {
-                continue;
-            }
-            mentioned.push((name, part));
-            let mut pending = vec![part];
-            while let Some(part) = pending.pop() {
-                match fixed_text(part) {
-                    _ if !seen.insert(part) => {}
-                    Some(text) => self.visit_kept_text(text),
-                    None => part.for_each_part(&mut |inner| pending.push(inner)),
-                }
-            }
-        }
-        mentioned.reverse();
-        mentioned
-    }
-
-    pub fn finish(mut self) -> Aliases {
-        let mut aliases = Aliases { leading: self.mentioned_aliases(), ..Aliases::default() };
-        let taken: FxHashSet<Ident> = aliases.leading.iter().map(|&(name, _)| name).collect();
-        aliases.leading.clone().into_iter().for_each(|(name, part)| aliases.adopt(name, part));
-
-        let mut chosen: Vec<_> =
-            self.visited.iter().filter_map(|(&part, &visit)| Some((part, visit, alias_stem(part)?))).collect();
-        chosen.retain(|(part, ..)| aliases.name_of(*part).is_none());
-        chosen.sort_by_key(|&(_, visit, stem)| (visit.depth, stem));
-        let mut counts = FxHashMap::<&str, usize>::default();
-        for (part, visit, stem) in chosen {
-            let count = counts.entry(stem).or_default();
-            let name = loop {
-                let name = if *count == 0 { Ident::new(stem) } else { Ident::new(&format!("{stem}{count}")) };
-                *count += 1;
-                if !taken.contains(&name) {
-                    break name;
-                }
-            };
-            aliases.adopt(name, part);
-            if visit.can_trail && stem == "#loc" { &mut aliases.trailing } else { &mut aliases.leading }
-                .push((name, part));
-        }
-
-        for part in aliases.leading.iter().map(|(_, part)| part).chain(self.visited.keys()) {
-            if let Part::Attr(attr) = part
-                && let AttrKind::Distinct { id, .. } = attr.kind()
-            {
-                let number = aliases.distinct_numbers.len() as u64;
-                aliases.distinct_numbers.entry(*id).or_insert(number);
-            }
-        }
-
-        let rank = |resource: &Resource| {
-            if resource.group.as_str() == "builtin" {
-                self.used_resources.get(&resource.key).copied()
-            } else {
-                Some(usize::MAX)
-            }
-        };
-        aliases.resources =
-            self.preamble.resources.iter().filter(|resource| rank(resource).is_some()).cloned().collect();
-        aliases.resources.sort_by_key(|resource| (resource.section.as_str(), rank(resource)));
-        aliases
     }
 }

@@ -12,7 +12,7 @@ impl AttrPrinter {
 
     /// For syntax that gives the type elsewhere.
     pub fn attr_without_type(&mut self, attr: Attr) {
-        if attr.ty().is_some() || !self.alias(Part::Attr(attr)) {
+        if (attr.ty().is_some() && self.seen.is_none()) || !self.alias(Part::Attr(attr)) {
             self.attr_value(attr);
         }
     }

@@ -3,11 +3,13 @@
 mod affine;
 mod aliases;
 mod attributes;
+mod collector;
 mod elements;
 mod floats;
 mod types;
 
-pub use aliases::{AliasCollector, Aliases};
+pub use aliases::Aliases;
+pub use collector::AliasCollector;
 pub use floats::write_float;
 
 use super::scan::is_bare_identifier;
@@ -21,11 +23,22 @@ pub struct AttrPrinter {
     pub out: String,
     pub aliases: Aliases,
     printed: FxHashMap<Part, Box<str>>,
+    /// Present if types and attributes are only noted, each with its place in `out`.
+    seen: Option<Vec<(usize, Part)>>,
 }
 
 impl AttrPrinter {
     pub fn new(aliases: Aliases) -> Self {
-        Self { out: String::new(), aliases, printed: FxHashMap::default() }
+        Self { out: String::new(), aliases, printed: FxHashMap::default(), seen: None }
+    }
+
+    /// A printer that notes the types and attributes that it is given, instead of printing them.
+    pub fn watching() -> Self {
+        Self { seen: Some(Vec::new()), ..Self::new(Aliases::none()) }
+    }
+
+    pub fn into_seen(self) -> Vec<(usize, Part)> {
+        self.seen.unwrap_or_default()
     }
 
     pub fn integer(&mut self, value: impl itoa::Integer) {
@@ -71,8 +84,13 @@ impl AttrPrinter {
         }
     }
 
-    /// Prints the alias of a type or attribute, if it has one.
+    /// Prints the alias of a type or attribute. False if it is still to be printed in full.
+    #[inline]
     fn alias(&mut self, part: Part) -> bool {
+        if let Some(seen) = &mut self.seen {
+            seen.push((self.out.len(), part));
+            return true;
+        }
         self.aliases.name_of(part).map(|name| self.out.push_str(name)).is_some()
     }
 
@@ -83,7 +101,7 @@ impl AttrPrinter {
         }
         let start = self.out.len();
         print(self);
-        if self.out.len() - start <= 512 {
+        if self.out.len() - start <= 512 && self.seen.is_none() {
             self.printed.insert(part, self.out[start..].into());
         }
     }

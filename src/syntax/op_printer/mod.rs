@@ -1,5 +1,6 @@
 //! Prints ops, and offers dialects the pieces that their syntax is made of.
 
+mod alias_order;
 mod kept_names;
 mod kept_text;
 mod module;

@@ -52,7 +52,10 @@ impl OpPrinter<'_> {
         self.write(": ");
         self.types_of([argument]);
         self.entries(" {", attrs.entries(), "}");
-        self.trailing_location(self.ir.argument_location(argument));
+        if let Some(location) = self.ir.argument_location(argument).filter(|_| self.options.locations) {
+            self.write(" ");
+            self.location_in_full(location);
+        }
     }
 
     /// `%argument = %operand, ...`.

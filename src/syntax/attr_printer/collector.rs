@@ -1,0 +1,251 @@
+//! Chooses and numbers aliases as mlir-opt does: by depth, then in order of first sight.
+
+use super::Aliases;
+use crate::ir::{Attr, AttrKind, Ident, Part, Preamble, Resource, TypeKind};
+use crate::syntax::scan::{alias_mentions, string_len};
+use crate::syntax::suffix_len;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+#[derive(Clone, Copy)]
+struct Visit {
+    /// Zero if neither it nor any part of it has an alias.
+    depth: u32,
+    can_trail: bool,
+}
+
+/// Must be shown all that will be printed, in order.
+pub struct AliasCollector<'a> {
+    preamble: &'a Preamble,
+    source_indices: FxHashMap<&'static str, usize>,
+    /// For each of the file's aliases, whether text that is printed as written names it.
+    is_mentioned: Vec<bool>,
+    visited: IndexMap<Part, Visit, FxBuildHasher>,
+    noted: FxHashSet<Part>,
+    /// The keys, each with its rank in the order of first use.
+    used_resources: FxHashMap<Ident, usize>,
+    /// Text that is printed as written holds a `distinct[N]`, so none can be renumbered.
+    has_fixed_distinct: bool,
+}
+
+fn alias_stem(part: Part) -> Option<&'static str> {
+    match part {
+        Part::Type(ty) => matches!(ty.kind(), TypeKind::Tuple(types) if types.len() > 16).then_some("!tuple"),
+        Part::Attr(attr) => match attr.kind() {
+            AttrKind::AffineMap(_) => Some("#map"),
+            AttrKind::IntegerSet(_) => Some("#set"),
+            AttrKind::Location(_) => Some("#loc"),
+            AttrKind::Distinct { value, .. } if !value.is_unit() => Some("#distinct"),
+            _ => None,
+        },
+    }
+}
+
+/// The text of a dialect's type or attribute. It is printed as it is, so its parts get no aliases.
+fn fixed_text(part: Part) -> Option<&'static str> {
+    match part {
+        Part::Type(ty) => {
+            if let TypeKind::Dialect { text, .. } = ty.kind() {
+                Some(text)
+            } else {
+                None
+            }
+        }
+        Part::Attr(attr) => {
+            if let AttrKind::Dialect { text, .. } = attr.kind() {
+                Some(text)
+            } else {
+                None
+            }
+        }
+    }
+}
+
+#[inline]
+fn is_scalar(part: Part) -> bool {
+    match part {
+        Part::Type(ty) => ty.bit_width().is_some(),
+        Part::Attr(attr) => {
+            matches!(attr.kind(), AttrKind::Unit | AttrKind::Int(..) | AttrKind::Float(..) | AttrKind::String(_))
+        }
+    }
+}
+
+impl<'a> AliasCollector<'a> {
+    pub fn new(preamble: &'a Preamble) -> Self {
+        Self {
+            preamble,
+            source_indices: preamble
+                .aliases
+                .iter()
+                .enumerate()
+                .map(|(index, (name, _))| (name.as_str(), index))
+                .collect(),
+            is_mentioned: vec![false; preamble.aliases.len()],
+            visited: IndexMap::default(),
+            noted: FxHashSet::default(),
+            used_resources: FxHashMap::default(),
+            has_fixed_distinct: false,
+        }
+    }
+
+    #[inline]
+    pub fn visit(&mut self, part: Part) {
+        self.visit_part(part, false);
+    }
+
+    /// An op's own location, which may be defined below the ops.
+    pub fn visit_location(&mut self, location: Attr) {
+        self.visit_part(Part::Attr(location), true);
+    }
+
+    /// Whether a visit would choose a new alias. If not, it counts as visited: its turn does not matter.
+    #[inline]
+    pub fn would_add_alias(&mut self, part: Part) -> bool {
+        if is_scalar(part) || self.visited.get(&part).is_some_and(|visit| !visit.can_trail) {
+            return false;
+        }
+        let mut would_add = alias_stem(part).is_some();
+        if fixed_text(part).is_none() {
+            part.for_each_part(&mut |inner| would_add = would_add || self.would_add_alias(inner));
+        }
+        if !would_add {
+            self.visit(part);
+        }
+        would_add
+    }
+
+    /// Text that will be printed as written: the aliases and resources that it names are kept.
+    pub fn visit_kept_text(&mut self, text: &str) {
+        if !self.source_indices.is_empty() {
+            for (_, name) in alias_mentions(text) {
+                if let Some(&index) = self.source_indices.get(name) {
+                    self.is_mentioned[index] = true;
+                }
+            }
+        }
+        self.has_fixed_distinct |= text.contains("distinct[");
+        if !self.preamble.resources.is_empty() {
+            for after in text.split("dense_resource<").skip(1) {
+                let quoted = after.starts_with('"').then(|| string_len(after.as_bytes())).flatten();
+                self.use_resource(Ident::new(
+                    quoted.map_or(&after[..suffix_len(after.as_bytes())], |len| &after[1..len - 1]),
+                ));
+            }
+        }
+    }
+
+    /// What is printed in full, though it might have had an alias.
+    pub fn visit_without_alias(&mut self, part: Part) {
+        if self.noted.insert(part) && self.note(part) {
+            part.for_each_part(&mut |inner| self.visit_without_alias(inner));
+        }
+    }
+
+    fn use_resource(&mut self, key: Ident) {
+        let rank = self.used_resources.len();
+        self.used_resources.entry(key).or_insert(rank);
+    }
+
+    /// Notes what must be defined for it to be read back. False if its parts are not printed from it.
+    fn note(&mut self, part: Part) -> bool {
+        if let Part::Attr(attr) = part
+            && let AttrKind::DenseResource { key, .. } = attr.kind()
+        {
+            self.use_resource(*key);
+        }
+        fixed_text(part).map(|text| self.visit_kept_text(text)).is_none()
+    }
+
+    fn visit_part(&mut self, part: Part, can_trail: bool) -> u32 {
+        if is_scalar(part) {
+            return 0;
+        }
+        let mut depth = u32::from(alias_stem(part).is_some());
+        match self.visited.get(&part) {
+            Some(visit) if can_trail || !visit.can_trail => return visit.depth,
+            _ => self.visited.insert(part, Visit { depth, can_trail }),
+        };
+        if self.note(part) {
+            // Only locations can be defined below their uses.
+            let parts_can_trail = can_trail && alias_stem(part) == Some("#loc");
+            part.for_each_part(&mut |inner| {
+                let inner_depth = self.visit_part(inner, parts_can_trail && alias_stem(inner) == Some("#loc"));
+                depth = if inner_depth > 0 { depth.max(inner_depth + 1) } else { depth };
+            });
+        }
+        self.visited[&part].depth = depth;
+        depth
+    }
+
+    /// The file's aliases that kept text names, directly or through other such aliases.
+    fn mentioned_aliases(&mut self) -> Vec<(Ident, Part)> {
+        let mut mentioned = Vec::new();
+        for (index, &(name, part)) in self.preamble.aliases.iter().enumerate().rev() {
+            if self.is_mentioned[index] {
+                mentioned.push((name, part));
+                self.visit_without_alias(part);
+            }
+        }
+        mentioned.reverse();
+        mentioned
+    }
+
+    pub fn finish(mut self) -> Aliases {
+        let mut aliases = Aliases::default();
+        for (name, part) in self.mentioned_aliases() {
+            aliases.define(name, part, false);
+        }
+        self.number_aliases(&mut aliases);
+        if !self.has_fixed_distinct {
+            self.number_distinct(&mut aliases);
+        }
+        let rank = |resource: &Resource| match resource.group.as_str() {
+            "builtin" => self.used_resources.get(&resource.key).copied(),
+            _ => Some(usize::MAX),
+        };
+        aliases.resources =
+            self.preamble.resources.iter().filter(|resource| rank(resource).is_some()).cloned().collect();
+        aliases.resources.sort_by_key(|resource| (resource.section.as_str(), rank(resource)));
+        aliases
+    }
+
+    fn number_aliases(&self, aliases: &mut Aliases) {
+        let taken: FxHashSet<Ident> = aliases.leading.iter().map(|&(name, _)| name).collect();
+        let unnamed = self.visited.iter().filter(|&(&part, _)| aliases.name_of(part).is_none());
+        let mut chosen: Vec<_> = unnamed.filter_map(|(&part, &visit)| Some((part, visit, alias_stem(part)?))).collect();
+        chosen.sort_by_key(|&(_, visit, stem)| (visit.depth, stem));
+        let mut counts = FxHashMap::<&str, usize>::default();
+        for (part, visit, stem) in chosen {
+            let count = counts.entry(stem).or_default();
+            let name = loop {
+                let name = if *count == 0 { Ident::new(stem) } else { Ident::new(&format!("{stem}{count}")) };
+                *count += 1;
+                if !taken.contains(&name) {
+                    break name;
+                }
+            };
+            aliases.define(name, part, visit.can_trail && stem == "#loc");
+        }
+    }
+
+    fn number_distinct(&self, aliases: &mut Aliases) {
+        let id_of = |part: &Part| match part {
+            Part::Attr(attr) => {
+                if let AttrKind::Distinct { id, .. } = attr.kind() {
+                    Some(*id)
+                } else {
+                    None
+                }
+            }
+            Part::Type(_) => None,
+        };
+        let mut unaliased: Vec<u64> = self.noted.iter().filter_map(id_of).collect();
+        unaliased.sort_unstable();
+        let defined = aliases.leading.iter().map(|(_, part)| part);
+        for id in defined.chain(self.visited.keys()).filter_map(id_of).chain(unaliased) {
+            let number = aliases.distinct_numbers.len() as u64;
+            aliases.distinct_numbers.entry(id).or_insert(number);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Shows the alias collector a module's types and attributes in the order that mlir-opt meets them.
+
+use super::{Names, OpText, PrintOptions};
+use crate::ir::{Dict, Ir, KeptPiece, Op, Part, Region};
+use crate::syntax::registry::OpSyntax;
+use crate::syntax::{AliasCollector, Aliases, AttrPrinter};
+
+struct AliasOrder<'a> {
+    ir: &'a Ir,
+    names: &'a Names,
+    options: PrintOptions,
+    collector: AliasCollector<'a>,
+    /// Runs of ops tend to share their attributes.
+    last_plain_attrs: Dict,
+}
+
+pub(super) fn collect_aliases(ir: &Ir, root: Op, names: &Names, options: PrintOptions) -> Aliases {
+    let mut order = AliasOrder {
+        ir,
+        names,
+        options,
+        collector: AliasCollector::new(ir.preamble()),
+        last_plain_attrs: Dict::empty(),
+    };
+    order.visit_op(root);
+    order.collector.finish()
+}
+
+impl AliasOrder<'_> {
+    fn visit_op(&mut self, op: Op) {
+        let ir = self.ir;
+        if let Some(location) = ir.location(op).filter(|_| self.options.locations) {
+            self.collector.visit_location(location);
+        }
+        if let Some(kept) = ir.kept_text(op) {
+            for piece in &kept.pieces {
+                if let KeptPiece::Text(text) = piece {
+                    self.collector.visit_kept_text(text);
+                }
+            }
+            return ir.regions(op).iter().for_each(|&region| self.visit_region(region, true));
+        }
+        if let Some(properties) = ir.properties(op) {
+            self.collector.visit_without_alias(Part::Attr(properties));
+        }
+        if !self.would_add_alias(op) {
+            return ir.regions(op).iter().for_each(|&region| self.visit_region(region, true));
+        }
+        if !self.options.generic && ir.op_name(op).syntax::<OpSyntax>().is_some() {
+            return self.visit_custom_form(op);
+        }
+        ir.regions(op).iter().for_each(|&region| self.visit_region(region, true));
+        ir.operand_types(op).chain(ir.result_types(op)).for_each(|ty| self.collector.visit(Part::Type(ty)));
+        ir.attrs(op).entries().iter().for_each(|&(_, attr)| self.collector.visit(Part::Attr(attr)));
+    }
+
+    /// Whether the order within the op's own text matters.
+    #[inline]
+    fn would_add_alias(&mut self, op: Op) -> bool {
+        let (ir, attrs) = (self.ir, self.ir.attrs(op));
+        if attrs != self.last_plain_attrs && !attrs.is_empty() {
+            if attrs.entries().iter().any(|&(_, attr)| self.collector.would_add_alias(Part::Attr(attr))) {
+                return true;
+            }
+            self.last_plain_attrs = attrs;
+        }
+        ir.operand_types(op).chain(ir.result_types(op)).any(|ty| self.collector.would_add_alias(Part::Type(ty)))
+    }
+
+    /// Only the op's printer knows the order, so it is watched at work.
+    fn visit_custom_form(&mut self, op: Op) {
+        let mut attrs = AttrPrinter::watching();
+        let text =
+            OpText::of_op(self.ir, self.names, &mut attrs, PrintOptions { locations: false, ..self.options }, op);
+        let mut seen = attrs.into_seen().into_iter().peekable();
+        for hole in text.holes {
+            while let Some((_, part)) = seen.next_if(|&(at, _)| at < hole.at) {
+                self.collector.visit(part);
+            }
+            self.visit_region(hole.region, hole.style.entry_arguments);
+        }
+        seen.for_each(|(_, part)| self.collector.visit(part));
+    }
+
+    fn visit_region(&mut self, region: Region, shows_entry_types: bool) {
+        let ir = self.ir;
+        for block in ir.blocks(region) {
+            for &argument in ir.arguments(block) {
+                if shows_entry_types || !ir.is_entry_block(block) {
+                    self.collector.visit(Part::Type(ir.ty(argument)));
+                }
+                if let Some(location) = ir.argument_location(argument).filter(|_| self.options.locations) {
+                    self.collector.visit(Part::Attr(location));
+                }
+            }
+            ir.ops(block).for_each(|op| self.visit_op(op));
+        }
+    }
+}
