@@ -9,7 +9,7 @@ mod types;
 mod verifiers;
 
 pub use types::{are_cast_compatible, broadcast_shapes, element_behind_ref, have_compatible_shapes};
-pub use types::{resource_type, shape_attr, shape_of_attr, string_type, subtypes};
+pub use types::{func_attr, resource_type, shape_attr, shape_of_attr, string_type, subtypes};
 pub(super) use verifiers::signature_named;
 
 use crate::ir::{Attr, Ir, Op, Trait, Value};

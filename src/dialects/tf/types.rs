@@ -66,13 +66,18 @@ fn parse_func(parser: &mut AttrParser) -> PResult<Attr> {
     parser.expect(",")?;
     let attrs = Attr::dict(parser.dict()?);
     parser.expect(">")?;
-    Ok(Attr::dialect("tf_type.func", &[function, attrs], &format!("<{function}, {attrs}>")))
+    Ok(func_attr(function, attrs))
+}
+
+pub fn func_attr(function: Attr, attrs: Attr) -> Attr {
+    Attr::dialect("tf_type.func", &[function, attrs], &format!("<{function}, {attrs}>"))
 }
 
 /// `#tf_type.shape`; unranked without dimensions.
 pub fn shape_attr(shape: Option<&[i64]>) -> Attr {
     let Some(shape) = shape else { return Attr::dialect("tf_type.shape", &[], "<*>") };
-    let sizes: Vec<String> = shape.iter().map(|&size| if size == DYNAMIC { "?".into() } else { size.to_string() }).collect();
+    let sizes: Vec<String> =
+        shape.iter().map(|&size| if size == DYNAMIC { "?".into() } else { size.to_string() }).collect();
     Attr::dialect("tf_type.shape", &[Attr::i64_array(shape)], &format!("<{}>", sizes.join("x")))
 }
 
@@ -149,7 +154,9 @@ pub fn are_cast_compatible(first: Type, second: Type) -> bool {
         (Some(VARIANT), Some(VARIANT)) => true,
         (Some(RESOURCE), Some(RESOURCE)) => {
             let (a, b) = (subtypes(first), subtypes(second));
-            a.is_empty() || b.is_empty() || (a.len() == b.len() && a.iter().zip(b).all(|(&a, b)| are_cast_compatible(a, b)))
+            a.is_empty()
+                || b.is_empty()
+                || (a.len() == b.len() && a.iter().zip(b).all(|(&a, b)| are_cast_compatible(a, b)))
         }
         _ => false,
     }

@@ -6,8 +6,8 @@ mod verify;
 
 pub use regions::wrapped_op;
 
-use super::tf::result_group_name;
 use super::tf::rules::{BOOL, INT};
+use super::tf::{element_behind_ref, result_group_name};
 use crate::ir::*;
 use crate::syntax::{AttrParser, CustomSyntax, Dialect, PResult};
 use control_flow as flow;
@@ -43,8 +43,11 @@ fn parse_type(name: &str, parser: &mut AttrParser) -> Option<PResult<Type>> {
     (!is_known).then(|| Err(parser.error_at(parser.previous_end(), format!("unknown tf_executor type: {name}"))))
 }
 
-const CONTROL_RULE: TypeRule = TypeRule { what: "control", accepts: |ty| ty == control_type(), only: Some(control_type) };
+const CONTROL_RULE: TypeRule =
+    TypeRule { what: "control", accepts: |ty| ty == control_type(), only: Some(control_type) };
 const TOKEN: Port = one("token", TypeRule { what: "token", accepts: |ty| ty == token_type(), only: Some(token_type) });
+const PREDICATE: TypeRule =
+    TypeRule::new("tensor of 1-bit signless integer values", |ty| ty.is_tensor() && element_behind_ref(ty).is_i1());
 const CONTROL: Port = one("control", CONTROL_RULE);
 const CONTROL_INPUTS: Port = variadic("controlInputs", CONTROL_RULE);
 
@@ -92,12 +95,18 @@ static OPS: &[OpDef] = &[
         verify: Some(verify::island),
         ..NODE
     },
-    OpDef { name: "tf_executor.yield", summary: "Names the island's outputs.", parents: &["tf_executor.island"], ..TERMINATOR },
+    OpDef {
+        name: "tf_executor.yield",
+        summary: "Names the island's outputs.",
+        parents: &["tf_executor.island"],
+        ..TERMINATOR
+    },
     OpDef {
         name: "tf_executor.Switch",
         summary: "Sends its data to one of two outputs; the other is dead.",
-        operands: &[one("data", ANY), one("predicate", ANY), CONTROL_INPUTS],
+        operands: &[one("data", ANY), one("predicate", PREDICATE), CONTROL_INPUTS],
         results: &[one("falseOutput", ANY), one("trueOutput", ANY), CONTROL],
+        verify: Some(verify::routing),
         ..NODE
     },
     OpDef {
@@ -125,9 +134,15 @@ static OPS: &[OpDef] = &[
             optional_attr("is_constant", BOOL),
             optional_attr("parallel_iterations", INT),
         ],
+        verify: Some(verify::routing),
         ..NODE
     },
-    OpDef { name: "tf_executor.Exit", summary: "Brings a value out of a loop's frame.", ..NODE },
+    OpDef {
+        name: "tf_executor.Exit",
+        summary: "Brings a value out of a loop's frame.",
+        verify: Some(verify::routing),
+        ..NODE
+    },
     OpDef { name: "tf_executor.LoopCond", summary: "Marks its input as the condition of a loop.", ..NODE },
     OpDef {
         name: "tf_executor.NextIteration.Source",

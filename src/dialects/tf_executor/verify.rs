@@ -41,28 +41,42 @@ pub fn island(ir: &Ir, island: Op) -> PassResult {
 pub fn controls_come_last(ir: &Ir, op: Op) -> PassResult {
     let mut after_data = ir.operand_types(op).enumerate().skip_while(|&(_, ty)| ty != control_type());
     match after_data.find(|&(_, ty)| ty != control_type()) {
-        Some((index, _)) => Err(ir.op_error(op, format_args!("found non-control operand #{index} after control operand"))),
+        Some((index, _)) => {
+            Err(ir.op_error(op, format_args!("found non-control operand #{index} after control operand")))
+        }
         None => Ok(()),
     }
 }
 
 /// Checks that data of one type can flow out as the other.
 fn verify_flow(ir: &Ir, op: Op, input: Type, output: Type) -> PassResult {
-    ir.require(op, input.is_tensor() && output.is_tensor(), format_args!("expects tensor types but got {input} and {output}"))?;
+    ir.require(
+        op,
+        input.is_tensor() && output.is_tensor(),
+        format_args!("expects tensor types but got {input} and {output}"),
+    )?;
     let [from, to] = [input, output].map(element_behind_ref);
     let is_ref = |ty: Type| element_behind_ref(ty) != ty.element_or_self();
     let has_same_element = from == to || (from.dialect_name().is_some() && from.dialect_name() == to.dialect_name());
     let message = format_args!("expects same operand and output element type but got {input} vs {output}");
     ir.require(op, has_same_element && (is_ref(input) || !is_ref(output)), message)?;
     let is_broadcastable = input.shape().zip(output.shape()).is_none_or(|(a, b)| broadcast_shapes(a, b).is_some());
-    ir.require(op, is_broadcastable, format_args!("expects operands to be broadcastable with outputs but got {input} vs {output}"))
+    ir.require(
+        op,
+        is_broadcastable,
+        format_args!("expects operands to be broadcastable with outputs but got {input} vs {output}"),
+    )
 }
 
 pub fn switch_n(ir: &Ir, op: Op) -> PassResult {
     let (outputs, wanted) = (data(ir.result_types(op)), ir.int_attr(op, "num_outs").unwrap_or_default());
     let message = format_args!("expect `num_outs` ({wanted}) results but got {}", outputs.len());
     ir.require(op, outputs.len() as i64 == wanted, message)?;
-    outputs.into_iter().try_for_each(|output| verify_flow(ir, op, ir.ty(ir.operand(op, 0)), output))
+    routing(ir, op)
+}
+
+pub fn routing(ir: &Ir, op: Op) -> PassResult {
+    data(ir.result_types(op)).into_iter().try_for_each(|output| verify_flow(ir, op, ir.ty(ir.operand(op, 0)), output))
 }
 
 pub fn merge(ir: &Ir, op: Op) -> PassResult {

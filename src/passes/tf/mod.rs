@@ -1,7 +1,32 @@
 //! TensorFlow's graph passes.
 
+mod cluster_ops_by_policy;
+pub mod clusters;
+mod control_to_data;
+mod dependents;
+mod device_cluster_formation;
+mod group_by_dialect;
+mod guarantee_one_use;
+mod hoist_loop_invariant;
+mod merge_control_flow;
+mod order_by_dialect;
+mod remove_unused_arguments;
+mod tensor_device_copy;
+mod test_clustering_policy;
+
 use crate::rewrite::Pass;
 
 #[rustfmt::skip]
 pub static PASSES: &[&Pass] = &[
+    &hoist_loop_invariant::PASS,
+    &device_cluster_formation::PASS,
+    &group_by_dialect::PASS,
+    &order_by_dialect::PASS,
+    &merge_control_flow::PASS,
+    &test_clustering_policy::PASS,
+    &cluster_ops_by_policy::PASS,
+    &guarantee_one_use::PASS,
+    &remove_unused_arguments::PASS,
+    &control_to_data::PASS,
+    &tensor_device_copy::PASS,
 ];

@@ -1,0 +1,136 @@
+//! Gathers the ops of each device into as few `tf_device.launch` regions as their dependences allow.
+
+use super::clusters::{live_outs, sink_early_users, wrap_ops};
+use super::dependents::Dependents;
+use crate::analysis::tf::SideEffects;
+use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Trait, Why};
+use crate::rewrite::{At, NewOp, Options, Pass, Rewriter};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub static PASS: Pass =
+    Pass::new("tf-device-cluster-formation", "Wraps the ops of each device in tf_device.launch regions.", run)
+        .on_modules()
+        .differing(
+            "Launches are built in text order, where TensorFlow takes the devices in the order of a hash table. \
+             An op that only captures a dependent value in a region starts a new launch; TensorFlow emits invalid IR.",
+        );
+
+static ALONE: Reason = Reason::new("launched-alone", "{0} runs on {1}, and gets a launch of its own");
+static LAUNCHED: Reason =
+    Reason::new("launched", "The {2} ops on {1} from {0} on need nothing that waits for them, so they share a launch");
+static AFTER_EFFECT: Reason =
+    Reason::new("effect-between", "{0} starts a new launch: it must stay after {1}, which follows the launch of {2}");
+static CYCLE: Reason =
+    Reason::new("dependence-cycle", "{0} starts a new launch: it needs {1}, which in turn waits for the launch of {2}");
+static LAUNCH_CYCLE: Reason = Reason::new(
+    "launch-cycle",
+    "{0} starts a new launch: it needs {1}, whose device already waits for the launch of {2}",
+);
+static NO_DEVICE: Reason = Reason::new("no-device", "{0} has no device");
+
+struct Cluster {
+    device: Attr,
+    ops: Vec<Op>,
+}
+
+/// The latest cluster of a device, which may still grow.
+struct Open<'a> {
+    index: usize,
+    dependents: Dependents<'a>,
+    waiting_devices: FxHashSet<Attr>,
+}
+
+fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    let effects = SideEffects::of(rw, module);
+    for function in rw.children(module).filter(|&op| rw.is(op, "func.func")).collect::<Vec<_>>() {
+        let own = rw.regions(function).iter().flat_map(|&body| rw.blocks(body));
+        let islands = rw.collect_named(function, "tf_executor.island").into_iter().filter_map(|island| rw.body(island));
+        for block in own.chain(islands).collect::<Vec<_>>() {
+            let (clusters, refusals) = plan(rw, block, &effects);
+            refusals.into_iter().for_each(|why| rw.refuse(why));
+            clusters.into_iter().try_for_each(|cluster| launch(rw, cluster))?;
+        }
+    }
+    Ok(())
+}
+
+fn device_of(ir: &Ir, op: Op) -> Option<Attr> {
+    ir.attr(op, "device").filter(|device| device.as_bytes().is_some_and(|name| !name.is_empty()))
+}
+
+fn plan(ir: &Ir, block: Block, effects: &SideEffects) -> (Vec<Cluster>, Vec<Why>) {
+    let (mut clusters, mut refusals) = (Vec::<Cluster>::new(), Vec::new());
+    let mut open = FxHashMap::<Attr, Open>::default();
+    let mut cluster_of = FxHashMap::default();
+    for op in ir.ops(block).filter(|&op| !ir.has_trait(op, Trait::Terminator)) {
+        let Some(device) = device_of(ir, op) else {
+            refusals.extend((ir.dialect(op) == "tf").then(|| NO_DEVICE.of(op)));
+            continue;
+        };
+        if let Some(latest) = open.get_mut(&device) {
+            let reached = latest.dependents.advance_to(op);
+            latest.waiting_devices.extend(reached.into_iter().filter_map(|dependent| device_of(ir, dependent)));
+        }
+        let open_device = |other| {
+            device_of(ir, other).filter(|device| open.get(device).map(|it| &it.index) == cluster_of.get(&other))
+        };
+        let joined =
+            open.get(&device).map(|it| check_joins(ir, op, it, &clusters[it.index].ops, effects, &open_device));
+        if let Some(Err(why)) = joined {
+            refusals.push(why);
+            open.remove(&device);
+        }
+        let latest = open.entry(device).or_insert_with(|| {
+            clusters.push(Cluster { device, ops: Vec::new() });
+            let dependents = Dependents::new(ir, block, None);
+            Open { index: clusters.len() - 1, dependents, waiting_devices: FxHashSet::default() }
+        });
+        latest.dependents.add_member(op);
+        clusters[latest.index].ops.push(op);
+        cluster_of.insert(op, latest.index);
+    }
+    (clusters, refusals)
+}
+
+/// `open_device` gives the device of an op that lies in a cluster which may still grow.
+fn check_joins(
+    ir: &Ir,
+    op: Op,
+    cluster: &Open,
+    members: &[Op],
+    effects: &SideEffects,
+    open_device: &dyn Fn(Op) -> Option<Attr>,
+) -> Result<(), Why> {
+    let (Some(&first), Some(&last)) = (members.first(), members.last()) else { return Ok(()) };
+    let is_between = |&&earlier: &&Op| ir.parent_block(earlier) == ir.parent_block(last) && ir.is_before(last, earlier);
+    if let Some(&effect) = effects.predecessors(op).iter().find(is_between) {
+        return Err(AFTER_EFFECT.of((op, effect, first)));
+    }
+    for (index, value) in ir.free_values(op).enumerate() {
+        let Some(source) = ir.defining_op(value) else { continue };
+        let is_operand = index < ir.operand_count(op);
+        let reason = match open_device(source) {
+            _ if cluster.dependents.contains(source) => &CYCLE,
+            Some(device) if is_operand && cluster.waiting_devices.contains(&device) => &LAUNCH_CYCLE,
+            _ => continue,
+        };
+        return Err(reason.of((op, source, first)).seeing(Evidence::DefiningOp(value)));
+    }
+    Ok(())
+}
+
+fn launch(rw: &mut Rewriter, Cluster { device, ops }: Cluster) -> PassResult {
+    let Some(&last) = ops.last() else { return Ok(()) };
+    let why = if ops.len() == 1 { ALONE.of((last, device)) } else { LAUNCHED.of((ops[0], device, ops.len())) };
+    let why = live_outs(rw, &ops).into_iter().map(Evidence::Users).fold(why, Why::seeing);
+    rw.step(why, |edit| {
+        for &op in &ops {
+            // A launch that is wrapped in another still needs its own device.
+            if !edit.is(op, "tf_device.launch") {
+                edit.remove_attr(op, "device");
+            }
+        }
+        let launch = wrap_ops(edit, &ops, At::After(last), NewOp::new("tf_device.launch").attr("device", device));
+        sink_early_users(edit, launch);
+    })
+}

@@ -1,0 +1,108 @@
+//! Moves each run of ops of one foreign dialect into a function of its own.
+
+use super::clusters::live_outs;
+use crate::ir::{Attr, Block, Evidence, FUNCTION_TYPE, Op, PassResult, Reason, Region, SYMBOL_NAME, Type, Value, Why};
+use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+pub static PASS: Pass =
+    Pass::new("tf-group-by-dialect", "Moves each run of ops of one dialect into a function of its own.", run)
+        .on_modules();
+
+static OUTLINED: Reason = Reason::new("outlined", "{0} starts a run of {1} ops, {2} long, which becomes {3}");
+static AT_HOME: Reason = Reason::new("dialect-stays", "{0} starts a run of {1} ops, which may stay in this region");
+static GROUPED: Reason = Reason::new("already-grouped", "{0} is already marked as holding one dialect");
+
+/// The dialects that may stay in a function's body.
+const TOP_LEVEL: &[&str] = &["func", "glue", "ml_program"];
+
+struct Grouper {
+    module_body: Block,
+    /// Numbers the new functions. TensorFlow also spends a number on the start of each block.
+    counter: usize,
+}
+
+fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    let Some(module_body) = rw.body(module) else { return Ok(()) };
+    let mut grouper = Grouper { module_body, counter: 0 };
+    for function in rw.collect_named(module, "func.func") {
+        match rw.regions(function).first() {
+            Some(_) if rw.has_attr(function, "dialect") => rw.refuse(GROUPED.of(function)),
+            Some(&body) => grouper.group_region(rw, body, TOP_LEVEL)?,
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+impl Grouper {
+    fn group_region(&mut self, rw: &mut Rewriter, region: Region, staying: &[&str]) -> PassResult {
+        for block in rw.blocks(region).collect::<Vec<_>>() {
+            let mut run: Vec<Op> = Vec::new();
+            for op in rw.ops(block).collect::<Vec<_>>() {
+                for inner in rw.regions(op).to_vec() {
+                    self.group_region(rw, inner, &[rw.dialect(op), "func"])?;
+                }
+                if run.first().is_none_or(|&first| rw.dialect(first) != rw.dialect(op)) {
+                    self.end_run(rw, &std::mem::take(&mut run), staying)?;
+                }
+                run.push(op);
+            }
+            self.end_run(rw, &run, staying)?;
+        }
+        Ok(())
+    }
+
+    fn end_run(&mut self, rw: &mut Rewriter, run: &[Op], staying: &[&str]) -> PassResult {
+        let Some(&first) = run.first() else {
+            self.counter += 1;
+            return Ok(());
+        };
+        let dialect = rw.dialect(first);
+        if staying.contains(&dialect) {
+            if rw.next_op(first).is_some() {
+                rw.refuse(AT_HOME.of((first, dialect)).seeing(Evidence::ParentRegionOfOp(first)));
+            }
+            return Ok(());
+        }
+        let (name, outputs) = (format!("{dialect}{}", self.counter), live_outs(rw, run));
+        self.counter += 1;
+        let why =
+            outputs.iter().copied().map(Evidence::Users).fold(OUTLINED.of((first, dialect, run.len())), Why::seeing);
+        rw.step(why, |edit| self.outline(edit, run, &outputs, &name))
+    }
+
+    fn outline(&self, edit: &mut Edit, run: &[Op], outputs: &[Value], name: &str) {
+        let contents: Vec<Op> = run.iter().flat_map(|&op| edit.walk_post_order(op)).collect();
+        let inside: FxHashSet<Op> = contents.iter().copied().collect();
+        let is_outside = |&value: &Value| {
+            let owner = edit.defining_op(value).or_else(|| edit.block_op(edit.argument_owner(value)?));
+            owner.is_none_or(|owner| !inside.contains(&owner))
+        };
+        let inputs: IndexSet<Value, FxBuildHasher> =
+            contents.iter().flat_map(|&op| edit.operands(op)).filter(is_outside).collect();
+        let input_types: Vec<Type> = inputs.iter().map(|&input| edit.ty(input)).collect();
+        let output_types: Vec<Type> = outputs.iter().map(|&output| edit.ty(output)).collect();
+
+        let function = NewOp::new("func.func")
+            .attr(SYMBOL_NAME, Attr::string(name))
+            .attr(FUNCTION_TYPE, Attr::of_type(Type::function(&input_types, &output_types)))
+            .attr("dialect", Attr::string(edit.dialect(run[0])));
+        let function = edit.create(At::End(self.module_body), function.regions(1));
+        edit.mention(function);
+        let body = edit.create_block(edit.region(function, 0), None, &input_types);
+        for operand in contents.iter().flat_map(|&op| edit.operand_uses(op)).collect::<Vec<_>>() {
+            if let Some(index) = inputs.get_index_of(&edit.used_value(operand)) {
+                edit.set_use(operand, edit.arguments(body)[index]);
+            }
+        }
+        let call = NewOp::new("func.call").attr("callee", Attr::symbol(name)).operands(inputs).results(output_types);
+        let call = edit.create(At::Before(run[0]), call);
+        for (&output, result) in outputs.iter().zip(edit.results(call)) {
+            edit.replace_uses_if(output, result, |ir, operand| !inside.contains(&ir.owner(operand)));
+        }
+        edit.move_ops(run, At::End(body));
+        edit.create(At::End(body), NewOp::new("func.return").operands(outputs.iter().copied()));
+    }
+}
