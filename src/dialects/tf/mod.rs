@@ -38,6 +38,11 @@ pub fn can_duplicate(ir: &Ir, op: Op) -> bool {
     ir.has_trait(op, Trait::NoMemoryEffect) || ir.bool_attr(op, "is_stateless").unwrap_or(ir.def(op).is_some())
 }
 
+/// Whether the op of this name has one type, references aside, for all its operands and results.
+pub fn has_same_type_throughout(op_name: &str) -> bool {
+    facts::Facts::of(op_name).is_some_and(|facts| facts.has_flag("same-type"))
+}
+
 /// An op with several groups of results names each group as its table entry does.
 pub(super) fn result_group_name(ir: &Ir, result: Value) -> Option<String> {
     let op = ir.defining_op(result)?;

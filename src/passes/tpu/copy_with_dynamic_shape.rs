@@ -1,0 +1,76 @@
+//! Moves a `tf.TPUCopyWithDynamicShape` from the end of a host launch into a launch on the TPU.
+
+use super::IndexMap;
+use super::IndexSet;
+use super::attributes::DEVICE;
+use super::devices::{DeviceName, Devices, FIRST_CORE_ALIAS, FIRST_HOST_ALIAS};
+use super::region_ops::{LAUNCH, body_terminator, bypass_results, enclose, inputs_from_siblings, new_launch};
+use super::region_ops::{parent_named, return_instead, returned, use_results_outside};
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Value};
+use crate::rewrite::{At, Edit, Options, Pass, Rewriter};
+
+pub static PASS: Pass = Pass::new(
+    "tf-extract-tpu-copy-with-dynamic-shape-op",
+    "Moves a copy with a dynamic shape from the end of a host launch into a launch on the TPU.",
+    run,
+)
+.on_functions();
+
+static LIFTED: Reason = Reason::new("left-host-launch", "{1} only returns what {0} gives, so the copy can follow it");
+static LAUNCHED: Reason = Reason::new("launched-on-tpu", "{0} runs on {1}, the TPU that it copies to");
+static USED_ON_HOST: Reason = Reason::new("used-on-host", "{1} uses {2} before {0} leaves the launch");
+
+fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
+    let copies = rw.collect_named(function, "tf.TPUCopyWithDynamicShape");
+    if copies.is_empty() {
+        return Ok(());
+    }
+    let first_tpu = first_tpu(rw, function)?;
+    let mut by_launch = IndexMap::<Op, Vec<Op>>::default();
+    for copy in copies {
+        let launch = parent_named(rw, copy, LAUNCH).ok_or_else(|| rw.op_error(copy, "is not in a launch"))?;
+        let device = rw.str_attr(launch, DEVICE).unwrap_or_default();
+        let is_first_host = device == FIRST_HOST_ALIAS || device == first_tpu.host().to_string();
+        rw.require(copy, is_first_host, format_args!("is on a device that is not a recognized host 0: {device}"))?;
+        match use_in_launch(rw, copy, launch) {
+            Some((value, user)) => rw.refuse(USED_ON_HOST.of((copy, user, value)).seeing(Evidence::Users(value))),
+            None => by_launch.entry(launch).or_default().push(copy),
+        }
+    }
+    for (launch, copies) in by_launch {
+        let host = rw.str_attr(launch, DEVICE).unwrap_or_default();
+        let tpu = if host == FIRST_HOST_ALIAS { Attr::string(FIRST_CORE_ALIAS) } else { first_tpu.to_attr() };
+        let why = LIFTED.of((copies[0], launch)).seeing(Evidence::ParentRegionOfOp(copies[0]));
+        rw.step(why, |edit| lift_out(edit, launch, &copies, Attr::string(host)))?;
+        for copy in copies {
+            rw.step(LAUNCHED.of((copy, tpu)), |edit| {
+                let results: Vec<Value> = edit.results(copy).collect();
+                let launch = enclose(edit, At::Before(copy), new_launch(tpu), &[copy], &results);
+                use_results_outside(edit, launch);
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn first_tpu(ir: &Ir, function: Op) -> PassResult<DeviceName> {
+    let module = ir.enclosing(function, "builtin.module").unwrap_or(function);
+    let first = Devices::of(ir, module)?.first_tpu();
+    first.map_err(|cause| ir.op_error(module, format_args!("has an error in fetching its TPU devices: {cause}")))
+}
+
+fn use_in_launch(ir: &Ir, copy: Op, launch: Op) -> Option<(Value, Op)> {
+    let mut uses = ir.results(copy).flat_map(|result| ir.users(result).map(move |user| (result, user)));
+    uses.find(|&(_, user)| Some(user) != body_terminator(ir, launch))
+}
+
+/// The launch returns the copies' inputs in place of their results.
+fn lift_out(edit: &mut Edit, launch: Op, copies: &[Op], host: Attr) {
+    let mut values: IndexSet<Value> = returned(edit, launch).into_iter().collect();
+    values.extend(copies.iter().flat_map(|&copy| inputs_from_siblings(edit, copy)).map(|(value, _)| value));
+    let copied: IndexSet<Value> = copies.iter().flat_map(|&copy| edit.results(copy)).collect();
+    let values: Vec<Value> = values.difference(&copied).copied().collect();
+    bypass_results(edit, launch);
+    copies.iter().for_each(|&copy| edit.move_op(copy, At::After(launch)));
+    return_instead(edit, launch, new_launch(host), &values);
+}

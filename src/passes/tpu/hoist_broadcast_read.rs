@@ -1,0 +1,50 @@
+//! Reads a variable on the CPU once, in front of a replicate, rather than once in each replica.
+
+use super::devices::DeviceName;
+use super::region_ops::{REPLICATE, body_ops, is_argument_of, operands_within};
+use super::variables::{READ, device_of};
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value};
+use crate::rewrite::{At, Options, Pass, Rewriter};
+use rustc_hash::FxHashMap;
+
+pub static PASS: Pass = Pass::new(
+    "tf-hoist-broadcast-read",
+    "Reads a variable on the CPU once, in front of a replicate, rather than once in each replica.",
+    run,
+)
+.on_functions();
+
+static HOISTED: Reason = Reason::new("hoisted", "{0} reads {1} on the CPU, and nothing earlier in {2} may change it");
+static NOT_ON_CPU: Reason =
+    Reason::new("not-on-cpu", "{0} reads {1}, which is not a function argument placed on a CPU");
+static MAY_BE_WRITTEN: Reason = Reason::new("may-be-written", "{0} comes after {1}, which may change {2}");
+
+fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
+    for replicate in rw.collect_named(function, REPLICATE) {
+        let mut last_user = FxHashMap::<Value, Op>::default();
+        for op in body_ops(rw, replicate) {
+            if !rw.is(op, READ) {
+                last_user.extend(operands_within(rw, op).map(|value| (value, op)));
+                continue;
+            }
+            let variable = rw.operand(op, 0);
+            if !is_cpu_argument(rw, function, op)? {
+                rw.refuse(NOT_ON_CPU.of((op, variable)).seeing(Evidence::ParentRegion(variable)));
+            } else if let Some(&writer) = last_user.get(&variable) {
+                rw.refuse(MAY_BE_WRITTEN.of((op, writer, variable)).seeing(Evidence::Users(variable)));
+            } else {
+                let why = HOISTED.of((op, variable, replicate)).seeing(Evidence::Users(variable));
+                rw.step(why, |edit| edit.move_op(op, At::Before(replicate)))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_cpu_argument(ir: &Ir, function: Op, read: Op) -> PassResult<bool> {
+    let variable = ir.operand(read, 0);
+    let device = device_of(ir, variable).filter(|_| is_argument_of(ir, function, variable));
+    let Some(text) = device.and_then(|device| device.as_str()) else { return Ok(false) };
+    let invalid = || ir.op_error(read, format_args!("reads a variable on the invalid device '{text}'"));
+    Ok(DeviceName::parse(text).ok_or_else(invalid)?.is("CPU"))
+}

@@ -1,0 +1,85 @@
+//! Moves an op that is the same in every replica in front of its replicate.
+
+use super::attributes::DEVICE;
+use super::region_ops::{REPLICATE, body_ops, devices_behind, is_argument_of, replica_operands};
+use super::variables::READ;
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Why};
+use crate::rewrite::{At, NewOp, Options, Pass, Rewriter};
+
+pub static PASS: Pass = Pass::new(
+    "tf-replicate-invariant-op-hoisting",
+    "Moves an op that is the same in every replica in front of its replicate.",
+    run,
+)
+.on_functions();
+
+static HOISTED: Reason = Reason::new("hoisted", "{0} needs nothing from inside {1}");
+static FIRST_SHAPE: Reason =
+    Reason::new("first-replica-shape", "all replicas of {1} have one shape, so {0} can ask the first, {2}");
+static VARIABLE_SHAPE: Reason =
+    Reason::new("variable-shape", "all replicas of the variable {1} have one shape, so {0} can ask the first, {2}");
+static VARIES: Reason = Reason::new("varies", "{0} needs {1}, which the replicate defines");
+static VIRTUAL_DEVICE: Reason =
+    Reason::new("virtual-device", "{0} runs on {1}, which is another device in each replica");
+static ORDINAL: Reason = Reason::new("device-ordinal", "{0} stands for the replica's own device number");
+
+fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
+    for replicate in rw.collect_named(function, REPLICATE) {
+        for shape in rw.collect_named(replicate, "tf.Shape") {
+            take_shape_of_first_replica(rw, replicate, shape)?;
+        }
+        // Definitions precede their uses, so a single sweep frees a whole chain.
+        for op in body_ops(rw, replicate) {
+            match check_invariant(rw, op, replicate) {
+                Ok(why) => rw.step(why, |edit| edit.move_op(op, At::Before(replicate)))?,
+                Err(why) => rw.refuse(why),
+            }
+        }
+    }
+    Ok(())
+}
+
+fn virtual_device(ir: &Ir, replicate: Op, op: Op) -> Option<&'static str> {
+    ir.str_attr(op, DEVICE).filter(|alias| devices_behind(ir, replicate, alias).is_some())
+}
+
+fn take_shape_of_first_replica(rw: &mut Rewriter, replicate: Op, shape: Op) -> PassResult {
+    let input = rw.operand(shape, 0);
+    let read = rw.defined_by(input, READ);
+    let argument = read.map_or(input, |read| rw.operand(read, 0));
+    if !is_argument_of(rw, replicate, argument) {
+        return Ok(());
+    }
+    let around = std::iter::once(shape).chain(rw.ancestors(shape));
+    let device = around.take_while(|&op| !rw.is(op, REPLICATE)).find_map(|op| virtual_device(rw, replicate, op));
+    if let Some(device) = device {
+        // An op directly in the replicate gets this refusal from the sweep.
+        if rw.parent_op(shape) != Some(replicate) {
+            rw.refuse(VIRTUAL_DEVICE.of((shape, device)).seeing(Evidence::ParentRegionOfOp(shape)));
+        }
+        return Ok(());
+    }
+    let first = rw.operand(replicate, replica_operands(rw, replicate, argument).start);
+    let reason = if read.is_some() { &VARIABLE_SHAPE } else { &FIRST_SHAPE };
+    rw.step(reason.of((shape, argument, first)).seeing(Evidence::ParentRegion(argument)), |edit| {
+        if read.is_some() {
+            let new = NewOp::new("tf.VariableShape").operands([first]).results(edit.result_types(shape));
+            edit.replace_with_new(shape, new);
+        } else {
+            edit.set_operand(shape, 0, first);
+        }
+    })
+}
+
+fn check_invariant(ir: &Ir, op: Op, replicate: Op) -> Result<Why, Why> {
+    if let Some(device) = ir.walk(op).find_map(|inner| virtual_device(ir, replicate, inner)) {
+        return Err(VIRTUAL_DEVICE.of((op, device)));
+    }
+    if ir.is(op, "tf._TPUDeviceOrdinalPlaceholder") {
+        return Err(ORDINAL.of(op));
+    }
+    match ir.free_values(op).find(|&value| ir.is_defined_in(value, replicate)) {
+        Some(value) => Err(VARIES.of((op, value)).seeing(Evidence::ParentRegion(value))),
+        None => Ok(ir.operands(op).take(2).map(Evidence::ParentRegion).fold(HOISTED.of((op, replicate)), Why::seeing)),
+    }
+}

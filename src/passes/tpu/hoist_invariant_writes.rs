@@ -1,0 +1,76 @@
+//! Moves the last write to a variable that all replicas share behind the replicate.
+
+use super::region_ops::{REPLICATE, body_ops, replica_count, returned, set_returned, take_regions};
+use super::variables::{ASSIGN, resource_operands};
+use crate::ir::{Evidence, Op, PassResult, Reason, Value, limits};
+use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
+use rustc_hash::FxHashMap;
+
+pub static PASS: Pass = Pass::new(
+    "tf-hoist-replicate-invariant-resource-writes",
+    "Moves the last write to a variable that all replicas share behind the replicate.",
+    run,
+)
+.on_functions();
+
+static WIDENED: Reason =
+    Reason::new("returns-written-values", "{0} also returns what is last written to shared variables");
+static SUNK: Reason = Reason::new(
+    "write-moved-out",
+    "{0} is the last access to the shared {1}, so the first replica's value is written once",
+);
+static PER_REPLICA: Reason = Reason::new("per-replica", "{0} writes {1}, which each replica has its own of");
+static NOT_LAST: Reason = Reason::new("not-last", "{0} is followed by {1}, which also accesses {2}");
+
+fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
+    for replicate in rw.collect_named(function, REPLICATE) {
+        let writes = last_shared_writes(rw, replicate);
+        if writes.is_empty() {
+            continue;
+        }
+        let (kept, replicas) = (rw.result_count(replicate), replica_count(rw, replicate));
+        let fits = writes.len().saturating_mul(replicas).saturating_add(kept) <= limits::MAX_RESULTS;
+        rw.require(replicate, fits, format_args!("would be past the limit of {} results", limits::MAX_RESULTS))?;
+        let values: Vec<Value> = writes.iter().map(|&write| rw.operand(write, 1)).collect();
+        let replicate = rw.step(WIDENED.of(replicate), |edit| also_return(edit, replicate, &values))?;
+        for (index, write) in writes.into_iter().enumerate() {
+            let variable = rw.operand(write, 0);
+            rw.step(SUNK.of((write, variable)).seeing(Evidence::ParentRegion(variable)), |edit| {
+                edit.move_op(write, At::After(replicate));
+                edit.set_operand(write, 1, edit.result(replicate, kept + index * replicas));
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// The last one comes first.
+fn last_shared_writes(rw: &mut Rewriter, replicate: Op) -> Vec<Op> {
+    let (mut writes, mut next_access) = (Vec::new(), FxHashMap::<Value, Op>::default());
+    for op in body_ops(rw, replicate).into_iter().rev() {
+        if rw.is(op, ASSIGN) {
+            let variable = rw.operand(op, 0);
+            if rw.is_defined_in(variable, replicate) {
+                rw.refuse(PER_REPLICA.of((op, variable)).seeing(Evidence::ParentRegion(variable)));
+            } else if let Some(&later) = next_access.get(&variable) {
+                rw.refuse(NOT_LAST.of((op, later, variable)).seeing(Evidence::Users(variable)));
+            } else {
+                writes.push(op);
+            }
+        }
+        next_access.extend(resource_operands(rw, op).map(|resource| (resource, op)));
+    }
+    writes
+}
+
+fn also_return(edit: &mut Edit, replicate: Op, values: &[Value]) -> Op {
+    let replicas = replica_count(edit, replicate);
+    let added = values.iter().flat_map(|&value| std::iter::repeat_n(edit.ty(value), replicas));
+    let new = NewOp::like(edit, replicate)
+        .operands(edit.operands(replicate))
+        .results(edit.result_types(replicate).chain(added));
+    let wider = take_regions(edit, replicate, new);
+    set_returned(edit, wider, &[&returned(edit, wider), values].concat());
+    edit.replace_op_with(replicate, wider);
+    wider
+}

@@ -1,0 +1,141 @@
+//! Lets an execute op read and update variables in place, instead of through reads before it and assignments after.
+
+mod accesses;
+mod plan;
+
+use super::IndexMap;
+use super::attributes::{DEVICE, copy_attrs, i64_list};
+use super::region_ops::{LAUNCH, PARALLEL_EXECUTE, enclose, fills_its_block, own_launch, parent_named, take_regions};
+use crate::analysis::tf::{SideEffects, holds_resource};
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value, Why};
+use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
+use accesses::Accesses;
+use plan::Merge;
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+pub static PASS: Pass = Pass::new(
+    "tf-tpu-merge-variables-with-execute",
+    "Lets an execute op read and update variables in place, instead of through reads before it and assignments after.",
+    run,
+)
+.on_modules()
+.differing("A read or assignment in another block than the execute op's launch is passed over; TensorFlow assumes that there is none.");
+
+static MERGED: Reason =
+    Reason::new("merged", "{0} now reads {1} of its operands from their variables, and updates {2} of them in place");
+static READ_ERASED: Reason = Reason::new("read-merged", "nothing uses {0} now that the execute op takes {1} itself");
+static NOT_ALONE: Reason = Reason::new("not-alone-in-launch", "{0} does not have a launch and its region to itself");
+
+#[derive(Clone, Copy)]
+struct Execute {
+    op: Op,
+    launch: Op,
+    /// The `tf_device.parallel_execute` around the launch, or else the launch.
+    outermost: Op,
+}
+
+impl Execute {
+    fn of(ir: &Ir, op: Op) -> Result<Self, Why> {
+        let not_alone = || NOT_ALONE.of(op).seeing(Evidence::ParentRegionOfOp(op));
+        let launch = own_launch(ir, op).ok_or_else(not_alone)?;
+        match parent_named(ir, launch, PARALLEL_EXECUTE) {
+            Some(_) if !fills_its_block(ir, launch) => Err(not_alone()),
+            parallel => Ok(Self { op, launch, outermost: parallel.unwrap_or(launch) }),
+        }
+    }
+
+    /// The numbers of the outermost op's results that come from this execute op.
+    fn outputs(self, ir: &Ir) -> Range<usize> {
+        let is_own = |&region| self.outermost == self.launch || ir.parent_region(self.launch) == Some(region);
+        let earlier = ir.regions(self.outermost).iter().take_while(|region| !is_own(*region));
+        let start =
+            earlier.filter_map(|&region| ir.last_op(ir.entry_block(region)?)).map(|last| ir.operand_count(last)).sum();
+        start..ir.result_count(self.outermost).min(start + ir.result_count(self.op))
+    }
+}
+
+fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    let analysis = SideEffects::of(rw, module);
+    let mut accesses = Accesses::of(rw, module, analysis.aliases());
+    for op in rw.collect_named(module, "tf.TPUExecute") {
+        match Execute::of(rw, op).and_then(|execute| Ok((execute, plan::plan(rw, &accesses, execute)?))) {
+            Ok((_, merges)) if merges.is_empty() => {}
+            Ok((execute, merges)) => merge(rw, &mut accesses, execute, &merges)?,
+            Err(why) => rw.refuse(why),
+        }
+    }
+    Ok(())
+}
+
+fn merge(rw: &mut Rewriter, accesses: &mut Accesses, execute: Execute, merges: &IndexMap<Value, Merge>) -> PassResult {
+    let updates: Vec<(usize, Op)> = merges.values().filter_map(|merge| merge.update).collect();
+    // TensorFlow lets the number of an updating result excuse the operand of that number too.
+    let excused: FxHashSet<usize> = updates.iter().map(|&(result, _)| result).collect();
+    let mut types = rw.operand_types(execute.op).enumerate();
+    if let Some((index, _)) = types.find(|&(index, ty)| holds_resource(ty) && !excused.contains(&index)) {
+        let cause = format!(
+            "operand #{index} is a resource that is neither read nor written to; it may have failed to be hoisted"
+        );
+        return Err(rw.error(execute.op, cause));
+    }
+    drop(types);
+    updates.iter().for_each(|&(_, assign)| accesses.forget(rw, assign));
+    let why = merges
+        .keys()
+        .take(2)
+        .copied()
+        .map(Evidence::Users)
+        .fold(MERGED.of((execute.op, merges.len(), updates.len())), Why::seeing);
+    let outermost = rw.step(why, |edit| {
+        updates.iter().for_each(|&(_, assign)| edit.erase(assign));
+        replace_execute(edit, execute, new_execute(edit, execute.op, merges), &excused)
+    })?;
+    accesses.note_replacement(execute.outermost, outermost);
+    for (&variable, &Merge { read, .. }) in merges {
+        if !rw.has_used_results(read) {
+            accesses.forget(rw, read);
+            rw.step(READ_ERASED.of((read, variable)).seeing(Evidence::Uses(rw.result(read, 0))), |edit| {
+                edit.erase(read)
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// All but its results.
+fn new_execute(ir: &Ir, old: Op, merges: &IndexMap<Value, Merge>) -> NewOp {
+    let mut operands: Vec<Value> = ir.operands(old).collect();
+    merges.iter().for_each(|(&variable, merge)| operands[merge.operand] = variable);
+    let updates = merges.values().map(|merge| merge.update.map_or(-1, |(result, _)| result as i64));
+    NewOp::new("tf.TPUExecuteAndUpdateVariables")
+        .operands(operands)
+        .attr("device_var_reads_indices", i64_list(merges.values().map(|merge| merge.operand as i64)))
+        .attr("device_var_updates_indices", i64_list(updates))
+}
+
+/// Rebuilds the ops from the inside out, without the `dropped` results. Gives the new outermost op.
+fn replace_execute(edit: &mut Edit, execute: Execute, new: NewOp, dropped: &FxHashSet<usize>) -> Op {
+    let first_output = execute.outputs(edit).start;
+    let kept_results = |ir: &Ir, op: Op, start: usize| -> Vec<Value> {
+        let is_kept = |index: usize| index.checked_sub(start).is_none_or(|index| !dropped.contains(&index));
+        ir.results(op).filter(|&result| is_kept(ir.value_index(result))).collect()
+    };
+    let new = new.results(kept_results(edit, execute.op, 0).into_iter().map(|result| edit.ty(result)));
+    let merged = edit.create(At::Before(execute.launch), new);
+    edit.note_replacement(execute.op, merged);
+    let launch = copy_attrs(edit, execute.launch, &[DEVICE], NewOp::new(LAUNCH).regions(1));
+    let mut outermost = enclose(edit, At::Before(merged), launch, &[merged], &Vec::from_iter(edit.results(merged)));
+    let kept = kept_results(edit, execute.outermost, first_output);
+    if let Some(terminator) = edit.next_op(execute.launch).filter(|_| execute.outermost != execute.launch) {
+        edit.set_operands(terminator, &Vec::from_iter(edit.results(outermost)));
+        edit.erase(execute.launch);
+        let new = NewOp::new(PARALLEL_EXECUTE).regions(edit.regions(execute.outermost).len());
+        outermost = take_regions(edit, execute.outermost, new.results(kept.iter().map(|&result| edit.ty(result))));
+    }
+    for (old, new) in kept.into_iter().zip(edit.results(outermost)) {
+        edit.replace_value(old, new);
+    }
+    edit.erase(execute.outermost);
+    outermost
+}

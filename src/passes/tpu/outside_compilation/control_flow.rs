@@ -1,0 +1,76 @@
+//! A branch or loop with host ops in it gets a twin, which takes the same path on the host and holds those ops.
+
+use super::group::is_on_host;
+use super::holds_host_ops;
+use super::transfer::Transfers;
+use crate::ir::{Attr, Block, Evidence, Op, PassResult, Reason};
+use crate::passes::tpu::attributes::{OUTSIDE_COMPILATION, copy_attrs};
+use crate::rewrite::{At, Edit, NewOp, Rewriter};
+
+const IF: &str = "tf.IfRegion";
+const WHILE: &str = "tf.WhileRegion";
+
+static IF_MIRRORED: Reason =
+    Reason::new("branch-mirrored", "{0} holds host ops, so a twin on the host takes the same branch");
+static LOOP_MIRRORED: Reason =
+    Reason::new("loop-mirrored", "{0} holds host ops, so a twin on the host loops with it, and is sent each {1}");
+static MOVED: Reason = Reason::new("moved-to-twin", "the host ops in region {1} of {0} move to its twin");
+static NO_TWIN: Reason = Reason::new(
+    "no-host-twin",
+    "{0} holds host ops, but only tf.IfRegion and tf.WhileRegion can be mirrored on the host",
+);
+
+pub fn mirror_on_host(rw: &mut Rewriter, transfers: &mut Transfers, op: Op) -> PassResult {
+    if op == transfers.cluster || !holds_host_ops(rw, op) || is_on_host(rw, op) {
+        return Ok(());
+    }
+    let blocks: Vec<Block> = rw.regions(op).iter().filter_map(|&region| rw.only_block(region)).collect();
+    let (is_branch, is_loop) = (rw.is(op, IF), rw.is(op, WHILE));
+    let first_end = blocks.first().and_then(|&block| rw.last_op(block)).filter(|_| blocks.len() == 2);
+    let twin = match first_end {
+        Some(_) if is_branch => {
+            rw.step(IF_MIRRORED.of(op).seeing(Evidence::DefiningOp(rw.operand(op, 0))), |edit| {
+                let new = copy_attrs(edit, op, &["_then_func_name", "_else_func_name"], NewOp::new(IF));
+                create_twin(edit, op, new.operands([edit.operand(op, 0)]))
+            })?
+        }
+        Some(test) if is_loop && rw.operand_count(test) > 0 => {
+            rw.step(LOOP_MIRRORED.of((op, rw.operand(test, 0))), |edit| create_twin_loop(edit, transfers, op, test))?
+        }
+        _ => {
+            rw.refuse(NO_TWIN.of(op));
+            return Ok(());
+        }
+    };
+    for (index, (block, twin_block)) in blocks.into_iter().zip(twin).enumerate() {
+        let side = transfers.connect_block(rw, block)?;
+        rw.step(MOVED.of((op, index)), |edit| edit.move_ops(&side.ops, At::Start(twin_block)))?;
+    }
+    Ok(())
+}
+
+/// Gives the twin's two blocks, which only yield. Neither op is stateless any more, as both will communicate.
+fn create_twin(edit: &mut Edit, op: Op, new: NewOp) -> [Block; 2] {
+    edit.set_attr(op, "is_stateless", Attr::bool(false));
+    let new = new.regions(2).attr("is_stateless", Attr::bool(false)).attr(OUTSIDE_COMPILATION, Attr::string("temp"));
+    let twin = edit.create(At::Before(op), new);
+    [0, 1].map(|index| {
+        let block = edit.create_block(edit.region(twin, index), None, &[]);
+        edit.create(At::End(block), NewOp::new("tf.Yield"));
+        block
+    })
+}
+
+/// `test` is the op that ends the loop's condition.
+fn create_twin_loop(edit: &mut Edit, transfers: &mut Transfers, op: Op, test: Op) -> [Block; 2] {
+    let iterations = Attr::i64(edit.int_attr(op, "parallel_iterations").unwrap_or(10));
+    let blocks = create_twin(edit, op, NewOp::new(WHILE).attr("parallel_iterations", iterations));
+    let (key, condition) =
+        (format!("while_condition_channel_{}", transfers.channels.open(edit)), edit.operand(test, 0));
+    edit.create(At::Before(test), NewOp::new("tf.XlaSendToHost").operands([condition]).attr("key", Attr::string(&key)));
+    let received = edit.create_value(At::Start(blocks[0]), transfers.channels.new_receive(edit, &key, &[condition]));
+    if let Some(twin_test) = edit.last_op(blocks[0]) {
+        edit.set_operands(twin_test, &[received]);
+    }
+    blocks
+}

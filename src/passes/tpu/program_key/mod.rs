@@ -1,0 +1,97 @@
+//! Gives embedding preprocessing ops the key of the compiled program, moving them behind the compile op if need be.
+
+mod compiles;
+
+use super::IndexSet;
+use super::attributes::DEVICE;
+use super::region_ops::{LAUNCH, ancestor_beside, body_ops, body_terminator, bypass_results, escaping_results};
+use super::region_ops::{new_launch, parent_named, return_instead, wrap};
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason};
+use crate::rewrite::{At, Edit, Options, Pass, Rewriter};
+use compiles::Compiles;
+
+pub static PASS: Pass = Pass::new(
+    "tf-embedding-program-key",
+    "Gives embedding preprocessing ops the key of the compiled program, moving them behind the compile op if need be.",
+    run,
+)
+.on_functions();
+
+const SPLITS: &str = "mini_batch_splits";
+const IN_CSR: &str = "mini_batch_in_csr";
+
+static KEYED: Reason = Reason::new("key-inserted", "{0} takes {1}, the program key that {2} makes before it");
+static SPLIT: Reason =
+    Reason::new("launch-split", "{0} and its users move to a launch behind {1}, which makes the key");
+static RAISED: Reason = Reason::new("compile-raised", "{0} needs a program key, so {1} compiles before it");
+static NO_KEY: Reason = Reason::new("no-key", "no program key is made before {0}, so it keeps {1}");
+
+fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
+    let marked = |name| rw.walk_post_order(function).filter(|&op| rw.has_attr(op, name)).collect::<Vec<_>>();
+    let (splitters, converters) = (marked(SPLITS), marked(IN_CSR));
+    for &op in splitters.iter().chain(&converters) {
+        rw.require(op, rw.operand_count(op) > 0, "has no operand to take a program key")?;
+    }
+    let mut compiles = Compiles::of(rw, function);
+    for &op in &splitters {
+        if compiles.key_before(rw, op).is_none() {
+            put_compile_first(rw, &mut compiles, op)?;
+        }
+        insert_key(rw, &compiles, op)?;
+    }
+    converters.iter().try_for_each(|&op| insert_key(rw, &compiles, op))?;
+    match splitters.iter().chain(&converters).find(|&&op| rw.defined_by(rw.operand(op, 0), "tf.Const").is_some()) {
+        Some(&op) => Err(rw.error(op, "couldn't find a program key to insert into this op, in place of its constant")),
+        None => Ok(()),
+    }
+}
+
+fn insert_key(rw: &mut Rewriter, compiles: &Compiles, op: Op) -> PassResult {
+    match compiles.key_before(rw, op) {
+        Some((compile, key)) => {
+            rw.step(KEYED.of((op, key, compile)).seeing(Evidence::DefiningOp(key)), |edit| edit.set_operand(op, 0, key))
+        }
+        None => {
+            rw.refuse(NO_KEY.of((op, rw.operand(op, 0))).seeing(Evidence::ParentRegionOfOp(op)));
+            Ok(())
+        }
+    }
+}
+
+fn put_compile_first(rw: &mut Rewriter, compiles: &mut Compiles, op: Op) -> PassResult {
+    let launch = parent_named(rw, op, LAUNCH);
+    let Some((compile, compile_launch)) = compiles.launched_after(rw, launch.unwrap_or(op)) else { return Ok(()) };
+    let place = Evidence::ParentRegionOfOp(op);
+    match launch {
+        Some(launch) => {
+            rw.step(SPLIT.of((op, compile)).seeing(place), |edit| split_launch(edit, launch, op, compile_launch))
+        }
+        None => {
+            rw.step(RAISED.of((op, compile)).seeing(place), |edit| edit.move_op(compile_launch, At::Before(op)))?;
+            compiles.note_raised(rw, compile);
+            Ok(())
+        }
+    }
+}
+
+/// `op` and all in its launch that depends on it, in the order of the text.
+fn with_dependents(ir: &Ir, launch: Op, op: Op) -> Vec<Op> {
+    let mut found = IndexSet::from_iter([op]);
+    let mut next = 0;
+    while let Some(&current) = found.get_index(next) {
+        let users = ir.op_users(current).filter_map(|user| ancestor_beside(ir, op, user));
+        found.extend(users.filter(|&user| Some(user) != body_terminator(ir, launch)));
+        next += 1;
+    }
+    found.sort_by_key(|&op| ir.order(op));
+    found.into_iter().collect()
+}
+
+fn split_launch(edit: &mut Edit, launch: Op, op: Op, compile_launch: Op) {
+    let device = edit.attr(launch, DEVICE).unwrap_or_else(|| Attr::string(""));
+    let moved = with_dependents(edit, launch, op);
+    bypass_results(edit, launch);
+    wrap(edit, At::After(compile_launch), new_launch(device), &moved);
+    let still_needed = escaping_results(edit, &body_ops(edit, launch));
+    return_instead(edit, launch, new_launch(device), &still_needed);
+}

@@ -1,0 +1,98 @@
+//! Makes a cluster read each variable that it only writes, so that the write can later merge into its execute op.
+
+use super::region_ops::{CLUSTER_FUNC, REPLICATE, ancestor_beside};
+use super::signature_attrs::{ARGUMENT_ATTRS, cluster_function, dictionaries};
+use super::variables::{ASSIGN, READ, new_read};
+use crate::ir::{Attr, Block, Evidence, FUNCTION_TYPE, Ir, Op, PassResult, Reason, SymbolTables, Type, Value, Why};
+use crate::rewrite::{At, Edit, Options, Pass, Rewriter};
+use rustc_hash::FxHashMap;
+
+pub static PASS: Pass = Pass::new(
+    "tf-tpu-resource-read-for-write",
+    "Makes a cluster read each variable that it only writes, so that the write can later merge into its execute op.",
+    run,
+)
+.on_modules()
+.differing(
+    "A variable that is defined after the cluster is passed over; TensorFlow reads it too early and fails to verify.",
+);
+
+static READ_ADDED: Reason =
+    Reason::new("read-added", "{0} writes a result of {1} to {2}, which the cluster does not read");
+static PASSED: Reason = Reason::new("reads-passed", "{0} and its function {1} take the new reads");
+static ALREADY_READ: Reason = Reason::new("already-read", "{0} writes {1}, which {2} already reads for the cluster");
+static WRITTEN_TWICE: Reason =
+    Reason::new("written-twice", "{0} is not the only write of the cluster's results to {1}");
+static OTHER_USES: Reason = Reason::new("other-uses", "{0} is not the only use of {1}");
+static DEFINED_LATER: Reason = Reason::new("defined-later", "{0} writes {1}, which does not exist before the cluster");
+
+fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    let mut symbols = SymbolTables::default();
+    let replicates = rw.collect_named(module, REPLICATE);
+    let replicated_reads: FxHashMap<Value, Op> = replicates.iter().flat_map(|&op| reads_feeding(rw, op)).collect();
+    for call in rw.collect_named(module, CLUSTER_FUNC) {
+        let mut reads = Vec::new();
+        for decision in decide_on_writes(rw, call, &replicated_reads) {
+            match decision {
+                Ok(write) => {
+                    let (variable, ty) = (rw.operand(write, 0), rw.ty(rw.operand(write, 1)));
+                    let why = READ_ADDED.of((write, call, variable)).seeing(Evidence::Users(variable));
+                    reads.push(rw.step(why, |edit| edit.create_value(At::Before(call), new_read(variable, ty)))?);
+                }
+                Err(why) => rw.refuse(why),
+            }
+        }
+        if !reads.is_empty() {
+            let (function, entry) = cluster_function(rw, &mut symbols, call)?;
+            rw.step(PASSED.of((call, function)), |edit| pass_to_function(edit, call, function, entry, &reads))?;
+        }
+    }
+    Ok(())
+}
+
+/// The reads among the op's operands, each after its variable.
+fn reads_feeding(ir: &Ir, op: Op) -> impl Iterator<Item = (Value, Op)> + '_ {
+    ir.operands(op).filter_map(|value| ir.defined_by(value, READ)).map(|read| (ir.operand(read, 0), read))
+}
+
+/// For each assignment of one of the call's results: the assignment if it needs a read, or why it gets none.
+fn decide_on_writes(ir: &Ir, call: Op, replicated_reads: &FxHashMap<Value, Op>) -> Vec<Result<Op, Why>> {
+    let stores = ir.results(call).flat_map(|result| ir.uses(result)).filter(|&operand| ir.operand_number(operand) == 1);
+    let writes: Vec<Op> = stores.map(|operand| ir.owner(operand)).filter(|&user| ir.is(user, ASSIGN)).collect();
+    let mut write_counts = FxHashMap::<Value, usize>::default();
+    writes.iter().for_each(|&write| *write_counts.entry(ir.operand(write, 0)).or_default() += 1);
+    let own_reads: FxHashMap<Value, Op> = reads_feeding(ir, call).collect();
+
+    let decide = |write: Op| {
+        let (variable, value) = (ir.operand(write, 0), ir.operand(write, 1));
+        if !ir.has_one_use(value) {
+            return Err(OTHER_USES.of((write, value)).seeing(Evidence::Uses(value)));
+        }
+        if write_counts[&variable] > 1 {
+            return Err(WRITTEN_TWICE.of((write, variable)).seeing(Evidence::Users(variable)));
+        }
+        if let Some(&read) = own_reads.get(&variable).or_else(|| replicated_reads.get(&variable)) {
+            return Err(ALREADY_READ.of((write, variable, read)).seeing(Evidence::Users(variable)));
+        }
+        let is_late = |maker: Op| ancestor_beside(ir, maker, call).is_some_and(|call| !ir.is_before(maker, call));
+        if ir.defining_op(variable).is_some_and(is_late) {
+            return Err(DEFINED_LATER.of((write, variable)).seeing(Evidence::DefiningOp(variable)));
+        }
+        Ok(write)
+    };
+    writes.into_iter().map(decide).collect()
+}
+
+fn pass_to_function(edit: &mut Edit, call: Op, function: Op, entry: Block, values: &[Value]) {
+    let operands: Vec<Value> = edit.operands(call).chain(values.iter().copied()).collect();
+    edit.set_operands(call, &operands);
+    for &value in values {
+        edit.add_argument(entry, edit.ty(value));
+    }
+    let inputs: Vec<Type> = edit.arguments(entry).iter().map(|&argument| edit.ty(argument)).collect();
+    let (_, results) = edit.signature(function).unwrap_or_default();
+    edit.set_attr(function, FUNCTION_TYPE, Attr::of_type(Type::function(&inputs, results)));
+    if edit.has_attr(function, ARGUMENT_ATTRS) {
+        edit.set_attr(function, ARGUMENT_ATTRS, Attr::array(&dictionaries(edit, function, ARGUMENT_ATTRS)));
+    }
+}

@@ -1,0 +1,148 @@
+//! Turns a cluster's reads and writes of a partitioned variable into reads and writes of its parts.
+
+use super::IndexMap;
+use super::attributes::{SHARDING, USE_SPMD, copy_attrs, cores_per_replica, partitioned_like};
+use super::protos::{Sharding, ShardingKind, warn_malformed};
+use super::region_ops::{CLUSTER_FUNC, PARALLEL_EXECUTE, body_ops, returned};
+use super::variables::{ASSIGN, PARTITIONED_INPUT, PARTITIONED_OUTPUT, READ, device_of, is_composite, new_read};
+use crate::dialects::tf::subtypes;
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Type, Value, Why};
+use crate::rewrite::{At, NewOp, Options, Pass, Rewriter};
+use rustc_hash::FxHashSet;
+
+pub static PASS: Pass = Pass::new(
+    "tf-tpu-resource-partition",
+    "Turns a cluster's reads and writes of a partitioned variable into reads and writes of its parts.",
+    run,
+)
+.on_functions();
+
+static WRITE_SPLIT: Reason =
+    Reason::new("write-partitioned", "{0} writes the partitioned {1}, so each of {2} cores writes its part");
+static READ_SPLIT: Reason =
+    Reason::new("read-partitioned", "{0} reads the partitioned {1}, so each part is read by itself");
+static UNWRAPPED: Reason = Reason::new("unwrapped", "{0} has only one region");
+static NOT_SPMD: Reason = Reason::new("not-spmd", "{0} does not use SPMD partitioning");
+static UNTYPED_PART: Reason =
+    Reason::new("untyped-part", "{0} accesses the part {1}, whose type does not say what it holds");
+static OTHER_USES: Reason = Reason::new("other-uses", "{0} is not the only use of {1}");
+
+fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
+    let mut done = FxHashSet::default();
+    for call in rw.collect_named(function, CLUSTER_FUNC) {
+        if rw.bool_attr(call, USE_SPMD) != Some(true) {
+            rw.refuse(NOT_SPMD.of(call));
+            continue;
+        }
+        let parallel = rw.enclosing(call, PARALLEL_EXECUTE);
+        let outermost = parallel.unwrap_or(call);
+        if done.insert(outermost) {
+            rw.results(outermost).try_for_each(|result| partition_write(rw, call, result))?;
+        }
+        for index in 0..rw.operand_count(call) {
+            if let Some(read) = rw.defined_by(rw.operand(call, index), READ) {
+                partition_read(rw, read)?;
+            }
+        }
+        if let Some(parallel) = parallel.filter(|&parallel| rw.regions(parallel).len() == 1) {
+            let ops = body_ops(rw, parallel);
+            rw.require(parallel, ops.len() == 1, "is expected to hold 2 ops: a cluster and its return")?;
+            rw.step(UNWRAPPED.of(parallel), |edit| {
+                edit.move_ops(&ops, At::Before(parallel));
+                edit.replace_op(parallel, &returned(edit, parallel));
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// The variables that `whole` joins, each with the type that it holds.
+fn typed_parts(ir: &Ir, access: Op, whole: Op) -> Result<Vec<(Value, Type)>, Why> {
+    let typed = |part: Value| match subtypes(ir.ty(part))[..] {
+        [held] => Some((part, held)),
+        _ => None,
+    };
+    ir.operands(whole).map(|part| typed(part).ok_or_else(|| UNTYPED_PART.of((access, part)))).collect()
+}
+
+fn is_packed(ir: &Ir, whole: Op) -> bool {
+    ir.bool_attr(whole, "is_packed") == Some(true)
+}
+
+fn partition_write(rw: &mut Rewriter, call: Op, value: Value) -> PassResult {
+    let stores = rw.users(value).filter(|&user| rw.is(user, ASSIGN) && rw.operand(user, 1) == value);
+    let found =
+        stores.filter_map(|write| Some((write, rw.defined_by(rw.operand(write, 0), PARTITIONED_INPUT)?))).next();
+    let Some((write, whole)) = found else { return Ok(()) };
+    let parts = match rw.has_one_use(value) {
+        true => typed_parts(rw, write, whole),
+        false => Err(OTHER_USES.of((write, value)).seeing(Evidence::Uses(value))),
+    };
+    let Ok(mut parts) = parts.map_err(|why| rw.refuse(why)) else { return Ok(()) };
+    match cores_per_replica(rw, call)? {
+        None => {
+            rw.require(whole, !is_packed(rw, whole), "is packed, but the num of cores per replica is unavailable")?
+        }
+        Some(cores) => {
+            let (expected, found) = (if is_packed(rw, whole) { 1 } else { cores }, parts.len());
+            rw.require(whole, expected == found, format_args!("expects {expected} operands but found {found}"))?;
+            parts.resize(cores, parts[0]);
+        }
+    }
+    let variable = rw.operand(write, 0);
+    rw.step(WRITE_SPLIT.of((write, variable, parts.len())).seeing(Evidence::DefiningOp(variable)), |edit| {
+        let split = partitioned_like(edit, whole, PARTITIONED_OUTPUT)
+            .operands([value])
+            .results(parts.iter().map(|part| part.1));
+        let split = edit.create(At::Before(write), split);
+        for (&(part, _), piece) in parts.iter().zip(edit.results(split)) {
+            let assign = NewOp::new(ASSIGN).operands([part, piece]).attr("validate_shape", Attr::bool(false));
+            edit.create(At::Before(write), assign);
+        }
+        edit.erase(write);
+    })
+}
+
+fn partition_read(rw: &mut Rewriter, read: Op) -> PassResult {
+    let (variable, value) = (rw.operand(read, 0), rw.result(read, 0));
+    let Some(whole) = rw.defined_by(variable, PARTITIONED_INPUT) else { return Ok(()) };
+    let Ok(parts) = typed_parts(rw, read, whole).map_err(|why| rw.refuse(why)) else { return Ok(()) };
+    if rw.users(value).any(|user| !rw.is(user, CLUSTER_FUNC)) {
+        check_first_part_is_whole(rw, whole)?;
+    }
+    rw.step(READ_SPLIT.of((read, variable)).seeing(Evidence::DefiningOp(variable)), |edit| {
+        // A variable that stands for several parts is read once.
+        let mut reads = IndexMap::default();
+        for &(part, ty) in &parts {
+            reads.entry(part).or_insert_with(|| edit.create_value(At::Before(whole), new_read(part, ty)));
+        }
+        if let Some((_, &first)) = reads.first() {
+            edit.replace_uses_if(value, first, |ir, operand| !ir.is(ir.owner(operand), CLUSTER_FUNC));
+        }
+        let joined = copy_attrs(edit, whole, &["is_packed"], partitioned_like(edit, whole, PARTITIONED_INPUT));
+        let joined = joined.operands(parts.iter().map(|(part, _)| reads[part])).results([edit.ty(value)]);
+        let joined = edit.create(At::Before(whole), joined);
+        edit.replace_op_with(read, joined);
+        if !edit.is_used(variable) {
+            edit.erase(whole);
+        }
+    })
+}
+
+/// Host code is given the first part in place of the whole variable.
+fn check_first_part_is_whole(rw: &mut Rewriter, whole: Op) -> PassResult {
+    let sharding = rw.attr(whole, SHARDING).map(Sharding::from_attr);
+    if sharding == Some(None) {
+        warn_malformed(rw, whole, "sharding");
+    }
+    let is_replicated = sharding.flatten().is_none_or(|sharding| sharding.kind() == ShardingKind::Replicated);
+    let used = "joins a variable that is used in outside compiled code, which is only supported";
+    rw.require(whole, is_replicated, format_args!("{used} with REPLICATED sharding"))?;
+    let is_packed =
+        is_packed(rw, whole) || rw.operands(whole).any(|part| device_of(rw, part).is_some_and(is_composite));
+    rw.require(
+        whole,
+        !is_packed,
+        format_args!("{used} when UNPACKED; wrap the value in tf.identity, or turn off packing"),
+    )
+}
