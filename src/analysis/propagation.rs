@@ -153,7 +153,7 @@ impl Solver<'_> {
         let Some(fold) = ir.def(op).and_then(|def| def.fold) else { return self.give_up(op) };
         let constants: Vec<Option<Attr>> =
             ir.operands(op).map(|operand| Some(self.known.constant(operand)?.0)).collect();
-        let mut outcomes = match fold(ir, op, &constants) {
+        let mut outcomes = match fold(ir, op, &constants).split_reason().0 {
             Fold::Each(outcomes) => outcomes,
             outcome => vec![outcome],
         }

@@ -1,14 +1,24 @@
 //! The known dialects: op tables, custom syntax, verifiers and folds.
 
+pub mod arith;
 mod builtin;
+pub mod cf;
 pub mod func;
+mod math;
+mod memref;
+pub mod scf;
+mod shaped;
+mod tensor;
 pub mod tf;
 pub mod tf_device;
 pub mod tf_executor;
 mod tf_saved_model;
+mod type_rules;
+pub mod ub;
 
 use crate::ir::limits::MAX_ERRORS;
 use crate::ir::{Diagnostic, Ir};
+use crate::rewrite::Pattern;
 use crate::syntax::{self, PResult, Registry};
 use std::sync::Arc;
 
@@ -16,12 +26,25 @@ use std::sync::Arc;
 pub static REGISTRY: Registry = Registry::new(&[
     &builtin::DIALECT,
     &func::DIALECT,
+    &arith::DIALECT,
+    &math::DIALECT,
+    &cf::DIALECT,
+    &scf::DIALECT,
+    &ub::DIALECT,
+    &memref::DIALECT,
+    &tensor::DIALECT,
     &tf::DIALECT,
     &tf::TYPE_DIALECT,
     &tf_device::DIALECT,
     &tf_executor::DIALECT,
     &tf_saved_model::DIALECT,
 ]);
+
+/// The patterns that `canonicalize` applies.
+#[rustfmt::skip]
+pub const CANONICALIZATIONS: &[&[Pattern]] = &[
+    arith::PATTERNS,
+];
 
 /// Reads and verifies a module, as strictly as mlir-opt does.
 pub fn read(source: impl Into<Arc<String>>) -> PResult<Ir> {

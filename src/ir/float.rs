@@ -110,6 +110,18 @@ impl FloatKind {
         self.format().fraction_bits + 1
     }
 
+    /// The exponent of the largest number.
+    pub fn max_exponent(self) -> i32 {
+        (self.largest() >> self.format().fraction_bits) as i32 - self.format().bias
+    }
+
+    /// Whether `other` has at least this format's precision and range.
+    pub fn fits_in(self, other: Self) -> bool {
+        self.precision() <= other.precision()
+            && self.max_exponent() <= other.max_exponent()
+            && self.format().bias <= other.format().bias
+    }
+
     /// A bare power of two: no sign, no zero and no subnormals.
     fn is_scale(self) -> bool {
         self == Self::F8E8M0FNU

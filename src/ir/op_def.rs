@@ -1,6 +1,6 @@
 //! The table entry of a known op. One entry drives its parser, printer, verifier and hover text.
 
-use super::{Attr, AttrDef, Ir, Op, PassResult, Port, SymbolTables, Value, Why};
+use super::{Attr, AttrDef, Ir, Op, PassResult, Port, Reason, SymbolTables, Value, Why};
 use std::ops::Range;
 
 pub type Verifier = fn(&Ir, Op) -> PassResult;
@@ -65,6 +65,14 @@ impl OpDef {
         name_hint: None,
     };
 
+    pub const fn named(self, name: &'static str, summary: &'static str) -> Self {
+        Self { name, summary, ..self }
+    }
+
+    pub const fn folding(self, fold: Folder) -> Self {
+        Self { fold: Some(fold), ..self }
+    }
+
     pub fn is_inherent(&self, name: &str) -> bool {
         self.attrs.iter().any(|attr| attr.name == name)
             || (name == super::OPERAND_SEGMENT_SIZES && self.traits.contains(&Trait::AttrSizedOperands))
@@ -82,6 +90,8 @@ pub enum Trait {
     /// Its regions need not define a value before its use.
     GraphRegions,
     IsolatedFromAbove,
+    /// Constants are not hoisted out of its regions.
+    KeepsConstants,
     SymbolTable,
     Symbol,
     /// Has `function_type`, and a body that takes its inputs.
@@ -148,4 +158,29 @@ pub enum Fold {
     Constant(Attr),
     /// One `Value` or `Constant` for each result.
     Each(Vec<Fold>),
+    /// The op stays, with these operands.
+    Operands(Vec<Value>),
+    Because(&'static Reason, Box<Fold>),
+}
+
+impl Fold {
+    /// Names the rule. Its wording may mention the op and then what takes the place of its first result or operand.
+    pub fn because(self, reason: &'static Reason) -> Self {
+        if matches!(self, Self::NoMatch | Self::Refused(_)) { self } else { Self::Because(reason, Box::new(self)) }
+    }
+
+    pub fn split_reason(self) -> (Self, Option<&'static Reason>) {
+        match self {
+            Self::Because(reason, answer) => (answer.split_reason().0, Some(reason)),
+            answer => (answer, None),
+        }
+    }
+}
+
+/// A name hint that calls each result as the table does.
+pub fn port_name(ir: &Ir, value: Value) -> Option<String> {
+    let op = ir.defining_op(value)?;
+    let ports = ir.def(op)?.results;
+    let port = (0..ports.len()).find(|&port| ir.result_range_at(op, port).start == ir.value_index(value))?;
+    Some(ports[port].name.into())
 }

@@ -1,7 +1,7 @@
 //! An op's name, resolved once to all that is known about it.
 
 use super::intern::compare_by_address;
-use super::{Attr, Dict, Ident, OpDef, Trait};
+use super::{Attr, Dict, Ident, OpDef, Trait, Type};
 use std::any::Any;
 
 /// Knows the dialects. The core asks it, so that it need not import them.
@@ -10,6 +10,9 @@ pub trait OpRegistry: Sync {
 
     /// The name with nothing known about it, for an op whose text did not match its table entry.
     fn resolve_as_unknown(&'static self, name: &str) -> OpName;
+
+    /// The op whose `value` attribute can hold a constant that an op of this dialect folded to.
+    fn constant_op(&self, dialect: &str, value: Attr, ty: Type) -> Option<&'static str>;
 }
 
 struct OpInfo {

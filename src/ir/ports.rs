@@ -25,7 +25,8 @@ impl TypeRule {
 }
 
 pub const ANY: TypeRule = TypeRule::new("any type", |_| true);
-pub const I1: TypeRule = TypeRule { what: "1-bit signless integer", accepts: |ty| ty == Type::i1(), only: Some(Type::i1) };
+pub const I1: TypeRule =
+    TypeRule { what: "1-bit signless integer", accepts: |ty| ty == Type::i1(), only: Some(Type::i1) };
 pub const INDEX: TypeRule = TypeRule { what: "index", accepts: |ty| ty == Type::index(), only: Some(Type::index) };
 
 /// Makes one port's type from another's; `None` if that one is unfit.
@@ -83,6 +84,7 @@ pub enum AttrSpelling {
     Flag,
     /// A dense `i64` array, as `[1, 2]`.
     I64List,
+    I32List,
 }
 
 #[derive(Clone, Copy)]
@@ -108,7 +110,8 @@ pub const STRING_ATTR: AttrRule = AttrRule::new("string attribute", |attr| attr.
 pub const SYMBOL_NAME_ATTR: AttrRule = STRING_ATTR.spelled(AttrSpelling::SymbolName);
 pub const SYMBOL_ATTR: AttrRule = AttrRule::new("symbol reference attribute", |attr| attr.as_symbol().is_some());
 pub const ARRAY_ATTR: AttrRule = AttrRule::new("array attribute", |attr| attr.as_array().is_some());
-pub const UNIT_ATTR: AttrRule = AttrRule::new("unit attribute", |attr| attr == Attr::unit()).spelled(AttrSpelling::Flag);
+pub const UNIT_ATTR: AttrRule =
+    AttrRule::new("unit attribute", |attr| attr == Attr::unit()).spelled(AttrSpelling::Flag);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Presence {

@@ -35,6 +35,18 @@ impl Ir {
         self.defining_op(value).filter(|&op| self.is(op, name))
     }
 
+    /// Likewise, but not for an op that was read from unknown syntax, whose operands nothing has verified.
+    #[inline]
+    pub fn defined_by_known(&self, value: Value, name: &str) -> Option<Op> {
+        self.defined_by(value, name).filter(|&op| self.def(op).is_some() && self.untyped_operand(op).is_none())
+    }
+
+    /// An operand whose type unknown syntax hides. The verifier cannot check the types of an op that has one.
+    #[inline]
+    pub fn untyped_operand(&self, op: Op) -> Option<Value> {
+        self.operands(op).find(|&operand| self.ty(operand).is_unknown())
+    }
+
     /// The block whose argument the value is.
     pub fn argument_owner(&self, value: Value) -> Option<Block> {
         match self.value_def(value) {
@@ -143,7 +155,8 @@ impl Ir {
 
     /// The values from outside that ops in the region use, in order of first use.
     pub fn captured_values(&self, region: Region) -> Vec<Value> {
-        let is_outside = |&value: &Value| !self.value_region(value).is_some_and(|home| self.region_contains(region, home));
+        let is_outside =
+            |&value: &Value| !self.value_region(value).is_some_and(|home| self.region_contains(region, home));
         let operands = self.walk_region(region).flat_map(|op| self.operands(op));
         operands.filter(is_outside).collect::<IndexSet<_, FxBuildHasher>>().into_iter().collect()
     }

@@ -22,4 +22,8 @@ pub use pass::Pass;
 pub use pipeline::{PipelineError, Stage, parse_pipeline};
 pub use rewriter::Rewriter;
 pub use wording::{Phrase, phrases, subject};
+mod edit_branches;
 mod edit_signature;
+mod greedy;
+pub use greedy::constant_region;
+pub use greedy::{GreedyConfig, Outcome, Pattern, RegionSimplification, apply_patterns, apply_patterns_to};

@@ -2,12 +2,21 @@
 
 use super::{Edit, Event, EventKind, Journal, subject};
 use crate::ir::{Change, Diagnostic, Ir, Op, PassResult, Severity, Why, limits};
+use rustc_hash::FxHashSet;
 use std::fmt::Display;
 
 pub struct Rewriter<'a> {
     ir: &'a mut Ir,
     journal: &'a mut Journal,
     last_step_start: usize,
+    watch: Option<Watch>,
+}
+
+/// What a driver that comes back to an op again and again needs to know.
+struct Watch {
+    /// The first change that it has not seen.
+    unseen: usize,
+    refusals: FxHashSet<(&'static str, Option<Op>)>,
 }
 
 impl std::ops::Deref for Rewriter<'_> {
@@ -21,7 +30,7 @@ impl std::ops::Deref for Rewriter<'_> {
 
 impl<'a> Rewriter<'a> {
     pub fn new(ir: &'a mut Ir, journal: &'a mut Journal) -> Self {
-        Self { last_step_start: journal.changes.len(), ir, journal }
+        Self { last_step_start: journal.changes.len(), ir, journal, watch: None }
     }
 
     /// Makes one rewrite that a person can follow. A step that changes nothing leaves no trace.
@@ -43,12 +52,14 @@ impl<'a> Rewriter<'a> {
     fn begin_step(&mut self, why: Why) -> PassResult<Edit<'_>> {
         let origin = subject(self.ir, &why).unwrap_or(self.ir.root());
         if self.journal.rewrite_count >= limits::MAX_REWRITES {
-            return Err(self.error(origin, format_args!("the run is past the limit of {} rewrites", limits::MAX_REWRITES)));
+            return Err(
+                self.error(origin, format_args!("the run is past the limit of {} rewrites", limits::MAX_REWRITES))
+            );
         }
         if self.ir.op_count() >= limits::MAX_OPS {
             return Err(self.error(origin, format_args!("the run is past the limit of {} ops", limits::MAX_OPS)));
         }
-        if !self.journal.is_recording {
+        if !self.journal.is_recording && self.watch.is_none() {
             self.journal.changes.clear();
         }
         self.last_step_start = self.journal.changes.len();
@@ -68,7 +79,8 @@ impl<'a> Rewriter<'a> {
     /// Records why a candidate was passed over.
     #[inline]
     pub fn refuse(&mut self, why: Why) {
-        if self.journal.is_recording {
+        let is_new = |watch: &mut Watch| watch.refusals.insert((why.reason.id, subject(self.ir, &why)));
+        if self.journal.is_recording && self.watch.as_mut().is_none_or(is_new) {
             let now = self.journal.changes.len();
             self.journal.events.push(Event { kind: EventKind::Refusal, why, changes: now..now });
         }
@@ -79,9 +91,22 @@ impl<'a> Rewriter<'a> {
         self.journal.is_recording
     }
 
-    /// What the latest step did, from which a driver refills its worklist.
-    pub fn last_changes(&self) -> &[Change] {
-        &self.journal.changes[self.last_step_start..]
+    /// While `drive` runs, changes are kept for `drain_changes`, and each refusal of an op is recorded once.
+    pub(super) fn watching<T>(&mut self, drive: impl FnOnce(&mut Self) -> T) -> T {
+        self.watch = Some(Watch { unseen: self.journal.changes.len(), refusals: FxHashSet::default() });
+        let outcome = drive(self);
+        self.watch = None;
+        outcome
+    }
+
+    /// Visits the changes since the last call, from which a driver refills its worklist.
+    pub(super) fn drain_changes(&mut self, mut visit: impl FnMut(&Ir, Change)) {
+        let Some(watch) = &mut self.watch else { return };
+        self.journal.changes[watch.unseen..].iter().for_each(|&change| visit(self.ir, change));
+        if !self.journal.is_recording {
+            self.journal.changes.clear();
+        }
+        watch.unseen = self.journal.changes.len();
     }
 
     /// Grows with each step that changes something.

@@ -18,3 +18,4 @@ pub use op_printer::{
     Hole, Mark, MarkKind, Names, OpPrinter, OpText, PrintOptions, RegionStyle, print, print_to_string,
 };
 pub use registry::{CustomSyntax, Dialect, Registry};
+mod index_list;

@@ -19,10 +19,13 @@ pub struct Dialect {
     pub lookup: Option<fn(&str) -> Option<&'static OpDef>>,
     pub parse_type: Option<ParseHook<Type>>,
     pub parse_attr: Option<ParseHook<Attr>>,
+    /// Names the op whose `value` attribute can hold a constant that one of the dialect's ops folded to.
+    pub constant_op: Option<fn(Attr, Type) -> Option<&'static str>>,
 }
 
 impl Dialect {
-    pub const DEFAULT: Self = Self { name: "", ops: &[], custom: &[], lookup: None, parse_type: None, parse_attr: None };
+    pub const DEFAULT: Self =
+        Self { name: "", ops: &[], custom: &[], lookup: None, parse_type: None, parse_attr: None, constant_op: None };
 }
 
 /// Both functions start after the op's name and stop before its location.
@@ -82,6 +85,10 @@ fn unknown(name: &str) -> OpName {
 }
 
 impl OpRegistry for Registry {
+    fn constant_op(&self, dialect: &str, value: Attr, ty: Type) -> Option<&'static str> {
+        self.dialects.iter().find(|known| known.name == dialect)?.constant_op?(value, ty)
+    }
+
     fn resolve(&'static self, name: &str) -> OpName {
         self.cached(name, true, || self.register(name).unwrap_or_else(|| unknown(name)))
     }

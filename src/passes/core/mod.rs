@@ -1,9 +1,11 @@
 //! MLIR's core passes.
 
+pub mod canonicalize;
 mod control_flow_sink;
 mod cse;
 mod licm;
 mod obstacles;
+mod sccp;
 mod symbol_dce;
 mod topological_sort;
 
@@ -13,7 +15,9 @@ use crate::rewrite::Pass;
 
 #[rustfmt::skip]
 pub static PASSES: &[&Pass] = &[
+    &canonicalize::PASS,
     &cse::PASS,
+    &sccp::PASS,
     &licm::PASS,
     &symbol_dce::PASS,
     &control_flow_sink::PASS,

@@ -123,6 +123,16 @@ impl Compiler {
         if self.eat("operands") {
             return Element::Operands(Group::AllOperands);
         }
+        if self.eat("index-list(") {
+            let operands = self.name();
+            self.expect(",");
+            let entries = self.name();
+            self.expect(")");
+            self.spelled_attrs.push(entries);
+            let port =
+                self.port_named(operands).unwrap_or_else(|| panic!("{}: the op lacks ${operands}", self.def.name));
+            return Element::IndexList(port, entries);
+        }
         if self.eat("type(") {
             return Element::Types(self.typed_group(")"));
         }
@@ -165,7 +175,9 @@ impl Compiler {
             return TypeSource::Written;
         }
         if let Some((source, map)) = port_of(def, port).derived {
-            return self.port_named(source).map_or(TypeSource::OfAttr(source, map), |source| TypeSource::OfPort(source, map));
+            return self
+                .port_named(source)
+                .map_or(TypeSource::OfAttr(source, map), |source| TypeSource::OfPort(source, map));
         }
         if let Some(only) = port_of(def, port).rule.only {
             return TypeSource::Fixed(only());
@@ -178,7 +190,8 @@ impl Compiler {
             0
         };
         let peer = (0..peers).find(|&peer| port < peers && is_written(peer));
-        let peer = peer.unwrap_or_else(|| panic!("{}: nothing gives the type of ${}", def.name, port_of(def, port).name));
+        let peer =
+            peer.unwrap_or_else(|| panic!("{}: nothing gives the type of ${}", def.name, port_of(def, port).name));
         TypeSource::OfPort(peer, Some)
     }
 }

@@ -1,7 +1,7 @@
 //! MLIR's declarative assembly formats, compiled once and then used to read and to print.
 //!
 //! A format holds `` `literals` ``, `$names`, `operands`, `attr-dict`, `attr-dict-with-keyword`, `type(...)`,
-//! `functional-type(..., ...)` and optional groups: `( ... $anchor^ ... )?` or `( ... ) : ( ... )?`.
+//! `functional-type(..., ...)`, `index-list($operands, $array)` and optional groups: `( ... $anchor^ ... )?` or `( ... ) : ( ... )?`.
 
 mod compile;
 mod parse;
@@ -32,13 +32,21 @@ enum Element {
     Literal(&'static str),
     Space,
     Operands(Group),
+    /// A group of operands, among the entries of this attribute.
+    IndexList(usize, &'static str),
     Types(Group),
     FunctionType(Group, Group),
     Attr(usize, Ident),
     Region(usize),
     Successor(usize),
-    AttrDict { has_keyword: bool },
-    Optional { anchor: Box<Element>, present: Vec<Element>, absent: Vec<Element> },
+    AttrDict {
+        has_keyword: bool,
+    },
+    Optional {
+        anchor: Box<Element>,
+        present: Vec<Element>,
+        absent: Vec<Element>,
+    },
 }
 
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use super::compile::port_of;
 use super::{Element, Format, Group, TypeSource};
 use crate::ir::{Arity, Attr, AttrDef, AttrSpelling, Block, Region, Trait, Type};
-use crate::syntax::{OpParser, OpState, Operands, PResult};
+use crate::syntax::{AttrParser, OpParser, OpState, Operands, PResult};
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -87,6 +87,12 @@ impl Format {
                     }
                     found.operand_runs.push((group, start..found.operands.len()));
                 }
+                Element::IndexList(port, name) => {
+                    let start = found.operands.len();
+                    let entries = parser.index_list(["[", "]"], &mut found.operands)?;
+                    state.set_attr(name, Attr::i64_array(&entries));
+                    found.operand_runs.push((Group::Port(port), start..found.operands.len()));
+                }
                 Element::Types(group) => match self.arity(group) {
                     Arity::Variadic | Arity::Optional if !parser.is_at_type() => {}
                     Arity::Variadic => found.add_types(group, &parser.type_list()?),
@@ -142,7 +148,7 @@ impl Format {
                 AttrSpelling::Keyword(_, keywords) => keywords.contains(&parser.peek_word()),
                 AttrSpelling::Stripped(_) => parser.peek() == b'<',
                 AttrSpelling::SymbolName => parser.peek() == b'@',
-                AttrSpelling::I64List => parser.peek() == b'[',
+                AttrSpelling::I64List | AttrSpelling::I32List => parser.peek() == b'[',
                 _ => matches!(parser.peek(), b'"' | b'@' | b'#' | b'[' | b'-' | b'0'..=b'9'),
             },
             _ => false,
@@ -163,7 +169,9 @@ impl Format {
                     continue;
                 }
                 match (&self.port_types(port, parser, state, found)?[..], self.type_sources[port]) {
-                    (&[ty], TypeSource::Fixed(_) | TypeSource::OfPort(..)) => parser.add_operands_of(state, operands, ty)?,
+                    (&[ty], TypeSource::Fixed(_) | TypeSource::OfPort(..)) => {
+                        parser.add_operands_of(state, operands, ty)?
+                    }
                     (types, _) => parser.add_operands(state, operands, types)?,
                 }
             }
@@ -222,10 +230,18 @@ fn parse_attr(parser: &mut OpParser, def: &AttrDef) -> PResult<Attr> {
             parser.expect("[")?;
             Attr::i64_array(&parser.list_until("]", |parser| parser.integer())?)
         }
+        AttrSpelling::I32List => {
+            parser.expect("[")?;
+            let element =
+                |parser: &mut AttrParser| Ok(parser.attr_with_type(Type::i32())?.as_i64().unwrap_or(0) as i32);
+            Attr::i32_array(&parser.list_until("]", element)?)
+        }
         AttrSpelling::Keyword(ty, keywords) => {
-            let word = if parser.peek() == b'"' { parser.string()? } else { parser.word().unwrap_or("").as_bytes().into() };
+            let word =
+                if parser.peek() == b'"' { parser.string()? } else { parser.word().unwrap_or("").as_bytes().into() };
             let position = keywords.iter().position(|keyword| !word.is_empty() && keyword.as_bytes() == &*word);
-            let unknown = || parser.error_at(at, format!("expected '{}' to be one of: {}", def.name, keywords.join(", ")));
+            let unknown =
+                || parser.error_at(at, format!("expected '{}' to be one of: {}", def.name, keywords.join(", ")));
             Attr::int_of(ty(), position.ok_or_else(unknown)? as i64)
         }
     };

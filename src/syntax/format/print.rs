@@ -32,6 +32,10 @@ impl Format {
                 Element::Space => printer.out.push(' '),
                 Element::Literal(literal) => printer.write(literal),
                 Element::Operands(group) => printer.values(self.values(ir, op, group)),
+                Element::IndexList(port, name) => {
+                    let entries = ir.attr(op, name).and_then(Attr::as_i64_array).unwrap_or_default();
+                    printer.index_list(["[", "]"], entries, self.values(ir, op, Group::Port(port)));
+                }
                 Element::Types(group) => printer.types(types(group)),
                 Element::FunctionType(from, to) => {
                     let [inputs, results]: [SmallVec<[Type; 8]>; 2] = [from, to].map(|group| types(group).collect());
@@ -49,9 +53,14 @@ impl Format {
                     printer.separated(regions, |printer, &region| {
                         let last = ir.entry_block(region).and_then(|block| ir.last_op(block));
                         let is_implicit = |last| {
-                            ir.is(last, self.def.implicit_terminator) && ir.operand_count(last) == 0 && ir.attrs(last).is_empty()
+                            ir.is(last, self.def.implicit_terminator)
+                                && ir.operand_count(last) == 0
+                                && ir.attrs(last).is_empty()
                         };
-                        printer.region(region, RegionStyle { terminators: !last.is_some_and(is_implicit), ..RegionStyle::FULL });
+                        printer.region(
+                            region,
+                            RegionStyle { terminators: !last.is_some_and(is_implicit), ..RegionStyle::FULL },
+                        );
                     });
                 }
                 Element::Successor(port) => {
@@ -73,7 +82,8 @@ impl Format {
             }
             Element::Attr(_, name) => {
                 let (attrs, op_name) = (ir.attrs(op), ir.op_name(op));
-                attrs != op_name.defaults() && attrs.get(name.as_str()).is_some_and(|attr| !op_name.is_default(name.as_str(), attr))
+                attrs != op_name.defaults()
+                    && attrs.get(name.as_str()).is_some_and(|attr| !op_name.is_default(name.as_str(), attr))
             }
             Element::Region(port) => ir.regions(op).get(port).is_some_and(|&region| ir.entry_block(region).is_some()),
             _ => true,
@@ -96,6 +106,11 @@ fn print_attr(printer: &mut OpPrinter, def: &AttrDef, attr: Attr) {
             Some(keyword) => printer.write(keyword),
             None => printer.attr(attr),
         },
+        (AttrSpelling::I32List, _) => {
+            printer.write("[");
+            printer.list(attr.as_i32_array().unwrap_or_default(), |printer, &value| printer.integer(value));
+            printer.write("]");
+        }
         (AttrSpelling::I64List, _) => {
             printer.write("[");
             printer.list(attr.as_i64_array().unwrap_or_default(), |printer, &value| printer.integer(value));

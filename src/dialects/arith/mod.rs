@@ -1,0 +1,38 @@
+//! The arith dialect: integer and floating-point arithmetic on scalars, vectors and tensors.
+
+mod build;
+pub mod elements;
+pub mod flags;
+mod folds;
+mod ops;
+mod patterns;
+mod predicates;
+mod syntax;
+mod verify;
+
+pub use build::{binary, compare, constant, convert, negate, negated_condition, select};
+pub use folds::casts::trivial_cast;
+pub use ops::{FLOAT_BINARY, FLOAT_UNARY, INT_BINARY};
+pub use patterns::PATTERNS;
+pub use predicates::IntPredicate;
+
+use super::ub;
+use crate::ir::{Attr, Type};
+use crate::syntax::{CustomSyntax, Dialect};
+
+pub static DIALECT: Dialect = Dialect {
+    name: "arith",
+    ops: &[ops::INTEGER_OPS, ops::FLOAT_OPS, ops::CASTS, ops::OTHER_OPS],
+    custom: &[CustomSyntax { op: "arith.select", parse: syntax::parse_select, print: syntax::print_select }],
+    parse_attr: Some(flags::parse),
+    constant_op: Some(constant_op),
+    ..Dialect::DEFAULT
+};
+
+pub fn constant_op(value: Attr, ty: Type) -> Option<&'static str> {
+    if ub::is_poison(value) {
+        return Some(ub::POISON);
+    }
+    let is_allowed = verify::is_number_or_elements(value) && (ty.is_signless_int() || !ty.is_int());
+    (is_allowed && value.ty() == Some(ty)).then_some("arith.constant")
+}

@@ -1,0 +1,146 @@
+//! Patterns on sums and products.
+
+use super::{replace, through};
+use crate::dialects::arith::elements::{filled, uniform_int};
+use crate::dialects::arith::flags::OVERFLOW;
+use crate::dialects::arith::folds::{input_of, sides, sides_of};
+use crate::dialects::arith::{IntPredicate, binary, compare, constant, convert};
+use crate::ir::{Attr, Evidence, Int, Ir, Op, Reason, Value};
+use crate::rewrite::{At, NewOp, Outcome, Rewriter};
+
+static COMBINED: Reason =
+    Reason::new("constants-combined", "{0} and {1} each apply a constant, and one op with {2} does both");
+static ADD_NEGATED: Reason = Reason::new("add-negated", "{0} adds {1}, a product with -1, which is a subtraction");
+static TERMS_CANCEL: Reason =
+    Reason::new("terms-cancel", "{0} subtracts what {1} started from, which leaves a negation");
+static UPPER_UNUSED: Reason = Reason::new("upper-result-unused", "{0} can be a plain op, as nothing uses {1}");
+static TIMES_ONE: Reason =
+    Reason::new("extended-times-one", "{0} multiplies by {1}, one, so its high half is just the sign");
+static NEGATIONS_CANCEL: Reason =
+    Reason::new("negations-cancel", "both operands of {0} are negations, such as {1}, and they cancel");
+
+/// An `addi` or `subi` with a scalar constant, read as `value + offset` or `-value + offset`.
+struct Offset {
+    value: Value,
+    is_negated: bool,
+    offset: Int,
+    subtracts_constant: bool,
+}
+
+impl Offset {
+    #[inline]
+    fn of(ir: &Ir, op: Op) -> Option<Self> {
+        let is_subtraction = ir.is(op, "arith.subi");
+        if !(is_subtraction || ir.is(op, "arith.addi")) || ir.def(op).is_none() {
+            return None;
+        }
+        let (lhs, rhs) = sides(ir, op);
+        if let Some(constant) = scalar(ir, rhs) {
+            let offset = if is_subtraction { constant.neg() } else { constant.clone() };
+            return Some(Self { value: lhs, is_negated: false, offset, subtracts_constant: is_subtraction });
+        }
+        let offset = scalar(ir, lhs).filter(|_| is_subtraction)?.clone();
+        Some(Self { value: rhs, is_negated: true, offset, subtracts_constant: false })
+    }
+}
+
+#[inline]
+fn scalar(ir: &Ir, value: Value) -> Option<&'static Int> {
+    ir.constant(value)?.as_int()
+}
+
+/// Replaces `op`, which uses `inner`, by one op on `value` and a constant. It keeps the overflow flags that both had.
+fn combine(
+    rw: &mut Rewriter,
+    (op, inner): (Op, Op),
+    name: &'static str,
+    value: Value,
+    amount: Int,
+    constant_is_first: bool,
+) -> Outcome {
+    let (seen, amount) = (rw.result(inner, 0), Attr::int(rw.ty(value), amount));
+    let flags = OVERFLOW.attr(OVERFLOW.bits(rw, op) & OVERFLOW.bits(rw, inner));
+    Some(rw.step(COMBINED.of((op, seen, amount)).seeing(Evidence::DefiningOp(seen)), |edit| {
+        let amount = edit.create_value(At::Before(op), constant(amount));
+        let (lhs, rhs) = if constant_is_first { (amount, value) } else { (value, amount) };
+        edit.replace_with_new(op, binary(edit, name, lhs, rhs).attr(OVERFLOW.op_attr, flags));
+    }))
+}
+
+pub fn combine_offsets(rw: &mut Rewriter, op: Op) -> Outcome {
+    let outer = Offset::of(rw, op)?;
+    let inner_op = rw.defining_op(outer.value).filter(|&inner| inner != op)?;
+    let inner = Offset::of(rw, inner_op)?;
+    let offset = if outer.is_negated { outer.offset.sub(&inner.offset) } else { outer.offset.add(&inner.offset) };
+    if outer.is_negated != inner.is_negated {
+        combine(rw, (op, inner_op), "arith.subi", inner.value, offset, true)
+    } else if outer.subtracts_constant && inner.subtracts_constant {
+        combine(rw, (op, inner_op), "arith.subi", inner.value, offset.neg(), false)
+    } else {
+        combine(rw, (op, inner_op), "arith.addi", inner.value, offset, false)
+    }
+}
+
+pub fn combine_factors(rw: &mut Rewriter, op: Op) -> Outcome {
+    let (product, factor) = sides(rw, op);
+    let factor = scalar(rw, factor)?;
+    let inner = rw.defined_by_known(product, "arith.muli").filter(|&inner| inner != op)?;
+    let (value, inner_factor) = sides(rw, inner);
+    let factor = factor.mul(scalar(rw, inner_factor)?);
+    combine(rw, (op, inner), "arith.muli", value, factor, false)
+}
+
+pub fn add_negated(rw: &mut Rewriter, op: Op) -> Outcome {
+    let (lhs, rhs) = sides(rw, op);
+    let (rest, product, negated) = [(lhs, rhs), (rhs, lhs)].into_iter().find_map(|(rest, product)| {
+        let (negated, factor) = sides_of(rw, product, "arith.muli")?;
+        uniform_int(rw, factor)?.is_all_ones().then_some((rest, product, negated))
+    })?;
+    replace(rw, through(&ADD_NEGATED, op, product), op, binary(rw, "arith.subi", rest, negated))
+}
+
+/// `(a - b) - a` is `0 - b`.
+pub fn cancel_terms(rw: &mut Rewriter, op: Op) -> Outcome {
+    let (difference, taken) = sides(rw, op);
+    let inner = rw.defined_by_known(difference, "arith.subi").filter(|&inner| rw.operand(inner, 0) == taken)?;
+    let zero = filled(rw.ty(taken), 0)?;
+    let flags = OVERFLOW.attr(OVERFLOW.bits(rw, op) & OVERFLOW.bits(rw, inner));
+    Some(rw.step(through(&TERMS_CANCEL, op, difference), |edit| {
+        let zero = edit.create_value(At::Before(op), constant(zero));
+        edit.replace_with_new(
+            op,
+            binary(edit, "arith.subi", zero, edit.operand(inner, 1)).attr(OVERFLOW.op_attr, flags),
+        );
+    }))
+}
+
+pub fn drop_upper_result(rw: &mut Rewriter, op: Op) -> Outcome {
+    let upper = Some(rw.result(op, 1)).filter(|&upper| !rw.is_used(upper))?;
+    let (lhs, rhs) = sides(rw, op);
+    let name = if rw.is(op, "arith.addui_extended") { "arith.addi" } else { "arith.muli" };
+    replace(rw, UPPER_UNUSED.of((op, upper)).seeing(Evidence::Uses(upper)), op, binary(rw, name, lhs, rhs))
+}
+
+pub fn extended_times_one(rw: &mut Rewriter, op: Op) -> Outcome {
+    let (value, factor) = sides(rw, op);
+    let ty = rw.ty(value);
+    uniform_int(rw, factor).filter(|factor| factor.is_one() && factor.width() > 1 && ty.element_or_self().is_int())?;
+    let zero = filled(ty, 0)?;
+    Some(rw.step(through(&TIMES_ONE, op, factor), |edit| {
+        let zero = edit.create_value(At::Before(op), constant(zero));
+        let is_negative = edit.create_value(At::Before(op), compare(edit, IntPredicate::Slt, value, zero));
+        let high = edit.create_value(At::Before(op), convert("arith.extsi", is_negative, ty));
+        edit.replace_op(op, &[value, high]);
+    }))
+}
+
+pub fn cancel_negations(rw: &mut Rewriter, op: Op) -> Outcome {
+    let (lhs, rhs) = sides(rw, op);
+    let inputs = [input_of(rw, lhs, "arith.negf")?, input_of(rw, rhs, "arith.negf")?];
+    replace(
+        rw,
+        through(&NEGATIONS_CANCEL, op, lhs),
+        op,
+        NewOp::like(rw, op).operands(inputs).results(rw.result_types(op)),
+    )
+}

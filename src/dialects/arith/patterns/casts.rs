@@ -1,0 +1,88 @@
+//! Patterns on conversions.
+
+use super::{replace, through};
+use crate::dialects::arith::elements::uniform_int;
+use crate::dialects::arith::folds::casts::element_width;
+use crate::dialects::arith::folds::{input_of, sides};
+use crate::dialects::arith::{binary, convert};
+use crate::ir::{Ir, Op, Reason, Value};
+use crate::rewrite::{At, NewOp, Outcome, Rewriter};
+
+static EXTEND_LATER: Reason =
+    Reason::new("extend-later", "both operands of {0} are extended like {1}, so it can work on the narrow values");
+static CASTS_CANCEL: Reason = Reason::new("casts-cancel", "{0} converts {1} back to the type that it came from");
+static EXTENSION_SKIPPED: Reason = Reason::new("extension-skipped", "{0} extends by itself, so it does not need {1}");
+static ONE_CAST: Reason = Reason::new("one-cast", "one conversion does the work of {1} and {0}");
+static SIGN_DROPPED: Reason = Reason::new("sign-bits-dropped", "{0} cuts off all the sign bits that {1} shifts in");
+
+const EXTENSIONS: [&str; 2] = ["arith.extui", "arith.extsi"];
+
+/// The name of the op that extends both operands from one type, and the narrow values.
+pub fn common_extension(ir: &Ir, op: Op) -> Option<(&'static str, Value, Value)> {
+    let (lhs, rhs) = sides(ir, op);
+    let narrow = |name| Some((name, input_of(ir, lhs, name)?, input_of(ir, rhs, name)?));
+    EXTENSIONS.into_iter().find_map(narrow).filter(|&(_, lhs, rhs)| ir.ty(lhs) == ir.ty(rhs))
+}
+
+pub fn extend_later(rw: &mut Rewriter, op: Op) -> Outcome {
+    let (extension, lhs, rhs) = common_extension(rw, op)?;
+    Some(rw.step(through(&EXTEND_LATER, op, rw.operand(op, 0)), |edit| {
+        let narrow = edit.create_value(At::Before(op), binary(edit, edit.name(op), lhs, rhs));
+        edit.replace_with_new(op, convert(extension, narrow, edit.ty(edit.result(op, 0))));
+    }))
+}
+
+pub fn cancel_index_casts(rw: &mut Rewriter, op: Op) -> Outcome {
+    let input = rw.operand(op, 0);
+    let source = input_of(rw, input, rw.name(op)).filter(|&source| rw.ty(source) == rw.ty(rw.result(op, 0)))?;
+    (source != rw.result(op, 0))
+        .then(|| rw.step(through(&CASTS_CANCEL, op, input), |edit| edit.replace_op(op, &[source])))
+}
+
+/// Replaces `op` by the conversion `name` of what an op named `inner` converts for it.
+fn convert_source(rw: &mut Rewriter, op: Op, reason: &'static Reason, inner: &str, name: &'static str) -> Outcome {
+    let input = rw.operand(op, 0);
+    let source = input_of(rw, input, inner).filter(|&source| source != input && source != rw.result(op, 0))?;
+    replace(rw, through(reason, op, input), op, convert(name, source, rw.ty(rw.result(op, 0))))
+}
+
+pub fn skip_extension(rw: &mut Rewriter, op: Op) -> Outcome {
+    let extension = if rw.is(op, "arith.index_cast") { "arith.extsi" } else { "arith.extui" };
+    convert_source(rw, op, &EXTENSION_SKIPPED, extension, rw.name(op))
+}
+
+pub fn join_bitcasts(rw: &mut Rewriter, op: Op) -> Outcome {
+    convert_source(rw, op, &ONE_CAST, "arith.bitcast", "arith.bitcast")
+}
+
+/// After an unsigned extension the sign bit is clear.
+pub fn join_extensions(rw: &mut Rewriter, op: Op) -> Outcome {
+    convert_source(rw, op, &ONE_CAST, "arith.extui", "arith.extui")
+}
+
+pub fn extend_less(rw: &mut Rewriter, op: Op) -> Outcome {
+    let is_narrower = |source| element_width(rw, source) < element_width(rw, rw.result(op, 0));
+    let extension =
+        EXTENSIONS.into_iter().find(|name| input_of(rw, rw.operand(op, 0), name).is_some_and(is_narrower))?;
+    convert_source(rw, op, &ONE_CAST, extension, extension)
+}
+
+pub fn convert_directly(rw: &mut Rewriter, op: Op) -> Outcome {
+    if rw.has_attr(op, "roundingmode") {
+        return None;
+    }
+    ["arith.sitofp", "arith.uitofp"].into_iter().find_map(|name| convert_source(rw, op, &ONE_CAST, name, name))
+}
+
+pub fn shift_without_sign(rw: &mut Rewriter, op: Op) -> Outcome {
+    let shifted = rw.operand(op, 0);
+    let shift = rw.defined_by_known(shifted, "arith.shrsi")?;
+    let (value, amount) = sides(rw, shift);
+    let dropped = element_width(rw, value) - element_width(rw, rw.result(op, 0));
+    uniform_int(rw, amount)?.to_u64().filter(|&amount| amount == u64::from(dropped))?;
+    Some(rw.step(through(&SIGN_DROPPED, op, shifted), |edit| {
+        let shifted =
+            edit.create_value(At::Before(op), binary(edit, "arith.shrui", value, amount).attrs(edit.attrs(shift)));
+        edit.replace_with_new(op, NewOp::like(edit, op).operands([shifted]).results(edit.result_types(op)));
+    }))
+}

@@ -1,0 +1,103 @@
+//! The cf dialect: branches between the blocks of one region.
+
+mod switch;
+
+use super::type_rules::I32_LIST_ATTR;
+use crate::ir::*;
+use crate::rewrite::NewOp;
+use crate::syntax::{CustomSyntax, Dialect};
+
+pub use switch::switch;
+
+pub static DIALECT: Dialect = Dialect {
+    name: "cf",
+    ops: &[OPS],
+    custom: &[CustomSyntax { op: "cf.switch", parse: switch::parse, print: switch::print }],
+    ..Dialect::DEFAULT
+};
+
+const BRANCH_WEIGHTS: &str = "branch_weights";
+
+static OPS: &[OpDef] = &[
+    OpDef {
+        name: "cf.assert",
+        summary: "Stops the program with a message unless the condition holds.",
+        operands: &[one("arg", I1)],
+        attrs: &[required_attr("msg", STRING_ATTR)],
+        format: "$arg `,` $msg attr-dict",
+        effects: Some(|_, _| vec![Effect { kind: EffectKind::Write, on: None, resource: "" }]),
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "cf.br",
+        summary: "Continues at a block, with these values as its arguments.",
+        operands: &[variadic("destOperands", ANY)],
+        successors: &[named("dest")],
+        traits: &[Trait::Pure, Trait::Terminator],
+        format: "$dest (`(` $destOperands^ `:` type($destOperands) `)`)? attr-dict",
+        successor_operands: Some(|ir, op, _| 0..ir.operand_count(op)),
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "cf.cond_br",
+        summary: "Continues at the first block if the condition holds, and else at the second.",
+        operands: &[one("condition", I1), variadic("trueDestOperands", ANY), variadic("falseDestOperands", ANY)],
+        attrs: &[optional_attr(BRANCH_WEIGHTS, I32_LIST_ATTR)],
+        successors: &[named("trueDest"), named("falseDest")],
+        traits: &[Trait::Pure, Trait::Terminator, Trait::AttrSizedOperands],
+        format: "$condition (`weights` `(` $branch_weights^ `)`)? `,` \
+                 $trueDest (`(` $trueDestOperands^ `:` type($trueDestOperands) `)`)? `,` \
+                 $falseDest (`(` $falseDestOperands^ `:` type($falseDestOperands) `)`)? attr-dict",
+        verify: Some(verify_weights),
+        successor_operands: Some(|ir, op, successor| ir.operand_range_at(op, successor + 1)),
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "cf.switch",
+        summary: "Continues at the block of the case that equals the flag, or else at the default.",
+        operands: &[
+            one("flag", TypeRule::new("integer", Type::is_int)),
+            variadic("defaultOperands", ANY),
+            variadic("caseOperands", ANY),
+        ],
+        attrs: &[
+            optional_attr(switch::CASE_VALUES, switch::INT_ELEMENTS_ATTR),
+            required_attr(CASE_OPERAND_SEGMENTS, I32_LIST_ATTR),
+        ],
+        successors: &[named("defaultDestination"), variadic("caseDestinations", ANY)],
+        traits: &[Trait::Pure, Trait::Terminator, Trait::AttrSizedOperands],
+        verify: Some(switch::verify),
+        successor_operands: Some(switch::successor_operands),
+        ..OpDef::DEFAULT
+    },
+];
+
+fn verify_weights(ir: &Ir, op: Op) -> PassResult {
+    let weights = ir.attr(op, BRANCH_WEIGHTS).and_then(Attr::as_i32_array).unwrap_or_default();
+    let message =
+        format_args!("expects number of branch weights to match number of successors: {} vs 2", weights.len());
+    ir.require(op, matches!(weights.len(), 0 | 2), message)?;
+    ir.require(op, weights != [0, 0], "branch weights cannot all be zero")
+}
+
+/// A successor, and what is passed to it.
+#[derive(Clone, PartialEq)]
+pub struct Target {
+    pub block: Block,
+    pub values: Vec<Value>,
+}
+
+pub fn branch(target: &Target) -> NewOp {
+    NewOp::new("cf.br").operands(target.values.iter().copied()).successors([target.block])
+}
+
+pub fn conditional_branch(condition: Value, if_true: &Target, if_false: &Target) -> NewOp {
+    let operands: [&[Value]; 3] = [&[condition], &if_true.values, &if_false.values];
+    NewOp::new("cf.cond_br").operand_groups(&operands).successors([if_true.block, if_false.block])
+}
+
+fn targets(ir: &Ir, branch: Op) -> Vec<Target> {
+    let ranges = ir.forwarded_ranges(branch).unwrap_or_default();
+    let values = |range: std::ops::Range<usize>| range.map(|index| ir.operand(branch, index)).collect();
+    ir.successors(branch).zip(ranges).map(|(block, range)| Target { block, values: values(range) }).collect()
+}

@@ -1,0 +1,134 @@
+//! The scf dialect: loops and conditionals whose bodies are regions.
+
+mod parallel;
+mod syntax;
+mod verify;
+
+pub use syntax::{parse_body, print_arrow_types, print_body};
+pub use verify::{one_block_each, region_flow};
+
+use super::type_rules::{I64_LIST_ATTR, is_signless_or_index};
+use crate::ir::Trait::{LoopLike, NoRegionArguments, Pure, RecursiveEffects, RecursivelySpeculatable, SingleBlock};
+use crate::ir::*;
+use crate::syntax::{CustomSyntax, Dialect};
+
+pub static DIALECT: Dialect = Dialect {
+    name: "scf",
+    ops: &[OPS, parallel::OPS],
+    custom: &[
+        CustomSyntax { op: "scf.for", parse: syntax::parse_for, print: syntax::print_for },
+        CustomSyntax { op: "scf.if", parse: syntax::parse_if, print: syntax::print_if },
+        CustomSyntax { op: "scf.while", parse: syntax::parse_while, print: syntax::print_while },
+        CustomSyntax {
+            op: "scf.execute_region",
+            parse: syntax::parse_execute_region,
+            print: syntax::print_execute_region,
+        },
+        CustomSyntax { op: "scf.index_switch", parse: syntax::parse_index_switch, print: syntax::print_index_switch },
+        CustomSyntax { op: "scf.parallel", parse: parallel::parse_parallel, print: parallel::print_parallel },
+        CustomSyntax { op: "scf.reduce", parse: parallel::parse_reduce, print: parallel::print_reduce },
+        CustomSyntax { op: "scf.forall", parse: parallel::parse_forall, print: parallel::print_forall },
+        CustomSyntax {
+            op: parallel::IN_PARALLEL,
+            parse: parallel::parse_in_parallel,
+            print: parallel::print_in_parallel,
+        },
+    ],
+    ..Dialect::DEFAULT
+};
+
+pub const YIELD: &str = "scf.yield";
+const UNSIGNED: &str = "unsignedCmp";
+const NO_INLINE: &str = "no_inline";
+const CASES: &str = "cases";
+
+const COUNTER: TypeRule = TypeRule::new("signless integer or index", is_signless_or_index);
+const RESULTS: &[Port] = &[variadic("results", ANY)];
+
+static OPS: &[OpDef] = &[
+    OpDef {
+        name: "scf.for",
+        summary: "Runs its body for each value of a counter, and carries values from one iteration to the next.",
+        operands: &[
+            one("lowerBound", COUNTER),
+            one("upperBound", COUNTER).same_as("lowerBound"),
+            one("step", COUNTER).same_as("lowerBound"),
+            variadic("initArgs", ANY),
+        ],
+        results: RESULTS,
+        attrs: &[optional_attr(UNSIGNED, UNIT_ATTR)],
+        regions: &[named("region")],
+        traits: &[LoopLike, SingleBlock, RecursiveEffects, RecursivelySpeculatable],
+        implicit_terminator: YIELD,
+        verify: Some(verify::for_loop),
+        // With any other step, the counter may wrap past the bound and never stop.
+        speculatable: Some(|ir, op| ir.constant(ir.operand(op, 2)).and_then(Attr::as_i64) == Some(1)),
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "scf.if",
+        summary: "Runs its first region if the condition holds, and else its second.",
+        operands: &[one("condition", I1)],
+        results: RESULTS,
+        regions: &[named("thenRegion"), named("elseRegion")],
+        traits: &[SingleBlock, NoRegionArguments, RecursiveEffects, RecursivelySpeculatable],
+        implicit_terminator: YIELD,
+        verify: Some(verify::conditional),
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "scf.while",
+        summary: "Runs its two regions in turn, until the first ends with a false condition.",
+        operands: &[variadic("inits", ANY)],
+        results: RESULTS,
+        regions: &[named("before"), named("after")],
+        traits: &[LoopLike, SingleBlock, RecursiveEffects],
+        verify: Some(verify::while_loop),
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "scf.condition",
+        summary: "Passes values to the loop's second region if the condition holds, and else out of the loop.",
+        operands: &[one("condition", I1), variadic("args", ANY)],
+        traits: &[Pure, Trait::Terminator],
+        parents: &["scf.while"],
+        format: "`(` $condition `)` attr-dict ($args^ `:` type($args))?",
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "scf.execute_region",
+        summary: "Runs its region once. The region may have several blocks.",
+        results: RESULTS,
+        attrs: &[optional_attr(NO_INLINE, UNIT_ATTR)],
+        regions: &[named("region")],
+        traits: &[NoRegionArguments, RecursiveEffects],
+        verify: Some(verify::execute_region),
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "scf.index_switch",
+        summary: "Runs the region of the case that equals the operand, or else the default.",
+        operands: &[one("arg", INDEX)],
+        results: RESULTS,
+        attrs: &[required_attr(CASES, I64_LIST_ATTR)],
+        regions: &[named("defaultRegion"), variadic("caseRegions", ANY)],
+        traits: &[SingleBlock, RecursiveEffects],
+        implicit_terminator: YIELD,
+        verify: Some(verify::index_switch),
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: YIELD,
+        summary: "Ends a region, and hands these values to the op around it.",
+        operands: RESULTS,
+        traits: &[Pure, Trait::ReturnLike],
+        parents: &["scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while"],
+        format: "attr-dict ($results^ `:` type($results))?",
+        ..OpDef::DEFAULT
+    },
+];
+
+/// The value that selects each region of an `scf.index_switch` after the default.
+pub fn case_values(ir: &Ir, switch: Op) -> &'static [i64] {
+    ir.attr(switch, CASES).and_then(Attr::as_i64_array).unwrap_or_default()
+}

@@ -1,0 +1,41 @@
+//! The ub dialect: undefined behaviour, stated outright.
+
+use crate::ir::*;
+use crate::syntax::Dialect;
+
+pub static DIALECT: Dialect = Dialect {
+    name: "ub",
+    ops: &[OPS],
+    parse_attr: Some(|name, _| (name == POISON).then(|| Ok(Attr::dialect(POISON, &[], "")))),
+    constant_op: Some(|value, _| is_poison(value).then_some(POISON)),
+    ..Dialect::DEFAULT
+};
+
+/// Names both the op and its attribute.
+pub const POISON: &str = "ub.poison";
+
+/// Other dialects may have their own kinds of poison.
+const POISON_ATTR: AttrRule = AttrRule::new("poison attribute", |attr| attr.dialect_name().is_some());
+
+static OPS: &[OpDef] = &[
+    OpDef {
+        name: POISON,
+        summary: "Gives a value that must not affect what the program does.",
+        results: &[one("result", ANY)],
+        attrs: &[default_attr("value", POISON_ATTR, "#ub.poison")],
+        traits: &[Trait::Pure, Trait::ConstantLike],
+        format: "attr-dict (`<` $value^ `>`)? `:` type($result)",
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "ub.unreachable",
+        summary: "Promises that control never gets here.",
+        traits: &[Trait::Terminator],
+        format: "attr-dict",
+        ..OpDef::DEFAULT
+    },
+];
+
+pub fn is_poison(constant: Attr) -> bool {
+    constant.as_dialect(POISON).is_some()
+}

@@ -1,0 +1,29 @@
+//! What a known branch passes to its successors.
+
+use super::{Attr, Ir, Op, Value};
+use std::ops::Range;
+
+/// The attribute that divides a switch's forwarded operands among its cases.
+pub const CASE_OPERAND_SEGMENTS: &str = "case_operand_segments";
+
+impl Ir {
+    pub fn forwarded(&self, branch: Op, successor: usize) -> Option<Vec<Value>> {
+        Some(self.successor_operands(branch, successor)?.map(|index| self.operand(branch, index)).collect())
+    }
+
+    pub fn forwarded_to_argument(&self, branch: Op, successor: usize, argument: usize) -> Option<Value> {
+        self.successor_operands(branch, successor)?.nth(argument).map(|index| self.operand(branch, index))
+    }
+
+    /// `successor_operands` of every successor, in linear time.
+    pub fn forwarded_ranges(&self, branch: Op) -> Option<Vec<Range<usize>>> {
+        let Some(case_sizes) = self.attr(branch, CASE_OPERAND_SEGMENTS).and_then(Attr::as_i32_array) else {
+            return (0..self.successor_count(branch))
+                .map(|successor| self.successor_operands(branch, successor))
+                .collect();
+        };
+        let mut sizes = case_sizes.iter();
+        let next = |last: &Range<usize>| Some(last.end..last.end + *sizes.next()? as usize);
+        Some(std::iter::successors(Some(self.successor_operands(branch, 0)?), next).collect())
+    }
+}

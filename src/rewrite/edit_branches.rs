@@ -1,0 +1,57 @@
+//! The edits that a step can make to what a known branch passes to its successors.
+
+use super::Edit;
+use crate::ir::{Attr, Block, CASE_OPERAND_SEGMENTS, OPERAND_SEGMENT_SIZES, Op, Value};
+
+impl Edit<'_> {
+    pub fn set_successor_operands(&mut self, branch: Op, successor: usize, values: &[Value]) {
+        self.edit_successor_operands(branch, |index, passed| {
+            if index == successor {
+                *passed = values.to_vec();
+            }
+        });
+    }
+
+    /// Lets `change` edit what goes to each successor, and keeps the segment sizes right.
+    /// The forwarded operands of every known branch come last, in the order of its successors.
+    pub fn edit_successor_operands(&mut self, branch: Op, mut change: impl FnMut(usize, &mut Vec<Value>)) {
+        let Some(ranges) = self.forwarded_ranges(branch) else { return };
+        let old: Vec<Value> = self.operands(branch).collect();
+        let mut operands = old[..ranges.first().map_or(old.len(), |first| first.start)].to_vec();
+        let mut groups = vec![1; operands.len()];
+        let mut sizes = Vec::new();
+        for (index, range) in ranges.into_iter().enumerate() {
+            let mut passed = old[range].to_vec();
+            change(index, &mut passed);
+            sizes.push(passed.len() as i32);
+            operands.extend(passed);
+        }
+        self.set_operands(branch, &operands);
+        if let Some((&default, cases)) = sizes.split_first().filter(|_| self.has_attr(branch, CASE_OPERAND_SEGMENTS)) {
+            self.set_attr(branch, CASE_OPERAND_SEGMENTS, Attr::i32_array(cases));
+            groups.extend([default, cases.iter().sum()]);
+        } else {
+            groups.extend(sizes);
+        }
+        if self.has_attr(branch, OPERAND_SEGMENT_SIZES) {
+            self.set_attr(branch, OPERAND_SEGMENT_SIZES, Attr::i32_array(&groups));
+        }
+    }
+
+    /// Erases the marked arguments of a block, and what each branch passes to them.
+    pub fn erase_forwarded_arguments(&mut self, block: Block, is_erased: &[bool]) {
+        let mut branches: Vec<Op> = self.incoming_edges(block).map(|(branch, _)| branch).collect();
+        branches.sort_unstable();
+        branches.dedup();
+        for branch in branches {
+            let successors: Vec<Block> = self.successors(branch).collect();
+            self.edit_successor_operands(branch, |index, passed| {
+                if successors[index] == block {
+                    let mut marks = is_erased.iter();
+                    passed.retain(|_| marks.next() != Some(&true));
+                }
+            });
+        }
+        self.erase_arguments(block, |index| is_erased[index]);
+    }
+}

@@ -1,0 +1,55 @@
+//! A rewrite that the greedy driver tries on each op of some names.
+
+use crate::ir::{Op, OpName, PassResult};
+use crate::rewrite::Rewriter;
+use rustc_hash::FxHashMap;
+
+/// `None` if the pattern does not match. It has applied if one of its steps changed something.
+pub type Outcome = Option<PassResult>;
+
+#[derive(Clone, Copy)]
+pub struct Pattern<'a> {
+    pub name: &'static str,
+    /// The ops that it starts from; empty for any op.
+    roots: &'a [&'a str],
+    apply: &'a dyn Fn(&mut Rewriter, Op) -> Outcome,
+}
+
+impl<'a> Pattern<'a> {
+    pub const fn new(
+        name: &'static str,
+        roots: &'a [&'a str],
+        apply: &'a dyn Fn(&mut Rewriter, Op) -> Outcome,
+    ) -> Self {
+        Self { name, roots, apply }
+    }
+
+    /// An op that was read from unknown syntax has not been verified, whatever its name.
+    fn starts_from(&self, name: OpName) -> bool {
+        self.roots.is_empty() || (name.def().is_some() && self.roots.contains(&name.as_str()))
+    }
+}
+
+/// Finds the patterns for an op name when that name first turns up.
+pub(super) struct PatternIndex<'a> {
+    all: &'a [Pattern<'a>],
+    by_name: FxHashMap<OpName, Vec<&'a Pattern<'a>>>,
+}
+
+impl<'a> PatternIndex<'a> {
+    pub fn new(all: &'a [Pattern<'a>]) -> Self {
+        Self { all, by_name: FxHashMap::default() }
+    }
+
+    pub fn apply_first(&mut self, rw: &mut Rewriter, op: Op) -> PassResult<bool> {
+        let (name, rewrites) = (rw.op_name(op), rw.rewrite_count());
+        let matching = || self.all.iter().filter(|pattern| pattern.starts_from(name)).collect();
+        for pattern in self.by_name.entry(name).or_insert_with(matching) {
+            (pattern.apply)(rw, op).transpose()?;
+            if rw.rewrite_count() != rewrites {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
