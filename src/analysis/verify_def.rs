@@ -1,6 +1,8 @@
 //! Checks a known op against its table entry.
 
-use crate::ir::{Arity, Attr, Ir, OPERAND_SEGMENT_SIZES, Op, OpDef, PassResult, Port, Presence, SYMBOL_VISIBILITY, Trait, Type};
+use crate::ir::{
+    Arity, Attr, Ir, OPERAND_SEGMENT_SIZES, Op, OpDef, PassResult, Port, Presence, SYMBOL_VISIBILITY, Trait, Type,
+};
 
 /// What needs only the op itself. The ops inside may rely on it.
 pub fn verify_before_contents(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
@@ -37,6 +39,14 @@ pub fn verify_after_contents(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
     }
 }
 
+/// Whether the op is in a state that its custom syntax can print. A format needs less than a hand-written printer.
+pub fn fits_its_syntax(ir: &Ir, op: Op) -> bool {
+    ir.def(op).is_none_or(|def| {
+        verify_before_contents(ir, op, def).is_ok()
+            && (!def.format.is_empty() || verify_after_contents(ir, op, def).is_ok())
+    })
+}
+
 fn has_unknown_types(ir: &Ir, op: Op) -> bool {
     ir.operand_types(op).any(|ty| ty == Type::unknown())
 }
@@ -44,7 +54,9 @@ fn has_unknown_types(ir: &Ir, op: Op) -> bool {
 #[inline]
 fn verify_count(ir: &Ir, op: Op, what: &str, ports: &[Port], found: usize) -> PassResult {
     let least = ports.iter().filter(|port| port.arity == Arity::One).count();
-    if found == least || (found > least && (found <= ports.len() || ports.iter().any(|port| port.arity == Arity::Variadic))) {
+    if found == least
+        || (found > least && (found <= ports.len() || ports.iter().any(|port| port.arity == Arity::Variadic)))
+    {
         return Ok(());
     }
     let wanted = match (least == ports.len(), found < least) {
@@ -58,7 +70,11 @@ fn verify_count(ir: &Ir, op: Op, what: &str, ports: &[Port], found: usize) -> Pa
 fn verify_segments(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
     let sizes = ir.attr(op, OPERAND_SEGMENT_SIZES).and_then(Attr::as_i32_array).unwrap_or_default();
     let (groups, count) = (def.operands.len(), ir.operand_count(op));
-    ir.require(op, sizes.len() == groups, format_args!("requires the attribute '{OPERAND_SEGMENT_SIZES}' with {groups} elements"))?;
+    ir.require(
+        op,
+        sizes.len() == groups,
+        format_args!("requires the attribute '{OPERAND_SEGMENT_SIZES}' with {groups} elements"),
+    )?;
     for (&size, port) in sizes.iter().zip(def.operands) {
         let fits = match port.arity {
             Arity::One => size == 1,
@@ -68,7 +84,8 @@ fn verify_segments(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
         ir.require(op, fits, format_args!("operand group '{}' cannot have {size} elements", port.name))?;
     }
     let total: i64 = sizes.iter().map(|&size| i64::from(size)).sum();
-    let message = format_args!("operand count ({count}) does not match the total size ({total}) in '{OPERAND_SEGMENT_SIZES}'");
+    let message =
+        format_args!("operand count ({count}) does not match the total size ({total}) in '{OPERAND_SEGMENT_SIZES}'");
     ir.require(op, total == count as i64, message)
 }
 
@@ -81,7 +98,8 @@ fn verify_place(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
     }
     if ir.has_trait(op, Trait::Symbol) && ir.symbol_name(op).is_some() {
         let visibility = ir.visibility(op);
-        let message = format_args!("{SYMBOL_VISIBILITY} must be \"public\", \"private\" or \"nested\", but is \"{visibility}\"");
+        let message =
+            format_args!("{SYMBOL_VISIBILITY} must be \"public\", \"private\" or \"nested\", but is \"{visibility}\"");
         ir.require(op, matches!(visibility, "public" | "private" | "nested"), message)?;
         let is_in_table = ir.parent_op(op).is_none_or(|parent| ir.might_have_trait(parent, Trait::SymbolTable));
         ir.require(op, is_in_table, "symbol's parent must have the SymbolTable trait")?;
@@ -112,8 +130,16 @@ fn verify_region_shapes(ir: &Ir, op: Op) -> PassResult {
     for (index, &region) in ir.regions(op).iter().enumerate() {
         let Some(entry) = ir.entry_block(region) else { continue };
         if ir.has_trait(op, Trait::SingleBlock) {
-            ir.require(op, ir.only_block(region).is_some(), format_args!("expects region #{index} to have 0 or 1 blocks"))?;
-            ir.require(op, ir.has_trait(op, Trait::NoTerminator) || ir.first_op(entry).is_some(), "expects a non-empty block")?;
+            ir.require(
+                op,
+                ir.only_block(region).is_some(),
+                format_args!("expects region #{index} to have 0 or 1 blocks"),
+            )?;
+            ir.require(
+                op,
+                ir.has_trait(op, Trait::NoTerminator) || ir.first_op(entry).is_some(),
+                "expects a non-empty block",
+            )?;
         }
         if ir.has_trait(op, Trait::NoRegionArguments) {
             ir.require(op, ir.arguments(entry).is_empty(), format_args!("region #{index} should have no arguments"))?;
@@ -138,7 +164,11 @@ fn verify_types(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
         ir.require(op, is_uniform, "requires the same type for all operands and results")?;
     } else if ir.has_trait(op, Trait::SameTypeOperands) {
         let first = ir.operand_types(op).next();
-        ir.require(op, ir.operand_types(op).all(|ty| Some(ty) == first), "requires all operands to have the same type")?;
+        ir.require(
+            op,
+            ir.operand_types(op).all(|ty| Some(ty) == first),
+            "requires all operands to have the same type",
+        )?;
     }
     if ir.has_trait(op, Trait::Elementwise) && !ir.has_trait(op, Trait::SameOperandsAndResultType) {
         verify_elementwise(ir, op)?;
@@ -175,7 +205,8 @@ fn type_named(ir: &Ir, op: Op, name: &str) -> Option<Type> {
 
 fn all_compatible(mut types: impl Iterator<Item = Type>) -> bool {
     let Some(first) = types.next() else { return true };
-    types.all(|ty| ty == first || (ty.element_or_self() == first.element_or_self() && have_compatible_shapes(ty, first)))
+    types
+        .all(|ty| ty == first || (ty.element_or_self() == first.element_or_self() && have_compatible_shapes(ty, first)))
 }
 
 fn have_compatible_shapes(first: Type, second: Type) -> bool {
@@ -204,7 +235,10 @@ fn verify_branch(ir: &Ir, op: Op) -> PassResult {
         let (given, arguments) = (passed.len(), ir.arguments(successor));
         if given != arguments.len() {
             let taken = arguments.len();
-            return Err(ir.error(op, format_args!("branch has {given} operands for successor #{index}, but target block has {taken}")));
+            return Err(ir.error(
+                op,
+                format_args!("branch has {given} operands for successor #{index}, but target block has {taken}"),
+            ));
         }
         let mut pairs = ir.operand_types(op).skip(passed.start).zip(arguments);
         if let Some(position) = pairs.position(|(ty, &argument)| ty != ir.ty(argument) && ty != Type::unknown()) {

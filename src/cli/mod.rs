@@ -3,6 +3,7 @@
 mod completions;
 mod diff;
 mod expected_diagnostics;
+mod explain;
 mod failure;
 mod files;
 mod inspect;
@@ -40,6 +41,7 @@ struct CommandLine {
 enum Command {
     Opt(opt::Arguments),
     Inspect(inspect::Arguments),
+    Explain(explain::Arguments),
     Passes(passes::Arguments),
     Diff(diff::Arguments),
     Steps(steps::Arguments),
@@ -55,6 +57,7 @@ fn run() -> Result<(), Failure> {
     match CommandLine::parse_from(words).command {
         Command::Opt(arguments) => opt::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
+        Command::Explain(arguments) => explain::run(arguments),
         Command::Passes(arguments) => passes::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Steps(arguments) => steps::run(arguments),

@@ -16,6 +16,7 @@ mod text_hash;
 mod values;
 
 pub use difference::Difference;
+pub use moves::longest_increasing;
 
 use crate::ir::{Ir, Op, Value};
 use matcher::Matcher;

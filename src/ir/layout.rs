@@ -9,6 +9,10 @@ impl Ir {
         self.blocks.len()
     }
 
+    pub fn region_count(&self) -> usize {
+        self.regions.len()
+    }
+
     #[inline]
     pub fn parent_block(&self, op: Op) -> Option<Block> {
         self.ops[op].block

@@ -8,21 +8,29 @@ impl Names {
     /// Names every value that the module has ever held, so that one table serves each step of a run.
     /// A moved or copied value may share a name with a neighbour; `separate` mends that.
     pub fn kept(ir: &Ir) -> Self {
-        let mut names = Self::blank(ir);
+        let mut names = Self::default();
+        names.name_new_values(ir);
+        names
+    }
+
+    /// Names the values that were made since the table was.
+    pub fn name_new_values(&mut self, ir: &Ir) {
+        let mut number = self.names.len().max(1);
+        self.names.resize(ir.value_count() + 1, Default::default());
         let values = (1..=ir.value_count() as u32).map(Value::from_number);
         let highest = |prefix: &str| {
             let named = values.clone().filter_map(|value| ir.name_offset(value));
             named.filter_map(|at| source_name(ir, at).strip_prefix(prefix)?.parse::<u32>().ok()).max()
         };
         // Most modules are never edited, and need no new number.
-        let (mut next_value, mut next_block) = (None, None);
+        let [mut next_value, mut next_block] = self.next_numbers;
         let next = |counter: &mut Option<u32>, prefix, first| {
             let number = counter.unwrap_or_else(|| highest(prefix).map_or(first, |number| number.saturating_add(1)));
             *counter = Some(number.saturating_add(1));
             number
         };
-        let mut number = 1;
-        while let Some(value) = values.clone().nth(number - 1) {
+        while number <= ir.value_count() {
+            let value = Value::from_number(number as u32);
             let hint = || hinted_name(ir, ir.defining_op(value)?, value);
             let stem = match (ir.name_offset(value), ir.value_def(value)) {
                 (Some(at), _) => Stem::Source(at),
@@ -31,14 +39,29 @@ impl Names {
                 }
                 (None, ValueDef::Label(_)) => Stem::Block(next(&mut next_block, "^bb", 1)),
                 (None, _) => {
-                    hint().map_or_else(|| Stem::Number(next(&mut next_value, "%", 0)), |hint| names.add_text(hint))
+                    hint().map_or_else(|| Stem::Number(next(&mut next_value, "%", 0)), |hint| self.add_text(hint))
                 }
             };
             let count = group_size(ir, value);
-            names.set_group(value, count, stem);
+            self.set_group(value, count, stem);
             number += count;
         }
-        names
+        self.next_numbers = [next_value, next_block];
+    }
+
+    /// Takes the names that this table lacks from one that grew out of it.
+    pub fn complete_from(&mut self, later: &Self) {
+        self.names.extend(later.names.iter().skip(self.names.len()));
+        self.texts.extend(later.texts.iter().skip(self.texts.len()).cloned());
+    }
+
+    pub fn has(&self, value: Value) -> bool {
+        (value.number() as usize) < self.names.len()
+    }
+
+    /// Whether two values are spelled alike, as when one took over the other's name.
+    pub fn are_alike(&self, first: Value, second: Value) -> bool {
+        self.get(first) == self.get(second)
     }
 
     /// Kept names that can be read back.
@@ -76,7 +99,8 @@ impl Names {
         ir.walk(ir.root()).for_each(|op| self.share_within(ir, op));
     }
 
-    fn group_text(&self, ir: &Ir, value: Value) -> String {
+    /// Without the `#member`.
+    pub fn group_text(&self, ir: &Ir, value: Value) -> String {
         let mut text = String::new();
         self.write_group(&mut text, ir, value);
         text

@@ -28,11 +28,13 @@ pub struct Names {
     pub(super) names: Vec<Name>,
     /// With their sigils.
     pub(super) texts: Vec<String>,
+    /// The next free numbers for values and for blocks among kept names, once they are known.
+    pub(super) next_numbers: [Option<u32>; 2],
 }
 
 impl Names {
     pub(super) fn blank(ir: &Ir) -> Self {
-        Self { names: vec![Name::default(); ir.value_count() + 1], texts: Vec::new() }
+        Self { names: vec![Name::default(); ir.value_count() + 1], ..Self::default() }
     }
 
     #[inline]
@@ -90,7 +92,9 @@ impl Names {
             Stem::Block(number) => write_number(out, "^bb", number),
             Stem::Text(index) => out.push_str(&self.texts[index as usize]),
             Stem::Source(at) => out.push_str(source_name(ir, at)),
-            Stem::Missing => out.push_str(ir.name_offset(value).map_or("<<UNKNOWN SSA VALUE>>", |at| source_name(ir, at))),
+            Stem::Missing => {
+                out.push_str(ir.name_offset(value).map_or("<<UNKNOWN SSA VALUE>>", |at| source_name(ir, at)))
+            }
         }
     }
 }

@@ -51,7 +51,27 @@ impl OpText {
         Self::printed(ir, names, attrs, options, |printer| printer.block_header(block))
     }
 
-    fn printed(ir: &Ir, names: &Names, attrs: &mut AttrPrinter, options: PrintOptions, print: impl FnOnce(&mut OpPrinter)) -> Self {
+    /// The text between the holes: up to the first, from there to the second, and so on.
+    pub fn segment(&self, index: usize) -> Range<usize> {
+        let start = index.checked_sub(1).map_or(0, |hole| self.holes[hole].at);
+        start..self.holes.get(index).map_or(self.text.len(), |hole| hole.at)
+    }
+
+    pub fn prepend(&mut self, text: &str) {
+        self.text.insert_str(0, text);
+        self.holes.iter_mut().for_each(|hole| hole.at += text.len());
+        for mark in &mut self.marks {
+            mark.range = mark.range.start + text.len()..mark.range.end + text.len();
+        }
+    }
+
+    fn printed(
+        ir: &Ir,
+        names: &Names,
+        attrs: &mut AttrPrinter,
+        options: PrintOptions,
+        print: impl FnOnce(&mut OpPrinter),
+    ) -> Self {
         let mut text = Self::default();
         attrs.out.clear();
         print(&mut OpPrinter { display: Some(&mut text), ..OpPrinter::new(ir, names, attrs, options) });

@@ -120,6 +120,8 @@ pub enum Action {
     Reveal(Target),
     /// Reveals the first op on this line of the input, at step 0.
     RevealLine(u32),
+    /// Selects an op, and marks all whose locations name the same source line.
+    SelectSourceLine(Target),
     /// Scrolls to the next or previous thing of a kind, wrapping round.
     Jump(Landmark, Direction),
     /// Walks the history of selections.
@@ -163,6 +165,17 @@ pub enum Until {
 pub struct Window {
     pub start: u32,
     pub count: u32,
+}
+
+impl Window {
+    /// The window's positions in a list of this length.
+    pub fn indices(self, total: u32) -> std::ops::Range<u32> {
+        self.start.min(total)..self.start.saturating_add(self.count).min(total)
+    }
+
+    pub fn contains(self, index: u32) -> bool {
+        self.indices(u32::MAX).contains(&index)
+    }
 }
 
 /// The part of a list that lies in a [`Window`].

@@ -1,0 +1,157 @@
+//! What the user opened, and its reading into a story.
+
+use super::protocol::{Document as Summary, Open, Problem, Progress, ViewState};
+use super::render::{tint_choices, tone_of};
+use super::run::{Run, Trace};
+use super::scene::{Scene, Side};
+use super::story::Story;
+use crate::input::{self, Lines, shortened};
+use crate::ir::{Diagnostic, Ir, Severity};
+use crate::passes::PASSES;
+use crate::rewrite::parse_pipeline;
+use crate::snapshot::{Snapshot, Source};
+use crate::syntax::PrintOptions;
+use std::ops::Range;
+use std::sync::Arc;
+
+const MAX_PROBLEMS: usize = 100;
+const MAX_CHUNK_TITLES: usize = 5000;
+/// The bytes of a source line that are shown on each side of a problem.
+const EXCERPT_BYTES: usize = 100;
+
+#[derive(Clone, Default)]
+pub struct Document {
+    pub name: String,
+    pub text: Arc<String>,
+    pub against: Option<Arc<Source>>,
+    pub pipeline: String,
+}
+
+/// A document, read.
+pub struct Reading {
+    pub story: Box<dyn Story>,
+    pub scene: Scene,
+    pub summary: Summary,
+    /// Where the module's text lies in the document's.
+    pub chunk: Range<usize>,
+}
+
+impl Document {
+    pub fn open(open: Open) -> Result<(Self, ViewState), String> {
+        let source = |files: Vec<super::protocol::InputFile>| -> Result<Source, String> {
+            let name = files
+                .first()
+                .map_or("", |file| if files.len() > 1 { file.name.split('/').next().unwrap_or("") } else { &file.name })
+                .to_owned();
+            let text = crate::dumps::read_files(files.into_iter().map(|file| (file.name, file.bytes)).collect());
+            Ok(Source { text: text.map_err(|error| format!("{name}: {error}"))?, name })
+        };
+        let mut snapshot = match open.link {
+            Some(link) => Snapshot::<ViewState>::from_link(&link),
+            None => {
+                let input = source(open.files)?;
+                Snapshot::from_file(&input.text).unwrap_or_else(|| Ok(Snapshot { input, ..Snapshot::default() }))
+            }
+        }
+        .map_err(|error| error.to_string())?;
+        if !open.against.is_empty() {
+            snapshot.against = Some(source(open.against)?);
+        }
+        let document = Self {
+            name: snapshot.input.name,
+            text: Arc::new(snapshot.input.text),
+            against: snapshot.against.map(Arc::new),
+            pipeline: open.pipeline.unwrap_or(snapshot.pipeline),
+        };
+        Ok((document, open.view.or(snapshot.view).unwrap_or_default()))
+    }
+
+    pub fn snapshot(&self, view: &ViewState) -> Snapshot<ViewState> {
+        Snapshot {
+            input: Source { name: self.name.clone(), text: String::clone(&self.text) },
+            against: self.against.as_deref().cloned(),
+            pipeline: self.pipeline.clone(),
+            view: Some(view.clone()),
+            ..Snapshot::default()
+        }
+    }
+
+    /// `unedited` is the module of this chunk, if one is at hand that no pass has touched.
+    pub fn read(
+        &self,
+        chunk: u32,
+        options: PrintOptions,
+        unedited: Option<(Ir, Vec<Diagnostic>)>,
+        report: &mut dyn FnMut(Progress),
+    ) -> Reading {
+        let chunks = input::chunks(&self.text);
+        let chunk = chunks[(chunk as usize).min(chunks.len() - 1)].clone();
+        report(Progress { doing: "Reading".into(), done: 0, total: 0 });
+        let (mut ir, diagnostics) = unedited.unwrap_or_else(|| {
+            crate::dialects::read_tolerantly(if chunks.len() == 1 {
+                self.text.clone()
+            } else {
+                Arc::new(self.text[chunk.clone()].to_owned())
+            })
+        });
+        let is_broken = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+        let (stages, pipeline_error) = match parse_pipeline(&self.pipeline, &PASSES) {
+            Ok(stages) if is_broken && !stages.is_empty() => {
+                (Vec::new(), Some("Passes run only on IR without errors.".to_owned()))
+            }
+            Ok(stages) => (stages, None),
+            Err(error) => (Vec::new(), Some(error.message)),
+        };
+        let total = stages.len() as u32;
+        let trace = Trace::record(&mut ir, stages, &mut |done, stage| {
+            report(Progress { doing: format!("Running {}", stage.pass.flag), done: done as u32, total });
+        });
+        let titles = chunks
+            .iter()
+            .take(MAX_CHUNK_TITLES)
+            .filter(|_| chunks.len() > 1)
+            .map(|chunk| chunk_title(&self.text[chunk.clone()]));
+        let summary = Summary {
+            name: self.name.clone(),
+            bytes: self.text.len() as u32,
+            pipeline: self.pipeline.clone(),
+            pipeline_error,
+            diagnostics: problems(&self.text, chunk.start, &diagnostics),
+            chunks: titles.collect(),
+            tint_choices: tint_choices(&ir),
+        };
+        let names = trace.input_names.clone();
+        let story = Box::new(Run::new(&ir, trace));
+        Reading { story, scene: Scene::of(Side::new(ir, names, diagnostics, options), options), summary, chunk }
+    }
+}
+
+/// A chunk goes by its first symbol, or else by its first line of code.
+fn chunk_title(text: &str) -> String {
+    let mut code = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+    let symbol = code.clone().take(20).find_map(|line| line[line.find('@')?..].split(['(', ' ', '{', ',']).next());
+    shortened(symbol.or_else(|| code.next()).unwrap_or("(empty)"), 60)
+}
+
+/// `start` is where the text that the diagnostics are about begins.
+pub fn problems(text: &str, start: usize, diagnostics: &[Diagnostic]) -> Vec<Problem> {
+    if diagnostics.is_empty() {
+        return Vec::new();
+    }
+    let lines = Lines::new(text);
+    let problems = diagnostics.iter().take(MAX_PROBLEMS).map(|diagnostic| {
+        let at = text.floor_char_boundary(start + diagnostic.at as usize);
+        let (line, column) = lines.place(at as u32);
+        let before = &text[text.ceil_char_boundary(at - (column as usize - 1).min(EXCERPT_BYTES))..at];
+        let after = text[at..text.ceil_char_boundary(at + EXCERPT_BYTES + 1)].lines().next().unwrap_or("");
+        Problem {
+            tone: tone_of(diagnostic.severity),
+            line,
+            column,
+            message: shortened(&diagnostic.message, 1000),
+            excerpt: shortened(before, usize::MAX) + &shortened(after, EXCERPT_BYTES),
+            caret: before.chars().count() as u32,
+        }
+    });
+    problems.collect()
+}

@@ -1,0 +1,40 @@
+//! The module's symbols, as a list to jump from.
+
+use super::protocol::{OutlineEntry, Slice, Window};
+use super::scene::{Entity, Lens};
+use crate::input::shortened;
+use crate::ir::{Op, Trait};
+
+/// How deep symbols are looked for in ops that may be symbol tables.
+const MAX_DEPTH: u32 = 4;
+
+pub fn outline(lens: Lens, filter: &str, window: Window) -> Slice<OutlineEntry> {
+    let mut symbols = Vec::new();
+    collect(lens, lens.root(), 0, &mut symbols);
+    if !filter.is_empty() {
+        let filter = filter.trim_start_matches('@').to_lowercase();
+        symbols.retain(|(_, name, _)| name.to_lowercase().contains(&filter));
+    }
+    let total = symbols.len() as u32;
+    let entries = window.indices(total).map(|index| {
+        let (op, name, depth) = symbols[index as usize];
+        OutlineEntry {
+            name: format!("@{}", shortened(name, 200)),
+            detail: lens.name(op).into(),
+            depth,
+            target: lens.target(Entity::Symbol(op)),
+        }
+    });
+    Slice { total, start: window.start, items: entries.collect() }
+}
+
+fn collect(lens: Lens, table: Op, depth: u32, symbols: &mut Vec<(Op, &'static str, u32)>) {
+    for op in lens.children(table) {
+        let name = lens.symbol_name(op);
+        symbols.extend(name.map(|name| (op, name, depth)));
+        let is_unknown_table = lens.def(op).is_none() && name.is_some() && !lens.name(op).contains("func");
+        if depth < MAX_DEPTH && (is_unknown_table || lens.has_trait(op, Trait::SymbolTable)) {
+            collect(lens, op, depth + u32::from(name.is_some()), symbols);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Colours ops by an attribute. An op that lacks it takes it from the nearest op around.
+
+use crate::input::shortened;
+use crate::ir::{Attr, Dict, Ir, Op, SYMBOL_NAME, SYMBOL_VISIBILITY};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::cell::RefCell;
+
+const MAX_TINTS: usize = 64;
+const MAX_CHOICES: usize = 12;
+/// What groups ops in TensorFlow comes first among the choices.
+const GROUPING_ATTRS: [&str; 5] =
+    ["device", "_replication_info", "_tpu_replicate", "_xla_outside_compilation", "_xla_compile_device_type"];
+
+#[derive(Default)]
+pub struct Tints {
+    attr_name: String,
+    /// It only grows, so that a value keeps its colour from step to step.
+    values: RefCell<IndexSet<Attr, FxBuildHasher>>,
+}
+
+fn all_dicts(ir: &Ir) -> impl Iterator<Item = Dict> {
+    let mut seen = FxHashSet::default();
+    let ops = (1..=ir.op_count() as u32).map(Op::from_number);
+    let dicts = ops.flat_map(|op| [Some(ir.attrs(op)), ir.properties(op).and_then(Attr::as_dict)]).flatten();
+    dicts.filter(move |&dict| !dict.is_empty() && seen.insert(dict))
+}
+
+impl Tints {
+    pub fn new(ir: &Ir, attr_name: &str) -> Self {
+        let tints = Self { attr_name: attr_name.to_owned(), ..Self::default() };
+        if !attr_name.is_empty() {
+            all_dicts(ir).filter_map(|dict| dict.get(attr_name)).for_each(|value| drop(tints.index_of(value)));
+        }
+        tints
+    }
+
+    fn index_of(&self, value: Attr) -> Option<u32> {
+        let mut values = self.values.borrow_mut();
+        if values.len() < MAX_TINTS && value.as_str() != Some("") {
+            values.insert(value);
+        }
+        values.get_index_of(&value).map(|index| index as u32)
+    }
+
+    pub fn of_op(&self, ir: &Ir, op: Op) -> Option<u32> {
+        let wrapped = ir.children(op).next().filter(|_| ir.is(op, "tf_executor.island"));
+        let mut ops = std::iter::once(op).chain(wrapped).chain(ir.ancestors(op)).filter(|_| !self.attr_name.is_empty());
+        ops.find_map(|op| self.index_of(ir.attr(op, &self.attr_name)?))
+    }
+
+    pub fn legend(&self) -> Vec<String> {
+        let label = |value: &Attr| shortened(&value.as_str().map_or_else(|| value.to_string(), str::to_owned), 60);
+        self.values.borrow().iter().map(label).collect()
+    }
+}
+
+/// The string attributes that divide the module's ops into a few groups.
+pub fn tint_choices(ir: &Ir) -> Vec<String> {
+    let mut values = IndexMap::<&str, FxHashSet<Attr>, FxBuildHasher>::default();
+    for &(name, value) in all_dicts(ir).flat_map(Dict::entries) {
+        if value.as_str().is_some_and(|text| !text.is_empty())
+            && ![SYMBOL_NAME, SYMBOL_VISIBILITY].contains(&name.as_str())
+        {
+            values.entry(name.as_str()).or_default().insert(value);
+        }
+    }
+    let grouping = GROUPING_ATTRS.into_iter().filter(|name| values.contains_key(name));
+    let others =
+        values.iter().filter(|(name, seen)| !GROUPING_ATTRS.contains(name) && (2..=MAX_TINTS).contains(&seen.len()));
+    grouping.chain(others.map(|(&name, _)| name)).take(MAX_CHOICES).map(str::to_owned).collect()
+}

@@ -1,0 +1,107 @@
+//! Runs a pipeline to its end and keeps all that is needed to stand at any point of it.
+
+use crate::ir::{Change, Diagnostic, Ir, Op, OpError, Value};
+use crate::rewrite::{Event, EventKind, Journal, Stage, run_stage};
+use crate::syntax::Names;
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub struct PassRecord {
+    pub stage: Stage,
+    pub changes: Range<usize>,
+    /// Positions in the journal's events.
+    pub rewrites: Vec<usize>,
+    pub refusals: Vec<usize>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub error: Option<Box<OpError>>,
+    pub op_count: usize,
+    /// Good for every moment of this pass.
+    pub names: Rc<Names>,
+}
+
+pub struct Trace {
+    pub journal: Journal,
+    /// It ends with the first pass that fails.
+    pub passes: Vec<PassRecord>,
+    pub input_op_count: usize,
+    pub input_names: Rc<Names>,
+}
+
+impl Trace {
+    /// Leaves the module as it found it, though its tables now hold all that the passes made.
+    pub fn record(ir: &mut Ir, stages: Vec<Stage>, on_pass: &mut dyn FnMut(usize, &Stage)) -> Self {
+        let input_names = Rc::new(Names::kept(ir));
+        let mut trace = Self {
+            journal: Journal::recording(),
+            passes: Vec::new(),
+            input_op_count: ir.walk(ir.root()).count(),
+            input_names,
+        };
+        for (index, stage) in stages.into_iter().enumerate() {
+            on_pass(index, &stage);
+            let record = trace.run_pass(ir, stage);
+            trace.passes.push(record);
+            if trace.passes[index].error.is_some() {
+                break;
+            }
+        }
+        trace.journal.seek(ir, trace.journal.changes.len(), 0);
+        // Sentences about late passes can be shown at step 0, so its table must name their values too.
+        if let Some(last) = trace.passes.last() {
+            Rc::make_mut(&mut trace.input_names).complete_from(&last.names);
+        }
+        trace
+    }
+
+    fn run_pass(&mut self, ir: &mut Ir, stage: Stage) -> PassRecord {
+        let journal = &mut self.journal;
+        let (first_change, first_event) = (journal.changes.len(), journal.events.len());
+        let error = run_stage(ir, journal, &stage).err();
+        let changes = &journal.changes[first_change..];
+        let of_kind =
+            |kind| (first_event..journal.events.len()).filter(|&index| journal.events[index].kind == kind).collect();
+        let (mut op_count, names) =
+            self.passes.last().map_or((self.input_op_count, &self.input_names), |last| (last.op_count, &last.names));
+        op_count += changes.iter().filter(|change| matches!(change, Change::Create(_))).count();
+        op_count -= changes.iter().filter(|change| matches!(change, Change::Erase(_))).count().min(op_count);
+        PassRecord {
+            stage,
+            changes: first_change..journal.changes.len(),
+            rewrites: of_kind(EventKind::Rewrite),
+            refusals: of_kind(EventKind::Refusal),
+            error,
+            op_count,
+            names: names_after(ir, names, changes),
+            diagnostics: std::mem::take(&mut journal.diagnostics),
+        }
+    }
+
+    pub fn event(&self, index: usize) -> &Event {
+        &self.journal.events[index]
+    }
+}
+
+/// Names what the pass made, and tells apart namesakes that it brought together.
+fn names_after(ir: &Ir, earlier: &Rc<Names>, changes: &[Change]) -> Rc<Names> {
+    let mut moved = FxHashSet::<Op>::default();
+    let mut has_arrivals = false;
+    for change in changes {
+        match *change {
+            Change::PlaceOp { op, from, to: Some(_) } => {
+                moved.extend(from.map(|_| op));
+                has_arrivals = true;
+            }
+            Change::PlaceBlock { to: Some(_), .. } | Change::Arguments { .. } => has_arrivals = true,
+            _ => {}
+        }
+    }
+    if !has_arrivals {
+        return earlier.clone();
+    }
+    let mut names = Names::clone(earlier);
+    names.name_new_values(ir);
+    let is_newcomer = |value: Value| !earlier.has(value) || ir.defining_op(value).is_some_and(|op| moved.contains(&op));
+    names.separate(ir, &is_newcomer);
+    Rc::new(names)
+}

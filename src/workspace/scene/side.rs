@@ -1,0 +1,202 @@
+//! A module at one moment, ready to give the text of any row.
+
+use super::{Element, RowIndex};
+use crate::analysis::fits_its_syntax;
+use crate::ir::{Block, Diagnostic, Ir, Op, Region, SymbolTables};
+use crate::syntax::{Aliases, AttrPrinter, Names, OpText, PrintOptions, RegionStyle};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// An op with a longer text, such as a model's weights, is printed once and remembered.
+const LONG_TEXT_BYTES: usize = 4096;
+
+pub struct Side {
+    pub ir: Ir,
+    pub names: Rc<Names>,
+    pub rows: RowIndex,
+    /// Those of the text that the module was read from.
+    pub diagnostics: Vec<Diagnostic>,
+    pub symbols: RefCell<SymbolTables>,
+    pub(super) options: PrintOptions,
+    /// By region number; `None` where the op's syntax shows the region in its own way, or not at all.
+    pub(super) styles: Vec<Option<RegionStyle>>,
+    pub(super) long_texts: RefCell<FxHashMap<Op, Rc<OpText>>>,
+    /// How many of a journal's changes the module has.
+    pub(super) applied: usize,
+    printer: RefCell<AttrPrinter>,
+    alias_lines: String,
+}
+
+/// Part of a printed op.
+pub struct Excerpt {
+    pub source: Rc<OpText>,
+    pub range: Range<usize>,
+}
+
+impl Excerpt {
+    pub fn text(&self) -> &str {
+        &self.source.text[self.range.clone()]
+    }
+
+    pub fn line(self, index: u32) -> Self {
+        let breaks = memchr::memchr_iter(b'\n', self.text().as_bytes()).map(|at| self.range.start + at);
+        let mut ends = breaks.chain([self.range.end]);
+        let start = if index == 0 { self.range.start } else { ends.nth(index as usize - 1).map_or(0, |end| end + 1) };
+        let range = ends.next().map_or(0..0, |end| start..end);
+        Self { source: self.source.clone(), range }
+    }
+}
+
+impl Side {
+    pub fn new(ir: Ir, names: Rc<Names>, diagnostics: Vec<Diagnostic>, options: PrintOptions) -> Self {
+        let mut side = Self {
+            rows: RowIndex::new(&ir),
+            printer: RefCell::new(AttrPrinter::new(Aliases::of_source(ir.preamble()))),
+            ir,
+            names,
+            diagnostics,
+            symbols: RefCell::default(),
+            options,
+            styles: Vec::new(),
+            long_texts: RefCell::default(),
+            applied: 0,
+            alias_lines: String::new(),
+        };
+        side.lay_out();
+        side
+    }
+
+    pub fn duplicate(&self) -> Self {
+        Self {
+            ir: self.ir.clone(),
+            names: self.names.clone(),
+            rows: self.rows.clone(),
+            diagnostics: self.diagnostics.clone(),
+            symbols: RefCell::default(),
+            styles: self.styles.clone(),
+            long_texts: RefCell::default(),
+            printer: RefCell::new(AttrPrinter::new(Aliases::of_source(self.ir.preamble()))),
+            alias_lines: self.alias_lines.clone(),
+            ..*self
+        }
+    }
+
+    pub fn set_options(&mut self, options: PrintOptions) {
+        if std::mem::replace(&mut self.options, options) != options {
+            self.rebuild();
+        }
+    }
+
+    pub fn set_names(&mut self, names: &Rc<Names>) {
+        if !Rc::ptr_eq(&self.names, names) {
+            self.names = names.clone();
+            self.long_texts.get_mut().clear();
+        }
+    }
+
+    pub(super) fn rebuild(&mut self) {
+        self.rows = RowIndex::new(&self.ir);
+        self.long_texts.get_mut().clear();
+        self.lay_out();
+    }
+
+    fn lay_out(&mut self) {
+        let mut definitions = String::new();
+        self.printer.get_mut().aliases.write_definitions(&mut definitions);
+        let is_shown = |line: &&str| self.options.locations || !line.contains(" = loc(");
+        self.alias_lines = definitions.split_inclusive('\n').filter(is_shown).collect();
+        self.styles = vec![None; self.ir.region_count() + 1];
+        let elements = self.all_elements();
+        self.rows.admit(&elements);
+        self.measure(self.ir.root());
+        self.rows.link(&elements, None);
+    }
+
+    pub fn all_elements(&self) -> Vec<Element> {
+        let mut elements = Vec::new();
+        Element::Op(self.ir.root()).collect_with_contents(&self.ir, &mut elements);
+        elements
+    }
+
+    pub fn has_op(&self, op: Op) -> bool {
+        self.rows.contains(Element::Op(op))
+    }
+
+    /// A module that the source leaves implicit stays so.
+    pub fn is_implicit_root(&self, op: Op) -> bool {
+        op == self.ir.root() && self.ir.offset(op).is_none() && self.ir.attrs(op).is_empty()
+    }
+
+    pub(super) fn style(&self, region: Region) -> Option<RegionStyle> {
+        self.styles[region.number() as usize]
+    }
+
+    /// The row that shows the element; for one without rows, the row of the op around it that stands for it.
+    pub fn row_of(&self, element: Element) -> Option<u32> {
+        let rows = self.rows.rows(element)?;
+        match element {
+            Element::Op(op) if op == self.ir.root() => Some(self.alias_lines.lines().count() as u32),
+            _ if !rows.is_empty() => Some(rows.start),
+            // An implied terminator is nearest to its region's closing brace.
+            Element::Op(op) if self.ir.parent_region(op).is_some_and(|region| self.style(region).is_some()) => {
+                Some(rows.start)
+            }
+            Element::Op(op) => self.row_of(Element::Op(self.ir.parent_op(op)?)),
+            _ => self.row_of(Element::Op(element.op(&self.ir)?)),
+        }
+    }
+
+    /// How many levels the element is indented.
+    pub fn depth(&self, element: Element) -> usize {
+        element
+            .op(&self.ir)
+            .map_or(0, |op| self.ir.ancestors(op).filter(|&outer| !self.is_implicit_root(outer)).count())
+    }
+
+    pub fn op_text(&self, op: Op) -> Rc<OpText> {
+        if let Some(text) = self.long_texts.borrow().get(&op) {
+            return text.clone();
+        }
+        let ir = &self.ir;
+        let print = |generic| {
+            OpText::of_op(ir, &self.names, &mut self.printer.borrow_mut(), PrintOptions { generic, ..self.options }, op)
+        };
+        // Half-way through a pass, an op may be in no state for its custom syntax.
+        let mut text = print(self.options.generic || !fits_its_syntax(ir, op));
+        let mut regions = ir.regions(op).iter();
+        if !text.holes.iter().all(|hole| regions.any(|&region| region == hole.region)) {
+            text = print(true);
+        }
+        if self.is_implicit_root(op) {
+            text = OpText { text: self.alias_lines.trim_end().to_owned(), ..OpText::default() };
+        } else if op == ir.root() {
+            text.prepend(&self.alias_lines);
+        }
+        let text = Rc::new(text);
+        if text.text.len() > LONG_TEXT_BYTES {
+            self.long_texts.borrow_mut().insert(op, text.clone());
+        }
+        text
+    }
+
+    fn header_text(&self, block: Block) -> OpText {
+        OpText::of_header(&self.ir, &self.names, &mut self.printer.borrow_mut(), self.options, block)
+    }
+
+    /// All the lines of an element.
+    pub fn excerpt(&self, element: Element) -> Excerpt {
+        let source = match element {
+            Element::Header(block) => Rc::new(self.header_text(block)),
+            _ => element.op(&self.ir).map(|op| self.op_text(op)).unwrap_or_default(),
+        };
+        let range = match element {
+            Element::Close(region) => {
+                source.holes.iter().position(|hole| hole.region == region).map_or(0..0, |hole| source.segment(hole + 1))
+            }
+            _ => source.segment(0),
+        };
+        Excerpt { source, range }
+    }
+}

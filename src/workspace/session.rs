@@ -1,0 +1,162 @@
+//! An open document with its view, and what is derived from the two.
+
+use super::document::{Document, Reading};
+use super::protocol::{self, DiffStyle, Fold, Mark, Position, Progress, Target, ViewOptions, ViewState};
+use super::render::{Highlights, Tints};
+use super::scene::{Alignment, Element, Entity, Folding, Layout, Scene};
+use super::search::Search;
+use super::story::Story;
+use crate::ir::{Diagnostic, Ir, Op};
+use crate::syntax::PrintOptions;
+use std::ops::Range;
+
+pub const MAX_PINS: usize = 8;
+
+pub struct Session {
+    pub(super) document: Document,
+    pub(super) summary: protocol::Document,
+    pub(super) chunk: Range<usize>,
+    pub(super) story: Box<dyn Story>,
+    pub(super) scene: Scene,
+    pub(super) view: ViewState,
+    pub(super) layout: Layout,
+    pub(super) highlights: Highlights,
+    pub(super) tints: Tints,
+    pub(super) search: Search,
+    /// What stands for the selection and for each pin at this position.
+    pub(super) shown_selection: Option<Target>,
+    pub(super) shown_pins: Vec<Target>,
+    pub(super) same_line_ops: Vec<Op>,
+    /// Earlier selections, and those that "back" has left.
+    pub(super) past: Vec<Target>,
+    pub(super) future: Vec<Target>,
+    pub(super) notice: Option<String>,
+    /// The row in view that the latest jump went to.
+    pub(super) last_jump: Option<u32>,
+    /// The row that keeps its context when unchanged stretches fold: the selection's, when the position was staged.
+    kept_row: Option<u32>,
+}
+
+pub fn print_options(options: &ViewOptions) -> PrintOptions {
+    PrintOptions { generic: options.generic, locations: options.locations, keep_names: true }
+}
+
+impl Session {
+    pub fn new(
+        document: Document,
+        mut view: ViewState,
+        unedited: Option<(Ir, Vec<Diagnostic>)>,
+        report: &mut dyn FnMut(Progress),
+    ) -> Self {
+        let Reading { story, scene, summary, chunk } =
+            document.read(view.chunk, print_options(&view.options), unedited, report);
+        view.chunk = view.chunk.min(summary.chunks.len().saturating_sub(1) as u32);
+        view.pins.truncate(MAX_PINS);
+        let mut session = Self {
+            tints: Tints::new(&scene.after.ir, &view.options.tint),
+            document,
+            summary,
+            chunk,
+            story,
+            scene,
+            view,
+            layout: Layout::default(),
+            highlights: Highlights::default(),
+            search: Search::default(),
+            shown_selection: None,
+            shown_pins: Vec::new(),
+            same_line_ops: Vec::new(),
+            past: Vec::new(),
+            future: Vec::new(),
+            notice: None,
+            last_jump: None,
+            kept_row: None,
+        };
+        // The view's ids belong to its own position, so there is nothing to carry.
+        session.stage(session.view.position, &mut []);
+        session.refresh();
+        session
+    }
+
+    /// Has the story show the position, clamped to the timeline. `refresh` must follow.
+    pub(super) fn stage(&mut self, position: Position, carried: &mut [Option<Target>]) {
+        let last = self.story.step_count() - 1;
+        let step = position.step.min(last);
+        let rewrite = position.rewrite.filter(|_| step > 0).map(|number| number.min(self.story.rewrite_count(step)));
+        self.view.position = Position { step, rewrite };
+        self.view.base = self.view.base.filter(|&base| base <= last);
+        self.story.stage(&mut self.scene, self.view.position, self.view.base, carried);
+    }
+
+    /// Derives all that depends on the scene.
+    pub(super) fn refresh(&mut self) {
+        self.same_line_ops.clear();
+        self.highlight();
+        let selected = self.shown_selection.and_then(|target| self.scene.locate(target));
+        self.kept_row = selected.filter(|(lens, _)| !lens.is_old).and_then(|(lens, entity)| lens.row_of(entity));
+        self.search = Search::new(&self.scene.after, &self.view.search);
+        self.lay_out();
+    }
+
+    pub(super) fn highlight(&mut self) {
+        let (scene, position) = (&self.scene, self.view.position);
+        self.shown_selection = self.view.selection.map(|target| self.story.follow(scene, position, target));
+        self.shown_pins = self.view.pins.iter().map(|&pin| self.story.follow(scene, position, pin)).collect();
+        self.highlights =
+            match (self.shown_selection.and_then(|target| scene.locate(target)), self.story.reason(position)) {
+                (Some((lens, entity)), _) => {
+                    let mut highlights = Highlights::of_selection(lens, entity);
+                    self.same_line_ops.iter().for_each(|&op| highlights.add_line(lens, op, Mark::Related));
+                    highlights
+                }
+                (None, Some(why)) => Highlights::of_reason(scene.old_lens(), why),
+                (None, None) => Highlights::default(),
+            };
+    }
+
+    /// The rows that folding the op's regions hides: all up to its last line.
+    pub(super) fn foldable_rows(&self, op: Op) -> Option<Range<u32>> {
+        let (side, element) = (&self.scene.after, Element::Op(op));
+        Some(side.rows.rows(element)?.end..side.rows.rows(element.end(&side.ir))?.end.saturating_sub(1))
+    }
+
+    pub(super) fn lay_out(&mut self) {
+        let folded_op = |fold: &Fold| match *fold {
+            Fold::Regions(id) => Entity::with_id_of(Target::Op(id), &self.scene.after.ir)?.op(&self.scene.after.ir),
+            _ => None,
+        };
+        let mut regions: Vec<_> =
+            self.view.folds.iter().filter_map(|fold| self.foldable_rows(folded_op(fold)?)).collect();
+        regions.sort_by_key(|rows| rows.start);
+        let ViewState { options, folds, .. } = &self.view;
+        let is_gap_closed = |start| !options.unchanged && !folds.contains(&Fold::Unchanged(start));
+        let folding = Folding { regions: &regions, is_gap_closed: &is_gap_closed, kept_row: self.kept_row };
+        self.layout = match options.diff {
+            DiffStyle::Off => Layout::new(&Alignment::unchanged(&self.scene.after), false, &folding),
+            style => Layout::new(&self.scene.alignment, style == DiffStyle::SideBySide, &folding),
+        };
+        self.view.top = self.view.top.min(self.layout.len().saturating_sub(1));
+    }
+
+    /// The row in view that shows, or stands for, the target.
+    pub(super) fn index_of(&self, target: Target) -> Option<u32> {
+        let (lens, entity) = self.scene.locate(target)?;
+        self.view_index(lens.row_of(entity)?, lens.is_old)
+    }
+
+    /// With the diff off, the old side has no rows in view.
+    pub(super) fn view_index(&self, row: u32, is_old: bool) -> Option<u32> {
+        (!is_old || self.view.options.diff != DiffStyle::Off).then(|| self.layout.index_of(row, is_old))
+    }
+
+    /// The steps that pass the filter.
+    pub(super) fn listed_steps(&self) -> impl DoubleEndedIterator<Item = u32> {
+        let (filter, skips) = (self.view.options.step_filter.to_lowercase(), self.view.options.skip_unchanged);
+        (0..self.story.step_count()).filter(move |&step| {
+            (filter.is_empty() && !skips) || {
+                let (title, is_unchanged) = self.story.listing(step);
+                !(skips && is_unchanged) && title.to_lowercase().contains(&filter)
+            }
+        })
+    }
+}

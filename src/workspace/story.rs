@@ -1,0 +1,62 @@
+//! What fills the timeline: a pipeline that opscope ran, a pass log, or two inputs compared.
+
+use super::protocol::{Event, Position, Remark, Section, Slice, Step, Target, Text, TimelineKind, Tone, Until, Window};
+use super::scene::{Lens, Scene};
+use crate::ir::{Op, Why};
+
+/// Only a story with a journal has rewrites, so those methods have defaults.
+pub trait Story {
+    fn kind(&self) -> TimelineKind;
+
+    /// Step 0 included.
+    fn step_count(&self) -> u32;
+
+    /// The step's title and whether it is known to change nothing. It must be cheap: the filter asks for every step.
+    fn listing(&self, step: u32) -> (&str, bool);
+
+    fn step(&self, scene: &Scene, step: u32, selection: Option<Target>) -> Step;
+
+    /// Shows the position, as a diff against `base` or else what precedes it, and sets the scene's alignment.
+    /// A story whose ids differ from step to step translates the `carried` targets, or drops them.
+    fn stage(&mut self, scene: &mut Scene, position: Position, base: Option<u32>, carried: &mut [Option<Target>]);
+
+    fn caption(&self, scene: &Scene, position: Position) -> (Text, Tone);
+
+    /// What the inspector says of the selection over the timeline: sections before the four queries, and after them.
+    fn about_target(&self, scene: &Scene, position: Position, target: Target) -> [Vec<Section>; 2];
+
+    fn about_position(&self, scene: &Scene, position: Position) -> Vec<Section>;
+
+    /// What stands for the target in the scene, if it has been replaced or is yet to replace another.
+    fn follow(&self, _: &Scene, _: Position, target: Target) -> Target {
+        target
+    }
+
+    fn rewrite_count(&self, _step: u32) -> u32 {
+        0
+    }
+
+    fn events(&self, _: &Scene, _step: u32, _: Window) -> Slice<Event> {
+        Slice::default()
+    }
+
+    /// The reason for the rewrite at this position.
+    fn reason(&self, _: Position) -> Option<&Why> {
+        None
+    }
+
+    /// A few words at the end of the op's line.
+    fn remark(&self, _: Lens, _: Position, _: Op) -> Option<Remark> {
+        None
+    }
+
+    /// The first later position at which the condition holds, or why there is none.
+    fn find(&self, _: &mut Scene, _from: Position, _: &Until) -> Result<Position, String> {
+        Err("Run until needs passes that opscope ran. Fork this step and type a pipeline.".into())
+    }
+
+    /// Of two logs, the first step at which they differ.
+    fn first_difference(&mut self) -> Option<u32> {
+        None
+    }
+}

@@ -1,0 +1,1 @@
+//! Drives the workspace as the page does.
