@@ -2,6 +2,7 @@
 // Prints the tables of docs/performance.md: all of them, or those named.
 
 import { cpus } from "node:os";
+import * as browser from "./browser.js";
 import { generatorName } from "./inputs.js";
 import * as native from "./native.js";
 
@@ -13,6 +14,9 @@ const TABLES = {
   log: native.log,
   scaling: native.scaling,
   "pass-scaling": native.passScaling,
+  visit: browser.firstVisit,
+  opening: browser.opening,
+  interaction: browser.interaction,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TABLES);

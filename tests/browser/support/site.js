@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 
 const DIST = process.env.OPSCOPE_DIST ?? fileURLToPath(new URL("../../../dist", import.meta.url));
 const BASE = "/some/sub-path/";
+/** @type {Record<string, string>} */
 const TYPES = {
   ".css": "text/css",
   ".html": "text/html",
@@ -17,12 +18,13 @@ const TYPES = {
 
 export async function serveSite() {
   const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url, "http://localhost");
+    const { pathname } = new URL(request.url ?? "", "http://localhost");
     const file = pathname.slice(BASE.length) || "index.html";
     const body = pathname.startsWith(BASE) && (await readFile(join(DIST, file)).catch(() => null));
     response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "text/plain" });
     response.end(body || "");
   });
-  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  return { url: `http://127.0.0.1:${server.address().port}${BASE}`, close: () => server.close() };
+  await new Promise((listening) => server.listen(0, "127.0.0.1", () => listening(undefined)));
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  return { url: `http://127.0.0.1:${port}${BASE}`, close: () => server.close() };
 }
