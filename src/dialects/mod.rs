@@ -76,6 +76,9 @@ pub fn read_tolerantly(source: impl Into<Arc<String>>) -> (Ir, Vec<Diagnostic>) 
 }
 
 #[cfg(test)]
+mod reading_tests;
+
+#[cfg(test)]
 mod tests {
     use super::REGISTRY;
     use crate::ir::OpRegistry;

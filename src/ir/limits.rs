@@ -10,6 +10,9 @@ pub const MAX_NESTING: usize = 200;
 /// The most results of one op. `%r:N` asks for N values in a few bytes.
 pub const MAX_RESULTS: usize = 1 << 16;
 
+/// How many values a file may define beyond one for each of its bytes.
+pub const MAX_UNWRITTEN_VALUES: usize = 1 << 20;
+
 /// How many bytes the uses of type and attribute aliases may stand for, all together, on top of
 /// `ALIAS_EXPANSION_PER_BYTE` for each byte of the file.
 pub const MAX_ALIAS_EXPANSION: u64 = 1 << 26;

@@ -54,3 +54,5 @@ mod branches;
 mod op_table;
 pub use branches::CASE_OPERAND_SEGMENTS;
 pub use op_table::OpTable;
+#[cfg(test)]
+mod number_tests;

@@ -95,7 +95,7 @@ impl<'a> AttrParser<'a> {
 
     /// Consumes `<…>`, in which brackets must balance, and returns it as written.
     pub fn dialect_body(&mut self) -> PResult<&'a str> {
-        let bytes = self.rest();
+        let bytes = self.searchable_rest();
         let mut open = smallvec::SmallVec::<[u8; 16]>::new();
         let mut at = 0;
         loop {
@@ -113,6 +113,7 @@ impl<'a> AttrParser<'a> {
                     open.pop();
                 }
                 [] | [b'>' | b')' | b']' | b'}', ..] => {
+                    self.wasted_search = self.wasted_search.saturating_add(at);
                     let bracket = open.last().map_or('<', |&bracket| bracket as char);
                     return Err(self.error(format!("unbalanced '{bracket}' character in pretty dialect name")));
                 }

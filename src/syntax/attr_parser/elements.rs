@@ -56,15 +56,7 @@ impl AttrParser<'_> {
     fn typed_literal(&mut self, ty: Option<Type>, body: fn(&mut Self, Type) -> PResult<Attr>) -> PResult<Attr> {
         self.expect("<")?;
         let start = self.cursor.clone();
-        while !self.eat(">") {
-            let rest = self.rest();
-            let len = match rest {
-                [b'"', ..] => string_len(rest),
-                [_, more @ ..] => memchr::memchr3(b'>', b'"', b'/', more).map(|len| len + 1),
-                [] => None,
-            };
-            self.advance(len.ok_or_else(|| start.error("expected '>' after the elements"))?);
-        }
+        let wasted_before = self.skip_elements()?;
         let (at, ty) = self.shaped_type(ty)?;
         if !ty.has_static_shape() {
             return Err(self.error_at(at, "elements literal type must have static shape"));
@@ -77,8 +69,30 @@ impl AttrParser<'_> {
         let end = std::mem::replace(&mut self.cursor, start);
         let attr = body(self, ty)?;
         self.expect(">")?;
+        self.wasted_search = wasted_before;
         self.cursor = end;
         Ok(attr)
+    }
+
+    /// Moves past the next `>`. That counts as a wasted search until the elements have been read, so
+    /// it returns the count from before.
+    fn skip_elements(&mut self) -> PResult<usize> {
+        let bytes = self.searchable_rest();
+        let mut at = 0;
+        while let Some(found) = memchr::memchr3(b'>', b'"', b'/', &bytes[at..]).map(|offset| at + offset) {
+            at = found
+                + match bytes[found] {
+                    b'>' => {
+                        self.advance(found + 1);
+                        let wasted = self.wasted_search.saturating_add(found);
+                        return Ok(std::mem::replace(&mut self.wasted_search, wasted));
+                    }
+                    b'"' => string_len(&bytes[found..]).unwrap_or(bytes.len() - found),
+                    _ => memchr::memchr(b'\n', &bytes[found..]).unwrap_or(bytes.len() - found),
+                };
+        }
+        self.wasted_search = self.wasted_search.saturating_add(bytes.len());
+        Err(self.error("expected '>' after the elements"))
     }
 
     fn shaped_type(&mut self, known: Option<Type>) -> PResult<(u32, Type)> {

@@ -12,6 +12,7 @@ mod types;
 pub use dialect::DialectHooks;
 
 use super::cursor::{Cursor, PResult};
+use super::recover::lookahead::rest_of_line;
 use crate::ir::limits::{ALIAS_EXPANSION_PER_BYTE, MAX_ALIAS_EXPANSION, MAX_NESTING};
 use crate::ir::{Attr, Dict, Ident, Part, Preamble, Type};
 use rustc_hash::FxHashMap;
@@ -33,6 +34,8 @@ pub struct AttrParser<'a> {
     distinct: FxHashMap<u64, Attr>,
     preamble: Preamble,
     has_seen_op: bool,
+    /// The bytes that were searched in vain for closing brackets.
+    wasted_search: usize,
     types: Spellings<'a, Type>,
     dicts: Spellings<'a, Dict>,
     idents: FxHashMap<&'a str, Ident>,
@@ -64,6 +67,7 @@ impl<'a> AttrParser<'a> {
             distinct: FxHashMap::default(),
             preamble: Preamble::default(),
             has_seen_op: false,
+            wasted_search: 0,
             types: Spellings::default(),
             dicts: Spellings::default(),
             idents: FxHashMap::default(),
@@ -138,6 +142,12 @@ impl<'a> AttrParser<'a> {
     fn cacheable_rest(&self) -> &'a [u8] {
         let rest = self.rest();
         &rest[..rest.len().min(MAX_CACHED_SPELLING)]
+    }
+
+    /// The text in which to look for a closing bracket. A reader that goes on after errors would
+    /// search the whole file for each unclosed one, so at length it gets only the rest of the line.
+    fn searchable_rest(&self) -> &'a [u8] {
+        if self.wasted_search / 4 > self.text().len() { rest_of_line(self) } else { self.rest() }
     }
 
     fn charge_expansion(&mut self, at: u32, bytes: u64) -> PResult<()> {

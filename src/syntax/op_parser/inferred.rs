@@ -2,7 +2,7 @@
 
 use super::regions::Holder;
 use super::{Argument, OpParser, OpState, Operand};
-use crate::ir::limits::{MAX_NESTING, MAX_RESULTS};
+use crate::ir::limits::MAX_NESTING;
 use crate::ir::{
     Attr, Block, Dict, KeptPiece, KeptRegion, KeptText, Op, OpExtras, OpName, OpRegistry, Region, SYMBOL_NAME,
     SYMBOL_VISIBILITY, Type,
@@ -108,7 +108,7 @@ impl<'a> OpParser<'a> {
         }
         scanner.error.map_or(Ok(()), |error| self.tolerate(error))?;
         draft.keep(self.text(), self.previous_end());
-        self.infer_result_types(&mut draft, result_count.min(MAX_RESULTS));
+        self.infer_result_types(&mut draft, result_count);
         if !draft.symbols.is_empty() {
             draft.state.set_attr(MENTIONED_SYMBOLS, Attr::array(&draft.symbols));
         }
@@ -140,7 +140,7 @@ impl<'a> OpParser<'a> {
     }
 
     /// Printers drop the prefix only from the dialect of the op around, and then from all its ops.
-    fn may_be_bare_op(&self, word: &str) -> bool {
+    pub(super) fn may_be_bare_op(&self, word: &str) -> bool {
         match self.innermost().holder.inferred_name {
             _ if !self.default_dialect.is_empty() => {
                 self.registry.resolve(&format!("{}.{word}", self.default_dialect)).def().is_some()

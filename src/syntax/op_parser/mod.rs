@@ -15,7 +15,7 @@ use super::recover::{Definitions, WHOLE_FILE};
 use super::registry::OpSyntax;
 use super::{AttrParser, DialectHooks, PResult, Registry};
 use crate::ir::Diagnostic;
-use crate::ir::limits::MAX_RESULTS;
+use crate::ir::limits::{MAX_RESULTS, MAX_UNWRITTEN_VALUES};
 use crate::ir::{Attr, Block, Ir, Op, OpExtras, OpName, OpParts, OpRegistry};
 use regions::{Holder, OpenRegion};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -145,11 +145,12 @@ impl<'a> OpParser<'a> {
         let start = self.at();
         let groups = self.result_groups()?;
         let op = if self.peek() == b'"' { self.generic_op(block)? } else { self.custom_op(block, &groups)? };
+        self.check_op_ends()?;
         self.define_results(op, &groups, start)
     }
 
     fn result_groups(&mut self) -> PResult<ResultGroups<'a>> {
-        let mut groups = ResultGroups::new();
+        let (mut groups, start) = (ResultGroups::new(), self.at());
         if self.peek() != b'%' {
             return Ok(groups);
         }
@@ -162,7 +163,13 @@ impl<'a> OpParser<'a> {
                 break;
             }
         }
-        if self.eat("=") { Ok(groups) } else { Err(self.expected("'=' after SSA name")) }
+        if !self.eat("=") {
+            return Err(self.expected("'=' after SSA name"));
+        }
+        if groups.len() > 1 || groups[0].count > 1 {
+            self.check_result_count(start, named_count(&groups))?;
+        }
+        Ok(groups)
     }
 
     fn result_group_size(&mut self) -> PResult<usize> {
@@ -170,11 +177,24 @@ impl<'a> OpParser<'a> {
         if !self.peek().is_ascii_digit() {
             return Err(self.expected("integer number of results"));
         }
-        match usize::try_from(self.integer()?) {
-            Ok(0) => Err(self.error_at(at, "expected named operation to have at least 1 result")),
-            Ok(count) if count <= MAX_RESULTS => Ok(count),
-            _ => Err(self.error_at(at, format!("the op has more results than the limit of {MAX_RESULTS}"))),
+        match self.integer()? {
+            0 => Err(self.error_at(at, "expected named operation to have at least 1 result")),
+            count => Ok(count.try_into().unwrap_or(usize::MAX)),
         }
+    }
+
+    fn check_result_count(&self, at: u32, count: usize) -> PResult<()> {
+        if count > MAX_RESULTS {
+            return Err(self.error_at(at, format!("the op has more results than the limit of {MAX_RESULTS}")));
+        }
+        // Where types are written out, each value takes some bytes. Unknown syntax need not write them.
+        let limit = self.text().len().saturating_add(MAX_UNWRITTEN_VALUES);
+        if self.ir.value_count() + count > limit {
+            return Err(
+                self.error_at(at, format!("there are more values than the limit of {limit} for a file of this size"))
+            );
+        }
+        Ok(())
     }
 
     fn define_results(&mut self, op: Op, groups: &[ResultGroup<'a>], at: u32) -> PResult<()> {

@@ -20,7 +20,7 @@ impl OpParser<'_> {
     #[cold]
     pub(super) fn tolerate(&mut self, error: Box<Diagnostic>) -> PResult<()> {
         let Some(tolerance) = &mut self.tolerance else { return Err(error) };
-        if tolerance.errors.len() < MAX_ERRORS && tolerance.errors.last().is_none_or(|last| last.at != error.at) {
+        if tolerance.errors.len() < MAX_ERRORS && tolerance.errors.iter().all(|earlier| earlier.at != error.at) {
             tolerance.errors.push(*error);
         }
         Ok(())
@@ -35,7 +35,8 @@ impl OpParser<'_> {
         let Some(error) = known_failure.or_else(|| self.op(block).err()) else { return Ok(()) };
         self.ir.abandon_ops_after(op_count);
         if let Some(tolerance) = &mut self.tolerance {
-            tolerance.errors.truncate(error_count);
+            // The first error is where a strict reader stops. Later ones may come from the wrong reading.
+            tolerance.errors.truncate(error_count + 1);
             tolerance.failures.insert(start.at(), error.clone());
         }
         self.tolerate(error)?;
@@ -46,6 +47,19 @@ impl OpParser<'_> {
             self.skip_line();
         }
         Ok(())
+    }
+
+    /// Many ops are whole without their last clauses, so one in another spelling may read as far as
+    /// the first clause that is new. What is left over on its line tells.
+    #[inline]
+    pub(super) fn check_op_ends(&self) -> PResult<()> {
+        let (next, word) = (self.peek(), || self.peek_word());
+        let starts_something =
+            || is_likely_op(self) || is_top_level_item(self) || (!word().is_empty() && self.may_be_bare_op(word()));
+        if is_on_new_line(self) || self.is_done() || matches!(next, b'}' | b'^') || starts_something() {
+            return Ok(());
+        }
+        Err(self.expected("operation name in quotes, or the end of the op"))
     }
 
     fn op_as_unknown(&mut self, block: Block) -> PResult<()> {

@@ -18,9 +18,10 @@ impl OpPrinter<'_> {
         }
         // Both come in the order of the text.
         let (mut operands, mut successors) = (ir.operands(op), ir.successors(op));
+        let mut line_indent = 0;
         for piece in &kept.pieces {
             match *piece {
-                KeptPiece::Text(ref text) => self.kept_lines(text),
+                KeptPiece::Text(ref text) => line_indent = self.kept_lines(text).unwrap_or(line_indent),
                 KeptPiece::Operand(_) => operands.next().into_iter().for_each(|operand| self.value(operand)),
                 KeptPiece::Successor(_) => successors.next().into_iter().for_each(|block| self.successor(block)),
                 KeptPiece::Argument { region, index } => {
@@ -29,18 +30,27 @@ impl OpPrinter<'_> {
                         .into_iter()
                         .for_each(|&argument| self.argument_name(argument));
                 }
-                KeptPiece::Region(index) => self.kept_region(op, index as usize, kept.regions[index as usize]),
+                KeptPiece::Region(index) => {
+                    self.indent += line_indent;
+                    self.kept_region(op, index as usize, kept.regions[index as usize]);
+                    self.indent -= line_indent;
+                }
             }
         }
     }
 
-    fn kept_lines(&mut self, text: &str) {
-        for (index, line) in text.split('\n').enumerate() {
-            if index > 0 {
-                self.newline();
-            }
-            self.write(line);
+    /// If the text starts a line, returns by how many levels the last one is indented.
+    fn kept_lines(&mut self, mut text: &str) -> Option<usize> {
+        const MAX_LEVELS: usize = 2;
+        let mut levels = None;
+        while let Some(end) = memchr::memchr(b'\n', text.as_bytes()) {
+            self.write(&text[..end]);
+            self.newline();
+            text = &text[end + 1..];
+            levels = Some(MAX_LEVELS.min((text.len() - text.trim_start_matches(' ').len()) / 2));
         }
+        self.write(text);
+        levels
     }
 
     fn kept_region(&mut self, op: Op, index: usize, style: KeptRegion) {

@@ -1,6 +1,6 @@
 //! Names values as mlir-opt does.
 
-use super::names::{Names, Stem, hinted_name};
+use super::names::{Names, Stem, hinted_name, source_name};
 use crate::ir::{Ir, Op, Region, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -87,7 +87,11 @@ impl Numbering<'_> {
 
     #[inline]
     fn hint(&self, op: Op, value: Value) -> Option<String> {
-        if self.is_generic { None } else { hinted_name(self.ir, op, value) }
+        match self.ir.kept_text(op) {
+            Some(_) => telling_name(self.ir, value),
+            None if self.is_generic => None,
+            None => hinted_name(self.ir, op, value),
+        }
     }
 
     fn unique(&mut self, hint: String) -> Stem {
@@ -98,6 +102,19 @@ impl Numbering<'_> {
         self.taken.insert(name.clone());
         self.names.add_text(name)
     }
+}
+
+/// The name that an unknown op gave a value, unless it is a mere number. It may mean something,
+/// as the name of a port does in a hardware dialect.
+fn telling_name(ir: &Ir, value: Value) -> Option<String> {
+    let at = ir.name_offset(value)?;
+    let starts_group = ir.defining_op(value).is_none()
+        || ir.value_index(value) == 0
+        || ir.name_offset(Value::from_number(value.number() - 1)) != Some(at);
+    let name = source_name(ir, at);
+    let number = name.strip_prefix("%arg").unwrap_or(&name[1..]);
+    (starts_group && number.parse::<u64>().is_err() && !name[1..].starts_with(|first: char| first.is_ascii_digit()))
+        .then(|| name.to_owned())
 }
 
 fn post_increment(counter: &mut u32) -> u32 {

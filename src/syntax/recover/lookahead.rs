@@ -4,6 +4,7 @@ use crate::syntax::Cursor;
 use crate::syntax::scan::{bracketed_len, string_len};
 
 /// Whether a line ends between the last token and the next.
+#[inline]
 pub fn is_on_new_line(cursor: &Cursor) -> bool {
     cursor.text().as_bytes()[cursor.previous_end() as usize..cursor.at() as usize].contains(&b'\n')
 }

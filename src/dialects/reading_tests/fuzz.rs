@@ -1,0 +1,97 @@
+//! Mutates the project's own IR files and reads them both ways.
+//!
+//! For a longer search, set `FUZZ_ROUNDS` and `FUZZ_SEED`, and `FUZZ_FOLDER` to other `.mlir` files.
+
+use super::files::mlir_files;
+use super::with_deep_stack;
+use crate::dialects::{read, read_tolerantly};
+use crate::ir::Ir;
+use crate::syntax::{PrintOptions, print_to_string};
+use fastrand::Rng;
+use std::path::{Path, PathBuf};
+
+#[rustfmt::skip]
+const SPLINTERS: &[&str] = &[
+    "{", "}", "(", ")", "[", "]", "<", ">", "\"", ",", ":", "=", "\n", " ", "->", "//", "%0", "%arg0", "%0#1", "%r:2 = ", "^bb0",
+    "^bb1:", "@f", "@\"", "#a", "!t.x<", "-", "0", "-1", "0x", "9223372036854775807", "1.0", "i0", "i1", "f32", "index", "?x", "*x",
+    "tensor<f32>", "dense<", "loc(", "return", "t.op", "{-#", "\\", "é", "\0", "{}", "{\n}", "() -> ()", "unit", "[]",
+];
+
+/// Words and single other characters.
+fn tokens(text: &str) -> Vec<&str> {
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_.%^".contains(byte);
+    let runs = text.as_bytes().chunk_by(|a, b| is_word(a) && is_word(b));
+    runs.map(|run| std::str::from_utf8(run).unwrap()).collect()
+}
+
+fn mutate(text: &str, rng: &mut Rng) -> String {
+    let mut pieces = if rng.u8(..4) == 0 { text.split_inclusive('\n').collect() } else { tokens(text) };
+    if pieces.is_empty() {
+        return String::new();
+    }
+    let (at, other) = (rng.usize(..pieces.len()), rng.usize(..pieces.len()));
+    let first_byte = pieces[at].bytes().next();
+    match rng.u8(..10) {
+        0 => pieces.truncate(at),
+        1 => drop(pieces.remove(at)),
+        2 => drop(pieces.drain(at..pieces.len().min(at + rng.usize(..8)))),
+        3 => pieces.swap(at, other),
+        4 => pieces.insert(at, pieces[other]),
+        5 => pieces.insert(at, SPLINTERS[rng.usize(..SPLINTERS.len())]),
+        6 => pieces[at] = SPLINTERS[rng.usize(..SPLINTERS.len())],
+        // Like for like, which often stays well-formed and so reaches the verifier.
+        _ => {
+            pieces[at] = pieces[other..].iter().find(|piece| piece.bytes().next() == first_byte).unwrap_or(&pieces[at])
+        }
+    }
+    pieces.concat()
+}
+
+fn print_every_way(ir: &Ir) -> [String; 3] {
+    let plain = PrintOptions::default();
+    [plain, PrintOptions { generic: true, ..plain }, PrintOptions { keep_names: true, locations: true, ..plain }]
+        .map(|options| print_to_string(ir, options))
+}
+
+fn check(text: &str) {
+    let (ir, errors) = read_tolerantly(text.to_owned());
+    assert!(errors.iter().all(|error| text.is_char_boundary(error.at as usize)));
+    let printed = print_every_way(&ir);
+    let strict = match read(text.to_owned()) {
+        Ok(strict) => strict,
+        Err(error) => return assert_eq!(errors.first(), Some(&*error)),
+    };
+    assert_eq!(errors, []);
+    assert_eq!(print_every_way(&strict), printed);
+    // Garbled unknown syntax need not read the same once it is laid out anew.
+    if ir.walk(ir.root()).all(|op| ir.kept_text(op).is_none()) {
+        let generic = &printed[1];
+        assert_eq!(&print_every_way(&read(generic.clone()).unwrap())[1], generic);
+    }
+}
+
+#[test]
+fn mutated_files_never_panic_and_both_readers_agree() {
+    with_deep_stack(|| {
+        let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+        let folder =
+            std::env::var_os("FUZZ_FOLDER").map_or(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests"), PathBuf::from);
+        let originals: Vec<_> = mlir_files(&folder).iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+        let (mut rng, mut failures) = (Rng::with_seed(setting("FUZZ_SEED", 1)), Vec::new());
+        for round in 0..setting("FUZZ_ROUNDS", 400) {
+            let original = originals[rng.usize(..originals.len())].clone();
+            // Half start from the generic form, which can say what no custom form can.
+            let generic = rng.bool().then(|| read(original.clone()).ok()).flatten();
+            let start = generic
+                .map_or(original, |ir| print_to_string(&ir, PrintOptions { generic: true, ..PrintOptions::default() }));
+            let text = (0..rng.u8(1..4)).fold(start, |text, _| mutate(&text, &mut rng));
+            if std::panic::catch_unwind(|| check(&text)).is_err() {
+                let path = std::env::temp_dir().join(format!("opscope-fuzz-{round}.mlir"));
+                std::fs::write(&path, text).unwrap();
+                eprintln!("the input is in {}", path.display());
+                failures.push(path);
+            }
+        }
+        assert!(failures.is_empty(), "{} inputs failed", failures.len());
+    });
+}
