@@ -8,6 +8,8 @@ mod tpu;
 #[cfg(test)]
 mod file_tests;
 
+pub use tpu::decoded_attrs;
+
 use crate::rewrite::Pass;
 use std::sync::LazyLock;
 

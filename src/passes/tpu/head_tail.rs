@@ -4,9 +4,10 @@ use super::IndexSet;
 use super::attributes::{MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION, is_marked_for_host};
 use super::devices::Devices;
 use super::region_ops::{CLUSTER, ancestor_beside, body_ops, body_terminator, bypass_results, inputs_from_siblings};
-use super::region_ops::{new_launch, return_instead, returned, set_returned, take_regions, wrap};
+use super::region_ops::{new_launch, return_instead, returned, set_returned, take_regions};
 use crate::analysis::tf::SideEffects;
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Value, Why};
+use crate::passes::tf::clusters::wrap_ops;
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
 
 pub static PASS: Pass = Pass::new(
@@ -49,7 +50,9 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
         let head = lift_head(rw, &effects, cluster, &candidates)?;
         if !head.is_empty() {
             let (host, head) = (devices.hosts(rw, cluster)?[0], Vec::from_iter(head.iter().copied()));
-            rw.step(HEAD_LAUNCH.of((cluster, host)), |edit| wrap(edit, At::Before(cluster), new_launch(host), &head))?;
+            rw.step(HEAD_LAUNCH.of((cluster, host)), |edit| {
+                wrap_ops(edit, &head, At::Before(cluster), new_launch(host))
+            })?;
         }
         let rest: Vec<Op> = candidates.into_iter().filter(|op| !head.contains(op)).collect();
         let tail = sink_tail(rw, &effects, cluster, &rest)?;
@@ -133,7 +136,7 @@ fn launch_tail(edit: &mut Edit, cluster: Op, tail: &IndexSet<Op>, host: Attr) ->
     results.extend(tail.iter().flat_map(|&op| inputs_from_siblings(edit, op)).map(|(value, _)| value));
     let in_order: Vec<Op> = tail.iter().rev().copied().collect();
     bypass_results(edit, cluster);
-    wrap(edit, At::After(cluster), new_launch(host), &in_order);
+    wrap_ops(edit, &in_order, At::After(cluster), new_launch(host));
     let results: Vec<Value> = results.into_iter().filter(|&value| edit.is_defined_in(value, cluster)).collect();
     return_instead(edit, cluster, NewOp::like(edit, cluster), &results)
 }

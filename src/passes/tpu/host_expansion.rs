@@ -44,12 +44,13 @@ fn find_head(rw: &mut Rewriter, cluster: Op) -> IndexSet<Op> {
         let is_marked = is_marked_for_host(rw, op);
         // TensorFlow takes a loop's own arguments to come from the device.
         let is_loop = || operands_within(rw, op).any(|value| is_argument_of(rw, op, value));
-        if if is_marked { is_loop() } else { !matches!(rw.name(op), "tf.Cast" | "tf.Identity") } {
+        let is_candidate = if is_marked { !is_loop() } else { matches!(rw.name(op), "tf.Cast" | "tf.Identity") };
+        if !is_candidate {
             continue;
         }
         let late = inputs_from_siblings(rw, op).find(|(_, maker)| !head.contains(maker));
         match late {
-            None => drop(head.insert(op)),
+            None => head.extend([op]),
             Some((value, _)) if !is_marked => {
                 rw.refuse(NOT_AT_HEAD.of((op, value)).seeing(Evidence::DefiningOp(value)))
             }

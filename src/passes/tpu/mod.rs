@@ -22,6 +22,8 @@ mod sharding_identification;
 mod signature_attrs;
 mod variables;
 
+pub use protos::decoded_attrs;
+
 use crate::rewrite::Pass;
 
 type IndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
@@ -44,3 +46,6 @@ pub static PASSES: &[&Pass] = &[
     &copy_with_dynamic_shape::PASS,
     &program_key::PASS,
 ];
+
+#[cfg(test)]
+mod tests;

@@ -2,8 +2,9 @@
 
 use super::attributes::MIRRORED_VARIABLES;
 use super::region_ops::{CLUSTER_FUNC, REPLICATE, is_argument_of};
-use super::signature_attrs::{ARGUMENT_ATTRS, Annotation, annotate, cluster_function};
+use super::signature_attrs::{Annotation, annotate, cluster_function};
 use super::variables::READ;
+use crate::dialects::func::ARGUMENT_ATTRS;
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, SymbolTables, Value};
 use crate::rewrite::{Options, Pass, Rewriter};
 use rustc_hash::{FxHashMap, FxHashSet};

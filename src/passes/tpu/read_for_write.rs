@@ -1,9 +1,10 @@
 //! Makes a cluster read each variable that it only writes, so that the write can later merge into its execute op.
 
 use super::region_ops::{CLUSTER_FUNC, REPLICATE, ancestor_beside};
-use super::signature_attrs::{ARGUMENT_ATTRS, cluster_function, dictionaries};
+use super::signature_attrs::{cluster_function, dictionaries};
 use super::variables::{ASSIGN, READ, new_read};
-use crate::ir::{Attr, Block, Evidence, FUNCTION_TYPE, Ir, Op, PassResult, Reason, SymbolTables, Type, Value, Why};
+use crate::dialects::func::ARGUMENT_ATTRS;
+use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, SymbolTables, Type, Value, Why};
 use crate::rewrite::{At, Edit, Options, Pass, Rewriter};
 use rustc_hash::FxHashMap;
 
@@ -91,7 +92,7 @@ fn pass_to_function(edit: &mut Edit, call: Op, function: Op, entry: Block, value
     }
     let inputs: Vec<Type> = edit.arguments(entry).iter().map(|&argument| edit.ty(argument)).collect();
     let (_, results) = edit.signature(function).unwrap_or_default();
-    edit.set_attr(function, FUNCTION_TYPE, Attr::of_type(Type::function(&inputs, results)));
+    edit.set_signature(function, &inputs, results);
     if edit.has_attr(function, ARGUMENT_ATTRS) {
         edit.set_attr(function, ARGUMENT_ATTRS, Attr::array(&dictionaries(edit, function, ARGUMENT_ATTRS)));
     }

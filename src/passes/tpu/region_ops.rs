@@ -3,7 +3,6 @@
 use super::attributes::DEVICE;
 use crate::ir::{Attr, Block, Ir, Op, Use, Value};
 use crate::rewrite::{At, Edit, NewOp};
-use rustc_hash::FxHashSet;
 
 pub const CLUSTER: &str = "tf_device.cluster";
 pub const CLUSTER_FUNC: &str = "tf_device.cluster_func";
@@ -65,14 +64,6 @@ pub fn ancestor_beside(ir: &Ir, sibling: Op, op: Op) -> Option<Op> {
     ir.ancestor_in_block(ir.parent_block(sibling)?, op)
 }
 
-/// The results of these ops, all of one block, that anything else uses.
-pub fn escaping_results(ir: &Ir, ops: &[Op]) -> Vec<Value> {
-    let members: FxHashSet<Op> = ops.iter().copied().collect();
-    let is_member = |op, user| ancestor_beside(ir, op, user).is_some_and(|holder| members.contains(&holder));
-    let escaping = |&op: &Op| ir.results(op).filter(move |&result| !ir.users(result).all(|user| is_member(op, user)));
-    ops.iter().flat_map(escaping).collect()
-}
-
 pub fn end_block(edit: &mut Edit, block: Block, values: impl IntoIterator<Item = Value>) -> Op {
     edit.create(At::End(block), NewOp::new(RETURN).operands(values))
 }
@@ -84,14 +75,6 @@ pub fn enclose(edit: &mut Edit, at: At, new: NewOp, ops: &[Op], values: &[Value]
     let body = edit.create_block(edit.region(wrapper, 0), None, &[]);
     edit.move_ops(ops, At::End(body));
     end_block(edit, body, values.iter().copied());
-    wrapper
-}
-
-/// Moves `ops` into a new op of one region, whose results stand for those of theirs that are used outside.
-pub fn wrap(edit: &mut Edit, at: At, new: NewOp, ops: &[Op]) -> Op {
-    let values = escaping_results(edit, ops);
-    let wrapper = enclose(edit, at, new, ops, &values);
-    use_results_outside(edit, wrapper);
     wrapper
 }
 

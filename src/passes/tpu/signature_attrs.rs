@@ -1,19 +1,13 @@
 //! The function that a `tf_device.cluster_func` runs, and the attributes of its arguments and results.
 
+use crate::dialects::func::ARGUMENT_ATTRS;
 use crate::ir::{Attr, Block, Dict, Ir, Op, PassResult, Reason, SymbolTables, Why};
 use crate::rewrite::Rewriter;
-
-pub const ARGUMENT_ATTRS: &str = "arg_attrs";
-pub const RESULT_ATTRS: &str = "res_attrs";
 
 /// Each step stores the function's whole list again, so a long list is written in batches.
 const MAX_STEPS: usize = 32;
 
 static BATCH: Reason = Reason::new("annotated-batch", "{1} more arguments or results of {0} get {2}");
-
-pub fn argument_attr(ir: &Ir, function: Op, index: usize, name: &str) -> Option<Attr> {
-    ir.attr(function, ARGUMENT_ATTRS)?.as_array()?.get(index)?.as_dict()?.get(name)
-}
 
 /// The function of a `tf_device.cluster_func`, and its entry block.
 pub fn cluster_function(ir: &Ir, symbols: &mut SymbolTables, call: Op) -> PassResult<(Op, Block)> {

@@ -1,8 +1,8 @@
 //! Resource variables: the ops that read and write them, and the device that holds one.
 
 use super::attributes::DEVICE;
-use super::signature_attrs::argument_attr;
 use crate::analysis::tf::holds_resource;
+use crate::dialects::func::argument_attrs;
 use crate::ir::{Attr, Ir, Op, Type, Value};
 use crate::rewrite::NewOp;
 
@@ -31,7 +31,7 @@ pub fn device_of(ir: &Ir, value: Value) -> Option<Attr> {
         return ir.attr(op, DEVICE);
     }
     let block = ir.argument_owner(value).filter(|&block| ir.is_entry_block(block))?;
-    argument_attr(ir, ir.block_op(block)?, ir.value_index(value), "tf.device")
+    argument_attrs(ir, ir.block_op(block)?, ir.value_index(value)).get("tf.device")
 }
 
 /// A packed variable's device stands for a set of devices, each with a copy.

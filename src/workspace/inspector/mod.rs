@@ -1,6 +1,7 @@
 //! What the inspector says about a selection, as generic sections.
 
 mod identity;
+mod protos;
 mod queries;
 
 pub use identity::{ops_from_same_line, summary};
@@ -17,6 +18,7 @@ const MAX_ENTRIES: usize = 100;
 #[rustfmt::skip]
 static ABOUT_OPS: &[fn(Lens, Op) -> Option<Section>] = &[
     identity::attributes,
+    protos::decoded,
     identity::location,
 ];
 

@@ -18,7 +18,7 @@ pub static PASS: Pass = Pass::new(
 .on_modules()
 .differing(
     "The clusters of a block are formed in the order of their first ops; TensorFlow's order comes from a hash table. \
-     A cluster with several partitioned outputs is replicated, where TensorFlow fails to verify.",
+     A partitioned output that is not the cluster's first result is wired to its own pieces; TensorFlow misnumbers them.",
 );
 
 const REPLICATED_INPUT: &str = "tf.TPUReplicatedInput";

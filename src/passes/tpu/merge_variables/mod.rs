@@ -72,14 +72,14 @@ fn merge(rw: &mut Rewriter, accesses: &mut Accesses, execute: Execute, merges: &
     let updates: Vec<(usize, Op)> = merges.values().filter_map(|merge| merge.update).collect();
     // TensorFlow lets the number of an updating result excuse the operand of that number too.
     let excused: FxHashSet<usize> = updates.iter().map(|&(result, _)| result).collect();
-    let mut types = rw.operand_types(execute.op).enumerate();
-    if let Some((index, _)) = types.find(|&(index, ty)| holds_resource(ty) && !excused.contains(&index)) {
+    let stray =
+        rw.operand_types(execute.op).enumerate().find(|&(index, ty)| holds_resource(ty) && !excused.contains(&index));
+    if let Some((index, _)) = stray {
         let cause = format!(
             "operand #{index} is a resource that is neither read nor written to; it may have failed to be hoisted"
         );
         return Err(rw.error(execute.op, cause));
     }
-    drop(types);
     updates.iter().for_each(|&(_, assign)| accesses.forget(rw, assign));
     let why = merges
         .keys()

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 static SPLIT: Reason =
     Reason::new("split", "the host ops of {0} leave for a launch on {1}, which runs beside it in {2}");
 static COPIED: Reason = Reason::new("copied-for-core", "{0} runs a copy of the mapped ops for core {1}");
-static ADDRESSED: Reason =
+static IDLE: Reason =
     Reason::new("idle-host", "{0} has no work, as ops that are not mapped run only on the first core's host");
 
 pub fn unmark(edit: &mut Edit, op: Op) {
@@ -34,7 +34,7 @@ pub fn run_side_by_side(rw: &mut Rewriter, transfers: &Transfers, hosts: &[Attr]
     let launches = rw.step(SPLIT.of((cluster, hosts[0])), |edit| split(edit, cluster, hosts, address, side))?;
     for (core, launch) in launches.into_iter().enumerate().skip(1) {
         let Some(end) = body_terminator(rw, launch).map(At::Before) else { continue };
-        rw.step(if is_mapped { COPIED.of((launch, core)) } else { ADDRESSED.of(launch) }, |edit| {
+        rw.step(if is_mapped { COPIED.of((launch, core)) } else { IDLE.of(launch) }, |edit| {
             let mut mapping = Mapping::default();
             if !address.is_empty() {
                 mapping.values.extend(address.iter().copied().zip(transfers.channels.create_address(edit, end, core)));

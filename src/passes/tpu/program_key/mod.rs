@@ -4,9 +4,10 @@ mod compiles;
 
 use super::IndexSet;
 use super::attributes::DEVICE;
-use super::region_ops::{LAUNCH, ancestor_beside, body_ops, body_terminator, bypass_results, escaping_results};
-use super::region_ops::{new_launch, parent_named, return_instead, wrap};
+use super::region_ops::{LAUNCH, ancestor_beside, body_ops, body_terminator, bypass_results};
+use super::region_ops::{new_launch, parent_named, return_instead};
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason};
+use crate::passes::tf::clusters::{live_outs, wrap_ops};
 use crate::rewrite::{At, Edit, Options, Pass, Rewriter};
 use compiles::Compiles;
 
@@ -64,7 +65,9 @@ fn put_compile_first(rw: &mut Rewriter, compiles: &mut Compiles, op: Op) -> Pass
     let place = Evidence::ParentRegionOfOp(op);
     match launch {
         Some(launch) => {
-            rw.step(SPLIT.of((op, compile)).seeing(place), |edit| split_launch(edit, launch, op, compile_launch))
+            let lacks_key = |&op: &Op| rw.has_attr(op, SPLITS) && compiles.key_before(rw, op).is_none();
+            let waiting: Vec<Op> = body_ops(rw, launch).into_iter().filter(lacks_key).collect();
+            rw.step(SPLIT.of((op, compile)).seeing(place), |edit| split_launch(edit, launch, &waiting, compile_launch))
         }
         None => {
             rw.step(RAISED.of((op, compile)).seeing(place), |edit| edit.move_op(compile_launch, At::Before(op)))?;
@@ -87,11 +90,15 @@ fn with_dependents(ir: &Ir, launch: Op, op: Op) -> Vec<Op> {
     found.into_iter().collect()
 }
 
-fn split_launch(edit: &mut Edit, launch: Op, op: Op, compile_launch: Op) {
+/// Each waiting op gets a launch of its own, unless an earlier one takes it along.
+fn split_launch(edit: &mut Edit, launch: Op, waiting: &[Op], compile_launch: Op) {
     let device = edit.attr(launch, DEVICE).unwrap_or_else(|| Attr::string(""));
-    let moved = with_dependents(edit, launch, op);
     bypass_results(edit, launch);
-    wrap(edit, At::After(compile_launch), new_launch(device), &moved);
-    let still_needed = escaping_results(edit, &body_ops(edit, launch));
+    for &op in waiting {
+        if edit.parent_op(op) == Some(launch) {
+            wrap_ops(edit, &with_dependents(edit, launch, op), At::After(compile_launch), new_launch(device));
+        }
+    }
+    let still_needed = live_outs(edit, &body_ops(edit, launch));
     return_instead(edit, launch, new_launch(device), &still_needed);
 }

@@ -44,7 +44,7 @@ pub struct CompileMetadata {
     #[prost(bytes = "vec", optional, tag = "21")]
     compile_options: Option<Vec<u8>>,
     #[prost(string, tag = "22")]
-    pub module_name: String,
+    module_name: String,
     #[prost(bool, tag = "23")]
     use_shardy: bool,
 }
@@ -70,7 +70,7 @@ pub struct Argument {
     #[prost(bool, tag = "9")]
     pub unrestricted_layout: bool,
     #[prost(string, tag = "10")]
-    pub name: String,
+    name: String,
     #[prost(bool, tag = "11")]
     requires_broadcast: bool,
     #[prost(bool, repeated, tag = "12")]

@@ -1,10 +1,12 @@
 //! The protocol buffers that TPU ops carry in string attributes.
 
 mod compile_metadata;
+mod describe;
 mod sharding;
 mod sharding_text;
 
 pub use compile_metadata::CompileMetadata;
+pub use describe::decoded_attrs;
 pub use sharding::{Sharding, ShardingKind};
 
 use crate::ir::{Op, Severity};

@@ -99,7 +99,7 @@ impl Sharding {
     }
 
     /// The core of each tile, in row-major order; `None` if the iota is malformed or has too many.
-    fn cores(&self) -> Option<Vec<i64>> {
+    pub fn cores(&self) -> Option<Vec<i64>> {
         if self.iota_shape.is_empty() {
             return Some(self.devices.clone());
         }

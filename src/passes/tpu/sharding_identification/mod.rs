@@ -5,8 +5,9 @@ mod search;
 use super::attributes::{CORES_PER_REPLICA, SHARDING, SHARDING_V2, USE_SPMD, cores_per_replica, string_attr};
 use super::protos::{Sharding, ShardingKind, warn_malformed};
 use super::region_ops::{CLUSTER_FUNC, returned};
-use super::signature_attrs::{ARGUMENT_ATTRS, Annotation, RESULT_ATTRS, annotate, argument_attr, cluster_function};
+use super::signature_attrs::{Annotation, annotate, cluster_function};
 use super::variables::{ASSIGN, PARTITIONED_INPUT, PARTITIONED_OUTPUT, READ};
+use crate::dialects::func::{ARGUMENT_ATTRS, RESULT_ATTRS, argument_attrs};
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Severity, SymbolTables, Value, Why};
 use crate::rewrite::{Options, Pass, Rewriter};
 use rustc_hash::FxHashSet;
@@ -18,7 +19,7 @@ pub static PASS: Pass = Pass::new(
     run,
 )
 .on_modules()
-.differing("A sharding that cannot be decoded is passed on as it is, as in TensorFlow, but with a warning.");
+.differing("A sharding that cannot be decoded is passed on as it is, as in TensorFlow, but with a warning. An op on a core that the replica lacks is an error.");
 
 static PARTITIONED: Reason =
     Reason::new("from-partitioned-op", "{1} of {0} is sharded as {2} says, outside the cluster");
@@ -150,7 +151,7 @@ impl Computation {
     fn share_between_aliases(&self, ir: &Ir, choices: &mut [Option<Choice>]) -> PassResult {
         let (arguments, results) = choices.split_at_mut(self.argument_count);
         for (index, argument) in arguments.iter_mut().enumerate() {
-            let aliased = argument_attr(ir, self.function, index, "tf.aliasing_output").and_then(Attr::as_i64);
+            let aliased = argument_attrs(ir, self.function, index).get("tf.aliasing_output").and_then(Attr::as_i64);
             let aliased = aliased.and_then(|aliased| usize::try_from(aliased).ok());
             let Some(aliased) = aliased.filter(|&aliased| aliased < results.len()) else { continue };
             let copy = |choice, from: usize| Some(Choice { alias: Some(self.values[from]), ..choice });
