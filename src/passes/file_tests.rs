@@ -5,30 +5,13 @@
 //! `.expected` file beside it, which `UPDATE_EXPECT=1` rewrites. Every run is also undone and redone.
 
 use super::PASSES;
+use super::test_files::{files_under, pipeline_of};
 use crate::dialects::read;
 use crate::input::Lines;
 use crate::ir::{Diagnostic, Ir};
 use crate::rewrite::{EventKind, Journal, Phrase, parse_pipeline, phrases, run_stage, subject};
 use crate::syntax::{PrintOptions, print_to_string};
 use std::path::{Path, PathBuf};
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for path in std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            files.extend(files_under(&path));
-        } else if path.extension().is_some_and(|extension| extension == "mlir") {
-            files.push(path);
-        }
-    }
-    files.sort();
-    files
-}
-
-fn pipeline_of(text: &str) -> &str {
-    let pipeline = text.lines().find_map(|line| line.strip_prefix("// RUN:").or(line.strip_prefix("// pipeline:")));
-    pipeline.expect("the file names no pipeline").trim()
-}
 
 /// The text of a module, and the order of each of its use lists.
 fn fingerprint(ir: &Ir) -> (String, Vec<Vec<crate::ir::Use>>) {
@@ -88,7 +71,7 @@ fn run_file(text: &str) -> (String, Journal) {
 
 /// Checks all files, so that one failure does not hide the next. `ONLY=words` picks files by path.
 fn check_all(folder: &str, check: fn(&Path, &str)) {
-    let files = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+    let files = files_under(folder);
     assert!(!files.is_empty());
     let only = std::env::var("ONLY").unwrap_or_default();
     let fails = |path: &&PathBuf| {
@@ -112,7 +95,7 @@ fn examples_rewrite_something() {
 #[test]
 fn every_pass_has_a_test_and_an_example() {
     for folder in ["tests/passes", "www/examples"] {
-        let files = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+        let files = files_under(folder);
         let texts: Vec<String> = files.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
         let stages: Vec<_> = texts.iter().flat_map(|text| parse_pipeline(pipeline_of(text), &PASSES).unwrap()).collect();
         let flags = PASSES.iter().map(|pass| pass.flag);

@@ -7,6 +7,10 @@ mod tpu;
 
 #[cfg(test)]
 mod file_tests;
+#[cfg(test)]
+mod manual;
+#[cfg(test)]
+pub mod test_files;
 
 pub use tpu::decoded_attrs;
 

@@ -6,7 +6,7 @@ use crate::diff::{Diff, OpChange, longest_increasing};
 use crate::ir::{self, Block, Op, Value, ValueDef};
 use crate::workspace::protocol::Change;
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::ops::Range;
 
 /// Rows of both sides that belong together. Stretches cover both sides, in order.
@@ -38,14 +38,20 @@ trait Counterparts {
     fn after(&self, old: Element) -> Option<Element>;
     fn is_modified(&self, old: Op, new: Op) -> bool;
     fn has_moved(&self, old: Op, new: Op) -> bool;
+    /// Whether this op or block of the new side was put in its place, as opposed to having stayed there.
+    fn was_placed(&self, new: Element) -> bool;
 }
 
-struct SameIds<'a>(&'a Side, &'a Side);
+struct SameIds<'a> {
+    before: &'a Side,
+    after: &'a Side,
+    placed: FxHashSet<Element>,
+}
 
 impl SameIds<'_> {
     /// A value that takes over another's name and type reads the same.
     fn read_alike(&self, mut old: impl Iterator<Item = Value>, mut new: impl Iterator<Item = Value>) -> bool {
-        let Self(before, after) = self;
+        let Self { before, after, .. } = self;
         let alike = |a, b| after.names.are_alike(a, b) && before.ir.ty(a) == after.ir.ty(b);
         old.all(|a| new.next().is_some_and(|b| alike(a, b))) && new.next().is_none()
     }
@@ -57,20 +63,24 @@ fn entry_arguments(ir: &ir::Ir, op: Op) -> impl Iterator<Item = Value> {
 
 impl Counterparts for SameIds<'_> {
     fn after(&self, old: Element) -> Option<Element> {
-        self.1.rows.contains(old).then_some(old)
+        self.after.rows.contains(old).then_some(old)
     }
 
     fn is_modified(&self, op: Op, _: Op) -> bool {
-        let (old, new) = (&self.0.ir, &self.1.ir);
+        let (old, new) = (&self.before.ir, &self.after.ir);
         !(old.attrs(op) == new.attrs(op)
             && self.read_alike(old.operands(op).chain(old.results(op)), new.operands(op).chain(new.results(op)))
             && self.read_alike(entry_arguments(old, op), entry_arguments(new, op))
             && old.successors(op).eq(new.successors(op))
-            && (old.regions(op).is_empty() || self.0.op_text(op).text == self.1.op_text(op).text))
+            && (old.regions(op).is_empty() || self.before.op_text(op).text == self.after.op_text(op).text))
     }
 
     fn has_moved(&self, op: Op, _: Op) -> bool {
-        self.0.ir.parent_block(op) != self.1.ir.parent_block(op)
+        self.before.ir.parent_block(op) != self.after.ir.parent_block(op)
+    }
+
+    fn was_placed(&self, new: Element) -> bool {
+        self.placed.contains(&new)
     }
 }
 
@@ -104,6 +114,10 @@ impl Counterparts for Paired<'_> {
     fn has_moved(&self, _: Op, new: Op) -> bool {
         self.changes.get(&new) == Some(&OpChange::Moved)
     }
+
+    fn was_placed(&self, new: Element) -> bool {
+        matches!(new, Element::Op(op) if self.has_moved(op, op))
+    }
 }
 
 impl Alignment {
@@ -114,14 +128,15 @@ impl Alignment {
 
     /// Two moments of one run, with these changes between them.
     pub fn of_changes(before: &Side, after: &Side, changes: &[ir::Change]) -> Self {
+        let ids = SameIds { before, after, placed: changes.iter().copied().filter_map(placed_element).collect() };
         if changes.len() < after.rows.len() as usize / 8 + 1000 {
             let touched = touched_elements([before, after], changes);
             let [(old, old_rest), (new, new_rest)] = [before, after].map(|side| place_some(side, &touched));
             if old_rest == new_rest {
-                return align(before, after, &old, &new, &SameIds(before, after));
+                return align(before, after, &old, &new, &ids);
             }
         }
-        align(before, after, &place_all(before), &place_all(after), &SameIds(before, after))
+        align(before, after, &place_all(before), &place_all(after), &ids)
     }
 
     /// Two texts.
@@ -223,7 +238,9 @@ fn align(before: &Side, after: &Side, old: &[Placed], new: &[Placed], ids: &dyn 
     let mut has_partner = vec![false; new.len()];
     partners.iter().flatten().for_each(|&y| has_partner[y] = true);
     let pairs = partners.iter().enumerate().filter_map(|(x, &y)| Some((x, y?)));
-    let steady = longest_increasing(&pairs.filter(|&(x, y)| old[x].gap == new[y].gap).collect::<Vec<_>>());
+    let was_carried = |&(_, y): &(usize, usize)| new[y].element.with_holders(&after.ir).any(|holder| ids.was_placed(holder));
+    let (carried, stayed): (Vec<_>, Vec<_>) = pairs.filter(|&(x, y)| old[x].gap == new[y].gap).partition(was_carried);
+    let steady = steady_pairs(&stayed, &carried);
 
     let mut alignment = Alignment::default();
     let (mut x, mut y, mut gap) = (0, 0, 0);
@@ -259,6 +276,16 @@ fn align(before: &Side, after: &Side, old: &[Placed], new: &[Placed], ids: &dyn 
     let rest = after.rows.len() - alignment.stretches.last().map_or(0, |last| last.after.end);
     alignment.push([rest; 2], None, None);
     alignment
+}
+
+/// The pairs that are shown in place: first what stayed, then whatever was moved without passing any of that.
+fn steady_pairs(stayed: &[(usize, usize)], carried: &[(usize, usize)]) -> Vec<(usize, usize)> {
+    let mut steady = longest_increasing(stayed);
+    let passes_nothing = |&(x, y): &(usize, usize)| steady.partition_point(|pair| pair.0 < x) == steady.partition_point(|pair| pair.1 < y);
+    let in_place = longest_increasing(&carried.iter().copied().filter(passes_nothing).collect::<Vec<_>>());
+    steady.extend(in_place);
+    steady.sort_unstable();
+    steady
 }
 
 fn change_in_place(before: &Side, after: &Side, old: &Placed, new: &Placed, ids: &dyn Counterparts) -> Option<Change> {

@@ -39,6 +39,14 @@ impl Element {
         }
     }
 
+    /// This element, then each block and op that holds it.
+    pub fn with_holders(self, ir: &Ir) -> impl Iterator<Item = Element> {
+        std::iter::successors(Some(self), |&element| match element {
+            Self::Op(op) => ir.parent_block(op).map(Self::Header),
+            _ => element.op(ir).map(Self::Op),
+        })
+    }
+
     /// The last of `collect_with_contents`.
     pub fn end(self, ir: &Ir) -> Element {
         match self {

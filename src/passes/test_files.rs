@@ -1,0 +1,23 @@
+//! Finds the `.mlir` files that tests run.
+
+use std::path::{Path, PathBuf};
+
+/// `folder` is relative to the project.
+pub fn files_under(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).into_iter().flatten();
+    let mut files = Vec::new();
+    for path in entries.map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            files.extend(files_under(&path));
+        } else if path.extension().is_some_and(|extension| extension == "mlir") {
+            files.push(path);
+        }
+    }
+    files.sort();
+    files
+}
+
+pub fn pipeline_of(text: &str) -> &str {
+    let pipeline = text.lines().find_map(|line| line.strip_prefix("// RUN:").or(line.strip_prefix("// pipeline:")));
+    pipeline.expect("the file names no pipeline").trim()
+}

@@ -1,1 +1,0 @@
-//! Drives the workspace as the page does.
