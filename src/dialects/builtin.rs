@@ -36,10 +36,31 @@ static OPS: &[OpDef] = &[
         results: &[variadic("outputs", ANY)],
         traits: &[Trait::Pure],
         format: "($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict",
-        verify: Some(|ir, op| ir.require(op, ir.result_count(op) > 0, "expected at least one result for cast operation")),
+        verify: Some(|ir, op| {
+            ir.require(op, ir.result_count(op) > 0, "expected at least one result for cast operation")
+        }),
+        fold: Some(fold_conversion),
         ..OpDef::DEFAULT
     },
 ];
+
+static SAME_TYPES: Reason = Reason::new("same-type", "{0} converts {1} to the type that it has");
+static UNDONE: Reason = Reason::new("undone", "{0} undoes the op before it, which leaves {1}");
+
+fn fold_conversion(ir: &Ir, op: Op, _: &[Option<Attr>]) -> Fold {
+    let forward = |cast| {
+        let fits = ir.operand_types(cast).eq(ir.result_types(op));
+        fits.then(|| Fold::Each(ir.operands(cast).map(Fold::Value).collect()))
+    };
+    let undo = || {
+        let earlier = ir.defined_by(ir.operands(op).next()?, ir.name(op))?;
+        forward(earlier).filter(|_| ir.results(earlier).eq(ir.operands(op)))
+    };
+    forward(op)
+        .map(|fold| fold.because(&SAME_TYPES))
+        .or_else(|| Some(undo()?.because(&UNDONE)))
+        .unwrap_or(Fold::NoMatch)
+}
 
 fn parse_module(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     if parser.peek() == b'@' {
@@ -64,10 +85,18 @@ fn print_module(printer: &mut OpPrinter, op: Op) {
 }
 
 fn verify_module(ir: &Ir, op: Op) -> PassResult {
-    ir.require(op, ir.body(op).is_some(), "region #0 ('bodyRegion') failed to verify constraint: region with 1 blocks")?;
+    ir.require(
+        op,
+        ir.body(op).is_some(),
+        "region #0 ('bodyRegion') failed to verify constraint: region with 1 blocks",
+    )?;
     for name in ir.attrs(op).entries().iter().map(|entry| entry.0.as_str()) {
         let is_allowed = name.contains('.') || [SYMBOL_NAME, SYMBOL_VISIBILITY].contains(&name);
-        ir.require(op, is_allowed, format_args!("can only contain attributes with dialect-prefixed names, found: '{name}'"))?;
+        ir.require(
+            op,
+            is_allowed,
+            format_args!("can only contain attributes with dialect-prefixed names, found: '{name}'"),
+        )?;
     }
     Ok(())
 }

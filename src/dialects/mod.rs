@@ -44,6 +44,11 @@ pub static REGISTRY: Registry = Registry::new(&[
 #[rustfmt::skip]
 pub const CANONICALIZATIONS: &[&[Pattern]] = &[
     arith::PATTERNS,
+    func::PATTERNS,
+    cf::PATTERNS,
+    scf::PATTERNS,
+    memref::PATTERNS,
+    tensor::PATTERNS,
 ];
 
 /// Reads and verifies a module, as strictly as mlir-opt does.

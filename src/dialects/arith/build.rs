@@ -3,7 +3,7 @@
 use super::IntPredicate;
 use super::folds::sides_of;
 use super::predicates::PREDICATE;
-use crate::ir::{Attr, Ir, Type, Value};
+use crate::ir::{Attr, Ir, Op, Type, Use, Value};
 use crate::rewrite::{At, Edit, NewOp};
 
 /// `value` is an integer, a float or an elements attribute.
@@ -38,4 +38,12 @@ pub fn negate(edit: &mut Edit, at: At, condition: Value) -> Value {
 pub fn negated_condition(ir: &Ir, negation: Value) -> Option<Value> {
     let (condition, mask) = sides_of(ir, negation, "arith.xori")?;
     (ir.constant(mask)?.as_bool()? && condition != negation).then_some(condition)
+}
+
+/// Gives the first list of uses `true` and the second `false`, as constants in front of `op`.
+pub fn assume(edit: &mut Edit, op: Op, uses: &[Vec<Use>; 2]) {
+    for (uses, truth) in uses.iter().zip([true, false]).filter(|(uses, _)| !uses.is_empty()) {
+        let truth = edit.create_value(At::Before(op), constant(Attr::bool(truth)));
+        uses.iter().for_each(|&operand| edit.set_use(operand, truth));
+    }
 }

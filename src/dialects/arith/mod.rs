@@ -10,7 +10,7 @@ mod predicates;
 mod syntax;
 mod verify;
 
-pub use build::{binary, compare, constant, convert, negate, negated_condition, select};
+pub use build::{assume, binary, compare, constant, convert, negate, negated_condition, select};
 pub use folds::casts::trivial_cast;
 pub use ops::{FLOAT_BINARY, FLOAT_UNARY, INT_BINARY};
 pub use patterns::PATTERNS;

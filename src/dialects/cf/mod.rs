@@ -1,5 +1,6 @@
 //! The cf dialect: branches between the blocks of one region.
 
+mod patterns;
 mod switch;
 
 use super::type_rules::I32_LIST_ATTR;
@@ -7,6 +8,7 @@ use crate::ir::*;
 use crate::rewrite::NewOp;
 use crate::syntax::{CustomSyntax, Dialect};
 
+pub use patterns::PATTERNS;
 pub use switch::switch;
 
 pub static DIALECT: Dialect = Dialect {

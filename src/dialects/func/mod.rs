@@ -1,9 +1,11 @@
 //! The func dialect: functions, calls and returns.
 
+mod patterns;
 mod signature;
 mod syntax;
 mod verify;
 
+pub use patterns::PATTERNS;
 pub use signature::{ARGUMENT_ATTRS, RESULT_ATTRS, argument_attrs, attrs_array, result_attrs};
 
 use crate::ir::*;
@@ -14,8 +16,13 @@ pub static DIALECT: Dialect = Dialect {
     ops: &[OPS],
     custom: &[
         CustomSyntax { op: "func.func", parse: syntax::parse_function, print: syntax::print_function },
-        CustomSyntax { op: "func.call_indirect", parse: syntax::parse_indirect_call, print: syntax::print_indirect_call },
+        CustomSyntax {
+            op: "func.call_indirect",
+            parse: syntax::parse_indirect_call,
+            print: syntax::print_indirect_call,
+        },
     ],
+    constant_op: Some(|value, ty| value.as_symbol().and(ty.as_function()).map(|_| "func.constant")),
     ..Dialect::DEFAULT
 };
 

@@ -1,6 +1,6 @@
 //! The ops that read and write buffers, and ask for their shapes.
 
-use super::{ALIGNMENT, MEMREF, RANKED, effect, layout};
+use super::{ALIGNMENT, MEMREF, RANKED, effect, folds, layout};
 use crate::dialects::shaped;
 use crate::dialects::type_rules::{is_keyword_number, shapes_agree};
 use crate::ir::EffectKind::{Read, Write};
@@ -29,6 +29,7 @@ pub static OPS: &[OpDef] = &[
         attrs: ACCESS_ATTRS,
         verify: Some(|ir, op| shaped::verify_indices(ir, op, 0)),
         effects: Some(|ir, op| vec![effect(Read, ir.operand(op, 0))]),
+        fold: Some(folds::skip_cast),
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -38,6 +39,7 @@ pub static OPS: &[OpDef] = &[
         attrs: ACCESS_ATTRS,
         verify: Some(|ir, op| shaped::verify_indices(ir, op, 1)),
         effects: Some(|ir, op| vec![effect(Write, ir.operand(op, 1))]),
+        fold: Some(folds::skip_cast_of_target),
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -49,6 +51,7 @@ pub static OPS: &[OpDef] = &[
         format: "$kind $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,` type($memref) `)` `->` type($result)",
         verify: Some(verify_atomic),
         effects: Some(|ir, op| vec![effect(Read, ir.operand(op, 1)), effect(Write, ir.operand(op, 1))]),
+        fold: Some(folds::skip_cast_of_target),
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -58,6 +61,7 @@ pub static OPS: &[OpDef] = &[
         format: "$source `,` $target attr-dict `:` type($source) `to` type($target)",
         verify: Some(verify_copy),
         effects: Some(|ir, op| vec![effect(Read, ir.operand(op, 0)), effect(Write, ir.operand(op, 1))]),
+        fold: Some(folds::copy),
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -66,6 +70,7 @@ pub static OPS: &[OpDef] = &[
         operands: &[one("source", MEMREF)],
         results: &[one("cast", MEMREF)],
         verify: Some(|ir, op| shaped::verify_cast(ir, op, layout::are_cast_compatible)),
+        fold: Some(folds::cast),
         ..shaped::CAST
     },
     OpDef {
@@ -78,6 +83,7 @@ pub static OPS: &[OpDef] = &[
             ),
             one("index", INDEX),
         ],
+        fold: Some(folds::dim),
         ..shaped::DIM
     },
     OpDef {

@@ -1,7 +1,7 @@
 //! The ops that create and free buffers.
 
 use super::layout::{layout, memory_space, symbol_count};
-use super::{ALIGNMENT, MEMREF, RANKED, effect};
+use super::{ALIGNMENT, MEMREF, RANKED, effect, folds};
 use crate::dialects::{scf, shaped};
 use crate::ir::EffectKind::{Allocate, Free};
 use crate::ir::*;
@@ -32,6 +32,7 @@ pub static OPS: &[OpDef] = &[
         operands: &[one("memref", MEMREF)],
         format: "$memref attr-dict `:` type($memref)",
         effects: Some(|ir, op| vec![effect(Free, ir.operand(op, 0))]),
+        fold: Some(folds::skip_cast),
         ..OpDef::DEFAULT
     },
     OpDef {

@@ -2,8 +2,13 @@
 
 mod access;
 mod allocation;
+mod folds;
 mod global;
 mod layout;
+mod patterns;
+mod views;
+
+pub use patterns::PATTERNS;
 
 use super::arith;
 use crate::ir::*;
@@ -11,7 +16,7 @@ use crate::syntax::{CustomSyntax, Dialect};
 
 pub static DIALECT: Dialect = Dialect {
     name: "memref",
-    ops: &[access::OPS, allocation::OPS, global::OPS],
+    ops: &[access::OPS, allocation::OPS, global::OPS, views::OPS],
     custom: &[
         CustomSyntax { op: "memref.load", parse: access::parse_access, print: access::print_access },
         CustomSyntax { op: "memref.store", parse: access::parse_access, print: access::print_access },

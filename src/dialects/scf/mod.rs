@@ -1,9 +1,11 @@
 //! The scf dialect: loops and conditionals whose bodies are regions.
 
 mod parallel;
+mod patterns;
 mod syntax;
 mod verify;
 
+pub use patterns::{PATTERNS, replace_with_block};
 pub use syntax::{parse_body, print_arrow_types, print_body};
 pub use verify::{one_block_each, region_flow};
 

@@ -1,9 +1,20 @@
 //! What the memref and tensor dialects have in common.
 
+mod patterns;
+mod regroup;
+mod slice;
+
+pub use patterns::{because_of_constant, make_sizes_static, replace_and_cast_back, result_sizes};
+pub use regroup::{COLLAPSE, EXPAND};
+pub use slice::{IndexList, OFFSETS, SIZES, SLICE, STRIDES, Slice};
+
 use super::arith::trivial_cast;
 use super::type_rules::dynamic_count;
 use crate::ir::*;
 
+pub static WHOLE: Reason = Reason::new("whole-slice", "the slice of {0} covers everything, which leaves {1}");
+static STATIC_SIZE: Reason = Reason::new("known-size", "the type that {0} asks about says that the size is {1}");
+static GIVEN_SIZE: Reason = Reason::new("given-size", "the size that {0} asks for was given as {1}");
 static KNOWN_RANK: Reason = Reason::new("known-rank", "the type that {0} asks about has {1} dimensions");
 
 pub const CAST: OpDef = OpDef {
@@ -33,6 +44,37 @@ pub const RANK: OpDef = OpDef {
     }),
     ..OpDef::DEFAULT
 };
+
+pub const RESHAPE: OpDef = OpDef {
+    traits: &[Trait::Pure],
+    format: "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
+    verify: Some(regroup::verify_reshape),
+    name_hint: Some(port_name),
+    ..OpDef::DEFAULT
+};
+
+/// Folds a `dim` op; `None` unless it asks for a dimension that exists.
+/// `size_operand` knows which operand of a producer gives a dynamic dimension of its result.
+pub fn known_size(
+    ir: &Ir,
+    op: Op,
+    index: Option<Attr>,
+    size_operand: &dyn Fn(Op, usize) -> Option<Value>,
+) -> Option<Fold> {
+    let source = ir.operand(op, 0);
+    let dimension = asked_dimension(ir.ty(source), index)?;
+    let size = ir.ty(source).shape()?[dimension];
+    if size != DYNAMIC {
+        return Some(Fold::Constant(Attr::index(size)).because(&STATIC_SIZE));
+    }
+    let producer = ir.defining_op(source).and_then(|producer| ir.defined_by_known(source, ir.name(producer)));
+    Some(
+        producer
+            .and_then(|producer| size_operand(producer, dimension))
+            .map_or(Fold::NoMatch, Fold::Value)
+            .because(&GIVEN_SIZE),
+    )
+}
 
 /// The dimension of this number, if the type is known to have it.
 fn asked_dimension(ty: Type, index: Option<Attr>) -> Option<usize> {

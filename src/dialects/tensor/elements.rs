@@ -1,6 +1,6 @@
 //! The ops on a tensor's type and on its single elements.
 
-use super::{RANKED, TENSOR};
+use super::{CAST, RANKED, TENSOR, folds};
 use crate::dialects::type_rules::shapes_agree;
 use crate::dialects::{scf, shaped};
 use crate::ir::Trait::Pure;
@@ -14,7 +14,7 @@ const STATIC: TypeRule =
 
 pub static OPS: &[OpDef] = &[
     OpDef {
-        name: "tensor.cast",
+        name: CAST,
         summary: "Gives the same tensor under a type that says more, or less, about its shape.",
         operands: &[one("source", TENSOR)],
         results: &[one("cast", TENSOR)],
@@ -40,6 +40,7 @@ pub static OPS: &[OpDef] = &[
             ),
             one("index", INDEX),
         ],
+        fold: Some(folds::dim),
         ..shaped::DIM
     },
     OpDef {
@@ -68,6 +69,7 @@ pub static OPS: &[OpDef] = &[
         format: "$tensor `[` $indices `]` attr-dict `:` type($tensor)",
         verify: Some(|ir, op| shaped::verify_indices(ir, op, 0)),
         name_hint: Some(port_name),
+        fold: Some(folds::extract),
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -83,6 +85,7 @@ pub static OPS: &[OpDef] = &[
         format: "$scalar `into` $dest `[` $indices `]` attr-dict `:` type($dest)",
         verify: Some(|ir, op| shaped::verify_indices(ir, op, 1)),
         name_hint: Some(port_name),
+        fold: Some(folds::insert),
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -101,6 +104,7 @@ pub static OPS: &[OpDef] = &[
             )
         }),
         name_hint: Some(port_name),
+        fold: Some(folds::build),
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -112,6 +116,7 @@ pub static OPS: &[OpDef] = &[
         format: "$input (`[` $dynamicSizes^ `]`)? attr-dict `:` type($splat)",
         verify: Some(|ir, op| shaped::verify_dynamic_sizes(ir, op, ir.operand_count(op) - 1)),
         name_hint: Some(port_name),
+        fold: Some(folds::build),
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -146,7 +151,7 @@ fn are_bitcast_compatible(from: Type, to: Type) -> bool {
     from.element_or_self().bit_width() == to.element_or_self().bit_width() && shapes_agree(from, to)
 }
 
-pub fn are_cast_compatible(from: Type, to: Type) -> bool {
+fn are_cast_compatible(from: Type, to: Type) -> bool {
     from.element() == to.element() && shapes_agree(from, to)
 }
 

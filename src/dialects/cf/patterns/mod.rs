@@ -1,0 +1,103 @@
+//! The canonicalization patterns of `cf`, in the order in which they are tried.
+
+mod conditional;
+mod switch;
+
+use super::{Target, branch, targets};
+use crate::ir::{Attr, Block, Evidence, Ir, Op, Reason, Value, Why};
+use crate::rewrite::{At, Outcome, Pattern, Rewriter};
+use smallvec::SmallVec;
+
+const COND_BR: &[&str] = &["cf.cond_br"];
+const SWITCH: &[&str] = &["cf.switch"];
+
+pub const PATTERNS: &[Pattern] = &[
+    Pattern::new("assertion-holds", &["cf.assert"], &erase_true_assertion),
+    Pattern::new("blocks-joined", &["cf.br"], &join_blocks),
+    Pattern::new("constant-branch", COND_BR, &conditional::take_constant_branch),
+    Pattern::new("only-default", SWITCH, &switch::take_only_target),
+    Pattern::new("same-as-default", SWITCH, &switch::drop_default_cases),
+    Pattern::new("constant-branch", SWITCH, &switch::take_constant_case),
+    Pattern::new("block-bypassed", &["cf.br", "cf.cond_br", "cf.switch"], &bypass_forwarding_blocks),
+    Pattern::new("same-target", COND_BR, &conditional::merge_targets),
+    Pattern::new("already-decided", COND_BR, &conditional::follow_earlier_branch),
+    Pattern::new("condition-known", COND_BR, &conditional::propagate_condition),
+    Pattern::new("unreachable-target", COND_BR, &conditional::avoid_unreachable),
+    Pattern::new("already-decided", SWITCH, &switch::follow_earlier_switch),
+];
+
+static ASSERTION_HOLDS: Reason = Reason::new("assertion-holds", "{0} can never fail, as {1} is true");
+static JOINED: Reason = Reason::new("blocks-joined", "{0} is the only way into {1}, so the two blocks become one");
+static BYPASSED: Reason = Reason::new("block-bypassed", "{0} can skip {1}, which only branches on");
+static CONSTANT_BRANCH: Reason = Reason::new("constant-branch", "{0} always goes to {2}, as {1} is a constant");
+static ALREADY_DECIDED: Reason =
+    Reason::new("already-decided", "{0} is reached only from {1}, which has tested the same value");
+
+/// How far a chain of blocks that only branch on is followed, to see that it is no cycle.
+const MAX_CHAIN: usize = 32;
+
+fn erase_true_assertion(rw: &mut Rewriter, op: Op) -> Outcome {
+    let condition = rw.operand(op, 0);
+    let why = ASSERTION_HOLDS.of((op, condition)).seeing(Evidence::DefiningOp(condition));
+    rw.constant(condition).and_then(Attr::as_bool)?.then(|| rw.step(why, |edit| edit.erase(op)))
+}
+
+/// The branch that holds the block's only incoming edge, and which of its successors that is.
+#[inline]
+fn only_entrance(ir: &Ir, block: Block) -> Option<(Op, usize)> {
+    let mut edges = ir.incoming_edges(block);
+    edges.next().filter(|_| edges.next().is_none())
+}
+
+fn jump(rw: &mut Rewriter, why: Why, op: Op, successor: usize) -> Outcome {
+    let new = branch(targets(rw, op).get(successor)?);
+    Some(rw.step(why, |edit| _ = edit.replace_with_new(op, new)))
+}
+
+fn jump_on_constant(rw: &mut Rewriter, op: Op, successor: usize) -> Outcome {
+    let (selector, block) = (rw.operand(op, 0), rw.successors(op).nth(successor)?);
+    jump(rw, CONSTANT_BRANCH.of((op, selector, block)).seeing(Evidence::DefiningOp(selector)), op, successor)
+}
+
+fn join_blocks(rw: &mut Rewriter, op: Op) -> Outcome {
+    let (block, next) = (rw.parent_block(op)?, rw.successors(op).next()?);
+    only_entrance(rw, next).filter(|_| next != block)?;
+    let values: Vec<Value> = rw.operands(op).collect();
+    // Only in code that cannot be reached does a block get its own values as arguments.
+    values.iter().all(|&value| rw.value_block(value) != Some(next)).then(|| {
+        rw.step(JOINED.of((op, next)), |edit| {
+            edit.erase(op);
+            edit.inline_block(next, At::End(block), &values);
+        })
+    })
+}
+
+/// The `cf.br` that is all the block holds.
+#[inline]
+fn lone_branch(ir: &Ir, block: Block) -> Option<Op> {
+    ir.first_op(block).filter(|&op| ir.next_op(op).is_none() && ir.is(op, "cf.br") && ir.def(op).is_some())
+}
+
+/// The branch by which the block passes control and its arguments on.
+#[inline]
+fn forwarding_branch(ir: &Ir, block: Block) -> Option<Op> {
+    let onward = lone_branch(ir, block)?;
+    let mut chain = std::iter::successors(Some(onward), |&op| lone_branch(ir, ir.successors(op).next()?));
+    let keeps_to_itself = |&argument: &Value| ir.users(argument).all(|user| user == onward);
+    (chain.nth(MAX_CHAIN).is_none() && ir.arguments(block).iter().all(keeps_to_itself)).then_some(onward)
+}
+
+fn bypass_forwarding_blocks(rw: &mut Rewriter, op: Op) -> Outcome {
+    let skipped = rw.successors(op).find(|&block| forwarding_branch(rw, block).is_some())?;
+    let bypass = |Target { block, values }: Target| {
+        let Some(onward) = forwarding_branch(rw, block) else { return Some(Target { block, values }) };
+        let passed =
+            |value| if rw.argument_owner(value) == Some(block) { values[rw.value_index(value)] } else { value };
+        Some(Target { block: rw.successors(onward).next()?, values: rw.operands(onward).map(passed).collect() })
+    };
+    let targets: SmallVec<[Target; 2]> = targets(rw, op).into_iter().map(bypass).collect::<Option<_>>()?;
+    Some(rw.step(BYPASSED.of((op, skipped)), |edit| {
+        edit.set_successors(op, &targets.iter().map(|target| target.block).collect::<Vec<_>>());
+        edit.edit_successor_operands(op, |successor, passed| passed.clone_from(&targets[successor].values));
+    }))
+}

@@ -1,0 +1,97 @@
+//! Patterns on `scf.for`.
+
+use super::{body, hand_over, holds_only_terminator, rebuild, replace_with_block, yielded};
+use crate::dialects::arith::flags::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, OVERFLOW};
+use crate::dialects::scf::UNSIGNED;
+use crate::dialects::{arith, tensor};
+use crate::ir::{Evidence, Int, Ir, Op, Reason, Type, Value};
+use crate::rewrite::{At, Outcome, Rewriter};
+
+static NEVER_RUNS: Reason = Reason::new("trivial-loop", "{0} never runs its body");
+static RUNS_ONCE: Reason = Reason::new("trivial-loop", "{0} runs its body exactly once");
+static ONLY_YIELDS: Reason = Reason::new("trivial-loop", "{0} runs, and only ever yields values from outside");
+static CAST_INTO_LOOP: Reason = Reason::new("cast-into-loop", "{0} can carry the more precise type that {1} hides");
+
+#[derive(PartialEq)]
+pub enum Trips {
+    Zero,
+    One,
+    Several,
+}
+
+/// The constant that `upper` adds to `lower` without wrapping.
+fn distance(ir: &Ir, lower: Value, upper: Value, is_unsigned: bool) -> Option<Int> {
+    let sum = ir.defined_by_known(upper, "arith.addi").filter(|&sum| ir.operand(sum, 0) == lower)?;
+    let is_exact = OVERFLOW.is_set(ir, sum, if is_unsigned { NO_UNSIGNED_WRAP } else { NO_SIGNED_WRAP });
+    ir.constant(ir.operand(sum, 1))?.as_int().filter(|_| is_exact).cloned()
+}
+
+pub fn trips(ir: &Ir, [lower, upper, step]: [Value; 3], is_unsigned: bool) -> Option<Trips> {
+    let constant = |value| ir.constant(value)?.as_int();
+    let step = constant(step);
+    if lower == upper || step.is_some_and(Int::is_zero) {
+        return Some(Trips::Zero);
+    }
+    let order = if is_unsigned { Int::unsigned_cmp } else { Int::signed_cmp };
+    let (lower, upper) = match (constant(lower), constant(upper)) {
+        (Some(lower), Some(upper)) => (lower.clone(), upper.clone()),
+        (None, None) => {
+            distance(ir, lower, upper, is_unsigned).map(|distance| (Int::zero(distance.width()), distance))?
+        }
+        _ => return None,
+    };
+    if order(&upper, &lower).is_le() || (!is_unsigned && step?.is_negative()) {
+        return Some(Trips::Zero);
+    }
+    Some(if upper.sub(&lower).unsigned_cmp(step?).is_le() { Trips::One } else { Trips::Several })
+}
+
+pub fn remove_trivial_loop(rw: &mut Rewriter, op: Op) -> Outcome {
+    let bounds = [0, 1, 2].map(|index| rw.operand(op, index));
+    let trips = trips(rw, bounds, rw.has_attr(op, UNSIGNED))?;
+    let (block, _) = body(rw, op, 0)?;
+    let inits = || rw.operands(op).skip(bounds.len());
+    let (reason, values): (&Reason, Vec<Value>) = match trips {
+        Trips::Zero => (&NEVER_RUNS, inits().collect()),
+        Trips::One => (&RUNS_ONCE, [bounds[0]].into_iter().chain(inits()).collect()),
+        Trips::Several if holds_only_terminator(rw, rw.region(op, 0)) => (&ONLY_YIELDS, yielded(rw, op, 0)),
+        Trips::Several => return None,
+    };
+    let why = reason.of(op).seeing(Evidence::DefiningOp(bounds[0])).seeing(Evidence::DefiningOp(bounds[1]));
+    values.iter().all(|&value| rw.value_block(value) != Some(block)).then(|| {
+        rw.step(why, |edit| {
+            if trips == Trips::One {
+                replace_with_block(edit, op, block, &values)
+            } else {
+                edit.replace_op(op, &values)
+            }
+        })
+    })
+}
+
+/// Moves a cast of an initial value to the inside of the loop, and to its result.
+pub fn carry_precise_type(rw: &mut Rewriter, op: Op) -> Outcome {
+    let hidden = |(index, result)| {
+        let init = rw.operand(op, 3 + index);
+        let source = tensor::more_precise_source(rw, init).filter(|&source| rw.ty(source) != rw.ty(init))?;
+        rw.has_one_use(result).then_some((index, init, source))
+    };
+    let (index, init, source) = rw.results(op).enumerate().find_map(hidden)?;
+    let (block, exit) = body(rw, op, 0)?;
+    Some(rw.step(CAST_INTO_LOOP.of((op, init)).seeing(Evidence::DefiningOp(init)), |edit| {
+        let (precise, vague, argument) = (edit.ty(source), edit.ty(init), edit.arguments(block)[1 + index]);
+        let (mut operands, mut types): (Vec<Value>, Vec<Type>) =
+            (edit.operands(op).collect(), edit.result_types(op).collect());
+        (operands[3 + index], types[index]) = (source, precise);
+        let new = rebuild(edit, op, operands, types);
+        edit.set_type(argument, precise);
+        let inside = edit.create(At::Start(block), arith::convert(tensor::CAST, argument, vague));
+        edit.replace_uses_if(argument, edit.result(inside, 0), |ir, operand| ir.owner(operand) != inside);
+        let next =
+            edit.create_value(At::Before(exit), arith::convert(tensor::CAST, edit.operand(exit, index), precise));
+        edit.set_operand(exit, index, next);
+        let mut results: Vec<Value> = edit.results(new).collect();
+        results[index] = edit.create_value(At::After(new), arith::convert(tensor::CAST, results[index], vague));
+        hand_over(edit, op, new, &results);
+    }))
+}

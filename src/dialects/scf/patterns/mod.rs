@@ -1,0 +1,78 @@
+//! The canonicalization patterns of `scf`, in the order in which they are tried.
+
+mod carried;
+mod conditional;
+mod for_loop;
+mod joined_conditionals;
+mod straight;
+mod while_loop;
+
+use crate::ir::{Block, Ir, Op, Region, Type, Value};
+use crate::rewrite::{At, Edit, NewOp, Pattern};
+
+const IF: &[&str] = &["scf.if"];
+const FOR: &[&str] = &["scf.for"];
+const WHILE: &[&str] = &["scf.while"];
+const SEQUENTIAL: &[&str] = &["scf.if", "scf.for", "scf.while", "scf.index_switch", "scf.execute_region"];
+
+pub const PATTERNS: &[Pattern] = &[
+    Pattern::new("region-inlined", &["scf.execute_region"], &straight::inline_region),
+    Pattern::new("constant-case", &["scf.index_switch"], &straight::take_constant_case),
+    Pattern::new("branches-swapped", IF, &conditional::swap_branches),
+    Pattern::new("ifs-joined", IF, &joined_conditionals::join_neighbours),
+    Pattern::new("ifs-nested", IF, &joined_conditionals::join_nested),
+    Pattern::new("condition-known", IF, &conditional::propagate_condition),
+    Pattern::new("if-to-select", IF, &conditional::select_outer_values),
+    Pattern::new("empty-else", IF, &conditional::drop_empty_else),
+    Pattern::new("constant-case", IF, &straight::take_constant_branch),
+    Pattern::new("result-known", IF, &conditional::replace_known_results),
+    Pattern::new("trivial-loop", FOR, &for_loop::remove_trivial_loop),
+    Pattern::new("cast-into-loop", FOR, &for_loop::carry_precise_type),
+    Pattern::new("condition-known", WHILE, &while_loop::propagate_condition),
+    Pattern::new("comparison-known", WHILE, &while_loop::propagate_comparison),
+    Pattern::new("arguments-aligned", WHILE, &while_loop::align_arguments),
+    Pattern::new("if-moved-down", WHILE, &while_loop::move_if_down),
+    Pattern::new("one-source", SEQUENTIAL, &carried::forward_only_sources),
+    Pattern::new("carried-twice", SEQUENTIAL, &carried::merge_duplicates),
+    Pattern::new("carried-for-nothing", SEQUENTIAL, &carried::drop_unused),
+];
+
+/// The block of one of the op's regions, and its terminator.
+#[inline]
+fn body(ir: &Ir, op: Op, region: usize) -> Option<(Block, Op)> {
+    let block = ir.entry_block(ir.region(op, region))?;
+    Some((block, ir.last_op(block)?))
+}
+
+/// What the terminator of one of the op's regions hands on; nothing if the region is empty.
+fn yielded(ir: &Ir, op: Op, region: usize) -> Vec<Value> {
+    body(ir, op, region).map_or(Vec::new(), |(_, terminator)| ir.operands(terminator).collect())
+}
+
+fn holds_only_terminator(ir: &Ir, region: Region) -> bool {
+    ir.region_ops(region).nth(1).is_none()
+}
+
+/// Makes an op like `op` in front of it, with other operands and results, and moves the regions over.
+fn rebuild(edit: &mut Edit, op: Op, operands: Vec<Value>, results: Vec<Type>) -> Op {
+    let new = edit.create(At::Before(op), NewOp::like(edit, op).operands(operands).results(results));
+    for index in 0..edit.regions(op).len() {
+        edit.move_blocks(edit.region(op, index), edit.region(new, index), None);
+    }
+    new
+}
+
+/// Erases `old` in favour of `new`, which has taken over its regions.
+fn hand_over(edit: &mut Edit, old: Op, new: Op, results: &[Value]) {
+    edit.note_replacement(old, new);
+    edit.results(old).zip(results).for_each(|(old, &new)| edit.replace_value(old, new));
+    edit.erase(old);
+}
+
+/// Puts the ops of one of its blocks in the place of `op`.
+pub fn replace_with_block(edit: &mut Edit, op: Op, block: Block, arguments: &[Value]) {
+    let Some(terminator) = edit.last_op(block) else { return };
+    edit.inline_block(block, At::Before(op), arguments);
+    edit.replace_op(op, &edit.operands(terminator).collect::<Vec<_>>());
+    edit.erase(terminator);
+}
