@@ -9,7 +9,10 @@ mod memref;
 pub mod scf;
 mod shaped;
 mod tensor;
+pub mod quant;
+pub mod stablehlo;
 pub mod tf;
+pub mod tfl;
 pub mod tf_device;
 pub mod tf_executor;
 mod tf_saved_model;
@@ -33,6 +36,11 @@ pub static REGISTRY: Registry = Registry::new(&[
     &ub::DIALECT,
     &memref::DIALECT,
     &tensor::DIALECT,
+    &quant::DIALECT,
+    &quant::forks::TFLITE,
+    &quant::forks::TENSORFLOW,
+    &stablehlo::DIALECT,
+    &tfl::DIALECT,
     &tf::DIALECT,
     &tf::TYPE_DIALECT,
     &tf_device::DIALECT,

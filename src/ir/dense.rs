@@ -153,6 +153,17 @@ impl Dense {
         self.scalar_indices().map_while(|index| self.float_at(index))
     }
 
+    /// The floats that are stored: one for a splat.
+    pub fn stored_f64s(&self) -> impl Iterator<Item = f64> {
+        let is_f32 = self.ty.element_or_self() == Type::f32();
+        let count = if self.is_splat() { self.len().min(1) } else { self.len() };
+        // Weights are f32 by the million, and need no general conversion.
+        (0..count).map_while(move |index| match is_f32 {
+            true => Some(f32::from_le_bytes(*self.bytes.get(4 * index..)?.first_chunk()?).into()),
+            false => self.float_at(index).map(Float::to_f64),
+        })
+    }
+
     /// Every element, as `Attr::as_i64` reads it. `None` for floats and past `MAX_FOLDED_ELEMENTS`.
     pub fn to_i64s(&self) -> Option<Vec<i64>> {
         let element = self.ty.element().filter(|element| element.is_int_or_index())?;

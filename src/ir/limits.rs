@@ -27,6 +27,9 @@ pub const MAX_INT_VALUE_BITS: u32 = 1 << 14;
 /// The most elements of a constant that a fold may create, unless they are all equal.
 pub const MAX_FOLDED_ELEMENTS: usize = 1 << 24;
 
+/// The most scales that a pass gives one weight. A splat can have any number of channels in a few bytes.
+pub const MAX_CHANNELS: usize = 1 << 20;
+
 /// The most rewrites in one run of a pipeline.
 pub const MAX_REWRITES: usize = 20_000_000;
 

@@ -19,3 +19,5 @@ pub use op_printer::{
 };
 pub use registry::{CustomSyntax, Dialect, Registry};
 mod index_list;
+mod short_number;
+pub use short_number::short_number;

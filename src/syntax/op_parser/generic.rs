@@ -10,6 +10,13 @@ impl OpParser<'_> {
     pub fn generic_op(&mut self, block: Block) -> PResult<Op> {
         let at = self.at();
         let mut state = OpState::new(self.quoted_op_name()?, Some(at));
+        self.generic_after_name(&mut state)?;
+        state.location = self.trailing_location()?;
+        Ok(self.append(block, &state))
+    }
+
+    /// From the operands to the type. Some custom forms end so.
+    pub fn generic_after_name(&mut self, state: &mut OpState) -> PResult<()> {
         if !self.eat("(") {
             return Err(self.expected("'(' to start operand list"));
         }
@@ -18,10 +25,10 @@ impl OpParser<'_> {
             return Err(self.expected("')' to end operand list"));
         }
         if self.peek() == b'[' {
-            self.successor_list(&mut state)?;
+            self.successor_list(state)?;
         }
         if self.eat("<") {
-            self.properties(&mut state)?;
+            self.properties(state)?;
         }
         if self.eat("(") {
             let outer = std::mem::replace(&mut self.inner_dialect, self.default_dialect);
@@ -29,7 +36,7 @@ impl OpParser<'_> {
             self.inner_dialect = outer;
             state.regions.extend(regions?);
         }
-        self.attr_dict(&mut state)?;
+        self.attr_dict(state)?;
         if !self.eat(":") {
             return Err(self.expected("':' followed by operation type"));
         }
@@ -38,10 +45,9 @@ impl OpParser<'_> {
         if inputs.len() != operands.len() {
             return Err(self.error_at(type_at, format!("expected {} operand types but had {}", operands.len(), inputs.len())));
         }
-        self.add_operands(&mut state, &operands, inputs)?;
+        self.add_operands(state, &operands, inputs)?;
         state.results.extend_from_slice(results);
-        state.location = self.trailing_location()?;
-        Ok(self.append(block, &state))
+        Ok(())
     }
 
     fn quoted_op_name(&mut self) -> PResult<OpName> {

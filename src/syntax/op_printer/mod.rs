@@ -117,6 +117,12 @@ impl<'a> OpPrinter<'a> {
     pub fn generic_op(&mut self, op: Op) {
         let ir = self.ir;
         self.marked(MarkKind::OpName(op), |printer| printer.string(ir.name(op).as_bytes()));
+        self.generic_after_name(op);
+    }
+
+    /// From the operands to the type. Some custom forms end so.
+    pub fn generic_after_name(&mut self, op: Op) {
+        let ir = self.ir;
         self.write("(");
         self.values(ir.operands(op));
         self.write(")");

@@ -1,0 +1,90 @@
+//! Turns TensorFlow's lookup tables into TFLite's, if TFLite can run every one of them.
+
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Type, Why};
+use crate::rewrite::{GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
+use indexmap::IndexSet;
+
+pub static PASS: Pass = Pass::new(
+    "tfl-legalize-hashtables-tf",
+    "Turns read-only TensorFlow hash tables between strings and i64 into TFLite's.",
+    run,
+)
+.on_modules()
+.differing("A table_id counts the distinct shared names from 1; the original's is a hash of the name.");
+
+const TABLE: &str = "tf.HashTableV2";
+const ACCESSES: &[(&str, &str)] = &[
+    ("tf.LookupTableFindV2", "tfl.hashtable_find"),
+    ("tf.LookupTableImportV2", "tfl.hashtable_import"),
+    ("tf.LookupTableSizeV2", "tfl.hashtable_size"),
+];
+
+static TABLE_LEGALIZED: Reason =
+    Reason::new("legalized-table", "{0} maps {1} to {2} and is only filled and read, so it becomes tfl.hashtable");
+static ACCESS_LEGALIZED: Reason = Reason::new("legalized-access", "{0} takes a TFLite table, so it becomes {1}");
+static TYPES: Reason =
+    Reason::new("table-types", "{0} maps {1} to {2}; TFLite's tables map strings to i64 or i64 to strings");
+static USER: Reason = Reason::new("table-user", "{0} goes to {1}, and TFLite has only find, import and size");
+static OTHER_TABLE: Reason = Reason::new("other-table", "{0} stays because {1} does: all tables are converted or none");
+static UNKNOWN_TABLE: Reason = Reason::new("unknown-table", "{0} stays: {1} does not come from a TFLite table");
+
+fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    let tables = rw.collect_named(module, TABLE);
+    if let Some(&unfit) = tables.iter().find(|&&table| check_table(rw, table).is_err()) {
+        for &table in &tables {
+            rw.refuse(check_table(rw, table).err().unwrap_or_else(|| OTHER_TABLE.of((table, unfit))));
+        }
+        return Ok(());
+    }
+    if tables.is_empty() {
+        return Ok(());
+    }
+    let names: IndexSet<_> = tables.iter().map(|&table| shared_name(rw, table)).collect();
+    let table = |rw: &mut Rewriter, op| legalize_table(rw, op, names.get_index_of(shared_name(rw, op))? as i32 + 1);
+    let accesses: Vec<&str> = ACCESSES.iter().map(|access| access.0).collect();
+    let patterns = [Pattern::new("table", &[TABLE], &table), Pattern::new("table-access", &accesses, &legalize_access)];
+    apply_patterns(rw, module, &patterns, GreedyConfig::DEFAULT).map(|_| ())
+}
+
+fn shared_name(ir: &Ir, table: Op) -> &'static [u8] {
+    ir.attr(table, "shared_name").and_then(Attr::as_bytes).unwrap_or_default()
+}
+
+fn entry_types(ir: &Ir, table: Op) -> [Type; 2] {
+    ["key_dtype", "value_dtype"].map(|name| ir.attr(table, name).and_then(Attr::as_type).unwrap_or(Type::none()))
+}
+
+fn check_table(ir: &Ir, table: Op) -> Result<(), Why> {
+    let [key, value] = entry_types(ir, table);
+    let fits = |text: Type, id: Type| text.dialect_name() == Some("tf_type.string") && id.int_width() == Some(64);
+    if !fits(key, value) && !fits(value, key) {
+        return Err(TYPES.of((table, key, value)));
+    }
+    match ir.op_users(table).find(|&user| !ACCESSES.iter().any(|access| ir.is(user, access.0))) {
+        Some(user) => Err(USER.of((table, user)).seeing(Evidence::Users(ir.result(table, 0)))),
+        None => Ok(()),
+    }
+}
+
+fn legalize_table(rw: &mut Rewriter, table: Op, id: i32) -> Option<PassResult> {
+    let [key, value] = entry_types(rw, table);
+    let handle = Type::tensor(&[1], crate::dialects::tf::resource_type(&[]));
+    let new = NewOp::new("tfl.hashtable").results([handle]).attr("table_id", Attr::i32(id));
+    let new = new.attr("key_dtype", Attr::of_type(key)).attr("value_dtype", Attr::of_type(value));
+    let why = TABLE_LEGALIZED.of((table, key, value)).seeing(Evidence::Users(rw.results(table).next()?));
+    Some(rw.step(why, |edit| drop(edit.replace_with_new(table, new))))
+}
+
+fn legalize_access(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
+    let (handle, name) = (rw.operands(op).next()?, ACCESSES.iter().find(|access| rw.is(op, access.0))?.1);
+    if rw.defined_by(handle, "tfl.hashtable").is_none() {
+        // A table of TensorFlow's gets its turn later.
+        if rw.defined_by(handle, TABLE).is_none() {
+            rw.refuse(UNKNOWN_TABLE.of((op, handle)).seeing(Evidence::DefiningOp(handle)));
+        }
+        return None;
+    }
+    let new = NewOp::new(name).operands(rw.operands(op)).results(rw.result_types(op));
+    let why = ACCESS_LEGALIZED.of((op, name)).seeing(Evidence::DefiningOp(handle));
+    Some(rw.step(why, |edit| drop(edit.replace_with_new(op, new))))
+}

@@ -1,0 +1,97 @@
+//! Lets a quantized function return floats if its caller would only dequantize the result.
+//!
+//! The function's last step, from its 32-bit sums to 8 bits, becomes the dequantization, so nothing is rounded twice.
+
+use crate::dialects::quant::{Granularity, Uniform};
+use crate::ir::{Attr, Dense, Evidence, FUNCTION_TYPE, Ir, Op, PassResult, Reason, SymbolTables, Type, Value, Why};
+use crate::rewrite::{At, Edit, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
+use std::cell::RefCell;
+
+pub static PASS: Pass = Pass::new(
+    "tf-stablehlo-merge-fusion-with-dequantize",
+    "Moves the dequantization of a quantized function's result into the function.",
+    run,
+)
+.on_modules();
+
+const DEQUANTIZE: &str = "stablehlo.uniform_dequantize";
+
+static MERGED: Reason =
+    Reason::new("merged", "{0} is only dequantized, so {1} now dequantizes its sums instead of rounding them to 8 bits");
+static USED_QUANTIZED: Reason = Reason::new("used-quantized", "{0} stays quantized, as {1} needs it");
+static NOT_FUSED: Reason = Reason::new("not-quantized-function", "{0} stays: the name {1} does not start with quantized_");
+static PER_AXIS: Reason = Reason::new("per-axis", "{0} stays: its result has more than one scale");
+static NO_REQUANTIZE: Reason = Reason::new("no-requantize", "{0} stays: {1} does not end in a quantize op");
+
+struct Fusion {
+    function: Op,
+    ret: Op,
+    requantize: Op,
+}
+
+fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    let symbols = RefCell::new(SymbolTables::default());
+    let merge = |rw: &mut Rewriter, call| {
+        let result = rw.results(call).next().filter(|_| rw.result_count(call) == 1)?;
+        let ty = Uniform::of(rw.ty(result))?;
+        let function = symbols.borrow_mut().resolve_attr(rw, call, "callee")?;
+        let fusion = check_call(rw, call, function, &ty).map_err(|why| rw.refuse(why)).ok()?;
+        Some(rw.step(MERGED.of((call, function)).seeing(Evidence::Users(result)), |edit| merge(edit, result, &fusion)))
+    };
+    apply_patterns(rw, module, &[Pattern::new("merge-dequantize", &["func.call"], &merge)], GreedyConfig::DEFAULT)
+        .map(|_| ())
+}
+
+fn check_call(ir: &Ir, call: Op, function: Op, ty: &Uniform) -> Result<Fusion, Why> {
+    if let Some(user) = ir.op_users(call).find(|&user| !ir.is(user, DEQUANTIZE)) {
+        return Err(USED_QUANTIZED.of((call, user)).seeing(Evidence::Users(ir.result(call, 0))));
+    }
+    let name = ir.symbol_name(function).unwrap_or_default();
+    if !name.starts_with("quantized_") {
+        return Err(NOT_FUSED.of((call, name)));
+    }
+    if ty.granularity != Granularity::Tensor {
+        return Err(PER_AXIS.of(call));
+    }
+    let fusion = || {
+        let ret = ir.last_op(ir.body(function)?).filter(|&op| ir.is(op, "func.return"))?;
+        Some(Fusion { function, ret, requantize: ir.defined_by(ir.operands(ret).next()?, "stablehlo.uniform_quantize")? })
+    };
+    fusion().ok_or_else(|| NO_REQUANTIZE.of((call, function)))
+}
+
+fn merge(edit: &mut Edit, result: Value, &Fusion { function, ret, requantize }: &Fusion) {
+    let real = edit.ty(result).with_element(Type::f32());
+    edit.set_type(result, real);
+    for dequantize in edit.users(result).collect::<Vec<_>>() {
+        edit.replace_op(dequantize, &[result]);
+    }
+    let inputs = edit.signature(function).map_or(&[][..], |signature| signature.0);
+    edit.set_attr(function, FUNCTION_TYPE, Attr::of_type(Type::function(inputs, &[real])));
+    edit.remove_attr(function, "res_attrs");
+
+    let at = At::Before(requantize);
+    let op = |edit: &mut Edit, name, operands: &[Value]| {
+        edit.create_value(at, NewOp::new(name).operands(operands.iter().copied()).results([real]))
+    };
+    let scalar = |edit: &mut Edit, value: f64| {
+        let ty = Type::tensor(&[], Type::f32());
+        let value = Attr::dense(Dense::from_f64s(ty, [value]));
+        edit.create_value(at, NewOp::new("stablehlo.constant").attr("value", value).results([ty]))
+    };
+    let sums = edit.operand(requantize, 0);
+    let mut output = op(edit, DEQUANTIZE, &[sums]);
+    // The 8-bit range did the work of the activation, which only the function's name records.
+    let name = edit.symbol_name(function).unwrap_or_default();
+    if name.contains("_relu6_") {
+        let (low, high) = (scalar(edit, 0.0), scalar(edit, 6.0));
+        output = op(edit, "stablehlo.clamp", &[low, output, high]);
+    } else if name.contains("_relu_") {
+        let low = scalar(edit, 0.0);
+        output = op(edit, "chlo.broadcast_maximum", &[output, low]);
+    }
+    edit.set_operand(ret, 0, output);
+    if !edit.has_used_results(requantize) {
+        edit.erase(requantize);
+    }
+}

@@ -1,0 +1,137 @@
+//! A quantize op followed by a dequantize op: how a float value is marked with the type that it is to have.
+
+use super::rounding::{self, Arithmetic};
+use super::scales;
+use crate::dialects::quant::Uniform;
+use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Type, Use, Value, Why};
+use crate::rewrite::{At, Edit, NewOp, Rewriter};
+
+static MARKED: Reason =
+    Reason::new("marked-weight", "{0} is a weight of {1}, so it gets 8 bits with {2}; the largest error is {3}");
+static REUSED: Reason = Reason::new("reused-pair", "{0} is already marked with the type that {1} needs");
+static TOO_SMALL: Reason =
+    Reason::new("too-small", "{0} stays float for {1}: it has {2} elements, and a weight needs {3}");
+pub static NO_SCALE: Reason = Reason::new("no-scale", "{0} stays float: {1}");
+pub static PLAIN_CONSTANT: Reason = Reason::new("plain-constant", "{0} becomes arith.constant, the form that weights have");
+pub static NOT_A_WEIGHT: Reason = Reason::new("not-a-weight", "{0} stays float for {1}, whose operand {2} is no weight");
+static STATS: Reason = Reason::new("dropped-statistics", "{0} describes an activation, and those stay float here");
+
+pub const DIFFERENCES: &str = "A weight that holds an infinity or a NaN stays float. A skipped weight is a refusal, not a remark.";
+
+/// The names that one dialect has for the two ops.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Pair {
+    pub quantize: &'static str,
+    pub dequantize: &'static str,
+}
+
+pub const TFL: Pair = Pair { quantize: "tfl.quantize", dequantize: "tfl.dequantize" };
+pub const TF: Pair = Pair { quantize: "quantization.qcast", dequantize: "quantization.dcast" };
+
+impl Pair {
+    /// Gives the quantize op and the dequantized value.
+    pub fn insert(self, edit: &mut Edit, at: At, value: Value, element: Type) -> (Op, Value) {
+        let (real, quantized) = (edit.ty(value), edit.ty(value).with_element(element));
+        let new = NewOp::new(self.quantize).operands([value]).results([quantized]);
+        let quantize = edit.create(at, if self == TFL { new.attr("qtype", Attr::of_type(quantized)) } else { new });
+        let new = NewOp::new(self.dequantize).operands(edit.results(quantize)).results([real]);
+        (quantize, edit.create_value(At::After(quantize), new))
+    }
+
+    /// The quantized value that `value` is dequantized from.
+    pub fn source(self, ir: &Ir, value: Value) -> Option<Value> {
+        Some(ir.operand(ir.defined_by(value, self.dequantize)?, 0))
+    }
+}
+
+/// The elements of a constant of floats.
+pub fn float_constant(ir: &Ir, value: Value) -> Option<&'static Dense> {
+    ir.constant(value)?.as_dense().filter(|dense| dense.ty().element_or_self().is_float())
+}
+
+/// A constant of f32 whose uses are being given quantize and dequantize pairs.
+pub struct Weight {
+    pub op: Op,
+    pub value: Value,
+    pub reals: &'static Dense,
+    pair: Pair,
+    /// For each axis asked for so far, the dequantized value.
+    marked: Vec<(Option<usize>, Value)>,
+}
+
+impl Weight {
+    pub fn of(ir: &Ir, op: Op, pair: Pair) -> Option<Self> {
+        let value = ir.results(op).next()?;
+        let reals = float_constant(ir, value).filter(|_| ir.ty(value).element() == Some(Type::f32()))?;
+        Some(Self { op, value, reals, pair, marked: Vec::new() })
+    }
+
+    pub fn size(&self) -> i64 {
+        self.reals.ty().element_count().map_or(i64::MAX, |count| count as i64)
+    }
+
+    pub fn check_size(&self, user: Op, least: i64) -> Result<(), Why> {
+        if self.size() < least { Err(TOO_SMALL.of((self.op, user, self.size(), least))) } else { Ok(()) }
+    }
+
+    /// Puts a pair between the weight and this use, with a scale for each index of `axis` or else one for all.
+    /// Says whether it did.
+    pub fn mark(&mut self, rw: &mut Rewriter, operand: Use, axis: Option<usize>) -> PassResult<bool> {
+        let user = rw.owner(operand);
+        let reuse = |rw: &mut Rewriter, marked: Value| {
+            let why = REUSED.of((self.op, user)).seeing(Evidence::Users(self.value));
+            rw.step(why, |edit| edit.set_use(operand, marked)).map(|()| true)
+        };
+        if let Some(&(_, marked)) = self.marked.iter().find(|entry| entry.0 == axis) {
+            return reuse(rw, marked);
+        }
+        let ty = match scales::for_weight(self.reals, axis) {
+            Ok(ty) => ty,
+            Err(cause) => {
+                rw.refuse(NO_SCALE.of((self.op, cause)));
+                return Ok(false);
+            }
+        };
+        let element = ty.to_type();
+        if let Some(marked) = self.existing_pair(rw, element, user) {
+            return reuse(rw, marked);
+        }
+        let rounded = rw.is_recording().then(|| rounding::quantize(self.reals, &ty, Arithmetic::Double)).flatten();
+        let error = rounded.map_or("unknown".into(), |rounded| rounded.error());
+        let why = MARKED.of((self.op, user, describe_scales(&ty), error)).seeing(Evidence::Uses(self.value));
+        let marked = rw.step(why, |edit| {
+            let (_, marked) = self.pair.insert(edit, At::After(self.op), self.value, element);
+            edit.set_use(operand, marked);
+            marked
+        })?;
+        self.marked.push((axis, marked));
+        Ok(true)
+    }
+
+    /// A pair of the input's that goes through this type and stands in front of `user`.
+    fn existing_pair(&self, ir: &Ir, element: Type, user: Op) -> Option<Value> {
+        let is_fit = |&op: &Op| ir.is(op, self.pair.quantize) && ir.ty(ir.result(op, 0)).element() == Some(element);
+        let precedes_user = |op: Op| {
+            let holder = ir.parent_block(op).and_then(|block| ir.ancestor_in_block(block, user));
+            holder.is_some_and(|holder| ir.is_before(op, holder))
+        };
+        let mut ends = ir.users(self.value).filter(is_fit).flat_map(|op| ir.op_users(op));
+        ends.find(|&op| ir.is(op, self.pair.dequantize) && precedes_user(op)).map(|op| ir.result(op, 0))
+    }
+}
+
+fn describe_scales(ty: &Uniform) -> String {
+    match ty.grids[..] {
+        [grid] => format!("a scale of {}", crate::syntax::short_number(grid.scale)),
+        _ => format!("a scale for each of {} channels", ty.grids.len()),
+    }
+}
+
+/// Erases the ops of this name, which record the range of a value and pass it on.
+pub fn drop_statistics(rw: &mut Rewriter, function: Op, name: &str) -> PassResult {
+    for op in rw.collect_named(function, name) {
+        let input = rw.operand(op, 0);
+        rw.step(STATS.of(op), |edit| edit.replace_op(op, &[input]))?;
+    }
+    Ok(())
+}

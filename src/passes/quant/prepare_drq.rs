@@ -1,0 +1,71 @@
+//! Marks the weights of TensorFlow's lifted `composite_…` calls for 8 bits.
+
+use super::pairs::{self, NOT_A_WEIGHT, PLAIN_CONSTANT, TF, Weight};
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Use, Why};
+use crate::rewrite::{GreedyConfig, NewOp, OptionDef, OptionKind, Options, Pass, Pattern, Rewriter, apply_patterns};
+
+const PER_CHANNEL: &str = "enable-per-channel-quantization";
+const MIN_ELEMENTS: i64 = 1024;
+
+pub static PASS: Pass = Pass::new(
+    "quant-prepare-quantize-drq",
+    "Marks the large weights of calls to composite functions with an 8-bit type.",
+    run,
+)
+.on_modules()
+.with_options(&[OptionDef::new(PER_CHANNEL, OptionKind::Bool, "false", "Gives each output channel its own scale.")])
+.differing(pairs::DIFFERENCES);
+
+static NO_KERNEL: Reason = Reason::new(
+    "no-quantized-form",
+    "{0} stays float for {1}, which is no call of a composite convolution, product or gather",
+);
+
+/// A word in a composite function's name, the operand that is its weight, and that weight's axis of channels.
+const COMPOSITES: &[(&str, usize, Option<usize>)] =
+    &[("conv2d", 1, Some(3)), ("matmul", 1, None), ("einsum", 1, None), ("conv3d", 1, Some(4)), ("gather", 0, None)];
+
+fn run(rw: &mut Rewriter, module: Op, options: &Options) -> PassResult {
+    let mark = |rw: &mut Rewriter, op| Some(mark_uses(rw, Weight::of(rw, op, TF)?, options.flag(PER_CHANNEL)));
+    let patterns = [
+        Pattern::new("plain-constant", &["tf.Const"], &respell_constant),
+        Pattern::new("prepare-weight", &["arith.constant"], &mark),
+    ];
+    for function in rw.children(module).filter(|&op| rw.is(op, "func.func")).collect::<Vec<_>>() {
+        pairs::drop_statistics(rw, function, "quantization.stats")?;
+        if !apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT)? {
+            return Err(rw.error(function, "quant-prepare-quantize-drq failed: its rewrites do not settle"));
+        }
+    }
+    Ok(())
+}
+
+fn respell_constant(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
+    let value = rw.attr(op, "value").filter(|_| rw.result_types(op).all(|ty| ty.has_static_shape()))?;
+    let is_dense = matches!(value.kind(), crate::ir::AttrKind::Dense(_) | crate::ir::AttrKind::DenseStrings { .. });
+    let new = NewOp::new("arith.constant").attr("value", value).results([value.ty().filter(|_| is_dense)?]);
+    Some(rw.step(PLAIN_CONSTANT.of(op), |edit| drop(edit.replace_with_new(op, new))))
+}
+
+fn mark_uses(rw: &mut Rewriter, mut weight: Weight, is_per_channel: bool) -> PassResult {
+    for operand in rw.uses(weight.value).filter(|&operand| !rw.is(rw.owner(operand), TF.quantize)).collect::<Vec<_>>() {
+        match check_use(rw, &weight, operand) {
+            Ok(axis) => drop(weight.mark(rw, operand, axis.filter(|_| is_per_channel))?),
+            Err(why) => rw.refuse(why.seeing(Evidence::Uses(weight.value))),
+        }
+    }
+    Ok(())
+}
+
+/// Gives the weight's axis of channels, if it has one.
+fn check_use(ir: &Ir, weight: &Weight, operand: Use) -> Result<Option<usize>, Why> {
+    let (user, index) = (ir.owner(operand), ir.operand_number(operand));
+    let callee = ir.attr(user, "f").and_then(|callee| callee.as_symbol()).filter(|_| ir.is(user, "tf.PartitionedCall"));
+    let composite = callee.filter(|name| name.starts_with("composite_"));
+    let kind = composite.and_then(|name| COMPOSITES.iter().find(|entry| name.contains(entry.0)));
+    let &(_, weight_index, axis) = kind.ok_or_else(|| NO_KERNEL.of((weight.op, user)))?;
+    if index != weight_index {
+        return Err(NOT_A_WEIGHT.of((weight.op, user, index)));
+    }
+    weight.check_size(user, MIN_ELEMENTS).map(|()| axis)
+}

@@ -1,0 +1,155 @@
+//! Marks the weights of a TFLite model for 8 bits or for f16. Activations stay float.
+//!
+//! `conv(x, w)` becomes `conv(x, dequantize(quantize(w)))`; `tfl-quantize` does the rest.
+
+use super::pairs::{self, NOT_A_WEIGHT, PLAIN_CONSTANT, TFL, Weight};
+use super::{kernels, rounding};
+use crate::ir::{Attr, Dict, Evidence, Ir, Op, PassResult, Reason, Use, Why};
+use crate::rewrite::{
+    At, GreedyConfig, NewOp, OptionDef, OptionKind, Options, Pass, Pattern, Rewriter, apply_patterns,
+};
+
+const PER_CHANNEL: &str = "enable-dynamic-range-per-channel-quantization";
+const PER_CHANNEL_DENSE: &str = "enable-dynamic-range-per-channel-quantization-for-dense-layers";
+const MIN_ELEMENTS: &str = "min-elements-for-weights";
+const FLOAT16: &str = "enable-float16-quantization";
+const CUSTOM_OPS: &str = "enable-custom-op-quantization";
+
+pub static PASS: Pass = Pass::new(
+    "tfl-prepare-quantize-dynamic-range",
+    "Marks the large weights of a TFLite model with an 8-bit type, or stores all constants as f16.",
+    run,
+)
+.on_functions()
+.with_options(&[
+    OptionDef::new(PER_CHANNEL, OptionKind::Bool, "true", "Gives each output channel its own scale."),
+    OptionDef::new(PER_CHANNEL_DENSE, OptionKind::Bool, "true", "Does so for fully connected layers too."),
+    OptionDef::new(MIN_ELEMENTS, OptionKind::Int, "1024", "Smaller weights stay float."),
+    OptionDef::new(FLOAT16, OptionKind::Bool, "false", "Stores every f32 constant as f16 instead."),
+    OptionDef::new(CUSTOM_OPS, OptionKind::Text, "", "The operands of custom ops that are weights: Op=1-3,Other=2."),
+])
+.differing(pairs::DIFFERENCES);
+
+static RESPELLED: Reason = Reason::new("respelled-cast", "{0} becomes a plain {1}");
+static HALVED: Reason = Reason::new("stored-as-f16", "{0} is stored as f16; the largest error is {1}");
+static ASYMMETRIC: Reason =
+    Reason::new("asymmetric-inputs", "{0} has 8-bit weights, so it quantizes its input as it runs, asymmetrically");
+static NO_KERNEL: Reason =
+    Reason::new("no-quantized-form", "{0} stays float for {1}, which has no form with 8-bit weights");
+static UNLISTED: Reason =
+    Reason::new("unlisted-custom-op", "{0} stays float for {1}: enable-custom-op-quantization does not list operand {2}");
+static PARTIAL: Reason =
+    Reason::new("partial-lstm", "{0} stays float: {1} takes all its weights in 8 bits or none, and {2} is too small");
+
+struct Settings<'a> {
+    options: &'a Options,
+    min_elements: i64,
+    custom_weights: Vec<(&'a str, Vec<usize>)>,
+}
+
+fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
+    let indices = |text: &str| text.split('-').map(|index| index.parse().ok()).collect();
+    let custom_weights = kernels::custom_settings(CUSTOM_OPS, options.text(CUSTOM_OPS), indices)
+        .map_err(|message| rw.error(function, message))?;
+    let settings = Settings { options, min_elements: options.int(MIN_ELEMENTS), custom_weights };
+    for op in rw.walk(function).collect::<Vec<_>>() {
+        respell(rw, op)?;
+    }
+    pairs::drop_statistics(rw, function, "quantfork.stats")?;
+    let prepare = |rw: &mut Rewriter, op| {
+        let weight = Weight::of(rw, op, TFL)?;
+        Some(if options.flag(FLOAT16) { store_as_f16(rw, &weight) } else { mark_uses(rw, weight, &settings) })
+    };
+    let patterns = [Pattern::new("prepare-weight", &["arith.constant"], &prepare)];
+    apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT).map(|_| ())
+}
+
+/// Brings constants and casts to the one spelling that the rest of the pass looks for.
+fn respell(rw: &mut Rewriter, op: Op) -> PassResult {
+    let (name, attr) = match rw.name(op) {
+        "tfl.pseudo_const" => match rw.attr(op, "value") {
+            Some(value) if crate::dialects::tfl::fits_arith_constant(value, rw.ty(rw.result(op, 0))) => {
+                ("arith.constant", Some(("value", value)))
+            }
+            _ => return Ok(()),
+        },
+        "tfl.quantize" | "quantfork.qcast" => (TFL.quantize, Some(("qtype", Attr::of_type(rw.ty(rw.result(op, 0)))))),
+        "tfl.dequantize" | "quantfork.dcast" => (TFL.dequantize, None),
+        _ => return Ok(()),
+    };
+    let mut attrs = attr.map_or(Dict::empty(), |(name, value)| Dict::empty().with(name, value));
+    if let Some(mark) = rw.attr(op, "volatile").filter(|_| rw.dialect(op) == "quantfork") {
+        attrs = attrs.with("volatile", mark);
+    }
+    let why = if name == "arith.constant" { PLAIN_CONSTANT.of(op) } else { RESPELLED.of((op, name)) };
+    rw.step(why, |edit| match edit.is(op, name) {
+        true if edit.attrs(op) == attrs => {}
+        true => edit.set_attrs(op, attrs),
+        false => {
+            let new = NewOp::new(name).operands(edit.operands(op)).results(edit.result_types(op)).attrs(attrs);
+            edit.replace_with_new(op, new);
+        }
+    })
+}
+
+fn store_as_f16(rw: &mut Rewriter, weight: &Weight) -> PassResult {
+    let is_computed_with = |ir: &Ir, operand: Use| !ir.is(ir.owner(operand), "func.return");
+    if !rw.uses(weight.value).any(|operand| is_computed_with(rw, operand)) {
+        return Ok(());
+    }
+    let rounded = rounding::to_f16(weight.reals);
+    rw.step(HALVED.of((weight.op, rounded.error())).seeing(Evidence::Uses(weight.value)), |edit| {
+        let constant = NewOp::new("arith.constant").results([rounded.stored.ty()]);
+        let half = edit.create(At::After(weight.op), constant.attr("value", Attr::dense(rounded.stored)));
+        let widen = NewOp::new(TFL.dequantize).operands(edit.results(half)).results([edit.ty(weight.value)]);
+        let widened = edit.create_value(At::After(half), widen);
+        edit.replace_uses_if(weight.value, widened, is_computed_with);
+    })
+}
+
+fn mark_uses(rw: &mut Rewriter, mut weight: Weight, settings: &Settings) -> PassResult {
+    for operand in rw.uses(weight.value).collect::<Vec<_>>() {
+        let user = rw.owner(operand);
+        if rw.is(user, TFL.quantize) {
+            continue;
+        }
+        let axis = match check_use(rw, &weight, operand, settings) {
+            Ok(axis) => axis,
+            Err(why) => {
+                rw.refuse(why.seeing(Evidence::Uses(weight.value)));
+                continue;
+            }
+        };
+        const ATTR: &str = "asymmetric_quantize_inputs";
+        let has_attr = kernels::dynamic_range(rw.name(user)).is_some_and(|kernel| kernel.has_asymmetric_inputs);
+        if weight.mark(rw, operand, axis)? && has_attr && rw.bool_attr(user, ATTR) != Some(true) {
+            rw.step(ASYMMETRIC.of(user), |edit| edit.set_attr(user, ATTR, Attr::bool(true)))?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives the axis whose indices get a scale each, if any.
+fn check_use(ir: &Ir, weight: &Weight, operand: Use, settings: &Settings) -> Result<Option<usize>, Why> {
+    let (user, index) = (ir.owner(operand), ir.operand_number(operand));
+    if let Some(code) = kernels::custom_code(ir, user) {
+        if !settings.custom_weights.iter().any(|(name, indices)| *name == code && indices.contains(&index)) {
+            return Err(UNLISTED.of((weight.op, user, index)));
+        }
+        return weight.check_size(user, settings.min_elements).map(|()| None);
+    }
+    let kernel = kernels::dynamic_range(ir.name(user)).ok_or_else(|| NO_KERNEL.of((weight.op, user)))?;
+    if !kernel.weights.contains(&index) {
+        return Err(NOT_A_WEIGHT.of((weight.op, user, index)));
+    }
+    weight.check_size(user, settings.min_elements)?;
+    if ir.is(user, "tfl.unidirectional_sequence_lstm") {
+        let constant = |&index: &usize| ir.defined_by(ir.operands(user).nth(index)?, "arith.constant");
+        let mut weights = kernel.weights.iter().filter_map(constant).filter_map(|op| Weight::of(ir, op, TFL));
+        if let Some(small) = weights.find(|other| other.size() < settings.min_elements) {
+            return Err(PARTIAL.of((weight.op, user, small.op)));
+        }
+    }
+    let is_allowed = settings.options.flag(PER_CHANNEL_DENSE) || !ir.is(user, "tfl.fully_connected");
+    Ok(kernel.channel_axis.filter(|_| settings.options.flag(PER_CHANNEL) && is_allowed))
+}

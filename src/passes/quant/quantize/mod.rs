@@ -1,0 +1,190 @@
+//! Runs a TFLite op on integers if it stands between dequantize and quantize ops, then stores the weights so.
+//!
+//! `quantize(add(dequantize(a), dequantize(b)))` becomes `add(a, b)`.
+
+mod absorb;
+mod settings;
+mod verify;
+
+use super::pairs::{self, TFL};
+use super::rounding::{self, Arithmetic};
+use crate::dialects::quant::{Storage, Uniform, is_quantized};
+use crate::ir::{Attr, Evidence, Op, PassResult, Reason, Trait, Type, Why};
+use crate::rewrite::{GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
+use rustc_hash::FxHashSet;
+use settings::Settings;
+
+pub static PASS: Pass = Pass::new(
+    "tfl-quantize",
+    "Merges dequantize and quantize ops into the TFLite op between them, and stores marked weights as integers.",
+    run,
+)
+.on_functions()
+.with_options(settings::OPTIONS)
+.differing(
+    "qdq-conversion-mode=Strict is not supported. An op with side effects whose results stay as they are, such as an \
+     LSTM under dynamic range, is rewritten in place; the original leaves unused copies of it. The types that each \
+     kernel accepts are not verified, and of TFLite's constant folds only those on shapes and plain arithmetic run.",
+);
+
+/// As many as MLIR's greedy driver makes.
+const MAX_SWEEPS: usize = 10;
+
+static ROUND_TRIP: Reason = Reason::new("round-trip", "{0} only undoes {1}, so {2} serves");
+static RESTORED: Reason =
+    Reason::new("restored-constant", "{0} feeds {1}, which stays float, so the constant is used as it was");
+static SHARED: Reason = Reason::new("shared", "{0} stays float: it shares {1} with {2}, which stays float");
+static DEQUANTIZES_ITSELF: Reason = Reason::new("takes-quantized-weight", "{0} can dequantize {1} itself");
+static STORED: Reason = Reason::new("stored-constant", "{0} takes a constant, so it is done now; the largest error is {1}");
+static MISMATCH: Reason = Reason::new("mismatched-type", "{0} stays: {1} has no scales that fit the constant's shape");
+
+fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
+    let settings = Settings::read(options).map_err(|message| rw.error(function, message))?;
+    let mut sweep = Sweep { settings: &settings, refused: FxHashSet::default() };
+    for _ in 0..MAX_SWEEPS {
+        apply_patterns(rw, function, &[], GreedyConfig::DEFAULT)?;
+        let before = rw.rewrite_count();
+        // From the last op to the first: the float copies that numeric verification makes depend on the order.
+        for op in rw.walk_post_order(function).collect::<Vec<_>>().into_iter().rev() {
+            if !rw.is_erased(op) && rw.has_used_results(op) {
+                sweep.visit(rw, op)?;
+            }
+        }
+        if rw.rewrite_count() == before {
+            break;
+        }
+    }
+    let arithmetic = if options.flag(settings::LEGACY) { Arithmetic::Legacy } else { Arithmetic::Double };
+    let store = |rw: &mut Rewriter, op| store_constant(rw, op, arithmetic);
+    apply_patterns(rw, function, &[Pattern::new("store-constant", &["tfl.quantize"], &store)], GreedyConfig::DEFAULT)?;
+    if options.flag(settings::WHOLE_MODEL) {
+        verify::remove_marks(rw, function)?;
+    }
+    Ok(())
+}
+
+struct Sweep<'a> {
+    settings: &'a Settings<'a>,
+    /// An op is reached from each of its neighbours in each sweep; one refusal is enough.
+    refused: FxHashSet<Op>,
+}
+
+impl Sweep<'_> {
+    fn visit(&mut self, rw: &mut Rewriter, op: Op) -> PassResult {
+        match rw.name(op) {
+            "tfl.quantize" => self.visit_quantize(rw, op),
+            "tfl.dequantize" => self.visit_dequantize(rw, op),
+            "tfl.transpose_conv" | "tfl.embedding_lookup" if self.settings.folds_weights => take_quantized_weight(rw, op),
+            _ => Ok(()),
+        }
+    }
+
+    fn visit_quantize(&mut self, rw: &mut Rewriter, quantize: Op) -> PassResult {
+        let input = rw.operand(quantize, 0);
+        let Some(producer) = rw.defining_op(input) else { return Ok(()) };
+        if let Some(source) = TFL.source(rw, input) {
+            if rw.ty(source) != rw.ty(rw.result(quantize, 0)) {
+                return Ok(());
+            }
+            let why = ROUND_TRIP.of((quantize, producer, source)).seeing(Evidence::DefiningOp(input));
+            return rw.step(why, |edit| edit.replace_op(quantize, &[source]));
+        }
+        if !self.settings.is_dynamic_range && !is_quantized(rw.ty(input)) && !rw.has_trait(producer, Trait::ConstantLike) {
+            self.attempt(rw, producer)?;
+        }
+        Ok(())
+    }
+
+    /// Tries each user in turn, and stops at the first that stays float.
+    fn visit_dequantize(&mut self, rw: &mut Rewriter, dequantize: Op) -> PassResult {
+        let value = rw.result(dequantize, 0);
+        let users: Vec<Op> = rw.users(value).collect();
+        for (index, &user) in users.iter().enumerate() {
+            if rw.is_erased(user) || !rw.operands(user).any(|operand| operand == value) || self.attempt(rw, user)? {
+                continue;
+            }
+            for &untried in users[index + 1..].iter().filter(|&&other| other != user) {
+                if !absorb::is_boundary(rw, untried) {
+                    self.refuse(rw, untried, SHARED.of((untried, value, user)).seeing(Evidence::Users(value)));
+                }
+            }
+            return restore_constant(rw, dequantize, user);
+        }
+        Ok(())
+    }
+
+    /// Says whether the op is as quantized as it can be.
+    fn attempt(&mut self, rw: &mut Rewriter, op: Op) -> PassResult<bool> {
+        if absorb::is_boundary(rw, op) {
+            return Ok(false);
+        }
+        if !self.settings.is_quantizable(rw, op) && self.settings.verifies_whole_model() {
+            self.refuse(rw, op, absorb::NO_KERNEL.of(op));
+            return verify::copy_for_float_model(rw, op);
+        }
+        match absorb::plan(rw, op, self.settings) {
+            Ok(_) if self.settings.verifier.is_some() && verify::is_verified(rw, op) => {}
+            Ok(plan) => {
+                if let Some(why) = plan.weights_only.clone() {
+                    self.refuse(rw, op, why);
+                }
+                absorb::apply(rw, op, &plan, self.settings)?;
+            }
+            Err(why) => {
+                self.refuse(rw, op, why);
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn refuse(&mut self, rw: &mut Rewriter, op: Op, why: Why) {
+        if self.refused.insert(op) {
+            rw.refuse(why);
+        }
+    }
+}
+
+/// Takes the pair off a constant that a float op needs.
+fn restore_constant(rw: &mut Rewriter, dequantize: Op, float_user: Op) -> PassResult {
+    let quantize = rw.defined_by(rw.operand(dequantize, 0), TFL.quantize);
+    let constant = quantize.and_then(|op| rw.defined_by(rw.operand(op, 0), "arith.constant"));
+    let is_f32 = |value: &Attr| value.ty().and_then(Type::element) == Some(Type::f32());
+    let Some(value) = constant.and_then(|op| rw.attr(op, "value")).filter(is_f32) else { return Ok(()) };
+    let new = NewOp::new("tfl.pseudo_const").attr("value", value).results(rw.result_types(dequantize));
+    let why = RESTORED.of((dequantize, float_user)).seeing(Evidence::Users(rw.result(dequantize, 0)));
+    rw.step(why, |edit| drop(edit.replace_with_new(dequantize, new)))
+}
+
+/// Two kernels accept a quantized weight beside float operands.
+fn take_quantized_weight(rw: &mut Rewriter, op: Op) -> PassResult {
+    let weight = rw.operand(op, 1);
+    let Some(source) = TFL.source(rw, weight) else { return Ok(()) };
+    let is_lookup = rw.is(op, "tfl.embedding_lookup");
+    let is_accepted = match Storage::of(rw.ty(source).element_or_self()).map(|kept| (kept.is_signed, kept.width)) {
+        Some((_, 8)) => true,
+        Some((true, 4)) => is_lookup,
+        Some((true, 16)) => !is_lookup,
+        _ => false,
+    };
+    if !is_accepted || (is_lookup && rw.ty(rw.result(op, 0)).element() != Some(Type::f32())) {
+        return Ok(());
+    }
+    let why = DEQUANTIZES_ITSELF.of((op, source)).seeing(Evidence::DefiningOp(weight));
+    rw.step(why, |edit| edit.set_operand(op, 1, source))
+}
+
+fn store_constant(rw: &mut Rewriter, quantize: Op, arithmetic: Arithmetic) -> Option<PassResult> {
+    let (input, qtype) = (rw.operand(quantize, 0), rw.attr(quantize, "qtype")?);
+    let (reals, ty) = (pairs::float_constant(rw, input)?, qtype.as_type()?);
+    let Some(rounded) = Uniform::of(ty).and_then(|uniform| rounding::quantize(reals, &uniform, arithmetic)) else {
+        rw.refuse(MISMATCH.of((quantize, ty)));
+        return None;
+    };
+    let why = STORED.of((quantize, rounded.error())).seeing(Evidence::DefiningOp(input));
+    let mut new = NewOp::new("tfl.pseudo_qconst").attr("qtype", qtype).attr("value", Attr::dense(rounded.stored));
+    if let Some(mark) = rw.attr(quantize, "volatile") {
+        new = new.attr("volatile", mark);
+    }
+    Some(rw.step(why, |edit| drop(edit.replace_with_new(quantize, new.results([ty])))))
+}
