@@ -33,7 +33,6 @@ const TENSOR: TypeRule = TypeRule::new("tensor", Type::is_tensor);
 const UNARY: OpDef =
     OpDef { operands: &[one("operand", TENSOR)], results: &[one("result", TENSOR)], traits: &[Trait::Pure], ..OpDef::DEFAULT };
 const BINARY: OpDef = OpDef { operands: &[one("lhs", TENSOR), one("rhs", TENSOR)], ..UNARY };
-const COMMUTATIVE: OpDef = OpDef { traits: &[Trait::Pure, Trait::Commutative], ..BINARY };
 
 static OPS: &[OpDef] = &[
     OpDef {
@@ -57,8 +56,8 @@ static OPS: &[OpDef] = &[
         attrs: dot::ATTRS,
         ..BINARY
     },
-    OpDef { name: "stablehlo.add", summary: "Adds, element by element.", ..COMMUTATIVE },
-    OpDef { name: "stablehlo.maximum", summary: "Takes the larger of each two elements.", ..COMMUTATIVE },
+    OpDef { name: "stablehlo.add", summary: "Adds, element by element.", ..BINARY },
+    OpDef { name: "stablehlo.maximum", summary: "Takes the larger of each two elements.", ..BINARY },
     OpDef {
         name: "stablehlo.clamp",
         summary: "Keeps each element between two bounds.",

@@ -5,16 +5,17 @@ use rustc_hash::FxHashSet;
 use std::sync::LazyLock;
 
 /// The tfl ops that can give a quantized result.
-const INTEGER_KERNELS: &str = "NumericVerify abs add arg_max arg_min average_pool_2d basic_lstm batch_matmul \
-    batch_to_space_nd bidirectional_sequence_lstm broadcast_to concatenation conv_2d depth_to_space depthwise_conv_2d \
-    div embedding_lookup equal exp expand_dims external_const fake_quant fill fully_connected gather gather_nd gelu \
-    greater greater_equal hard_swish l2_normalization leaky_relu less less_equal log log_softmax logistic lstm \
-    matrix_diag matrix_set_diag max_pool_2d maximum mean minimum mirror_pad mul one_hot pack pad padv2 prelu \
-    pseudo_const pseudo_sparse_const rank reduce_max reduce_min reduce_prod relu relu6 relu_0_to_1 relu_n1_to_1 \
-    reshape resize_bilinear resize_nearest_neighbor reverse_sequence reverse_v2 rsqrt scatter_nd select select_v2 \
-    shape slice softmax space_to_batch_nd space_to_depth sparse_to_dense split split_v sqrt squared_difference \
-    squeeze strided_slice sub sum svdf tanh tile topk_v2 transpose transpose_conv unidirectional_sequence_lstm \
-    unidirectional_sequence_rnn unique unpack";
+const INTEGER_KERNELS: &str = "\
+    NumericVerify abs add arg_max arg_min average_pool_2d basic_lstm batch_matmul batch_to_space_nd \
+    bidirectional_sequence_lstm broadcast_to concatenation conv_2d depth_to_space depthwise_conv_2d div \
+    dynamic_update_slice embedding_lookup equal exp expand_dims external_const fake_quant fill fully_connected \
+    gather gather_nd gelu greater greater_equal hard_swish l2_normalization leaky_relu less less_equal log \
+    log_softmax logistic lstm matrix_diag matrix_set_diag max_pool_2d maximum mean minimum mirror_pad mul one_hot \
+    pack pad padv2 prelu pseudo_const pseudo_sparse_const rank reduce_max reduce_min reduce_prod relu relu6 \
+    relu_0_to_1 relu_n1_to_1 reshape resize_bilinear resize_nearest_neighbor reverse_sequence reverse_v2 rsqrt \
+    scatter_nd select select_v2 shape slice softmax space_to_batch_nd space_to_depth sparse_to_dense split split_v \
+    sqrt squared_difference squeeze strided_slice sub sum svdf tanh tile topk_v2 transpose transpose_conv \
+    unidirectional_sequence_lstm unidirectional_sequence_rnn unique unpack";
 
 pub fn is_quantizable(ir: &Ir, op: Op) -> bool {
     static KERNELS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| INTEGER_KERNELS.split_whitespace().collect());

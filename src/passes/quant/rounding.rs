@@ -22,9 +22,13 @@ impl Rounded {
     }
 }
 
-/// `None` if the type's channels do not match the constant's shape.
+/// `None` if the type's channels do not match the constant's shape, or the arithmetic lacks its width.
 pub fn quantize(reals: &Dense, ty: &Uniform, arithmetic: Arithmetic) -> Option<Rounded> {
     let channels = Channels::of(reals.ty(), &ty.granularity).filter(|channels| channels.count == ty.grids.len())?;
+    let is_legacy_width = matches!((ty.storage.width, &ty.granularity), (8 | 32, _) | (16, Granularity::Tensor));
+    if arithmetic == Arithmetic::Legacy && !is_legacy_width {
+        return None;
+    }
     let legacy_inverses = if arithmetic == Arithmetic::Legacy { legacy_inverses(reals, ty) } else { None };
     let (storage, is_f32) = (ty.storage, reals.ty().element_or_self() == Type::f32());
     let store = |real: f64, channel: usize| {

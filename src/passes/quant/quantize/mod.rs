@@ -30,26 +30,27 @@ pub static PASS: Pass = Pass::new(
 /// As many as MLIR's greedy driver makes.
 const MAX_SWEEPS: usize = 10;
 
+static UNUSED: Reason = Reason::new("unused", "nothing uses {0}, and it has no effects");
 static ROUND_TRIP: Reason = Reason::new("round-trip", "{0} only undoes {1}, so {2} serves");
 static RESTORED: Reason =
     Reason::new("restored-constant", "{0} feeds {1}, which stays float, so the constant is used as it was");
 static SHARED: Reason = Reason::new("shared", "{0} stays float: it shares {1} with {2}, which stays float");
 static DEQUANTIZES_ITSELF: Reason = Reason::new("takes-quantized-weight", "{0} can dequantize {1} itself");
 static STORED: Reason = Reason::new("stored-constant", "{0} takes a constant, so it is done now; the largest error is {1}");
-static MISMATCH: Reason = Reason::new("mismatched-type", "{0} stays: {1} has no scales that fit the constant's shape");
+static MISMATCH: Reason = Reason::new("mismatched-type", "{0} stays: the constant cannot be stored as {1}");
 
 fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
     let settings = Settings::read(options).map_err(|message| rw.error(function, message))?;
     let mut sweep = Sweep { settings: &settings, refused: FxHashSet::default() };
     for _ in 0..MAX_SWEEPS {
-        apply_patterns(rw, function, &[], GreedyConfig::DEFAULT)?;
         let before = rw.rewrite_count();
         // From the last op to the first: the float copies that numeric verification makes depend on the order.
         for op in rw.walk_post_order(function).collect::<Vec<_>>().into_iter().rev() {
-            if !rw.is_erased(op) && rw.has_used_results(op) {
+            if op != function && !rw.is_erased(op) {
                 sweep.visit(rw, op)?;
             }
         }
+        apply_patterns(rw, function, &[], GreedyConfig::DEFAULT)?;
         if rw.rewrite_count() == before {
             break;
         }
@@ -72,6 +73,7 @@ struct Sweep<'a> {
 impl Sweep<'_> {
     fn visit(&mut self, rw: &mut Rewriter, op: Op) -> PassResult {
         match rw.name(op) {
+            _ if rw.is_trivially_dead(op) => rw.step(UNUSED.of(op), |edit| edit.erase(op)),
             "tfl.quantize" => self.visit_quantize(rw, op),
             "tfl.dequantize" => self.visit_dequantize(rw, op),
             "tfl.transpose_conv" | "tfl.embedding_lookup" if self.settings.folds_weights => take_quantized_weight(rw, op),
