@@ -16,7 +16,7 @@ use constants::ConstantPool;
 use pattern::PatternIndex;
 use worklist::Worklist;
 
-static UNUSED: Reason = Reason::new("unused", "nothing uses {0}, and it has no effect");
+pub static UNUSED: Reason = Reason::new("unused", "nothing uses {0}, and it has no effect");
 static UNUSED_WITH_EFFECTS: Reason = Reason::new("effects", "nothing uses {0}, but it may have side effects");
 static UNTYPED: Reason = Reason::new("unknown-type", "{0} uses {1}, whose type is hidden in unknown syntax");
 

@@ -1,7 +1,9 @@
 //! What the inspector says about a selection, as generic sections.
 
+mod constants;
 mod identity;
 mod protos;
+mod quantized;
 mod queries;
 
 pub use identity::{ops_from_same_line, summary};
@@ -17,6 +19,7 @@ const MAX_ENTRIES: usize = 100;
 /// Further sections about an op, or about the op that defines a selected value.
 #[rustfmt::skip]
 static ABOUT_OPS: &[fn(Lens, Op) -> Option<Section>] = &[
+    constants::constant,
     identity::attributes,
     protos::decoded,
     identity::location,
@@ -53,6 +56,11 @@ pub fn sections(lens: Lens, entity: Entity) -> (Section, Vec<Section>) {
     {
         sections.push(queries::captures(lens, lens.regions(op)));
     }
+    let value = match entity {
+        Entity::Value(value) => Some(value),
+        _ => op.and_then(|op| lens.results(op).next()),
+    };
+    sections.extend(value.and_then(|value| quantized::quantized_type(lens.ty(value))));
     sections.extend(op.into_iter().flat_map(|op| ABOUT_OPS.iter().filter_map(move |about| about(lens, op))));
     (identity::identity(lens, entity), sections)
 }

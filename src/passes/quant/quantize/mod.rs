@@ -10,7 +10,7 @@ use super::pairs::{self, TFL};
 use super::rounding::{self, Arithmetic};
 use crate::dialects::quant::{Storage, Uniform, is_quantized};
 use crate::ir::{Attr, Evidence, Op, PassResult, Reason, Trait, Type, Why};
-use crate::rewrite::{GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
+use crate::rewrite::{GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, UNUSED, apply_patterns};
 use rustc_hash::FxHashSet;
 use settings::Settings;
 
@@ -30,13 +30,13 @@ pub static PASS: Pass = Pass::new(
 /// As many as MLIR's greedy driver makes.
 const MAX_SWEEPS: usize = 10;
 
-static UNUSED: Reason = Reason::new("unused", "nothing uses {0}, and it has no effects");
 static ROUND_TRIP: Reason = Reason::new("round-trip", "{0} only undoes {1}, so {2} serves");
 static RESTORED: Reason =
     Reason::new("restored-constant", "{0} feeds {1}, which stays float, so the constant is used as it was");
 static SHARED: Reason = Reason::new("shared", "{0} stays float: it shares {1} with {2}, which stays float");
 static DEQUANTIZES_ITSELF: Reason = Reason::new("takes-quantized-weight", "{0} can dequantize {1} itself");
-static STORED: Reason = Reason::new("stored-constant", "{0} takes a constant, so it is done now; the largest error is {1}");
+static STORED: Reason =
+    Reason::new("stored-constant", "{0} takes a constant, so it is done now; the largest error is {1}");
 static MISMATCH: Reason = Reason::new("mismatched-type", "{0} stays: the constant cannot be stored as {1}");
 
 fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
@@ -76,7 +76,9 @@ impl Sweep<'_> {
             _ if rw.is_trivially_dead(op) => rw.step(UNUSED.of(op), |edit| edit.erase(op)),
             "tfl.quantize" => self.visit_quantize(rw, op),
             "tfl.dequantize" => self.visit_dequantize(rw, op),
-            "tfl.transpose_conv" | "tfl.embedding_lookup" if self.settings.folds_weights => take_quantized_weight(rw, op),
+            "tfl.transpose_conv" | "tfl.embedding_lookup" if self.settings.folds_weights => {
+                take_quantized_weight(rw, op)
+            }
             _ => Ok(()),
         }
     }
@@ -91,7 +93,10 @@ impl Sweep<'_> {
             let why = ROUND_TRIP.of((quantize, producer, source)).seeing(Evidence::DefiningOp(input));
             return rw.step(why, |edit| edit.replace_op(quantize, &[source]));
         }
-        if !self.settings.is_dynamic_range && !is_quantized(rw.ty(input)) && !rw.has_trait(producer, Trait::ConstantLike) {
+        if !self.settings.is_dynamic_range
+            && !is_quantized(rw.ty(input))
+            && !rw.has_trait(producer, Trait::ConstantLike)
+        {
             self.attempt(rw, producer)?;
         }
         Ok(())
