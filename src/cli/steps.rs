@@ -37,7 +37,7 @@ struct Step<'a> {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let log = Log::index(files::read_input_or_folder(&arguments.log)?).map_err(|_| {
+    let log = Log::index(files::read_input_or_folder(&arguments.log)?.into()).ok_or_else(|| {
         files::bad_input(&arguments.log, "it has no IR dump headers; make a log with --mlir-print-ir-after-all")
     })?;
     match arguments.show {

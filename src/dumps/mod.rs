@@ -21,10 +21,11 @@ pub use header::{Header, When};
 use history::{History, Time};
 use index::Dump;
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 /// A log with at least one step. Steps are counted from 0.
 pub struct Log {
-    text: String,
+    text: Arc<String>,
     dumps: Vec<Dump>,
     history: OnceCell<History>,
     effects: Vec<OnceCell<Effect>>,
@@ -43,17 +44,11 @@ pub enum Effect {
 }
 
 impl Log {
-    /// Gives the text back if it is not a log.
-    pub fn index(text: String) -> Result<Self, String> {
+    /// `None` if the text is not a log.
+    pub fn index(text: Arc<String>) -> Option<Self> {
         let dumps = index::find_dumps(&text);
-        if dumps.is_empty() {
-            return Err(text);
-        }
-        Ok(Self { effects: vec![OnceCell::new(); dumps.len()], text, dumps, history: OnceCell::new() })
-    }
-
-    pub fn text(&self) -> &str {
-        &self.text
+        let effects = vec![OnceCell::new(); dumps.len()];
+        (!dumps.is_empty()).then(|| Self { text, dumps, history: OnceCell::new(), effects })
     }
 
     pub fn steps(&self) -> usize {
@@ -67,6 +62,26 @@ impl Log {
     /// The header's line in the log.
     pub fn line(&self, step: usize) -> u32 {
         self.dumps[step].line
+    }
+
+    /// The IR that the step printed, as it is in the log.
+    pub fn dump(&self, step: usize) -> &str {
+        &self.text[self.dumps[step].body.clone()]
+    }
+
+    pub fn first_line_of_dump(&self, step: usize) -> u32 {
+        let Dump { header, body, line, .. } = &self.dumps[step];
+        line + self.text[header.start..body.start].matches('\n').count() as u32
+    }
+
+    /// Whether the dump is of a module, rather than of a function or the like.
+    pub fn shows_module(&self, step: usize) -> bool {
+        self.dumps[step].key(&self.text).is_some_and(line::Key::is_module)
+    }
+
+    /// Whether a dump of the outermost module has come by this step.
+    pub fn knows_whole_module(&self, step: usize) -> bool {
+        rebuild::is_whole(self, Time::after(step))
     }
 
     /// How many lines of IR the dump has.

@@ -2,7 +2,7 @@
 
 use super::aliases::{Merged, expand};
 use super::history::{Piece, SlotId, Time};
-use super::line::{Key, lines};
+use super::line::lines;
 use super::{Effect, Log};
 use std::ops::Range;
 
@@ -80,13 +80,19 @@ fn sole_dump(log: &Log, runs: &[Run]) -> Option<usize> {
         .then_some(first.step)
 }
 
+fn outermost(log: &Log, time: Time) -> impl Iterator<Item = (SlotId, &Piece)> {
+    log.history().outermost.iter().filter_map(move |&slot| Some((slot, piece_at(log, slot, time)?)))
+}
+
+pub fn is_whole(log: &Log, time: Time) -> bool {
+    let mut pieces = outermost(log, time);
+    pieces.next().is_some_and(|(_, piece)| log.shows_module(piece.step)) && pieces.next().is_none()
+}
+
 pub fn module(log: &Log, time: Time) -> String {
-    let outermost: Vec<_> =
-        log.history().outermost.iter().filter_map(|&slot| Some((slot, piece_at(log, slot, time)?))).collect();
-    let is_whole =
-        matches!(outermost[..], [(_, only)] if log.dumps[only.step].key(&log.text).is_some_and(Key::is_module));
+    let is_whole = is_whole(log, time);
     let indent = if is_whole { 0 } else { 2 };
-    let runs: Vec<Run> = outermost.iter().flat_map(|&(slot, _)| collect_runs(log, slot, time, indent)).collect();
+    let runs: Vec<Run> = outermost(log, time).flat_map(|(slot, _)| collect_runs(log, slot, time, indent)).collect();
     if let Some(step) = sole_dump(log, &runs).filter(|_| is_whole) {
         let body = Run { step, text: log.dumps[step].body.clone(), shift: runs[0].shift };
         return write_runs(log, &[body], |_, text, out| out.push_str(text));
@@ -109,8 +115,7 @@ pub fn effect(log: &Log, step: usize) -> Effect {
     if dump.cut_off || before.iter().all(|run| run.step == step) {
         return Effect::Unknown;
     }
-    let body = |step: usize| &log.text[log.dumps[step].body.clone()];
-    if sole_dump(log, &before).is_some_and(|earlier| body(earlier) == body(step)) {
+    if sole_dump(log, &before).is_some_and(|earlier| log.dump(earlier) == log.dump(step)) {
         return Effect::Unchanged;
     }
     let old_lines: usize = before.iter().map(|run| count_lines(log, run)).sum();

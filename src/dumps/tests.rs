@@ -9,7 +9,7 @@ fn log(dumps: &str) -> Log {
         Some(("< ", pass)) => header("Before", pass),
         _ => format!("{line}\n"),
     });
-    Log::index(lines.collect()).ok().unwrap()
+    Log::index(lines.collect::<String>().into()).unwrap()
 }
 
 fn effects(log: &Log) -> Vec<Effect> {
@@ -127,7 +127,7 @@ fn a_tree_of_dumps_is_read_in_the_order_of_the_run() {
         header.set_size(text.len() as u64);
         archive.append_data(&mut header, format!("{name}.mlir"), text.as_bytes()).unwrap();
     }
-    let log = Log::index(read_files(vec![("tree.tar".into(), archive.into_inner().unwrap())]).unwrap()).ok().unwrap();
+    let log = Log::index(read_files(vec![("tree.tar".into(), archive.into_inner().unwrap())]).unwrap().into()).unwrap();
     assert_eq!((0..log.steps()).map(|step| log.header(step).flag).collect::<String>(), "abcdef");
 }
 
@@ -147,11 +147,7 @@ fn any_jumble_of_lines_can_be_indexed_and_rebuilt() {
             assert!(log.cause(step) <= step);
             assert!(log.notes(step).all(|note| !note.is_empty()));
             let is_same = log.module_before(step) == log.module_at(step);
-            assert!(
-                is_same || log.effect(step) != Effect::Unknown || log.is_cut_off(step),
-                "{step} of\n{}",
-                log.text()
-            );
+            assert!(is_same || log.effect(step) != Effect::Unknown || log.is_cut_off(step), "{step} of\n{}", log.text);
         }
     }
 }

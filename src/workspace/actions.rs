@@ -10,6 +10,8 @@ use super::scene::Entity;
 use super::search::Search;
 use super::session::{MAX_PINS, print_options};
 use crate::input::Lines;
+use crate::passes::PASSES;
+use crate::rewrite::parse_pipeline;
 use crate::syntax::{PrintOptions, print_to_string};
 
 const MAX_PAST_SELECTIONS: usize = 200;
@@ -37,6 +39,7 @@ impl Session {
                 Some(step) => self.go(Position { step, rewrite: None }, window),
                 None => self.notice = Some("No step differs.".into()),
             },
+            Action::TraceFurther => self.story.trace_further(),
             Action::CompareWith(base) => {
                 self.view.base = base;
                 self.go(self.view.position, window);
@@ -84,6 +87,13 @@ impl Session {
             view.pins.retain(is_from_source);
             view.folds.retain(|fold| !matches!(fold, Fold::Unchanged(_)));
         } else {
+            // A slip in typing must not cost the user the log.
+            let stages = parse_pipeline(&pipeline, &PASSES);
+            if stages.as_ref().map_or(true, Vec::is_empty) {
+                (self.summary.pipeline, self.summary.pipeline_error) =
+                    (pipeline, stages.err().map(|error| error.message));
+                return self;
+            }
             view = ViewState { options: view.options, ..ViewState::default() };
             (self.document.text, self.document.against) = (self.module_text().into(), None);
         }
@@ -126,12 +136,21 @@ impl Session {
 
     /// The first op that starts on the line, or else the last one before it.
     fn reveal_line(&mut self, line: u32, window: Window) {
-        if self.story.kind() == TimelineKind::Pipeline {
-            self.go(Position::default(), window);
-        }
-        let (ir, lines) = (&self.scene.after.ir, Lines::new(&self.document.text));
-        let placed =
-            ir.walk(ir.root()).filter_map(|op| Some((lines.place(self.chunk.start as u32 + ir.offset(op)?).0, op)));
+        let (lines, start, line) = match self.story.problems() {
+            // A log's line is known only by the problem on it.
+            Some(problems) => {
+                let Some(&(_, at)) = problems.iter().find(|(problem, _)| problem.line == line) else { return };
+                let lines = Lines::new(self.scene.after.ir.source());
+                let line = lines.place(at).0;
+                (lines, 0, line)
+            }
+            None => {
+                self.go(Position::default(), window);
+                (Lines::new(&self.document.text), self.chunk.start as u32, line)
+            }
+        };
+        let ir = &self.scene.after.ir;
+        let placed = ir.walk(ir.root()).filter_map(|op| Some((lines.place(start + ir.offset(op)?).0, op)));
         if let Some((_, op)) = placed.filter(|&(own, _)| own <= line).min_by_key(|&(own, _)| line - own) {
             self.reveal(Entity::Op(op).target(), window);
         }

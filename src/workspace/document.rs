@@ -1,5 +1,6 @@
 //! What the user opened, and its reading into a story.
 
+use super::logs::{Inputs, Texts};
 use super::protocol::{Document as Summary, Open, Problem, Progress, ViewState};
 use super::render::{tint_choices, tone_of};
 use super::run::{Run, Trace};
@@ -10,7 +11,7 @@ use crate::ir::{Diagnostic, Ir, Severity};
 use crate::passes::PASSES;
 use crate::rewrite::parse_pipeline;
 use crate::snapshot::{Snapshot, Source};
-use crate::syntax::PrintOptions;
+use crate::syntax::{Names, PrintOptions};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,7 +24,8 @@ const EXCERPT_BYTES: usize = 100;
 pub struct Document {
     pub name: String,
     pub text: Arc<String>,
-    pub against: Option<Arc<Source>>,
+    /// The name and the text of what it is compared with.
+    pub against: Option<(String, Arc<String>)>,
     pub pipeline: String,
 }
 
@@ -60,7 +62,7 @@ impl Document {
         let document = Self {
             name: snapshot.input.name,
             text: Arc::new(snapshot.input.text),
-            against: snapshot.against.map(Arc::new),
+            against: snapshot.against.map(|source| (source.name, Arc::new(source.text))),
             pipeline: open.pipeline.unwrap_or(snapshot.pipeline),
         };
         Ok((document, open.view.or(snapshot.view).unwrap_or_default()))
@@ -69,7 +71,7 @@ impl Document {
     pub fn snapshot(&self, view: &ViewState) -> Snapshot<ViewState> {
         Snapshot {
             input: Source { name: self.name.clone(), text: String::clone(&self.text) },
-            against: self.against.as_deref().cloned(),
+            against: self.against.as_ref().map(|(name, text)| Source { name: name.clone(), text: String::clone(text) }),
             pipeline: self.pipeline.clone(),
             view: Some(view.clone()),
             ..Snapshot::default()
@@ -84,9 +86,12 @@ impl Document {
         unedited: Option<(Ir, Vec<Diagnostic>)>,
         report: &mut dyn FnMut(Progress),
     ) -> Reading {
+        report(Progress { doing: "Reading".into(), done: 0, total: 0 });
+        if let Some(inputs) = unedited.is_none().then(|| Inputs::of(self)).flatten() {
+            return self.read_texts(inputs, options);
+        }
         let chunks = input::chunks(&self.text);
         let chunk = chunks[(chunk as usize).min(chunks.len() - 1)].clone();
-        report(Progress { doing: "Reading".into(), done: 0, total: 0 });
         let (mut ir, diagnostics) = unedited.unwrap_or_else(|| {
             crate::dialects::read_tolerantly(if chunks.len() == 1 {
                 self.text.clone()
@@ -123,6 +128,15 @@ impl Document {
         let names = trace.input_names.clone();
         let story = Box::new(Run::new(&ir, trace));
         Reading { story, scene: Scene::of(Side::new(ir, names, diagnostics, options), options), summary, chunk }
+    }
+
+    /// The scene starts empty: the story reads a step when it stages it.
+    fn read_texts(&self, inputs: Inputs, options: PrintOptions) -> Reading {
+        let (ir, _) = crate::dialects::read_tolerantly(String::new());
+        let names = Names::kept(&ir).into();
+        let scene = Scene::of(Side::new(ir, names, Vec::new(), options), options);
+        let summary = Summary { name: self.name.clone(), bytes: self.text.len() as u32, ..Summary::default() };
+        Reading { story: Box::new(Texts::new(inputs)), scene, summary, chunk: 0..self.text.len() }
     }
 }
 

@@ -4,6 +4,7 @@ mod actions;
 mod catalogue;
 mod document;
 mod inspector;
+mod logs;
 mod navigation;
 mod outline;
 pub mod phrasing;

@@ -1,7 +1,7 @@
 //! Moving along the timeline and through the rows, while the selection and the scroll position hold.
 
 use super::Session;
-use super::protocol::{Direction, Fold, Landmark, Position, Target, Window};
+use super::protocol::{Direction, Fold, Landmark, Position, Target, TimelineKind, Window};
 use super::scene::{Element, Entity};
 
 /// How many rows at the top of the window are tried as the one to hold still.
@@ -38,7 +38,7 @@ impl Session {
         self.view.pins = pins.iter().flatten().copied().collect();
         if has_moved {
             // Between two texts, ids mean other things.
-            let has_same_ids = self.scene.diff.is_none();
+            let has_same_ids = self.story.kind() == TimelineKind::Pipeline;
             self.view.folds.retain(|fold| has_same_ids && !matches!(fold, Fold::Unchanged(_)));
             self.past.retain(|_| has_same_ids);
             self.future.retain(|_| has_same_ids);

@@ -2,7 +2,7 @@
 
 use super::document::{Document, Reading};
 use super::protocol::{self, DiffStyle, Fold, Mark, Position, Progress, Target, ViewOptions, ViewState};
-use super::render::{Highlights, Tints};
+use super::render::{Highlights, Tints, tint_choices};
 use super::scene::{Alignment, Element, Entity, Folding, Layout, Scene};
 use super::search::Search;
 use super::story::Story;
@@ -86,6 +86,11 @@ impl Session {
         self.view.position = Position { step, rewrite };
         self.view.base = self.view.base.filter(|&base| base <= last);
         self.story.stage(&mut self.scene, self.view.position, self.view.base, carried);
+        if let Some(problems) = self.story.problems() {
+            self.summary.diagnostics = problems.iter().map(|(problem, _)| problem.clone()).collect();
+            self.summary.tint_choices = tint_choices(&self.scene.after.ir);
+            self.tints = Tints::new(&self.scene.after.ir, &self.view.options.tint);
+        }
     }
 
     /// Derives all that depends on the scene.
@@ -153,10 +158,8 @@ impl Session {
     pub(super) fn listed_steps(&self) -> impl DoubleEndedIterator<Item = u32> {
         let (filter, skips) = (self.view.options.step_filter.to_lowercase(), self.view.options.skip_unchanged);
         (0..self.story.step_count()).filter(move |&step| {
-            (filter.is_empty() && !skips) || {
-                let (title, is_unchanged) = self.story.listing(step);
-                !(skips && is_unchanged) && title.to_lowercase().contains(&filter)
-            }
+            (filter.is_empty() || self.story.title(step).to_lowercase().contains(&filter))
+                && !(skips && self.story.is_unchanged(step))
         })
     }
 }

@@ -1,6 +1,8 @@
 //! What fills the timeline: a pipeline that opscope ran, a pass log, or two inputs compared.
 
-use super::protocol::{Event, Position, Remark, Section, Slice, Step, Target, Text, TimelineKind, Tone, Until, Window};
+use super::protocol::{
+    Event, Position, Problem, Remark, Section, Slice, Step, Target, Text, TimelineKind, Tone, Until, Window,
+};
 use super::scene::{Lens, Scene};
 use crate::ir::{Op, Why};
 
@@ -11,8 +13,11 @@ pub trait Story {
     /// Step 0 included.
     fn step_count(&self) -> u32;
 
-    /// The step's title and whether it is known to change nothing. It must be cheap: the filter asks for every step.
-    fn listing(&self, step: u32) -> (&str, bool);
+    /// It must be cheap: the filter asks for every step.
+    fn title(&self, step: u32) -> &str;
+
+    /// Whether the step is known to change nothing.
+    fn is_unchanged(&self, step: u32) -> bool;
 
     fn step(&self, scene: &Scene, step: u32, selection: Option<Target>) -> Step;
 
@@ -54,6 +59,14 @@ pub trait Story {
     fn find(&self, _: &mut Scene, _from: Position, _: &Until) -> Result<Position, String> {
         Err("Run until needs passes that opscope ran. Fork this step and type a pipeline.".into())
     }
+
+    /// If each step is a text of its own: the problems of the one in sight, each with its offset in the module.
+    fn problems(&self) -> Option<&[(Problem, u32)]> {
+        None
+    }
+
+    /// Reads more of a log for the selection's history.
+    fn trace_further(&mut self) {}
 
     /// Of two logs, the first step at which they differ.
     fn first_difference(&mut self) -> Option<u32> {

@@ -112,6 +112,8 @@ pub enum Action {
     RunUntil(Until),
     /// Of two logs, goes to the first step where they differ.
     FirstDifference,
+    /// Reads more of a large log for the selection's history.
+    TraceFurther,
     /// Shows diffs against this step instead of the one before.
     CompareWith(Option<u32>),
     /// Selects without scrolling, as for a click in the IR.

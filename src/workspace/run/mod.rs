@@ -87,14 +87,17 @@ impl Story for Run {
         self.trace.passes.len() as u32 + 1
     }
 
-    fn listing(&self, step: u32) -> (&str, bool) {
-        self.pass(step)
-            .map_or(("Input", false), |pass| (pass.stage.pass.flag, pass.changes.is_empty() && pass.error.is_none()))
+    fn title(&self, step: u32) -> &str {
+        self.pass(step).map_or("Input", |pass| pass.stage.pass.flag)
+    }
+
+    fn is_unchanged(&self, step: u32) -> bool {
+        self.pass(step).is_some_and(|pass| pass.changes.is_empty() && pass.error.is_none())
     }
 
     fn step(&self, scene: &Scene, index: u32, selection: Option<Target>) -> Step {
         let op_count = |step| self.pass(step).map_or(self.trace.input_op_count, |pass| pass.op_count);
-        let (title, unchanged) = self.listing(index);
+        let (title, unchanged) = (self.title(index), self.is_unchanged(index));
         let step =
             Step { index, title: title.into(), unchanged, size: counted(op_count(index), "op"), ..Step::default() };
         let Some(pass) = self.pass(index) else { return step };

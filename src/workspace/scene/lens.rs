@@ -3,6 +3,7 @@
 //! A target names a thing by its id on the new side. What only an older text has keeps its own id, with a flag.
 
 use super::{Element, Scene, Side};
+use crate::diff::Diff;
 use crate::ir::{Block, Ir, Op, Region, Value, ValueDef};
 use crate::workspace::protocol::Target;
 
@@ -64,6 +65,20 @@ impl Entity {
         })
     }
 
+    /// What it is in another text.
+    pub fn counterpart(self, before: &Ir, after: &Ir, diff: &Diff) -> Option<Self> {
+        match self {
+            Self::Op(op) => diff.op_after(op).map(Self::Op),
+            Self::Symbol(op) => diff.op_after(op).map(Self::Symbol),
+            Self::Value(value) => diff.value_after(value).map(Self::Value),
+            Self::Block(block) => after.value_block(diff.value_after(before.label(block))?).map(Self::Block),
+            Self::Region(region) => {
+                let regions = after.regions(diff.op_after(before.region_op(region)?)?);
+                regions.get(before.region_index(region)).copied().map(Self::Region)
+            }
+        }
+    }
+
     /// The target with this id.
     pub fn target(self) -> Target {
         match self {
@@ -89,18 +104,9 @@ fn with_id(target: Target, map: impl Fn(u32) -> u32) -> Target {
 impl Lens<'_> {
     pub fn target(&self, entity: Entity) -> Target {
         let Some(diff) = self.scene.diff.as_ref().filter(|_| self.is_old) else { return entity.target() };
-        let after = &self.scene.after.ir;
-        let counterpart = || match entity {
-            Entity::Op(op) => diff.op_after(op).map(Entity::Op),
-            Entity::Symbol(op) => diff.op_after(op).map(Entity::Symbol),
-            Entity::Value(value) => diff.value_after(value).map(Entity::Value),
-            Entity::Block(block) => after.value_block(diff.value_after(self.label(block))?).map(Entity::Block),
-            Entity::Region(region) => {
-                let regions = after.regions(diff.op_after(self.region_op(region)?)?);
-                regions.get(self.region_index(region)).copied().map(Entity::Region)
-            }
-        };
-        counterpart().map_or_else(|| with_id(entity.target(), |id| id | OLD), Entity::target)
+        entity
+            .counterpart(self, &self.scene.after.ir, diff)
+            .map_or_else(|| with_id(entity.target(), |id| id | OLD), Entity::target)
     }
 
     /// Whether the module holds it at this moment.

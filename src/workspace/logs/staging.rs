@@ -1,0 +1,76 @@
+//! Reads a step's texts into a scene, and places their problems in the log.
+
+use super::Texts;
+use crate::dialects::read_tolerantly;
+use crate::diff::compare;
+use crate::input::Lines;
+use crate::ir::{Diagnostic, Severity};
+use crate::syntax::Names;
+use crate::workspace::document::problems;
+use crate::workspace::protocol::Problem;
+use crate::workspace::scene::{Alignment, Scene, Side};
+use std::rc::Rc;
+use std::sync::Arc;
+
+impl Texts {
+    /// A step shares a side with its neighbour, so `current` can spare reading it again.
+    pub(super) fn scene_at(&self, (step, base): (usize, Option<usize>), current: &Scene) -> Scene {
+        let side = |text: Arc<String>| {
+            let mut known = current.before.iter().chain([&current.after]);
+            known.find(|side| *side.ir.source() == text).map_or_else(
+                || {
+                    let (ir, diagnostics) = read_tolerantly(text.clone());
+                    let names = Rc::new(Names::kept(&ir));
+                    Side::new(ir, names, diagnostics, current.options)
+                },
+                Side::duplicate,
+            )
+        };
+        let mut scene = Scene::of(side(self.inputs.text_at(step)), current.options);
+        self.weigh_diagnostics(step, &mut scene.after.diagnostics);
+        let earlier = base.map_or_else(|| self.inputs.text_before(step), |base| self.inputs.text_at(base));
+        if earlier != *scene.after.ir.source() {
+            let before = side(earlier);
+            let diff = compare(&before.ir, &scene.after.ir);
+            scene.alignment = Alignment::of_diff(&before, &scene.after, &diff);
+            (scene.before, scene.diff) = (Some(before), Some(diff));
+        }
+        scene
+    }
+
+    fn weigh_diagnostics(&self, step: usize, diagnostics: &mut Vec<Diagnostic>) {
+        let Some(log) = self.inputs.log() else { return };
+        if !log.knows_whole_module(step) {
+            diagnostics
+                .retain(|diagnostic| !["reference", "symbol"].iter().any(|word| diagnostic.message.contains(word)));
+        }
+        // The compiler's own verifier accepted this IR, so its dialects are probably of another version.
+        if !log.header(step).failed && !log.is_cut_off(step) {
+            let errors = diagnostics.iter_mut().filter(|diagnostic| diagnostic.severity == Severity::Error);
+            errors.for_each(|diagnostic| diagnostic.severity = Severity::Warning);
+        }
+    }
+
+    pub(super) fn place_problems(&self, side: &Side) -> Vec<(Problem, u32)> {
+        let (source, step) = (side.ir.source(), self.shown.0);
+        let offsets = side.diagnostics.iter().map(|diagnostic| diagnostic.at);
+        let mut placed: Vec<_> = problems(source, 0, &side.diagnostics).into_iter().zip(offsets).collect();
+        if let Some(log) = self.inputs.log().filter(|_| !placed.is_empty()) {
+            let (dump, first_line) = (log.dump(step), log.first_line_of_dump(step));
+            let lines = Lines::new(dump);
+            // A problem in a part of the module that an earlier dump printed goes on this one's header.
+            for (problem, _) in &mut placed {
+                let (before, after) = problem
+                    .excerpt
+                    .split_at(problem.excerpt.char_indices().nth(problem.caret as usize).map_or(0, |(at, _)| at));
+                let before = before.trim_start();
+                let found = dump.find(format!("{before}{}", after.trim_end_matches('…')).as_str());
+                (problem.line, problem.column) = found.map_or((log.line(step), 1), |at| {
+                    let (line, column) = lines.place((at + before.len()) as u32);
+                    (first_line + line - 1, column)
+                });
+            }
+        }
+        placed
+    }
+}
