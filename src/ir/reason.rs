@@ -9,6 +9,8 @@ pub struct Reason {
     pub id: &'static str,
     /// A sentence in which `{0}`, `{1}` and so on stand for the mentions.
     pub wording: &'static str,
+    /// True of nearly every op, and so not worth a remark beside each.
+    pub is_routine: bool,
 }
 
 /// Something that a sentence names. Ops, values and blocks become links.
@@ -43,7 +45,11 @@ pub struct Why {
 
 impl Reason {
     pub const fn new(id: &'static str, wording: &'static str) -> Self {
-        Self { id, wording }
+        Self { id, wording, is_routine: false }
+    }
+
+    pub const fn routine(self) -> Self {
+        Self { is_routine: true, ..self }
     }
 
     /// Takes one mention or a tuple of them.

@@ -10,14 +10,14 @@ test("an error names its place, and can be fixed in the editor", async (explorer
   assert.match(await explorer.text(".problems"), /2:23.*%b = arith.addi %a, %typo/s);
   assert.equal(await explorer.page.locator(".cm-lintRange-error").textContent(), "%typo");
 
-  await explorer.editor.fill(MISSPELT.replace("%typo", "%a"));
-  await explorer.page.waitForSelector("main[data-state=ready]");
-  assert.equal(await explorer.value("%a").count(), 3);
+  await explorer.retype(MISSPELT.replace("%typo", "%a"));
+  await explorer.value("%a").nth(2).waitFor();
+  assert.equal(await explorer.settled(), "ready");
 });
 
 test("a draft survives a reload, and the opening of an example", async (explorer) => {
   await explorer.keys("e");
-  await explorer.editor.fill('%mine = "test.op"() : () -> i32');
+  await explorer.retype('%mine = "test.op"() : () -> i32');
   await explorer.value("%mine").waitFor();
   await explorer.page.reload();
   await explorer.value("%mine").waitFor();

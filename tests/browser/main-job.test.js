@@ -7,7 +7,9 @@ const test = explorerTests();
 
 test("the page opens on a worked example with a move and a refusal", async (explorer) => {
   assert.equal(await explorer.settled(), "ready");
-  assert.match((await explorer.lines("[data-change=moved]")).join("\n"), /%scale = arith.muli/);
+  const moved = await explorer.lines("[data-change=moved]:not(.old)");
+  assert.deepEqual(moved, ["%scale = arith.muli %gain, %level : i32", "%bias = arith.addi %scale, %scale : i32"]);
+  assert.match(await explorer.ir.locator(".remark").first().textContent(), /divide by zero/);
   assert.match(await explorer.text('[aria-label="Rewrites and refusals"]'), /%share/);
 });
 

@@ -37,10 +37,14 @@ pub fn input_value(event: &impl TargetCast) -> String {
 }
 
 /// The Content-Security-Policy forbids `style` attributes, but not this.
-pub fn set_pixels(node: &NodeRef, property: &str, pixels: f64) {
+pub fn set_style(node: &NodeRef, property: &str, value: &str) {
     if let Some(element) = node.cast::<HtmlElement>() {
-        element.style().set_property(property, &format!("{}px", pixels as i64)).ok();
+        element.style().set_property(property, value).ok();
     }
+}
+
+pub fn set_pixels(node: &NodeRef, property: &str, pixels: f64) {
+    set_style(node, property, &format!("{}px", pixels as i64));
 }
 
 /// What follows `#` in the address, if anything does.

@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::browser::dom;
 use super::store::use_page;
 use super::widgets::Scroller;
 use crate::workspace::protocol::{DiffStyle, Row, Target};
@@ -44,12 +45,16 @@ pub fn IrPane() -> Html {
         let hovered = state.hovered.filter(|target| mentions(row, *target));
         html! { <RowView key={index} {index} row={row.clone()} {halves} {hovered} on_point={&on_point} /> }
     };
+    let frame = use_node_ref();
+    use_effect_with((frame.clone(), halves.then(|| widest_line(&rows.items))), |(frame, widest)| {
+        widest.inspect(|widest| dom::set_style(frame, "--widest", &format!("{widest}ch")));
+    });
     let digits = format!("digits-{}", rows.total.max(100).ilog10() + 1);
     html! {
         <div class="ir-pane">
             <Toolbar />
             <Legend />
-            <div class={classes!("ir-frame", digits, halves.then_some("halves"))}>
+            <div ref={frame} class={classes!("ir-frame", digits, halves.then_some("halves"))}>
                 <Scroller class="ir" label="IR" total={rows.total} start={rows.start} request={state.scroll}
                     follow={*followed} {onkeydown} on_window={store.callback(|store, window| store.scrolled(window))}>
                     { (rows.start..).zip(&rows.items).map(view_row).collect::<Html>() }
@@ -58,6 +63,12 @@ pub fn IrPane() -> Html {
             </div>
         </div>
     }
+}
+
+/// In characters. Side by side, it says how far both halves scroll.
+fn widest_line(rows: &[Rc<Row>]) -> usize {
+    let lines = rows.iter().flat_map(|row| row.before.iter().chain(&row.line));
+    lines.map(|line| line.tokens.iter().map(|token| token.text.len()).sum()).max().unwrap_or(0)
 }
 
 fn mentions(row: &Row, target: Target) -> bool {

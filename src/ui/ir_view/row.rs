@@ -98,7 +98,7 @@ fn view_labels(line: &Line) -> Html {
     let relation = match line.mark {
         Some(Mark::DefiningOp) => Some("defining op"),
         Some(Mark::User) => Some("user"),
-        _ => None,
+        _ => (line.old && line.change == Some(Change::Moved)).then_some("was here"),
     };
     html! {
         <>

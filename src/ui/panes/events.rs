@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use crate::ui::store::use_page;
 use crate::ui::widgets::{RichText, Scroller, tone_class, tone_icon, use_remote_list};
-use crate::workspace::protocol::{Event, Request, Response, Tone};
+use crate::workspace::protocol::{Event, Request, Response, Span, Text, Tone};
 
 #[component]
 pub fn Events() -> Html {
@@ -21,7 +21,7 @@ pub fn Events() -> Html {
     let view = |(index, event): (u32, &Event)| {
         html! {
             <button key={index} type="button" class={classes!("event", tone_class(event.tone))}
-                title={event.reason.clone()} aria-current={(current == Some(index)).then_some("step")}
+                title={format!("{} ({})", words(&event.text), event.reason)} aria-current={(current == Some(index)).then_some("step")}
                 onclick={store.on_click(event.action.clone())}>
                 <span class="event-mark">
                     if event.tone == Tone::Rewrite {
@@ -43,4 +43,17 @@ pub fn Events() -> Html {
             </Scroller>
         </>
     }
+}
+
+/// For the tooltip of a sentence that is cut short.
+fn words(text: &Text) -> String {
+    let words_of = |span| {
+        let (Span::Plain(words)
+        | Span::Quiet(words)
+        | Span::Code(words)
+        | Span::Link(words, _)
+        | Span::Button(words, _)) = span;
+        words
+    };
+    text.iter().cloned().map(words_of).collect()
 }

@@ -55,10 +55,10 @@ impl Geometry {
         let scroller: Element = parts.scroller.cast()?;
         let row_height = f64::from(parts.gauge.cast::<Element>()?.client_height());
         let height = f64::from(scroller.client_height());
-        // One spare row, so that rounding never hides the last.
-        let full = f64::from(total + 1) * row_height;
+        let full = f64::from(total) * row_height;
         let extent = full.min(MAX_HEIGHT);
-        let scale = if full > extent { (full - height) / (extent - height) } else { 1.0 };
+        // One spare row, so that rounding never hides the last.
+        let scale = if full > extent { (full + row_height - height) / (extent - height) } else { 1.0 };
         (row_height > 0.0).then_some(Self { scroller, row_height, height, extent, scale })
     }
 
@@ -88,6 +88,7 @@ impl Geometry {
     fn place(&self, parts: &Parts, start: u32) {
         let offset = f64::from(start) * self.row_height - self.scrolled() * (self.scale - 1.0);
         set_pixels(&parts.rows, "top", offset);
+        set_pixels(&parts.rows, "--scrolled-left", f64::from(self.scroller.scroll_left()));
     }
 }
 

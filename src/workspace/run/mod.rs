@@ -244,11 +244,12 @@ impl Story for Run {
         if let Some(error) = pass.error.as_ref().filter(|error| error.op == op && now == pass.changes.end) {
             return Some(Remark { tone: Tone::Error, text: error.message.clone() });
         }
-        let event = self.standing_refusal(pass, op).filter(|&event| self.trace.event(event).changes.end <= now)?;
-        Some(Remark {
-            tone: Tone::Refusal,
-            text: to_plain(&sentence(&lens, &pass.names, &self.trace.event(event).why)),
-        })
+        // Beside a single rewrite, the refusals would only distract.
+        let why = &self.trace.event(self.standing_refusal(pass, op).filter(|_| position.rewrite.is_none())?).why;
+        // The line already names the op.
+        let subject = usize::from(why.reason.wording.starts_with("{0} "));
+        let text = sentence(&lens, &pass.names, why).split_off(subject);
+        (!why.reason.is_routine).then(|| Remark { tone: Tone::Refusal, text: to_plain(&text).trim().to_owned() })
     }
 
     fn find(&self, scene: &mut Scene, from: Position, until: &Until) -> Result<Position, String> {

@@ -55,6 +55,12 @@ export class Explorer {
     return this.settled();
   }
 
+  async retype(text) {
+    await this.editor.press("ControlOrMeta+a");
+    await this.editor.press("Backspace");
+    await this.page.keyboard.insertText(text);
+  }
+
   async run(pipeline) {
     await this.pipeline.fill(pipeline);
     await this.pipeline.press("Enter");

@@ -17,7 +17,7 @@ pub static PASS: Pass = Pass::new("cse", "Merges ops that compute the same value
 static MERGED: Reason = Reason::new("merged", "{0} computes the same as {1}, which dominates it");
 static MERGED_READ: Reason = Reason::new("merged-read", "{0} reads the same as {1}, and nothing between them writes");
 static UNUSED: Reason = Reason::new("unused", "{0} has no uses, and no effect that could be seen");
-static FIRST: Reason = Reason::new("first-of-its-kind", "no op before {0} computes the same");
+static FIRST: Reason = Reason::new("first-of-its-kind", "no op before {0} computes the same").routine();
 static NOT_DOMINATED: Reason = Reason::new("not-dominated", "{0} computes the same as {1}, which does not dominate it");
 static OTHER_BLOCK: Reason =
     Reason::new("read-in-other-block", "{0} reads the same as {1}, but reads merge only within a block");
