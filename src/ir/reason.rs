@@ -9,7 +9,7 @@ pub struct Reason {
     pub id: &'static str,
     /// A sentence in which `{0}`, `{1}` and so on stand for the mentions.
     pub wording: &'static str,
-    /// True of nearly every op, and so not worth a remark beside each.
+    /// True of nearly every op, and so told only to someone who asks about one.
     pub is_routine: bool,
 }
 

@@ -112,7 +112,7 @@ impl Story for Run {
             growth: growth(op_count(index - 1), pass.op_count),
             failed: pass.error.is_some(),
             rewrites: pass.rewrites.len() as u32,
-            refusals: pass.refusals.len() as u32,
+            refusals: pass.notable_refusals.len() as u32,
             notes: pass.diagnostics.len() as u32,
             fate: fate.map(str::to_owned),
             ..step
@@ -217,9 +217,9 @@ impl Story for Run {
     fn events(&self, scene: &Scene, step: u32, window: Window) -> Slice<Event> {
         let Some(pass) = self.pass(step) else { return Slice::default() };
         let (ir, error) = (&scene.after.ir, Self::error_text(scene.lens(), pass));
-        let total = (pass.rewrites.len() + pass.refusals.len() + usize::from(error.is_some())) as u32;
+        let total = (pass.rewrites.len() + pass.notable_refusals.len() + usize::from(error.is_some())) as u32;
         let item = |index: u32| {
-            let Some(&event) = pass.rewrites.iter().chain(&pass.refusals).nth(index as usize) else {
+            let Some(&event) = pass.rewrites.iter().chain(&pass.notable_refusals).nth(index as usize) else {
                 let action = Action::Reveal(Entity::Op(pass.error.as_ref()?.op).target());
                 return Some(Event { tone: Tone::Error, reason: "error".into(), text: error.clone()?, action });
             };

@@ -13,6 +13,8 @@ pub struct PassRecord {
     /// Positions in the journal's events.
     pub rewrites: Vec<usize>,
     pub refusals: Vec<usize>,
+    /// Those that the timeline lists: all but the routine ones.
+    pub notable_refusals: Vec<usize>,
     pub diagnostics: Vec<Diagnostic>,
     pub error: Option<Box<OpError>>,
     pub op_count: usize,
@@ -65,11 +67,14 @@ impl Trace {
             self.passes.last().map_or((self.input_op_count, &self.input_names), |last| (last.op_count, &last.names));
         op_count += changes.iter().filter(|change| matches!(change, Change::Create(_))).count();
         op_count -= changes.iter().filter(|change| matches!(change, Change::Erase(_))).count().min(op_count);
+        let refusals: Vec<usize> = of_kind(EventKind::Refusal);
+        let is_notable = |index: &usize| !journal.events[*index].why.reason.is_routine;
         PassRecord {
             stage,
             changes: first_change..journal.changes.len(),
             rewrites: of_kind(EventKind::Rewrite),
-            refusals: of_kind(EventKind::Refusal),
+            notable_refusals: refusals.iter().copied().filter(is_notable).collect(),
+            refusals,
             error,
             op_count,
             names: names_after(ir, names, changes),
