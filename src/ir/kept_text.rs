@@ -4,8 +4,8 @@
 pub struct KeptText {
     /// What follows the op's name.
     pub pieces: Vec<KeptPiece>,
-    /// One for each of the op's regions.
-    pub regions: Vec<KeptRegion>,
+    /// For each of the op's regions, its style and by how many levels its braces are indented.
+    pub regions: Vec<(KeptRegion, u8)>,
     /// The op is in generic form, which could not be read.
     pub has_quoted_name: bool,
 }

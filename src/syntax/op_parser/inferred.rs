@@ -43,7 +43,7 @@ impl Draft<'_> {
         let mut lines = text.split('\n');
         let mut kept = lines.next().unwrap_or_default().to_owned();
         for line in lines {
-            let own = *self.indentation.get_or_insert_with(|| indentation(source, self.state.at.unwrap_or(0)));
+            let own = self.own_indentation(source);
             kept.truncate(kept.trim_end_matches([' ', '\r']).len());
             kept.extend([
                 "\n",
@@ -55,6 +55,21 @@ impl Draft<'_> {
             _ => self.kept.pieces.push(KeptPiece::Text(kept)),
         }
         self.kept_until = end;
+    }
+
+    fn own_indentation(&mut self, source: &str) -> usize {
+        *self.indentation.get_or_insert_with(|| indentation(source, self.state.at.unwrap_or(0)))
+    }
+
+    /// By how many levels the `}` that ends `source` is indented under the op, if it starts its line.
+    fn levels_of_closing_brace(&mut self, source: &str) -> u8 {
+        const MAX_LEVELS: usize = 2;
+        let before = source.strip_suffix('}').unwrap_or_default();
+        let line_break = before.trim_end_matches(' ');
+        if !line_break.ends_with('\n') {
+            return 0;
+        }
+        ((before.len() - line_break.len()).saturating_sub(self.own_indentation(source)) / 2).min(MAX_LEVELS) as u8
     }
 
     fn replace(&mut self, source: &str, mention: Mention, piece: KeptPiece) {
@@ -262,7 +277,8 @@ impl<'a> OpParser<'a> {
             (region, style)
         };
         draft.state.regions.push(region);
-        draft.kept.regions.push(style);
+        let levels = draft.levels_of_closing_brace(&self.text()[..self.previous_end() as usize]);
+        draft.kept.regions.push((style, levels));
         draft.kept.pieces.push(KeptPiece::Region(index));
         draft.kept_until = self.previous_end();
         Ok(())

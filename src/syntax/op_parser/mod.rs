@@ -16,7 +16,7 @@ use super::registry::OpSyntax;
 use super::{AttrParser, DialectHooks, PResult, Registry};
 use crate::ir::Diagnostic;
 use crate::ir::limits::{MAX_RESULTS, MAX_UNWRITTEN_VALUES};
-use crate::ir::{Attr, Block, Ir, Op, OpExtras, OpName, OpParts, OpRegistry};
+use crate::ir::{Attr, Block, Ir, Op, OpExtras, OpName, OpParts, OpRegistry, Value};
 use regions::{Holder, OpenRegion};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::Scope;
@@ -41,6 +41,8 @@ pub struct OpParser<'a> {
     definitions: Option<Definitions<'a>>,
     /// The unknown ops that were seen to hold ops of their own dialect under full names.
     holders_of_full_names: FxHashSet<&'a str>,
+    /// The arguments that unknown syntax declares. What looks like the type of one may not be.
+    guessed_arguments: FxHashSet<Value>,
     uses_hints: bool,
 }
 
@@ -103,6 +105,7 @@ impl<'a> OpParser<'a> {
             tolerance,
             definitions: None,
             holders_of_full_names: FxHashSet::default(),
+            guessed_arguments: FxHashSet::default(),
             // Without hints, a known dialect stands in for an unseen one when the reader is measured.
             uses_hints: std::env::var_os("OPSCOPE_NO_HINTS").is_none(),
         }

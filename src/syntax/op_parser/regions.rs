@@ -90,6 +90,9 @@ impl<'a> OpParser<'a> {
                 false => self.add_argument(block, argument)?,
             }
         }
+        if is_inferred && !is_labelled {
+            self.guessed_arguments.extend(self.ir.arguments(block));
+        }
         while !self.eat("}") {
             match self.peek() {
                 b'^' => block = self.block_header(region)?,

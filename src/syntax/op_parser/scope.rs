@@ -147,6 +147,7 @@ impl<'a> OpParser<'a> {
     /// Whether the value can have this type. One that unknown syntax defines takes it.
     fn agree_on_type(&mut self, value: Value, ty: Type) -> bool {
         let is_guess = self.ir.ty(value).is_unknown()
+            || self.guessed_arguments.contains(&value)
             || self.ir.defining_op(value).is_some_and(|op| self.ir.kept_text(op).is_some());
         if is_guess && !ty.is_unknown() {
             self.ir.learn_type(value, ty);

@@ -18,10 +18,10 @@ impl OpPrinter<'_> {
         }
         // Both come in the order of the text.
         let (mut operands, mut successors) = (ir.operands(op), ir.successors(op));
-        let mut line_indent = 0;
+
         for piece in &kept.pieces {
             match *piece {
-                KeptPiece::Text(ref text) => line_indent = self.kept_lines(text).unwrap_or(line_indent),
+                KeptPiece::Text(ref text) => self.kept_lines(text),
                 KeptPiece::Operand(_) => operands.next().into_iter().for_each(|operand| self.value(operand)),
                 KeptPiece::Successor(_) => successors.next().into_iter().for_each(|block| self.successor(block)),
                 KeptPiece::Argument { region, index } => {
@@ -31,26 +31,22 @@ impl OpPrinter<'_> {
                         .for_each(|&argument| self.argument_name(argument));
                 }
                 KeptPiece::Region(index) => {
-                    self.indent += line_indent;
-                    self.kept_region(op, index as usize, kept.regions[index as usize]);
-                    self.indent -= line_indent;
+                    let (style, levels) = kept.regions[index as usize];
+                    self.indent += usize::from(levels);
+                    self.kept_region(op, index as usize, style);
+                    self.indent -= usize::from(levels);
                 }
             }
         }
     }
 
-    /// If the text starts a line, returns by how many levels the last one is indented.
-    fn kept_lines(&mut self, mut text: &str) -> Option<usize> {
-        const MAX_LEVELS: usize = 2;
-        let mut levels = None;
+    fn kept_lines(&mut self, mut text: &str) {
         while let Some(end) = memchr::memchr(b'\n', text.as_bytes()) {
             self.write(&text[..end]);
             self.newline();
             text = &text[end + 1..];
-            levels = Some(MAX_LEVELS.min((text.len() - text.trim_start_matches(' ').len()) / 2));
         }
         self.write(text);
-        levels
     }
 
     fn kept_region(&mut self, op: Op, index: usize, style: KeptRegion) {
@@ -67,7 +63,7 @@ impl Names {
     /// Gives arguments that no text declares the names under which they will be read again.
     pub(super) fn share_within(&mut self, ir: &Ir, op: Op) {
         let Some(kept) = ir.kept_text(op) else { return };
-        for (&style, region) in kept.regions.iter().zip(0..) {
+        for (&(style, _), region) in kept.regions.iter().zip(0..) {
             let models = match style {
                 KeptRegion::SharesNamesWith(other) => entry_arguments(ir, op, other).to_vec(),
                 KeptRegion::NamedAfterOperands => ir.operands(op).collect(),
