@@ -35,7 +35,7 @@ pub fn callee_inside(ir: &Ir, tables: &mut SymbolTables, root: Op, op: Op) -> Op
 }
 
 /// The functions that have a body, in text order, each with those that it leads to.
-pub struct CallGraph(IndexMap<Op, Vec<Op>, FxBuildHasher>);
+pub struct CallGraph(IndexMap<Op, IndexSet<Op, FxBuildHasher>, FxBuildHasher>);
 
 impl CallGraph {
     /// MLIR's `CallGraph`: only direct calls are edges.
@@ -57,14 +57,14 @@ impl CallGraph {
                 let symbols = references(op).into_iter().filter_map(|reference| tables.resolve(ir, op, reference));
                 targets.extend(symbols.chain([op]).filter(is_node));
             }
-            targets.into_iter().collect()
+            targets
         };
         Self(ir.walk(root).filter(is_node).map(|function| (function, edges_of(function))).collect())
     }
 
-    /// Without repeats, in order of first mention. A function nested in another counts as called by it.
-    pub fn callees(&self, function: Op) -> &[Op] {
-        self.0.get(&function).map_or(&[], Vec::as_slice)
+    /// Whether there is a direct edge. A function nested in another counts as called by it.
+    pub fn calls(&self, caller: Op, callee: Op) -> bool {
+        self.0.get(&caller).is_some_and(|callees| callees.contains(&callee))
     }
 
     /// The groups of functions that reach each other, callees before callers, by Tarjan's algorithm.
@@ -88,7 +88,7 @@ impl CallGraph {
                     visits.push(Visit { node, next_edge: 0, lowest: open.len() });
                 }
                 let Some(visit) = visits.last_mut() else { break };
-                if let Some(target) = self.0[visit.node].get(visit.next_edge) {
+                if let Some(target) = self.0[visit.node].get_index(visit.next_edge) {
                     visit.next_edge += 1;
                     match self.0.get_index_of(target) {
                         Some(node) if numbers[node] == UNSEEN => next = Some(node),

@@ -1,21 +1,14 @@
 //! Which ops refer to which symbols.
 
-use crate::ir::{Attr, AttrKind, Ir, KeptPiece, Op, Part, SymbolTables, Trait};
+use crate::ir::{Attr, AttrKind, Ir, Op, Part, SymbolTables, Trait};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The `@name`s in the op's attributes and properties, at any depth, and in its kept text.
+/// The `@name`s in the op's attributes and properties, at any depth.
 pub fn symbol_references(ir: &Ir, op: Op) -> Vec<Attr> {
     let mut references = Vec::new();
     let attrs = ir.attrs(op).entries().iter().map(|&(_, attr)| attr).chain(ir.properties(op));
     let mut seen = FxHashSet::default();
     attrs.for_each(|attr| collect_references(attr, &mut seen, &mut references));
-    for piece in ir.kept_text(op).map_or(&[][..], |kept| &kept.pieces) {
-        if let KeptPiece::Text(text) = piece {
-            let is_own_name =
-                |reference: &Attr| reference.as_symbol().is_some_and(|name| ir.symbol_name(op) == Some(name));
-            references.extend(references_in_text(text).into_iter().filter(|reference| !is_own_name(reference)));
-        }
-    }
     references
 }
 
@@ -34,23 +27,6 @@ fn collect_references(attr: Attr, seen: &mut FxHashSet<Attr>, references: &mut V
         }
         _ => {}
     }
-}
-
-fn references_in_text(text: &str) -> Vec<Attr> {
-    let mut paths: Vec<Vec<Attr>> = Vec::new();
-    for (at, _) in text.match_indices('@') {
-        let rest = &text[at + 1..];
-        let name = match rest.strip_prefix('"') {
-            Some(quoted) => quoted.split('"').next(),
-            None => rest.split(|c: char| !c.is_ascii_alphanumeric() && !"_$.".contains(c)).next(),
-        };
-        let name = Attr::string(name.unwrap_or_default());
-        match paths.last_mut() {
-            Some(path) if text[..at].ends_with("::") => path.push(name),
-            _ => paths.push(vec![name]),
-        }
-    }
-    paths.into_iter().map(|path| Attr::new(AttrKind::Symbol(path.into()))).collect()
 }
 
 /// The symbols along `@outer::@inner` as `user` sees it, as far as they exist.

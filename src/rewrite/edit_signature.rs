@@ -1,7 +1,7 @@
 //! The edits that a step can make to the inputs and results of functions and calls.
 
 use super::{At, Edit, NewOp};
-use crate::ir::{Attr, FUNCTION_TYPE, Op, Type, Value};
+use crate::ir::{Attr, Dict, FUNCTION_TYPE, Op, Trait, Type, Value};
 
 const ARGUMENT_ATTRS: &str = "arg_attrs";
 const RESULT_ATTRS: &str = "res_attrs";
@@ -38,6 +38,20 @@ impl Edit<'_> {
 
     pub fn set_signature(&mut self, function: Op, inputs: &[Type], results: &[Type]) {
         self.set_attr(function, FUNCTION_TYPE, Attr::of_type(Type::function(inputs, results)));
+    }
+
+    /// Gives a one-block function the type that its arguments and its return now have. Other ops are left alone.
+    pub fn match_signature_to_body(&mut self, function: Op) {
+        let Some(body) = self.body(function).filter(|_| self.has_trait(function, Trait::FunctionLike)) else { return };
+        let inputs: Vec<Type> = self.arguments(body).iter().map(|&argument| self.ty(argument)).collect();
+        let results: Vec<Type> = self.last_op(body).into_iter().flat_map(|exit| self.operand_types(exit)).collect();
+        self.set_signature(function, &inputs, &results);
+        for (name, count) in [(ARGUMENT_ATTRS, inputs.len()), (RESULT_ATTRS, results.len())] {
+            if let Some(mut all) = self.attr(function, name).and_then(Attr::as_array).map(<[Attr]>::to_vec) {
+                all.resize(count, Attr::dict(Dict::empty()));
+                self.set_attr(function, name, Attr::array(&all));
+            }
+        }
     }
 
     /// For an op without operand segments. A call's `arg_attrs` follow.

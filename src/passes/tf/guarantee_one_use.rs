@@ -112,7 +112,7 @@ fn check_finite(ir: &Ir, module: Op, functions: &Functions) -> PassResult {
     let (mut copies, mut total) = (FxHashMap::<Op, usize>::default(), 0usize);
     for component in graph.components().iter().rev() {
         let function = component[0];
-        if component.len() > 1 || graph.callees(function).contains(&function) {
+        if component.len() > 1 || graph.calls(function, function) {
             let names: Vec<String> =
                 component.iter().filter_map(|&op| Some(format!("@{}", ir.symbol_name(op)?))).collect();
             let message = "a recursive call graph cannot be transformed to one use for all functions";

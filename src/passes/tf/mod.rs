@@ -2,6 +2,7 @@
 
 mod cluster_ops_by_policy;
 pub mod clusters;
+mod collections;
 mod control_to_data;
 mod dependents;
 mod device_cluster_formation;
@@ -29,4 +30,7 @@ pub static PASSES: &[&Pass] = &[
     &remove_unused_arguments::PASS,
     &control_to_data::PASS,
     &tensor_device_copy::PASS,
+    &collections::stack::PASS,
+    &collections::tensor_array::PASS,
+    &collections::tensor_list::PASS,
 ];
