@@ -14,7 +14,7 @@ use crate::syntax::{PrintOptions, print_to_string};
 use std::path::{Path, PathBuf};
 
 /// The text of a module, and the order of each of its use lists.
-fn fingerprint(ir: &Ir) -> (String, Vec<Vec<crate::ir::Use>>) {
+pub fn fingerprint(ir: &Ir) -> (String, Vec<Vec<crate::ir::Use>>) {
     let operands = ir.walk(ir.root()).flat_map(|op| ir.operands(op));
     let options = PrintOptions { generic: true, ..PrintOptions::default() };
     (print_to_string(ir, options), operands.map(|value| ir.uses(value).collect()).collect())

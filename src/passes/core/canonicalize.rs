@@ -60,8 +60,3 @@ fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
     let has_settled = apply_patterns(rw, root, &patterns, config)?;
     rw.require(root, has_settled || !options.flag("test-convergence"), "did not converge within the allowed iterations")
 }
-
-/// The pass with its default options.
-pub fn simplify(rw: &mut Rewriter, root: Op) -> PassResult {
-    run(rw, root, &Options::parse(OPTIONS, "").unwrap_or_default())
-}

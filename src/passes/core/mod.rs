@@ -1,13 +1,21 @@
 //! MLIR's core passes.
 
-pub mod canonicalize;
+mod branches;
+mod canonicalize;
 mod control_flow_sink;
 mod cse;
+mod inline;
 mod licm;
+mod mem2reg;
 mod obstacles;
+mod remove_dead_values;
 mod sccp;
+mod scf_to_cf;
 mod symbol_dce;
 mod topological_sort;
+
+#[cfg(test)]
+mod properties;
 
 pub use licm::hoist_invariants;
 
@@ -22,4 +30,8 @@ pub static PASSES: &[&Pass] = &[
     &symbol_dce::PASS,
     &control_flow_sink::PASS,
     &topological_sort::PASS,
+    &inline::PASS,
+    &mem2reg::PASS,
+    &remove_dead_values::PASS,
+    &scf_to_cf::PASS,
 ];

@@ -1,0 +1,159 @@
+//! Replaces calls with the bodies of their callees, from the leaves of the call graph up, simplifying as it goes.
+
+mod legality;
+mod simplifier;
+mod splice;
+mod uses;
+
+use crate::analysis::{CallGraph, callee};
+use crate::ir::{Block, Ir, Op, PassResult, Reason, SymbolTables, Trait, Why, limits};
+use crate::rewrite::{OptionDef, OptionKind, Options, Pass, Rewriter};
+use indexmap::{IndexMap, IndexSet};
+use legality::Legality;
+use rustc_hash::FxBuildHasher;
+use simplifier::Simplifier;
+use uses::UseCounts;
+
+pub static PASS: Pass = Pass::new("inline", "Replaces calls with the bodies of their callees, and simplifies the callers.", run)
+    .with_options(&[
+        OptionDef::new("default-pipeline", OptionKind::Text, "canonicalize", "The passes that simplify each function."),
+        OptionDef::new("op-pipelines", OptionKind::List, "", "Pipelines such as `func.func(cse)` that override the default."),
+        OptionDef::new("max-iterations", OptionKind::Int, "4", "How often a group of functions is simplified and inlined into."),
+        OptionDef::new("inlining-threshold", OptionKind::Int, "-1", "The largest callee, in percent of its caller's ops; -1 for any."),
+    ])
+    .differing("Only `func.call` is inlined, and inlined ops keep their own locations, without a `callsite`.");
+
+static COPIED: Reason = Reason::new("inlined", "{0} is replaced with a copy of the body of {1}");
+static MOVED: Reason = Reason::new("inlined-last-call", "{0} is the last use of {1}, so the body moves here and the function goes");
+static UNUSED: Reason = Reason::new("unused-function", "{0} is not public, and nothing refers to it");
+static UNROLLED: Reason = Reason::new("recursion-unrolled", "{0} came from inlining {1}, so inlining that again might never end");
+static DECLARATION: Reason = Reason::new("no-body", "{0} calls {1}, which has no body here");
+static INDIRECT: Reason = Reason::new("indirect-call", "{0} calls {1}, which is not known to be any one function");
+
+fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
+    rw.require(root, rw.has_trait(root, Trait::SymbolTable), "does not define a symbol table, which the inliner is scheduled to run on")?;
+    let simplifier = Simplifier::new(options).map_err(|message| rw.error(root, message))?;
+    let graph = CallGraph::of_calls(rw, root);
+    let mut inliner = Inliner {
+        uses: UseCounts::new(rw, root),
+        legality: Legality::new(&graph, options.int("inlining-threshold")),
+        tables: SymbolTables::default(),
+        unused: IndexSet::default(),
+        refusals: IndexMap::default(),
+        inlined_ops: 0,
+    };
+    for mut group in graph.components() {
+        for _ in 0..options.int("max-iterations").max(1) {
+            group.retain(|function| !rw.is_erased(*function) && !inliner.unused.contains(function));
+            for &function in group.iter().filter(|_| !simplifier.is_empty()) {
+                inliner.uses.count(rw, function, -1);
+                simplifier.run(rw, function)?;
+                inliner.uses.count(rw, function, 1);
+                inliner.legality.forget(function);
+            }
+            if !inliner.inline_into(rw, &group)? {
+                break;
+            }
+        }
+        for (call, why) in std::mem::take(&mut inliner.refusals) {
+            if !rw.is_erased(call) {
+                rw.refuse(why);
+            }
+        }
+    }
+    inliner.unused.into_iter().try_for_each(|function| rw.step(UNUSED.of(function), |edit| edit.erase(function)))
+}
+
+struct Inliner<'a> {
+    uses: UseCounts,
+    legality: Legality<'a>,
+    tables: SymbolTables,
+    /// As in MLIR, they go at the end, and what they refer to stays.
+    unused: IndexSet<Op, FxBuildHasher>,
+    refusals: IndexMap<Op, Why, FxBuildHasher>,
+    inlined_ops: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Site {
+    call: Op,
+    caller: Op,
+    /// The number of the site whose inlining brought this one, and the function inlined there.
+    origin: Option<(usize, Op)>,
+}
+
+impl Inliner<'_> {
+    /// Tells whether any call was inlined.
+    fn inline_into(&mut self, rw: &mut Rewriter, group: &[Op]) -> PassResult<bool> {
+        let mut sites = Vec::new();
+        for &caller in group {
+            if self.uses.of_discardable(caller) == Some(0) {
+                self.unused.insert(caller);
+            } else {
+                sites.extend(calls_in(rw, rw.blocks(rw.region(caller, 0)).collect()).map(|call| Site { call, caller, origin: None }));
+            }
+        }
+        let (rewrites, mut next) = (rw.rewrite_count(), 0);
+        while let Some(&Site { call, caller, .. }) = sites.get(next) {
+            if !rw.is_erased(caller) && !rw.is_erased(call) {
+                match self.check(rw, &sites, next) {
+                    Ok(callee) => {
+                        let calls = self.inline(rw, call, caller, callee)?;
+                        sites.extend(calls.into_iter().map(|call| Site { call, caller, origin: Some((next, callee)) }));
+                    }
+                    Err(why) => drop(self.refusals.insert(call, why)),
+                }
+            }
+            next += 1;
+        }
+        Ok(rw.rewrite_count() > rewrites)
+    }
+
+    fn check(&mut self, ir: &Ir, sites: &[Site], number: usize) -> Result<Op, Why> {
+        let Site { call, caller, origin } = sites[number];
+        let callee = match callee(ir, &mut self.tables, call) {
+            Some(callee) if ir.body(callee).is_some() => callee,
+            Some(declaration) => return Err(DECLARATION.of((call, declaration))),
+            None => {
+                let target = ir.attr(call, "callee");
+                return Err(target.map_or_else(|| INDIRECT.of((call, ir.operand(call, 0))), |name| DECLARATION.of((call, name))));
+            }
+        };
+        self.legality.check(ir, call, caller, callee)?;
+        if std::iter::successors(origin, |&(site, _)| sites[site].origin).any(|(_, inlined)| inlined == callee) {
+            return Err(UNROLLED.of((call, callee)));
+        }
+        Ok(callee)
+    }
+
+    /// Gives the calls that the body brings along.
+    fn inline(&mut self, rw: &mut Rewriter, call: Op, caller: Op, callee: Op) -> PassResult<Vec<Op>> {
+        self.inlined_ops += self.legality.note_inlining(rw, call, caller, callee);
+        if self.inlined_ops > limits::MAX_OPS {
+            return Err(rw.error(call, format_args!("inlining is past the limit of {} ops", limits::MAX_OPS)));
+        }
+        let is_last = self.uses.of_discardable(callee) == Some(1);
+        self.uses.count(rw, call, -1);
+        if is_last {
+            self.uses.count_own(rw, callee, -1);
+        } else {
+            rw.children(callee).for_each(|op| self.uses.count(rw, op, 1));
+        }
+        let why = if is_last { &MOVED } else { &COPIED }.of((call, callee));
+        Ok(rw.step(why, |edit| splice::splice(edit, call, callee, is_last))?.unwrap_or_default())
+    }
+}
+
+/// In MLIR's order: the last block first, and the blocks inside a block's ops right after it.
+fn calls_in(ir: &Ir, mut blocks: Vec<Block>) -> std::vec::IntoIter<Op> {
+    let mut calls = Vec::new();
+    while let Some(block) = blocks.pop() {
+        for op in ir.ops(block).filter(|&op| !ir.has_trait(op, Trait::FunctionLike)) {
+            if matches!(ir.name(op), "func.call" | "func.call_indirect") && ir.def(op).is_some() {
+                calls.push(op);
+            }
+            blocks.extend(ir.regions(op).iter().flat_map(|&region| ir.blocks(region)));
+        }
+    }
+    calls.into_iter()
+}

@@ -1,0 +1,47 @@
+//! Puts a function's body in the place of a call.
+
+use super::calls_in;
+use crate::ir::{Block, Ir, Op, Value};
+use crate::passes::core::branches::{add_result_arguments, jump_from_exits, split_before};
+use crate::rewrite::{At, Edit, Mapping};
+
+const RETURN: &str = "func.return";
+
+/// With `is_last` the body moves and the function goes; otherwise it is copied. Gives the calls that arrive.
+pub fn splice(edit: &mut Edit, call: Op, callee: Op, is_last: bool) -> Option<Vec<Op>> {
+    let (body, arguments) = (edit.region(callee, 0), edit.operands(call).collect::<Vec<Value>>());
+    let is_straight = is_straight(edit, callee);
+    let (head, tail) = if is_straight { (edit.parent_block(call)?, None) } else { split_before(edit, call).map(|(head, tail)| (head, Some(tail)))? };
+    let (region, before) = (edit.block_region(head)?, edit.next_block(head));
+    if is_last {
+        edit.move_blocks(body, region, before);
+        edit.erase(callee);
+    } else {
+        let values = edit.arguments(edit.entry_block(body)?).iter().copied().zip(arguments.iter().copied()).collect();
+        edit.clone_region(body, region, before, &mut Mapping { values, ..Mapping::default() });
+    }
+    let arrived = std::iter::successors(edit.next_block(head), |&block| edit.next_block(block));
+    let blocks: Vec<Block> = arrived.take_while(|&block| Some(block) != before).collect();
+    let (&entry, calls) = (blocks.first()?, calls_in(edit, blocks.clone()).collect());
+    let results = match tail {
+        Some(tail) => {
+            jump_from_exits(edit, &blocks, RETURN, tail);
+            edit.inline_block(entry, At::End(head), &arguments);
+            add_result_arguments(edit, call, tail)
+        }
+        None => {
+            let exit = edit.last_op(entry)?;
+            edit.inline_block(entry, At::Before(call), &arguments);
+            let results = edit.operands(exit).collect();
+            edit.erase(exit);
+            results
+        }
+    };
+    edit.replace_op(call, &results);
+    Some(calls)
+}
+
+/// Whether the function is one block that ends by returning.
+pub fn is_straight(ir: &Ir, function: Op) -> bool {
+    ir.only_block(ir.region(function, 0)).and_then(|block| ir.last_op(block)).is_some_and(|last| ir.is(last, RETURN))
+}

@@ -1,0 +1,88 @@
+//! Replaces a one-element `memref.alloca` that is only loaded and stored with the values that it would hold.
+
+mod flow;
+mod promote;
+
+use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Region, Trait, Value, Why};
+use crate::rewrite::{OptionDef, OptionKind, Options, Pass, Rewriter};
+use flow::{Cfg, Slot};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+pub static PASS: Pass = Pass::new("mem2reg", "Replaces one-element stack slots with the values that they would hold.", run)
+    .with_options(&[OptionDef::new("region-simplify", OptionKind::Bool, "true", "Accepted, and changes nothing, as in MLIR.")]);
+
+static NOT_SCALAR: Reason = Reason::new("not-one-element", "{0} is a {1}, and only a slot of exactly one element can become a value");
+static ESCAPES: Reason = Reason::new("escapes", "{0} is used by {1}, which neither just loads from it nor just stores to it");
+static OTHER_REGION: Reason = Reason::new("used-in-region", "{0} is used by {1}, in another region, and values are followed only between blocks");
+static UNORDERED: Reason = Reason::new("graph-region", "{0} lies in a graph region, where loads and stores have no order");
+static UNKNOWN_BRANCH: Reason = Reason::new("unknown-branch", "{0} would have to be passed to {1} by {2}, which is not a known branch");
+
+const ALLOCA: &str = "memref.alloca";
+
+fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
+    let mut regions = IndexMap::<Region, Vec<Op>, FxBuildHasher>::default();
+    for alloca in rw.collect_named(root, ALLOCA).into_iter().filter(|&op| rw.def(op).is_some()) {
+        rw.parent_region(alloca).into_iter().for_each(|region| regions.entry(region).or_default().push(alloca));
+    }
+    let mut cfgs = FxHashMap::default();
+    let mut refusals = IndexMap::<Op, Why, FxBuildHasher>::default();
+    while !regions.is_empty() {
+        // A slot that was stored in a promoted one gets another chance.
+        let mut freed = IndexSet::<Op, FxBuildHasher>::default();
+        for (region, allocas) in std::mem::take(&mut regions) {
+            let cfg = cfgs.entry(region).or_insert_with(|| Cfg::new(rw, region));
+            let mut slots = Vec::new();
+            for alloca in allocas {
+                match plan(rw, cfg, alloca) {
+                    Ok(slot) => slots.push(slot),
+                    Err(why) => drop(refusals.insert(alloca, why)),
+                }
+            }
+            let stores = slots.iter().flat_map(|slot| &slot.accesses).filter(|&&access| is_store(rw, access));
+            freed.extend(stores.filter_map(|&store| rw.defined_by(rw.operand(store, 0), ALLOCA)));
+            promote::promote(rw, cfg, slots)?;
+        }
+        for alloca in freed.into_iter().filter(|&op| refusals.contains_key(&op) && !rw.is_erased(op)) {
+            rw.parent_region(alloca).into_iter().for_each(|region| regions.entry(region).or_default().push(alloca));
+        }
+    }
+    refusals.retain(|&alloca, _| !rw.is_erased(alloca));
+    refusals.into_values().for_each(|why| rw.refuse(why));
+    Ok(())
+}
+
+fn is_store(ir: &Ir, op: Op) -> bool {
+    ir.is(op, "memref.store")
+}
+
+fn plan(ir: &Ir, cfg: &Cfg, alloca: Op) -> Result<Slot, Why> {
+    let pointer = ir.result(alloca, 0);
+    if ir.ty(pointer).element_count() != Some(1) {
+        return Err(NOT_SCALAR.of((alloca, ir.ty(pointer))));
+    }
+    if ir.parent_op(alloca).is_some_and(|parent| ir.has_trait(parent, Trait::GraphRegions)) {
+        return Err(UNORDERED.of(alloca).seeing(Evidence::ParentRegion(pointer)));
+    }
+    ir.users(pointer).try_for_each(|user| check_access(ir, alloca, pointer, user))?;
+    let slot = Slot::new(ir, cfg, alloca);
+    let unknown_branch = |&join: &Block| {
+        let mut edges = ir.incoming_edges(join);
+        edges.find(|&(branch, successor)| ir.successor_operands(branch, successor).is_none()).map(|(branch, _)| (join, branch))
+    };
+    match slot.joins.iter().find_map(unknown_branch) {
+        Some((join, branch)) => Err(UNKNOWN_BRANCH.of((alloca, join, branch))),
+        None => Ok(slot),
+    }
+}
+
+fn check_access(ir: &Ir, alloca: Op, pointer: Value, user: Op) -> Result<(), Why> {
+    let is_access = ir.is(user, "memref.load") || (is_store(ir, user) && ir.operands(user).next() != Some(pointer));
+    if !is_access || ir.def(user).is_none() {
+        return Err(ESCAPES.of((alloca, user)).seeing(Evidence::Users(pointer)));
+    }
+    if ir.parent_region(user) != ir.parent_region(alloca) {
+        return Err(OTHER_REGION.of((alloca, user)).seeing(Evidence::ParentRegionOfOp(user)));
+    }
+    Ok(())
+}

@@ -1,0 +1,102 @@
+//! What must hold of every program, tried on seeded random ones. `SEEDS=5000` tries more.
+
+mod generator;
+mod interpreter;
+
+use crate::analysis::verify;
+use crate::dialects::read;
+use crate::ir::Ir;
+use crate::passes::PASSES;
+use crate::passes::file_tests::fingerprint;
+use crate::rewrite::{Journal, parse_pipeline, run_stage};
+use crate::syntax::{PrintOptions, print_to_string};
+use interpreter::{Behaviour, run_main};
+
+const INPUTS: [[i64; 3]; 3] = [[0, 0, 0], [1, 2, -1], [-77, 1, 300]];
+
+/// Fails with the seed and its program.
+fn for_each_program(seeds: u64, check: impl Fn(u64, Ir) + std::panic::RefUnwindSafe) {
+    for seed in 0..std::env::var("SEEDS").map_or(seeds, |seeds| seeds.parse().unwrap()) {
+        let text = generator::program(seed);
+        let outcome = std::panic::catch_unwind(|| check(seed, read(text.clone()).unwrap()));
+        assert!(outcome.is_ok(), "seed {seed}:\n{text}");
+    }
+}
+
+fn run(ir: &mut Ir, journal: &mut Journal, pipeline: &str) {
+    for stage in parse_pipeline(pipeline, &PASSES).unwrap() {
+        run_stage(ir, journal, &stage).unwrap_or_else(|error| panic!("{} in {pipeline}: {}", stage.text, error.message));
+    }
+}
+
+fn random_pipeline(seed: u64) -> String {
+    let mut flags: Vec<&str> = super::PASSES.iter().map(|pass| pass.flag).collect();
+    fastrand::Rng::with_seed(seed).shuffle(&mut flags);
+    flags[..4].join(",")
+}
+
+fn behaviour(ir: &Ir) -> [Behaviour; 3] {
+    INPUTS.map(|inputs| run_main(ir, &inputs))
+}
+
+#[test]
+fn printing_and_parsing_round_trip() {
+    for_each_program(40, |_, ir| {
+        let plain = PrintOptions::default();
+        for options in [plain, PrintOptions { generic: true, ..plain }, PrintOptions { keep_names: true, ..plain }] {
+            assert_eq!(fingerprint(&read(print_to_string(&ir, options)).unwrap()).0, fingerprint(&ir).0);
+        }
+    });
+}
+
+#[test]
+fn undo_and_redo_restore_the_text_and_the_order_of_uses() {
+    for_each_program(40, |seed, mut ir| {
+        let mut journal = Journal::recording();
+        let mut stops = vec![(0, fingerprint(&ir))];
+        for flag in random_pipeline(seed).split(',') {
+            run(&mut ir, &mut journal, flag);
+            stops.push((journal.changes.len(), fingerprint(&ir)));
+        }
+        let mut position = journal.changes.len();
+        for (target, expected) in stops.iter().rev().chain(&stops) {
+            journal.seek(&mut ir, std::mem::replace(&mut position, *target), *target);
+            assert_eq!(&fingerprint(&ir), expected);
+        }
+    });
+}
+
+#[test]
+fn each_pass_keeps_what_a_program_computes() {
+    for pass in super::PASSES {
+        for_each_program(25, |_, mut ir| {
+            let before = behaviour(&ir);
+            run(&mut ir, &mut Journal::default(), pass.flag);
+            assert_eq!(behaviour(&ir), before, "{}", pass.flag);
+        });
+    }
+}
+
+#[test]
+fn pipelines_keep_what_a_program_computes_and_recording_changes_nothing() {
+    for_each_program(40, |seed, mut ir| {
+        let (before, pipeline) = (behaviour(&ir), random_pipeline(seed));
+        let mut recorded = read(ir.source().to_string()).unwrap();
+        run(&mut ir, &mut Journal::default(), &pipeline);
+        run(&mut recorded, &mut Journal::recording(), &pipeline);
+        assert_eq!(behaviour(&ir), before, "{pipeline}");
+        assert_eq!(fingerprint(&recorded), fingerprint(&ir), "{pipeline}");
+    });
+}
+
+#[test]
+fn every_step_leaves_valid_ir() {
+    for_each_program(10, |seed, mut ir| {
+        let (mut journal, pipeline) = (Journal::recording(), random_pipeline(seed));
+        run(&mut ir, &mut journal, &pipeline);
+        for event in journal.events.iter().rev().filter(|event| !event.changes.is_empty()) {
+            verify(&ir).unwrap_or_else(|error| panic!("after '{}' in {pipeline}: {}", event.why.reason.id, error.message));
+            journal.seek(&mut ir, event.changes.end, event.changes.start);
+        }
+    });
+}

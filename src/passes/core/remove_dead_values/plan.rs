@@ -1,0 +1,165 @@
+//! Decides what goes, on the module as it came in.
+
+use super::removal::{Handover, Removal};
+use crate::analysis::{Liveness, Need, Propagation, SymbolUses, callee_reference, has_region_flow, region_edges};
+use crate::ir::{Block, Evidence, Ir, Op, Reason, Trait, Value, Why};
+use crate::passes::core::obstacles::check_effect_free;
+use crate::rewrite::Rewriter;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+static KEPT: Reason = Reason::new("needed-by-op", "{0} is needed by {1}, which {2}");
+static FEEDS: Reason = Reason::new("feeds-live-value", "{0} goes into {1}, which is live");
+static PUBLIC: Reason = Reason::new("public-signature", "{0} is public, so its arguments and results stay");
+static NOT_ONLY_CALLED: Reason = Reason::new("not-only-called", "{0} is referred to by {1}, which is no plain call, so its signature stays");
+static PASSED_LIVE: Reason = Reason::new("passed-live-value", "{0} is dead, but {1} passes it {2}, which is live for another reason");
+
+#[derive(Default)]
+pub struct Plan {
+    pub handovers: Vec<Handover>,
+    pub removals: Vec<Removal>,
+    pub refusals: Vec<Why>,
+}
+
+struct Planner<'a> {
+    ir: &'a Ir,
+    liveness: &'a Liveness,
+    uses: SymbolUses,
+    is_explaining: bool,
+    plan: Plan,
+}
+
+pub fn plan(rw: &Rewriter, root: Op, propagation: &Propagation, liveness: &Liveness) -> Plan {
+    let uses = SymbolUses::new(rw, root);
+    let mut planner = Planner { ir: rw, liveness, uses, is_explaining: rw.is_recording(), plan: Plan::default() };
+    let mut next = rw.children(root).next();
+    planner.plan_blocks(root);
+    while let Some(op) = next {
+        let can_run = rw.parent_block(op).is_some_and(|block| propagation.is_executable(block));
+        let stays = planner.plan_op(op, can_run);
+        if stays {
+            planner.plan_blocks(op);
+        }
+        next = rw.children(op).next().filter(|_| stays).or_else(|| rw.next_skipping(op, root));
+    }
+    planner.plan
+}
+
+impl Planner<'_> {
+    fn is_dead(&self, value: Value) -> bool {
+        !self.liveness.is_live(value)
+    }
+
+    /// Tells whether the op stays.
+    fn plan_op(&mut self, op: Op, can_run: bool) -> bool {
+        let ir = self.ir;
+        let dead_operand = |count| ir.operands(op).take(count).find(|&operand| self.is_dead(operand));
+        let is_idle = || ir.results(op).all(|result| self.is_dead(result)) && ir.is_effect_free(op);
+        let removal = if ir.has_trait(op, Trait::FunctionLike) {
+            self.plan_function(op);
+            return true;
+        } else if has_region_flow(ir, op) {
+            is_idle().then_some(Removal::Op { op, can_run, dead_operand: None })
+        } else if let Some(first) = (ir.successor_count(op) > 0).then(|| ir.successor_operands(op, 0)).flatten() {
+            dead_operand(first.start).map(|_| Removal::Branch(op))
+        } else if ir.has_trait(op, Trait::Terminator) || callee_reference(ir, op).is_some() || ir.is(op, "func.call_indirect") {
+            None
+        } else {
+            // An unknown op at the end of a block may be its terminator.
+            let dead_operand = dead_operand(usize::MAX).filter(|_| ir.def(op).is_some() || ir.next_op(op).is_some());
+            (dead_operand.is_some() || is_idle()).then_some(Removal::Op { op, can_run, dead_operand: dead_operand.filter(|_| !is_idle()) })
+        };
+        if let Some(removal) = removal {
+            self.plan.removals.push(removal);
+            return false;
+        }
+        if has_region_flow(ir, op) {
+            self.plan_handovers(op);
+        }
+        if self.is_explaining && !ir.has_trait(op, Trait::Terminator) && !ir.has_trait(op, Trait::Symbol) {
+            let why = ir.results(op).find_map(|result| self.why_live(result)).or_else(|| check_effect_free(ir, op).err());
+            self.plan.refusals.extend(why);
+        }
+        true
+    }
+
+    fn why_live(&self, value: Value) -> Option<Why> {
+        let ir = self.ir;
+        let why = match self.liveness.need(value)? {
+            Need::Feeds(live) => FEEDS.of((value, live)),
+            Need::Kept(op) if ir.has_trait(op, Trait::ReturnLike) => KEPT.of((value, op, "hands it to code that cannot be seen")),
+            Need::Kept(op) if ir.has_trait(op, Trait::Terminator) => KEPT.of((value, op, "steers control")),
+            Need::Kept(op) => KEPT.of((value, op, "may have effects")),
+        };
+        Some(why.seeing(Evidence::Users(value)))
+    }
+
+    /// The operands that a structured op or its terminators hand only to dead values.
+    fn plan_handovers(&mut self, op: Op) {
+        let ir = self.ir;
+        let mut handed = IndexMap::<Op, Vec<Option<bool>>, FxBuildHasher>::default();
+        for edge in region_edges(ir, op) {
+            let is_needed = handed.entry(edge.from).or_insert_with(|| vec![None; ir.operand_count(edge.from)]);
+            for (index, (operand, input)) in edge.operands.clone().zip(edge.pairs(ir)) {
+                *is_needed[index].get_or_insert(false) |= !self.is_dead(operand) && !self.is_dead(input);
+            }
+        }
+        for (from, is_needed) in handed {
+            let operands: Vec<usize> = (0..is_needed.len()).filter(|&index| is_needed[index] == Some(false)).collect();
+            if !operands.is_empty() {
+                self.plan.handovers.push(Handover { from, operands });
+            }
+        }
+    }
+
+    fn plan_blocks(&mut self, op: Op) {
+        let ir = self.ir;
+        for block in ir.regions(op).iter().flat_map(|&region| ir.blocks(region).skip(1)) {
+            self.plan_block(block);
+        }
+    }
+
+    /// As in MLIR, a dead argument stays if all that is passed to it is live.
+    fn plan_block(&mut self, block: Block) {
+        let ir = self.ir;
+        let edges = ir.incoming_edges(block).map(|(branch, successor)| Some((branch, ir.successor_operands(branch, successor)?.start)));
+        let Some(edges) = edges.collect::<Option<Vec<_>>>().filter(|edges| !edges.is_empty()) else { return };
+        let mut is_erased = Vec::new();
+        for (index, &argument) in ir.arguments(block).iter().enumerate() {
+            let passed = |&(branch, first): &(Op, usize)| ir.operand(branch, first + index);
+            let gets_dead_value = edges.iter().any(|edge| self.is_dead(passed(edge)));
+            is_erased.push(self.is_dead(argument) && gets_dead_value);
+            if self.is_explaining && self.is_dead(argument) && !gets_dead_value {
+                self.plan.refusals.push(PASSED_LIVE.of((argument, edges[0].0, passed(&edges[0]))));
+            }
+        }
+        if is_erased.contains(&true) {
+            self.plan.removals.push(Removal::BlockArguments(block, is_erased));
+        }
+    }
+
+    fn plan_function(&mut self, function: Op) {
+        let ir = self.ir;
+        let (Some(body), Some((_, results))) = (ir.body(function), ir.signature(function)) else { return };
+        let calls = self.uses.users(function);
+        let is_plain_call = |op: Op| ir.is(op, "func.call") && ir.def(op).is_some() && ir.attr(op, "callee").and_then(|name| name.as_symbol()) == ir.symbol_name(function);
+        if ir.visibility(function) == "public" {
+            return self.plan.refusals.push(PUBLIC.of(function));
+        }
+        if let Some(&user) = calls.iter().find(|&&user| !is_plain_call(user)) {
+            return self.plan.refusals.push(NOT_ONLY_CALLED.of((function, user)));
+        }
+        let arguments: Vec<bool> = ir.arguments(body).iter().map(|&argument| self.is_dead(argument)).collect();
+        let results: Vec<bool> = (0..results.len()).map(|index| calls.iter().all(|&call| self.is_dead(ir.result(call, index)))).collect();
+        if self.is_explaining {
+            let reasons: Vec<Why> = ir.arguments(body).iter().filter_map(|&argument| self.why_live(argument)).collect();
+            self.plan.refusals.extend(reasons);
+        }
+        if results.contains(&true) {
+            self.plan.removals.push(Removal::Results(function, results, calls.to_vec()));
+        }
+        if arguments.contains(&true) {
+            self.plan.removals.push(Removal::Arguments(function, arguments, calls.to_vec()));
+        }
+    }
+}
