@@ -86,7 +86,10 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         }
         let source = if chunk.len() == text.len() { text.clone() } else { Arc::new(text[chunk.clone()].to_owned()) };
         let mut diagnostics = Vec::new();
-        if let Some(ir) = transform(&arguments, source.clone(), &stages, &mut diagnostics) {
+        let module = transform(&arguments, source.clone(), &stages, &mut diagnostics);
+        // As in MLIR, a pass may report an error and still succeed.
+        let errors_count = module.is_none() || arguments.verify_diagnostics;
+        if let Some(ir) = module {
             print(&ir, ir.root(), print_options(&arguments), &mut |piece| output.write(piece.as_bytes()));
             output.write(b"\n");
             if index + 1 == chunks.len() {
@@ -99,7 +102,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         }
         for mut diagnostic in diagnostics {
             diagnostic.at += chunk.start as u32;
-            has_failed |= diagnostic.severity == Severity::Error;
+            has_failed |= errors_count && diagnostic.severity == Severity::Error;
             let lines = lines.get_or_insert_with(|| Lines::new(&text));
             report(input::render(&input_name(&arguments.file), &text, lines, &diagnostic));
         }

@@ -6,16 +6,18 @@ pub mod cf;
 pub mod func;
 mod math;
 mod memref;
+pub mod mhlo;
+mod ml_program;
+pub mod quant;
 pub mod scf;
 mod shaped;
-mod tensor;
-pub mod quant;
 pub mod stablehlo;
+mod tensor;
 pub mod tf;
-pub mod tfl;
 pub mod tf_device;
 pub mod tf_executor;
 mod tf_saved_model;
+pub mod tfl;
 mod type_rules;
 pub mod ub;
 
@@ -41,6 +43,10 @@ pub static REGISTRY: Registry = Registry::new(&[
     &quant::forks::TENSORFLOW,
     &stablehlo::DIALECT,
     &tfl::DIALECT,
+    &mhlo::DIALECT,
+    &mhlo::CLIENT_DIALECT,
+    &mhlo::SHAPE_DIALECT,
+    &ml_program::DIALECT,
     &tf::DIALECT,
     &tf::TYPE_DIALECT,
     &tf_device::DIALECT,

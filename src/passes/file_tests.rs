@@ -34,13 +34,19 @@ fn check_annotations(text: &str, ir: &Ir, journal: &Journal, error: Option<&Diag
             let ids = content.split_once(marker).map_or("", |(_, rest)| rest.split("//").next().unwrap());
             for id in ids.split([' ', ',']).filter(|id| !id.is_empty()) {
                 let on_line: Vec<_> = decisions.iter().filter(|decision| decision.0 == Some(line)).collect();
-                assert!(on_line.contains(&&(Some(line), kind, id)), "line {line}: wanted {marker} {id}, got {on_line:?}");
+                assert!(
+                    on_line.contains(&&(Some(line), kind, id)),
+                    "line {line}: wanted {marker} {id}, got {on_line:?}"
+                );
             }
         }
     }
-    let wanted = (1..).zip(text.lines()).find_map(|(line, content)| Some((line, content.split_once("// ERROR:")?.1.trim())));
+    let wanted =
+        (1..).zip(text.lines()).find_map(|(line, content)| Some((line, content.split_once("// ERROR:")?.1.trim())));
     match (wanted, error) {
-        (Some((line, words)), Some(error)) if error.message.contains(words) => assert_eq!(lines.place(error.at).0, line),
+        (Some((line, words)), Some(error)) if error.message.contains(words) => {
+            assert_eq!(lines.place(error.at).0, line)
+        }
         (None, None) => {}
         _ => panic!("wanted the error {wanted:?}, got {error:?}"),
     }
@@ -48,7 +54,8 @@ fn check_annotations(text: &str, ir: &Ir, journal: &Journal, error: Option<&Diag
 
 /// Gives the output, with names kept, and the journal.
 fn run_file(text: &str) -> (String, Journal) {
-    let mut ir = read(text.to_owned()).unwrap_or_else(|error| panic!("{:?}: {}", Lines::new(text).place(error.at), error.message));
+    let mut ir = read(text.to_owned())
+        .unwrap_or_else(|error| panic!("{:?}: {}", Lines::new(text).place(error.at), error.message));
     let (input, mut journal) = (fingerprint(&ir), Journal::recording());
     let stages = parse_pipeline(pipeline_of(text), &PASSES).unwrap();
     let outcome = stages.iter().try_for_each(|stage| run_stage(&mut ir, &mut journal, stage));
@@ -84,12 +91,20 @@ fn check_all(folder: &str, check: fn(&Path, &str)) {
 
 #[test]
 fn tests_give_their_output_and_reasons() {
-    check_all("tests/passes", |path, text| expect_test::expect_file![path.with_extension("expected")].assert_eq(&run_file(text).0));
+    check_all("tests/passes", |path, text| {
+        expect_test::expect_file![path.with_extension("expected")].assert_eq(&run_file(text).0)
+    });
 }
 
 #[test]
 fn examples_rewrite_something() {
-    check_all("www/examples", |_, text| assert!(!run_file(text).1.changes.is_empty(), "the example changes nothing"));
+    check_all("www/examples", |_, text| {
+        let journal = run_file(text).1;
+        assert!(
+            !journal.changes.is_empty() || !journal.diagnostics.is_empty(),
+            "the example neither changes nor reports anything"
+        );
+    });
 }
 
 #[test]
@@ -97,7 +112,8 @@ fn every_pass_has_a_test_and_an_example() {
     for folder in ["tests/passes", "www/examples"] {
         let files = files_under(folder);
         let texts: Vec<String> = files.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
-        let stages: Vec<_> = texts.iter().flat_map(|text| parse_pipeline(pipeline_of(text), &PASSES).unwrap()).collect();
+        let stages: Vec<_> =
+            texts.iter().flat_map(|text| parse_pipeline(pipeline_of(text), &PASSES).unwrap()).collect();
         let flags = PASSES.iter().map(|pass| pass.flag);
         let missing: Vec<_> = flags.filter(|&flag| stages.iter().all(|stage| stage.pass.flag != flag)).collect();
         assert!(missing.is_empty(), "{folder} has nothing for {missing:?}");

@@ -6,6 +6,8 @@ mod calls;
 mod order;
 mod side_effects;
 mod summaries;
+#[cfg(test)]
+mod tests;
 
 pub use access::{Access, Kinds, Resource};
 pub use aliases::{ResourceAliases, holds_resource};

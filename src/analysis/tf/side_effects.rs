@@ -22,30 +22,33 @@ struct Node {
 pub struct SideEffects {
     aliases: ResourceAliases,
     summaries: Summaries,
-    entered: FxHashSet<Op>,
     nodes: FxHashMap<Op, Node>,
 }
 
 impl SideEffects {
-    /// Analyses every function that is or lies in `root`.
+    /// Analyses every function that is or lies in `root`, and those that they run.
     pub fn of(ir: &Ir, root: Op) -> Self {
-        let mut analysis = Self::default();
-        ir.walk(root).filter(|&op| ir.is(op, "func.func")).for_each(|function| analysis.add_function(ir, function));
-        analysis
+        Self::of_small(ir, root, usize::MAX).unwrap_or_default()
     }
 
-    /// Analyses the function and those that it runs, callees first. None is analysed twice.
-    pub fn add_function(&mut self, ir: &Ir, function: Op) {
-        let mut stack = vec![(function, false)];
+    /// Gives up if that is more than `max_ops` ops.
+    pub fn of_small(ir: &Ir, root: Op, mut max_ops: usize) -> Option<Self> {
+        let (mut analysis, mut entered) = (Self::default(), FxHashSet::default());
+        let outermost = ir.walk_through(root, |op| !ir.is(op, "func.func")).filter(|&op| ir.is(op, "func.func"));
+        let mut stack: Vec<(Op, bool)> = outermost.map(|function| (function, false)).collect();
         while let Some((function, has_callees_done)) = stack.pop() {
             if has_callees_done {
-                self.analyse(ir, function);
-            } else if self.entered.insert(function) {
+                analysis.analyse(ir, function);
+            } else if entered.insert(function) {
                 stack.push((function, true));
-                let callees = ir.walk(function).filter_map(|op| functions_run_by(ir, &mut self.summaries.symbols, op));
-                stack.extend(callees.flatten().map(|callee| (callee, false)));
+                for op in ir.walk(function) {
+                    max_ops = max_ops.checked_sub(1)?;
+                    let callees = functions_run_by(ir, &mut analysis.summaries.symbols, op).unwrap_or_default();
+                    stack.extend(callees.into_iter().map(|callee| (callee, false)));
+                }
             }
         }
+        Some(analysis)
     }
 
     pub fn aliases(&self) -> &ResourceAliases {

@@ -7,6 +7,7 @@ mod verify;
 
 pub use patterns::PATTERNS;
 pub use signature::{ARGUMENT_ATTRS, RESULT_ATTRS, argument_attrs, attrs_array, result_attrs};
+pub(super) use syntax::{parse_function, print_function};
 
 use crate::ir::*;
 use crate::syntax::{CustomSyntax, Dialect};
@@ -15,7 +16,7 @@ pub static DIALECT: Dialect = Dialect {
     name: "func",
     ops: &[OPS],
     custom: &[
-        CustomSyntax { op: "func.func", parse: syntax::parse_function, print: syntax::print_function },
+        CustomSyntax { op: "func.func", parse: parse_function, print: print_function },
         CustomSyntax {
             op: "func.call_indirect",
             parse: syntax::parse_indirect_call,
@@ -35,34 +36,38 @@ const DICTS_ATTR: AttrRule = AttrRule::new("array of dictionary attributes", |at
     attr.as_array().is_some_and(|items| items.iter().all(|item| item.as_dict().is_some()))
 });
 
+pub(super) const FUNCTION_DEF: OpDef = OpDef {
+    name: "func.func",
+    summary: "Defines a function, or with no body declares one.",
+    attrs: &[
+        required_attr(SYMBOL_NAME, STRING_ATTR),
+        required_attr(FUNCTION_TYPE, FUNCTION_TYPE_ATTR),
+        optional_attr(SYMBOL_VISIBILITY, STRING_ATTR),
+        optional_attr(ARGUMENT_ATTRS, DICTS_ATTR),
+        optional_attr(RESULT_ATTRS, DICTS_ATTR),
+        optional_attr("no_inline", UNIT_ATTR),
+    ],
+    regions: &[named("body")],
+    traits: &[Trait::IsolatedFromAbove, Trait::Symbol, Trait::FunctionLike],
+    default_dialect: "func",
+    verify: Some(verify::function),
+    ..OpDef::DEFAULT
+};
+
+pub(super) const RETURN_DEF: OpDef = OpDef {
+    name: "func.return",
+    summary: "Leaves the function with these results.",
+    operands: &[variadic("operands", ANY)],
+    traits: &[Trait::Pure, Trait::ReturnLike],
+    parents: &["func.func"],
+    format: "attr-dict ($operands^ `:` type($operands))?",
+    verify: Some(verify::function_return),
+    ..OpDef::DEFAULT
+};
+
 static OPS: &[OpDef] = &[
-    OpDef {
-        name: "func.func",
-        summary: "Defines a function, or with no body declares one.",
-        attrs: &[
-            required_attr(SYMBOL_NAME, STRING_ATTR),
-            required_attr(FUNCTION_TYPE, FUNCTION_TYPE_ATTR),
-            optional_attr(SYMBOL_VISIBILITY, STRING_ATTR),
-            optional_attr(ARGUMENT_ATTRS, DICTS_ATTR),
-            optional_attr(RESULT_ATTRS, DICTS_ATTR),
-            optional_attr("no_inline", UNIT_ATTR),
-        ],
-        regions: &[named("body")],
-        traits: &[Trait::IsolatedFromAbove, Trait::Symbol, Trait::FunctionLike],
-        default_dialect: "func",
-        verify: Some(verify::function),
-        ..OpDef::DEFAULT
-    },
-    OpDef {
-        name: "func.return",
-        summary: "Leaves the function with these results.",
-        operands: &[variadic("operands", ANY)],
-        traits: &[Trait::Pure, Trait::ReturnLike],
-        parents: &["func.func"],
-        format: "attr-dict ($operands^ `:` type($operands))?",
-        verify: Some(verify::function_return),
-        ..OpDef::DEFAULT
-    },
+    FUNCTION_DEF,
+    RETURN_DEF,
     OpDef {
         name: "func.call",
         summary: "Calls a function by name.",

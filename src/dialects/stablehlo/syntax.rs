@@ -27,7 +27,7 @@ fn print_elementwise(printer: &mut OpPrinter, op: Op) {
 }
 
 /// `{attributes} : types`.
-pub(super) fn parse_tail<'a>(parser: &mut OpParser<'a>, state: &mut OpState, operands: &[Operand<'a>]) -> PResult<()> {
+pub fn parse_tail<'a>(parser: &mut OpParser<'a>, state: &mut OpState, operands: &[Operand<'a>]) -> PResult<()> {
     parser.attr_dict(state)?;
     parser.expect(":")?;
     if parser.peek() != b'(' {
@@ -40,7 +40,7 @@ pub(super) fn parse_tail<'a>(parser: &mut OpParser<'a>, state: &mut OpState, ope
     parser.add_operands(state, operands, inputs)
 }
 
-pub(super) fn print_tail(printer: &mut OpPrinter, op: Op, elided: &[&str]) {
+pub fn print_tail(printer: &mut OpPrinter, op: Op, elided: &[&str]) {
     printer.attr_dict(op, elided);
     printer.write(" : ");
     printer.op_type(op);
@@ -68,7 +68,7 @@ pub fn print_constant(printer: &mut OpPrinter, op: Op) {
 }
 
 /// `[1, 2]`.
-pub(super) fn integers(parser: &mut AttrParser) -> PResult<Vec<i64>> {
+pub fn integers(parser: &mut AttrParser) -> PResult<Vec<i64>> {
     parser.expect("[")?;
     parser.list_until("]", |parser| parser.integer())
 }
@@ -79,6 +79,6 @@ pub(super) fn key<'a>(parser: &mut AttrParser<'a>) -> PResult<&'a str> {
     parser.expect("=").map(|()| name)
 }
 
-pub(super) fn bracketed(items: impl IntoIterator<Item = impl ToString>) -> String {
+pub fn bracketed(items: impl IntoIterator<Item = impl ToString>) -> String {
     format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
 }

@@ -1,12 +1,9 @@
 //! What TensorFlow's ops simplify to. TensorFlow runs its kernels on constants; these cover the common ones.
 
+use super::arithmetic::{Arithmetic, is_all};
 use super::facts::Facts;
-use super::types::broadcast_shapes;
 use crate::ir::limits::MAX_FOLDED_ELEMENTS;
 use crate::ir::{Attr, Dense, Fold, Ir, Op, Type, Value};
-
-/// TensorFlow makes a constant of any size only if it is at most twice as large as its operands.
-const MAX_GROWN_BITS: u64 = 1 << 16;
 
 type Folder = fn(&Ir, Op, &[Option<Attr>]) -> Fold;
 
@@ -24,7 +21,7 @@ pub fn folder(name: &str, facts: Facts) -> Option<Folder> {
         },
         _ if facts.has_flag("idempotent") => |ir, op, _| or_no_match(repeated(ir, op).map(Fold::Value)),
         _ if facts.has_flag("involution") => |ir, op, _| {
-            let inner = ir.defined_by(ir.operand(op, 0), ir.name(op));
+            let inner = ir.defined_by_known(ir.operand(op, 0), ir.name(op));
             or_no_match(inner.and_then(|inner| if_same_type(ir, op, ir.operand(inner, 0))).map(Fold::Value))
         },
         _ => return None,
@@ -57,7 +54,7 @@ fn repeated(ir: &Ir, op: Op) -> Option<Value> {
     let first = if_same_type(ir, op, ir.operand(op, 0))?;
     let is_repeat = match ir.operands(op).nth(1) {
         Some(second) => second == first,
-        None => ir.defined_by(first, ir.name(op)).is_some(),
+        None => ir.defined_by_known(first, ir.name(op)).is_some(),
     };
     is_repeat.then_some(first)
 }
@@ -70,67 +67,24 @@ fn filled(ir: &Ir, op: Op, value: Option<Attr>) -> Fold {
 }
 
 fn fold_arithmetic(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Fold {
-    let name = ir.name(op);
     let dense = |index: usize| constants[index].and_then(Attr::as_dense);
-    let neutral = if matches!(name, "tf.Mul" | "tf.Div" | "tf.RealDiv") { 1.0 } else { 0.0 };
-    let sides: &[usize] = match name {
-        "tf.Add" => &[],
-        "tf.AddV2" | "tf.Mul" => &[1, 0],
-        _ => &[1],
+    // With the number that changes nothing, and the sides on which TensorFlow looks for it.
+    let (arithmetic, neutral, sides): (_, _, &[usize]) = match ir.name(op) {
+        "tf.Add" => (Arithmetic::Add, 0.0, &[]),
+        "tf.AddV2" => (Arithmetic::Add, 0.0, &[1, 0]),
+        "tf.Sub" => (Arithmetic::Subtract, 0.0, &[1]),
+        "tf.Mul" => (Arithmetic::Multiply, 1.0, &[1, 0]),
+        _ => (Arithmetic::Divide, 1.0, &[1]),
     };
     for &side in sides {
-        let (Some(known), Some(other)) = (dense(side), if_same_type(ir, op, ir.operand(op, 1 - side))) else { continue };
-        let number = known.splat_value().and_then(|value| value.as_f64().or(value.as_i64().map(|int| int as f64)));
-        let is_neutral = number.is_some_and(|number| number.total_cmp(&neutral).is_eq());
-        if is_neutral && (known.ty().rank() == Some(0) || ir.ty(other).has_static_shape()) {
+        let (Some(known), Some(other)) = (dense(side), if_same_type(ir, op, ir.operand(op, 1 - side))) else {
+            continue;
+        };
+        if is_all(known, neutral) && (known.ty().rank() == Some(0) || ir.ty(other).has_static_shape()) {
             return Fold::Value(other);
         }
     }
-    constant(dense(0).zip(dense(1)).and_then(|(lhs, rhs)| evaluate(name, lhs, rhs)))
-}
-
-fn evaluate(name: &str, lhs: &Dense, rhs: &Dense) -> Option<Dense> {
-    let ty = lhs.ty().with_shape(&broadcast_shapes(lhs.ty().shape()?, rhs.ty().shape()?)?);
-    let (count, element) = (ty.element_count()?, ty.element()?);
-    let is_small = count.checked_mul(element.bit_width()?.into())? <= MAX_GROWN_BITS;
-    if count > MAX_FOLDED_ELEMENTS as u64 || !(is_small || count <= 2 * (lhs.len() as u64 + rhs.len() as u64)) {
-        return None;
-    }
-    let (shape, left, right) = (ty.shape()?, lhs.ty().shape()?, rhs.ty().shape()?);
-    let pairs = (0..count as usize).map(|index| (broadcast_index(index, shape, left), broadcast_index(index, shape, right)));
-    if element.is_float() {
-        let (left, right) = (lhs.to_f64s()?, rhs.to_f64s()?);
-        let apply = |(a, b): (usize, usize)| match name {
-            "tf.Sub" => left[a] - right[b],
-            "tf.Mul" => left[a] * right[b],
-            "tf.Div" | "tf.RealDiv" => left[a] / right[b],
-            _ => left[a] + right[b],
-        };
-        return Some(Dense::from_f64s(ty, pairs.map(apply)));
-    }
-    let apply = |(a, b)| {
-        let (a, b) = (lhs.int_at(a)?, rhs.int_at(b)?);
-        match name {
-            "tf.Sub" => Some(a.sub(&b)),
-            "tf.Mul" => Some(a.mul(&b)),
-            "tf.Div" if element.is_unsigned_int() => a.unsigned_div(&b),
-            "tf.Div" => a.signed_div(&b),
-            "tf.RealDiv" => None,
-            _ => Some(a.add(&b)),
-        }
-    };
-    Some(Dense::from_ints(ty, pairs.map(apply).collect::<Option<Vec<_>>>()?))
-}
-
-/// The position in a tensor of shape `source` that broadcasts to position `index` of `shape`.
-fn broadcast_index(mut index: usize, shape: &[i64], source: &[i64]) -> usize {
-    let (mut position, mut stride) = (0, 1);
-    for (&size, &source_size) in shape.iter().rev().zip(source.iter().rev()) {
-        position += index % size as usize % source_size as usize * stride;
-        stride *= source_size as usize;
-        index /= size as usize;
-    }
-    position
+    constant(dense(0).zip(dense(1)).and_then(|(lhs, rhs)| arithmetic.evaluate(lhs, rhs)))
 }
 
 fn fold_cast(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Fold {
@@ -163,21 +117,23 @@ fn fold_reshape(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Fold {
         return Fold::Value(input);
     }
     let ty = result_type(ir, op);
-    let fits = |input: &&Dense| input.ty().element_count() == ty.element_count() && input.ty().element() == ty.element();
+    let fits =
+        |input: &&Dense| input.ty().element_count() == ty.element_count() && input.ty().element() == ty.element();
     constant(constants[1].and(constants[0]).and_then(Attr::as_dense).filter(fits).map(|input| input.with_type(ty)))
 }
 
 /// The axes, if they are a permutation.
 fn permutation(constant: Option<Attr>) -> Option<Vec<usize>> {
     let dense = constant?.as_dense().filter(|dense| dense.len() <= u8::MAX.into())?;
-    let axes: Vec<usize> = dense.to_i64s()?.into_iter().map(|axis| usize::try_from(axis).ok()).collect::<Option<_>>()?;
+    let axes: Vec<usize> =
+        dense.to_i64s()?.into_iter().map(|axis| usize::try_from(axis).ok()).collect::<Option<_>>()?;
     (0..axes.len()).all(|axis| axes.contains(&axis)).then_some(axes)
 }
 
 fn fold_transpose(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Fold {
     let Some(axes) = permutation(constants[1]) else { return Fold::NoMatch };
     let input = ir.operand(op, 0);
-    let undone = ir.defined_by(input, "tf.Transpose").filter(|&inner| {
+    let undone = ir.defined_by_known(input, "tf.Transpose").filter(|&inner| {
         let first = permutation(ir.constant(ir.operand(inner, 1))).unwrap_or_default();
         first.len() == axes.len() && axes.iter().map(|&axis| first[axis]).is_sorted()
     });

@@ -1,5 +1,6 @@
 //! The tf dialect, which has only the generic form, and tf_type.
 
+mod arithmetic;
 mod effects;
 mod facts;
 mod folds;
@@ -8,6 +9,7 @@ mod summaries;
 mod types;
 mod verifiers;
 
+pub(super) use arithmetic::{Arithmetic, is_all};
 pub use types::{are_cast_compatible, broadcast_shapes, element_behind_ref, have_compatible_shapes};
 pub use types::{func_attr, resource_type, shape_attr, shape_of_attr, string_type, subtypes};
 pub(super) use verifiers::signature_named;
@@ -16,7 +18,12 @@ use crate::ir::{Attr, Ir, Op, Trait, Value};
 use crate::rewrite::NewOp;
 use crate::syntax::Dialect;
 
-pub static DIALECT: Dialect = Dialect { name: "tf", lookup: Some(facts::op_def), ..Dialect::DEFAULT };
+pub static DIALECT: Dialect = Dialect {
+    name: "tf",
+    lookup: Some(facts::op_def),
+    constant_op: Some(|value, _| value.is_elements().then_some("tf.Const")),
+    ..Dialect::DEFAULT
+};
 
 pub static TYPE_DIALECT: Dialect = Dialect {
     name: "tf_type",

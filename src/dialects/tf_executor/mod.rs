@@ -90,7 +90,7 @@ static OPS: &[OpDef] = &[
         operands: &[CONTROL_INPUTS],
         results: &[variadic("outputs", ANY), CONTROL],
         regions: &[named("body")],
-        traits: &[Trait::SingleBlock, Trait::NoRegionArguments],
+        traits: &[Trait::SingleBlock, Trait::NoRegionArguments, Trait::KeepsConstants],
         implicit_terminator: "tf_executor.yield",
         verify: Some(verify::island),
         ..NODE

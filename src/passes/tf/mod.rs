@@ -6,9 +6,12 @@ mod collections;
 mod control_to_data;
 mod dependents;
 mod device_cluster_formation;
+mod fuse_mhlo_convolution;
+mod fused_kernel_matcher;
 mod group_by_dialect;
 mod guarantee_one_use;
 mod hoist_loop_invariant;
+mod legalize_collective;
 mod merge_control_flow;
 mod order_by_dialect;
 mod remove_unused_arguments;
@@ -16,6 +19,10 @@ mod tensor_device_copy;
 mod test_clustering_policy;
 
 use crate::rewrite::Pass;
+
+/// How each pass that folds as it goes differs from TensorFlow's.
+const FOLDS_FEWER: &str =
+    "TensorFlow runs any kernel on constants; only arithmetic, casts and changes of shape fold here.";
 
 #[rustfmt::skip]
 pub static PASSES: &[&Pass] = &[
@@ -26,6 +33,8 @@ pub static PASSES: &[&Pass] = &[
     &merge_control_flow::PASS,
     &test_clustering_policy::PASS,
     &cluster_ops_by_policy::PASS,
+    &fused_kernel_matcher::PASS,
+    &fuse_mhlo_convolution::PASS,
     &guarantee_one_use::PASS,
     &remove_unused_arguments::PASS,
     &control_to_data::PASS,
@@ -33,4 +42,5 @@ pub static PASSES: &[&Pass] = &[
     &collections::stack::PASS,
     &collections::tensor_array::PASS,
     &collections::tensor_list::PASS,
+    &legalize_collective::PASS,
 ];

@@ -5,6 +5,7 @@ mod identity;
 mod protos;
 mod quantized;
 mod queries;
+mod side_effects;
 
 pub use identity::{ops_from_same_line, summary};
 
@@ -20,6 +21,7 @@ const MAX_ENTRIES: usize = 100;
 #[rustfmt::skip]
 static ABOUT_OPS: &[fn(Lens, Op) -> Option<Section>] = &[
     constants::constant,
+    side_effects::side_effects,
     identity::attributes,
     protos::decoded,
     identity::location,

@@ -2,6 +2,7 @@
 
 mod every_position;
 mod selection;
+mod side_effects;
 mod stepping;
 
 use super::Workspace;
@@ -74,7 +75,11 @@ impl Page {
 
     /// The first token that reads so.
     pub fn target(&self, text: &str) -> Target {
-        self.lines().flat_map(|line| &line.tokens).find(|token| token.text == text).and_then(|token| token.target).unwrap()
+        self.lines()
+            .flat_map(|line| &line.tokens)
+            .find(|token| token.text == text)
+            .and_then(|token| token.target)
+            .unwrap()
     }
 
     pub fn click(&mut self, text: &str) -> &mut Self {
@@ -93,7 +98,8 @@ impl Page {
 
     /// The inspector's section of this title: its summary, then its entries.
     pub fn section(&self, title: &str) -> Vec<String> {
-        let section = self.screen.inspector.iter().find(|section| section.title == title).unwrap_or_else(|| panic!("no {title}"));
+        let section =
+            self.screen.inspector.iter().find(|section| section.title == title).unwrap_or_else(|| panic!("no {title}"));
         let entries = section.entries.iter().map(|entry| match entry {
             Entry::Line(text) => to_plain(text),
             Entry::Field(key, text) => format!("{key}: {}", to_plain(text)),
@@ -112,5 +118,7 @@ fn long_function(count: usize) -> String {
     let op = |index: usize| format!("  %v{} = arith.addi %v{index}, %a : i32\n", index + 1);
     let [head, tail] = [0..count / 2, count / 2..count].map(|range| range.map(op).collect::<String>());
     let repeat = "  %twin = arith.addi %v0, %a : i32\n";
-    format!("func.func @f(%v0: i32, %a: i32) -> (i32, i32) {{\n{head}{repeat}{tail}  return %v{count}, %twin : i32, i32\n}}\n")
+    format!(
+        "func.func @f(%v0: i32, %a: i32) -> (i32, i32) {{\n{head}{repeat}{tail}  return %v{count}, %twin : i32, i32\n}}\n"
+    )
 }

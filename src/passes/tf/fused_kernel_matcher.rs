@@ -1,0 +1,112 @@
+//! Turns a convolution or matrix product, its bias and perhaps its activation into one op.
+
+use crate::ir::{Attr, Evidence, FloatKind, Ir, Op, PassResult, Reason, Why};
+use crate::rewrite::{At, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
+
+pub static PASS: Pass =
+    Pass::new("tf-fused-kernel-matcher", "Fuses tf.Conv2D or tf.MatMul with its bias and activation.", run)
+        .on_functions()
+        .differing(super::FOLDS_FEWER);
+
+static FUSED: Reason = Reason::new("fused", "{0} feeds only {1}, which feeds only {2}, so the three become one op");
+static FUSED_BIAS: Reason = Reason::new("fused-bias", "{0} feeds only {1}, so the two become one op");
+static SHARED_BIAS: Reason = Reason::new("bias-shared", "{0} stays apart, as {1} has other users too");
+static NESTED: Reason = Reason::new("nested", "{0} lies inside {1}, and only ops directly in a function are fused");
+static SHARED: Reason =
+    Reason::new("several-uses", "{0} has {1} uses, and fusing would hide its result from all but one");
+static NO_BIAS: Reason = Reason::new("no-bias", "{0} goes to {1}, and not as the value of a tf.BiasAdd");
+static LAYOUTS: Reason = Reason::new("data-format", "{0} uses the layout {2}, but {1} uses {3}");
+static ELEMENT: Reason = Reason::new("element-type", "{0} works on {1}, and the fused kernel only on {2}");
+static GRADIENT: Reason =
+    Reason::new("gradient", "{0} is marked as a gradient, which the fused kernel does not support");
+static ON_GPU: Reason =
+    Reason::new("gpu", "{0} is on a GPU, whose only fused kernel is a convolution with bias and tf.Relu");
+
+struct Match {
+    bias_add: Op,
+    activation: Option<Op>,
+}
+
+fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
+    let fuse = |rw: &mut Rewriter, op| match find(rw, op) {
+        Ok(found) => Some(fuse(rw, op, found)),
+        Err(why) => {
+            rw.refuse(why);
+            None
+        }
+    };
+    let patterns = [Pattern::new("fuse-contraction", &["tf.Conv2D", "tf.MatMul"], &fuse)];
+    apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT).map(drop)
+}
+
+fn is_activation(ir: &Ir, op: Op) -> bool {
+    ir.def(op).is_some() && matches!(ir.name(op), "tf.Elu" | "tf.Relu" | "tf.Relu6")
+}
+
+fn find(ir: &Ir, op: Op) -> Result<Match, Why> {
+    if let Some(parent) = ir.parent_op(op).filter(|&parent| !ir.is(parent, "func.func")) {
+        return Err(NESTED.of((op, parent)).seeing(Evidence::ParentRegionOfOp(op)));
+    }
+    let result = ir.result(op, 0);
+    let only =
+        ir.only_use(result).ok_or_else(|| SHARED.of((op, ir.uses(result).count())).seeing(Evidence::Uses(result)))?;
+    let bias_add = ir.owner(only);
+    if !ir.is(bias_add, "tf.BiasAdd") || ir.def(bias_add).is_none() || ir.operand_number(only) != 0 {
+        return Err(NO_BIAS.of((op, bias_add)).seeing(Evidence::Uses(result)));
+    }
+    let activation =
+        ir.only_use(ir.result(bias_add, 0)).map(|only| ir.owner(only)).filter(|&user| is_activation(ir, user));
+    let found = Match { bias_add, activation };
+    check_kernel_exists(ir, op, &found).map(|()| found)
+}
+
+fn check_kernel_exists(ir: &Ir, op: Op, found: &Match) -> Result<(), Why> {
+    let is_convolution = ir.is(op, "tf.Conv2D");
+    let [own, of_bias] = [op, found.bias_add].map(|op| ir.str_attr(op, "data_format").unwrap_or("NHWC"));
+    if is_convolution && own != of_bias {
+        return Err(LAYOUTS.of((op, found.bias_add, own, of_bias)));
+    }
+    let element = ir.ty(ir.result(op, 0)).element_or_self();
+    let (second, supported) =
+        if is_convolution { (FloatKind::F64, "f32 and f64") } else { (FloatKind::BF16, "f32 and bf16") };
+    if !element.float_kind().is_some_and(|kind| kind == FloatKind::F32 || kind == second) {
+        return Err(ELEMENT.of((op, element, supported)));
+    }
+    if !is_convolution && ["grad_a", "grad_b"].into_iter().any(|name| ir.bool_attr(op, name) == Some(true)) {
+        return Err(GRADIENT.of(op));
+    }
+    let names_gpu =
+        |part: &str| matches!(part.strip_prefix("device:").unwrap_or(part).split(':').next(), Some("GPU" | "gpu"));
+    let is_on_gpu =
+        ir.str_attr(op, "device").is_some_and(|device| device.starts_with('/') && device.split('/').any(names_gpu));
+    let has_gpu_kernel = is_convolution && found.activation.is_some_and(|activation| ir.is(activation, "tf.Relu"));
+    if is_on_gpu && !has_gpu_kernel { Err(ON_GPU.of(op)) } else { Ok(()) }
+}
+
+fn fuse(rw: &mut Rewriter, op: Op, Match { bias_add, activation }: Match) -> PassResult {
+    let (last, biased) = (activation.unwrap_or(bias_add), rw.result(bias_add, 0));
+    let names: Vec<Attr> =
+        [bias_add].into_iter().chain(activation).map(|op| Attr::string(&rw.name(op)["tf.".len()..])).collect();
+    let (inputs, bias): (Vec<_>, _) = (rw.operands(op).collect(), rw.operand(bias_add, 1));
+    let fused = if rw.is(op, "tf.Conv2D") {
+        NewOp::new("tf._FusedConv2D")
+            .operand_groups(&[&inputs[..1], &inputs[1..], &[bias], &[]])
+            .attr("num_args", Attr::i64(1))
+            .attr("TArgs", Attr::array(&[Attr::of_type(rw.ty(rw.result(op, 0)).element_or_self())]))
+    } else {
+        NewOp::new("tf._FusedMatMul").operands(inputs).operands([bias])
+    };
+    let fused = fused.attrs(rw.attrs(op)).attr("fused_ops", Attr::array(&names)).attr("epsilon", Attr::f32(0.0));
+    let fused = fused.results(rw.result_types(last));
+    let left_out = rw.users(biased).find(|&user| activation.is_none() && is_activation(rw, user));
+    left_out.into_iter().for_each(|user| rw.refuse(SHARED_BIAS.of((user, bias_add)).seeing(Evidence::Uses(biased))));
+    let why = activation.map_or(FUSED_BIAS.of((op, bias_add)), |activation| FUSED.of((op, bias_add, activation)));
+    rw.step(why.seeing(Evidence::Uses(rw.result(op, 0))).seeing(Evidence::Uses(biased)), |edit| {
+        let fused = edit.create(At::Before(bias_add), fused);
+        edit.replace_op_with(last, fused);
+        for part in [bias_add, op].into_iter().filter(|&part| part != last) {
+            edit.note_replacement(part, fused);
+            edit.erase(part);
+        }
+    })
+}

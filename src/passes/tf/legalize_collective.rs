@@ -1,0 +1,233 @@
+//! Lowers TensorFlow's all-reduce ops to `mhlo.all_reduce`, and notes the one group that they use on the module.
+
+use crate::dialects::{mhlo, tf};
+use crate::ir::limits::MAX_FOLDED_ELEMENTS;
+use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Severity, Type, Value, Why};
+use crate::rewrite::{At, Edit, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
+use rustc_hash::FxHashSet;
+use std::cell::{Cell, RefCell};
+
+pub static PASS: Pass =
+    Pass::new("xla-legalize-tf-collective", "Lowers TensorFlow's collective ops to mhlo.all_reduce.", run)
+        .on_modules()
+        .differing(super::FOLDS_FEWER);
+
+static LOWERED: Reason =
+    Reason::new("lowered", "{0} reduces over the constant groups {1}, so it becomes an mhlo.all_reduce");
+static RESOLVED: Reason =
+    Reason::new("group-resolved", "{0} assigns the constant groups {1}, so its results are constants");
+static VARIABLE: Reason = Reason::new("not-constant", "{0} takes its {2} from {1}, which is no constant");
+static MISSHAPEN: Reason = Reason::new("bad-shape", "{0} takes its {2} from {1}, which is not {3}");
+static MIXED: Reason = Reason::new("mixed-groups", "{0} takes its group's size from {1}, but its key from elsewhere");
+static CONFLICT: Reason = Reason::new("other-group", "{0} needs {1} to be {2}, but the module already has {3}");
+static UNKNOWN_OP: Reason = Reason::new("unknown-reduction", "{0} has {1} = {2}, which XLA has no reduction for");
+
+const GROUP_ATTRS: [&str; 2] = ["tf2xla.collective_info.group_size", "tf2xla.collective_info.group_key"];
+/// Above the channels that XLA's other users take.
+const FIRST_CHANNEL: i64 = 10_000;
+
+/// As in TensorFlow, an op that cannot be lowered gets an error but does not fail the pass.
+struct Rejection {
+    why: Why,
+    message: String,
+}
+
+type Checked<T> = Result<T, Box<Rejection>>;
+
+fn reject<T>(why: Why, message: impl Into<String>) -> Checked<T> {
+    Err(Box::new(Rejection { why, message: message.into() }))
+}
+
+struct Reduction {
+    groups: Dense,
+    /// The values for `GROUP_ATTRS`.
+    group_info: [Attr; 2],
+    crosses_partitions: bool,
+    combiner: &'static str,
+    is_mean: bool,
+}
+
+fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    let (channel, reported) = (Cell::new(FIRST_CHANNEL), RefCell::new(FxHashSet::default()));
+    let lower = |rw: &mut Rewriter, op| {
+        let outcome = match rw.name(op) {
+            "tf.CollectiveAssignGroupV2" => {
+                assigned_groups(rw, op, rw.operand(op, 0)).map(|groups| resolve(rw, op, groups))
+            }
+            _ => reduction(rw, op).map(|reduction| lower(rw, op, reduction, channel.replace(channel.get() + 1))),
+        };
+        let explain = |rejection: Box<Rejection>| {
+            if reported.borrow_mut().insert(op) {
+                rw.report(op, Severity::Error, format_args!("'{}' op {}", rw.name(op), rejection.message));
+            }
+            rw.refuse(rejection.why);
+        };
+        outcome.map_err(explain).ok()
+    };
+    let roots = ["tf.CollectiveAssignGroupV2", "tf.CollectiveReduceV2", "tf.XlaAllReduce"];
+    apply_patterns(rw, module, &[Pattern::new("lower-collective", &roots, &lower)], GreedyConfig::DEFAULT).map(drop)
+}
+
+fn integers(ir: &Ir, op: Op, value: Value, role: &'static str) -> Checked<&'static Dense> {
+    match ir.constant(value).and_then(Attr::as_dense).filter(|dense| dense.ty().element_or_self().is_int()) {
+        Some(dense) => Ok(dense),
+        None => {
+            let why = VARIABLE.of((op, value, role)).seeing(Evidence::DefiningOp(value));
+            reject(why, format!("expects {role} to be a compile time constant"))
+        }
+    }
+}
+
+fn assigned_groups(ir: &Ir, op: Op, assignment: Value) -> Checked<Dense> {
+    let groups = integers(ir, op, assignment, "group_assignment")?;
+    if groups.ty().rank() != Some(2) || groups.len() > MAX_FOLDED_ELEMENTS {
+        let message = format!(
+            "group_assignment should have rank 2 and at most {MAX_FOLDED_ELEMENTS} entries, got {}",
+            groups.ty()
+        );
+        return reject(MISSHAPEN.of((op, assignment, "group_assignment", "a matrix of replicas")), message);
+    }
+    Ok(Dense::from_i64s(groups.ty().with_element(Type::i64()), groups.to_i64s().unwrap_or_default()))
+}
+
+fn assigned_info(groups: &Dense) -> [Attr; 2] {
+    [Attr::i32(groups.len() as i32), Attr::i32(0)]
+}
+
+fn scalar(ir: &Ir, op: Op, value: Value, role: &'static str) -> Checked<Attr> {
+    let dense = integers(ir, op, value, role)?;
+    match dense.attr_at(0).filter(|_| dense.len() == 1) {
+        Some(number) => Ok(number),
+        None => reject(MISSHAPEN.of((op, value, role, "a scalar")), format!("{role} must be a scalar")),
+    }
+}
+
+/// The groups of a `tf.CollectiveReduceV2`, their description, and whether they cross partitions.
+fn collective_groups(ir: &Ir, op: Op) -> Checked<(Dense, [Attr; 2], bool)> {
+    let (size, key) = (ir.operand(op, 1), ir.operand(op, 2));
+    if let Some(assign) = ir.defined_by_known(size, "tf.CollectiveAssignGroupV2") {
+        if ir.defining_op(key) != Some(assign) {
+            let why = MIXED.of((op, assign)).seeing(Evidence::DefiningOp(key));
+            return reject(why, "group_size and group_key must come from the same CollectiveAssignGroupV2 op");
+        }
+        let groups = assigned_groups(ir, op, ir.operand(assign, 0))?;
+        let info = assigned_info(&groups);
+        return Ok((groups, info, false));
+    }
+    let info = [scalar(ir, op, size, "group_size")?, scalar(ir, op, key, "group_key")?];
+    match info[0].as_i64().filter(|count| (0..=MAX_FOLDED_ELEMENTS as i64).contains(count)) {
+        Some(count) => Ok((Dense::from_i64s(Type::tensor(&[1, count], Type::i64()), 0..count), info, true)),
+        None => {
+            let why = MISSHAPEN.of((op, size, "group_size", "a possible number of replicas"));
+            reject(why, format!("group_size must lie between 0 and {MAX_FOLDED_ELEMENTS}"))
+        }
+    }
+}
+
+fn choice<T: Copy>(ir: &Ir, op: Op, name: &'static str, choices: &[(&str, T)]) -> Checked<T> {
+    let word = ir.str_attr(op, name).unwrap_or_default();
+    match choices.iter().find(|choice| choice.0 == word) {
+        Some(choice) => Ok(choice.1),
+        None => {
+            let words: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
+            reject(
+                UNKNOWN_OP.of((op, name, word)),
+                format!("invalid {name} {word}, want one of [{}]", words.join(", ")),
+            )
+        }
+    }
+}
+
+fn reduction(ir: &Ir, op: Op) -> Checked<Reduction> {
+    const COMBINERS: [(&str, &str); 5] = [
+        ("Add", "mhlo.add"),
+        ("Mul", "mhlo.multiply"),
+        ("Min", "mhlo.minimum"),
+        ("Max", "mhlo.maximum"),
+        ("Mean", "mhlo.add"),
+    ];
+    let reduction = if ir.is(op, "tf.XlaAllReduce") {
+        let groups = assigned_groups(ir, op, ir.operand(op, 1))?;
+        Reduction {
+            group_info: assigned_info(&groups),
+            groups,
+            crosses_partitions: ir.str_attr(op, "mode") != Some("CrossReplica"),
+            combiner: choice(ir, op, "reduce_op", &COMBINERS)?,
+            is_mean: ir.str_attr(op, "reduce_op") == Some("Mean"),
+        }
+    } else {
+        let (groups, group_info, crosses_partitions) = collective_groups(ir, op)?;
+        let (combiner, is_mean) = (
+            choice(ir, op, "merge_op", &COMBINERS[..4])?,
+            choice(ir, op, "final_op", &[("Id", false), ("Div", true)])?,
+        );
+        Reduction { groups, group_info, crosses_partitions, combiner, is_mean }
+    };
+    for (name, wanted) in GROUP_ATTRS.into_iter().zip(reduction.group_info) {
+        let noted = ir.enclosing(op, "builtin.module").and_then(|module| ir.attr(module, name));
+        if let Some(noted) = noted.filter(|&noted| noted != wanted) {
+            let [old, new] = [noted, wanted].map(|number| number.as_i64().unwrap_or_default());
+            let message = format!(
+                "module already contains an attribute {name}={old}, and overwriting it with a new value {new} is not allowed"
+            );
+            return reject(CONFLICT.of((op, name, new, old)), message);
+        }
+    }
+    Ok(reduction)
+}
+
+fn resolve(rw: &mut Rewriter, op: Op, groups: Dense) -> PassResult {
+    let info = assigned_info(&groups);
+    rw.step(RESOLVED.of((op, Attr::dense(groups))).seeing(Evidence::DefiningOp(rw.operand(op, 0))), |edit| {
+        let constant = |number| tf::constant(Attr::dense(Dense::splat(Type::tensor(&[], Type::i32()), number)));
+        let values = info.map(|number| edit.create_value(At::Before(op), constant(number)));
+        edit.replace_op(op, &values);
+    })
+}
+
+fn lower(rw: &mut Rewriter, op: Op, reduction: Reduction, channel: i64) -> PassResult {
+    let Reduction { groups, group_info, crosses_partitions, combiner, is_mean } = reduction;
+    let (input, group_size) =
+        (rw.operand(op, 0), groups.ty().shape().and_then(<[i64]>::last).copied().unwrap_or_default());
+    let (scalar, groups) = (Type::tensor(&[], rw.ty(input).element_or_self()), Attr::dense(groups));
+    let mut reduce =
+        NewOp::new("mhlo.all_reduce").operands([input]).results(rw.result_types(op)).attr("replica_groups", groups);
+    if crosses_partitions {
+        reduce = reduce.attr(
+            "channel_handle",
+            Attr::dialect("mhlo.channel_handle", &[], &format!("<handle = {channel}, type = 1>")),
+        );
+    }
+    let element = scalar.element_or_self();
+    rw.require(
+        op,
+        element.is_int() || element.is_float(),
+        format_args!("must reduce integers or floats, but got {element}"),
+    )?;
+    rw.step(LOWERED.of((op, groups)).seeing(Evidence::DefiningOp(rw.operand(op, 1))), |edit| {
+        if let Some(module) = edit.enclosing(op, "builtin.module") {
+            GROUP_ATTRS.into_iter().zip(group_info).for_each(|(name, value)| edit.set_attr(module, name, value));
+        }
+        let reduce = edit.create(At::Before(op), reduce.regions(1));
+        let body = edit.create_block(edit.region(reduce, 0), None, &[scalar; 2]);
+        let combined = NewOp::new(combiner).operands(edit.arguments(body).to_vec()).results([scalar]);
+        let combined = edit.create_value(At::End(body), combined);
+        edit.create(At::End(body), NewOp::new("mhlo.return").operands([combined]));
+        let last = if is_mean { divide(edit, reduce, scalar, group_size) } else { reduce };
+        edit.replace_op_with(op, last);
+    })
+}
+
+fn divide(edit: &mut Edit, sum: Op, scalar: Type, count: i64) -> Op {
+    let count = if scalar.element_or_self().is_float() {
+        Dense::from_f64s(scalar, [count as f64])
+    } else {
+        Dense::from_i64s(scalar, [count])
+    };
+    let count = edit.create(At::After(sum), mhlo::constant(count));
+    let quotient = NewOp::new("chlo.broadcast_divide").operands([edit.result(sum, 0), edit.result(count, 0)]);
+    edit.create(
+        At::After(count),
+        quotient.results(edit.result_types(sum)).attr(mhlo::BROADCAST_DIMENSIONS, Attr::i64_array(&[])),
+    )
+}
