@@ -149,12 +149,30 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    /// A body that turns up under a new name was renamed, even if a wrapper has taken its old one.
+    fn pair_renamed(&mut self, table: (usize, usize)) {
+        let [old, new] = [(&self.sides[0], table.0), (&self.sides[1], table.1)].map(|(side, table)| {
+            let symbols = side.children(table).filter(|&child| side.nodes[child].symbol != NONE);
+            symbols
+                .map(|child| (side.nodes[child].symbol, (side.nodes[child].body, child)))
+                .collect::<FxHashMap<_, _>>()
+        });
+        let changed = old.iter().filter(|(symbol, (body, _))| new.get(symbol).is_none_or(|(other, _)| other != body));
+        let newly_named = new.iter().filter(|(symbol, _)| !old.contains_key(symbol));
+        let with_body = |(_, &(body, child)): (_, &(u64, usize))| (body != 0).then_some((body, child));
+        self.pair_keyed(
+            [changed.filter_map(with_body).collect(), newly_named.filter_map(with_body).collect()],
+            Rule::Unique,
+        );
+    }
+
     /// Pairs symbols by name, or else by body, from the outside in, and makes each pair a scope.
     fn pair_symbols(&mut self) {
         (self.sides[0].nodes[0].partner, self.sides[1].nodes[0].partner) = (0, 0);
         let mut tables = vec![(0, 0)];
         let mut scopes = FxHashMap::default();
         while let Some(table) = tables.pop() {
+            self.pair_renamed(table);
             let keys: [(Key, Rule); 3] = [
                 (|_, node| (node.symbol != NONE).then_some(node.symbol.into()), Rule::InOrder),
                 (|_, node| (node.symbol != NONE && node.body != 0).then_some(node.body), Rule::InOrder),

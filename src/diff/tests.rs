@@ -70,6 +70,8 @@ fn a_hoisted_op_has_moved() {
 fn a_renamed_function_and_a_dropped_argument_leave_the_body_alone() {
     let before = function("x = muli b b; return %x : i32");
     assert_eq!(changes(&before, &before.replace("@f", "@g")), "Modified 1>1 [attribute sym_name]");
+    let wrapped = function("%x = call @g(%a, %b) : (i32, i32) -> i32; return %x : i32") + &before.replace("@f", "@g");
+    assert_eq!(changes(&before, &wrapped), "Added 1, Added 2, Added 3, Modified 1>5 [attribute sym_name]");
     let dropped = before.replace("%a: i32, ", "");
     assert_eq!(changes(&before, &dropped), "Modified 1>1 [arguments of region 0] [attribute function_type]");
 }

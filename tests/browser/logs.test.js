@@ -49,3 +49,25 @@ test("two files show as a diff", async (explorer) => {
   assert.match(changed, /arith.constant 2/);
   assert.doesNotMatch(changed, /test.use/);
 });
+
+test("an op's life shows on the timeline, marked as inferred", async (explorer) => {
+  await explorer.open(fixture("area.log"));
+  await explorer.selectOp("%2 = arith.muli");
+  assert.match(await explorer.section("History").textContent(), /Inferred.*erased by cse/);
+  await explorer.page.locator(".step", { hasText: "cse" }).getByText("erased").waitFor();
+  await explorer.click(explorer.section("History").getByText("cse", { exact: true }));
+  assert.deepEqual(await explorer.lines("[data-change=erased]"), ["%1 = arith.muli %arg0, %arg1 : i32"]);
+});
+
+test("a pasted log of lone functions is rebuilt, and its other output stays text", async (explorer) => {
+  const dump = (pass, name, body) =>
+    `// -----// IR Dump After ${pass} //----- //\r\nfunc.func @${name}() {\r\n${body}  return\r\n}\r\n\r\n`;
+  const note = "\x1b[1mf.mlir:1:1: warning: <b>odd</b>\x1b[0m\r\n";
+  await explorer.paste(`${dump("A (a)", "f", "  x.y\r\n")}${dump("A (a)", "g", "")}${note}${dump("B (b)", "f", "")}`);
+  await explorer.press("Next pass");
+  assert.deepEqual(await explorer.lines("[data-change]"), []);
+  await explorer.press("Next pass");
+  assert.deepEqual(await explorer.lines("[data-change]"), ["x.y"]);
+  assert.ok((await explorer.lines()).includes("func.func @g() {"));
+  assert.match(await explorer.section("Notes").textContent(), /warning: <b>odd<\/b>$/);
+});

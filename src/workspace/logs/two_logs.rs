@@ -71,7 +71,7 @@ fn pair_steps(first: &Log, second: &Log) -> Vec<(usize, bool)> {
         let (ours, theirs) = (first.header(ours), second.header(theirs));
         (ours.when, ours.title()) == (theirs.when, theirs.title())
     };
-    let mut exact = vec![None; first.steps()];
+    let mut found = vec![None; first.steps()];
     let their_steps = by_subject(second);
     for (subject, ours) in by_subject(first) {
         let (mut ours, mut theirs) = (&ours[..], their_steps.get(&subject).map_or(&[][..], Vec::as_slice));
@@ -80,7 +80,12 @@ fn pair_steps(first: &Log, second: &Log) -> Vec<(usize, bool)> {
             let mut skips = (0..=MAX_SKIPPED).flat_map(|total| (0..=total).map(move |own| (own, total - own)));
             match skips.find(|&(own, other)| ours.get(own).zip(theirs.get(other)).is_some_and(is_same_pass)) {
                 Some((own, other)) => {
-                    exact[ours[own]] = Some(theirs[other]);
+                    // Where each log has passes that the other lacks, those stand against each other.
+                    ours[..own]
+                        .iter()
+                        .zip(&theirs[..other])
+                        .for_each(|(&ours, &theirs)| found[ours] = Some((theirs, false)));
+                    found[ours[own]] = Some((theirs[other], true));
                     (ours, theirs) = (&ours[own + 1..], &theirs[other + 1..]);
                 }
                 None => ours = &ours[1..],
@@ -88,9 +93,9 @@ fn pair_steps(first: &Log, second: &Log) -> Vec<(usize, bool)> {
         }
     }
     let mut latest = 0;
-    let partner = |exact: Option<usize>| {
-        latest = latest.max(exact.unwrap_or(0));
-        (exact.unwrap_or(latest), exact.is_some())
+    let partner = |found: Option<(usize, bool)>| {
+        latest = latest.max(found.map_or(0, |(step, _)| step));
+        found.unwrap_or((latest, false))
     };
-    exact.into_iter().map(partner).collect()
+    found.into_iter().map(partner).collect()
 }
