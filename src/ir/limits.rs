@@ -38,3 +38,6 @@ pub const MAX_OPS: usize = 16_000_000;
 
 /// The most errors that are reported for one file.
 pub const MAX_ERRORS: usize = 100;
+
+/// The most cores in one replica of a TPU computation. A few bytes can ask for ops on each.
+pub const MAX_CORES: usize = 1 << 14;

@@ -1,5 +1,6 @@
 //! The attributes through which the TPU passes talk to each other.
 
+use crate::ir::limits::MAX_CORES;
 use crate::ir::{Attr, Ir, Op, PassResult};
 use crate::rewrite::NewOp;
 
@@ -13,9 +14,6 @@ pub const CORES_PER_REPLICA: &str = "num_cores_per_replica";
 pub const USE_SPMD: &str = "use_spmd_for_xla_partitioning";
 pub const SHARDING: &str = "_XlaSharding";
 pub const SHARDING_V2: &str = "_XlaShardingV2";
-
-/// A few bytes of input can ask for ops on each of this many cores.
-pub const MAX_CORES: usize = 1 << 14;
 
 /// The attribute, if it is a string of any bytes.
 pub fn string_attr(ir: &Ir, op: Op, name: &str) -> Option<Attr> {

@@ -4,6 +4,7 @@ use super::IndexMap;
 use super::IndexSet;
 use super::attributes::DEVICE;
 use super::devices::{DeviceName, Devices, FIRST_CORE_ALIAS, FIRST_HOST_ALIAS};
+use super::known_syntax::require_known_syntax;
 use super::region_ops::{LAUNCH, body_terminator, bypass_results, enclose, inputs_from_siblings, new_launch};
 use super::region_ops::{parent_named, return_instead, returned, use_results_outside};
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Value};
@@ -18,9 +19,10 @@ pub static PASS: Pass = Pass::new(
 
 static LIFTED: Reason = Reason::new("left-host-launch", "{1} only returns what {0} gives, so the copy can follow it");
 static LAUNCHED: Reason = Reason::new("launched-on-tpu", "{0} runs on {1}, the TPU that it copies to");
-static USED_ON_HOST: Reason = Reason::new("used-on-host", "{1} uses {2} before {0} leaves the launch");
+static USED_ON_HOST: Reason = Reason::new("used-on-host", "{0} cannot leave the launch, where {1} uses it");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
+    require_known_syntax(rw, function)?;
     let copies = rw.collect_named(function, "tf.TPUCopyWithDynamicShape");
     if copies.is_empty() {
         return Ok(());
@@ -33,7 +35,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
         let is_first_host = device == FIRST_HOST_ALIAS || device == first_tpu.host().to_string();
         rw.require(copy, is_first_host, format_args!("is on a device that is not a recognized host 0: {device}"))?;
         match use_in_launch(rw, copy, launch) {
-            Some((value, user)) => rw.refuse(USED_ON_HOST.of((copy, user, value)).seeing(Evidence::Users(value))),
+            Some((value, user)) => rw.refuse(USED_ON_HOST.of((copy, user)).seeing(Evidence::Users(value))),
             None => by_launch.entry(launch).or_default().push(copy),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::attributes::{DEVICE, string_attr};
 use super::devices::DeviceName;
+use super::known_syntax::require_known_syntax;
 use super::protos::{CompileMetadata, warn_malformed};
 use super::region_ops::{REPLICATE, devices_behind, is_argument_of, own_launch, replica_operands};
 use super::variables::device_of;
@@ -21,10 +22,10 @@ pub static PASS: Pass = Pass::new(
 
 static COPIED: Reason = Reason::new(
     "copied-with-layout",
-    "{0} takes {1} from an iterator on the CPU, so it is copied in the program's layout",
+    "the execute op {0} takes {1} from an iterator on the CPU, so that is copied in the program's layout",
 );
 static UNRESTRICTED: Reason =
-    Reason::new("layouts-unrestricted", "{0} may now pick the layout of {1} of its arguments");
+    Reason::new("layouts-unrestricted", "the compile op {0} may now pick the layout of {1} of its arguments");
 static NOT_ALONE: Reason =
     Reason::new("not-alone-in-launch", "{0} is left alone, as {1} does not have a launch to itself");
 static OTHER_USES: Reason =
@@ -40,6 +41,7 @@ static NO_METADATA: Reason =
     Reason::new("not-in-metadata", "{0} takes {1}, which the compile metadata does not describe");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    require_known_syntax(rw, module)?;
     let analysis = SideEffects::of(rw, module);
     for function in rw.collect_named(module, "func.func") {
         let iterators = Iterators::of(rw, function, analysis.aliases());

@@ -1,5 +1,6 @@
 //! Moves the last write to a variable that all replicas share behind the replicate.
 
+use super::known_syntax::require_known_syntax;
 use super::region_ops::{REPLICATE, body_ops, replica_count, returned, set_returned, take_regions};
 use super::variables::{ASSIGN, resource_operands};
 use crate::ir::{Evidence, Op, PassResult, Reason, Value, limits};
@@ -19,10 +20,11 @@ static SUNK: Reason = Reason::new(
     "write-moved-out",
     "{0} is the last access to the shared {1}, so the first replica's value is written once",
 );
-static PER_REPLICA: Reason = Reason::new("per-replica", "{0} writes {1}, which each replica has its own of");
+static PER_REPLICA: Reason = Reason::new("per-replica", "{0} writes {1}, which is another variable in each replica");
 static NOT_LAST: Reason = Reason::new("not-last", "{0} is followed by {1}, which also accesses {2}");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
+    require_known_syntax(rw, function)?;
     for replicate in rw.collect_named(function, REPLICATE) {
         let writes = last_shared_writes(rw, replicate);
         if writes.is_empty() {

@@ -1,6 +1,7 @@
 //! Marks the arguments of a replicated cluster's function that hold the same data in every replica.
 
 use super::attributes::MIRRORED_VARIABLES;
+use super::known_syntax::require_known_syntax;
 use super::region_ops::{CLUSTER_FUNC, REPLICATE, is_argument_of};
 use super::signature_attrs::{Annotation, annotate, cluster_function};
 use super::variables::READ;
@@ -19,10 +20,11 @@ pub static PASS: Pass = Pass::new(
 static SHARED: Reason = Reason::new("same-value", "operand {1} of {0} comes from {2}, outside the replicate");
 static MIRRORED: Reason = Reason::new("mirrored", "operand {1} of {0} comes from the mirrored variable {2}");
 static PER_REPLICA: Reason =
-    Reason::new("per-replica", "operand {1} of {0} comes from {2}, which each replica has its own of");
+    Reason::new("per-replica", "operand {1} of {0} comes from {2}, which may differ between replicas");
 static NOT_REPLICATED: Reason = Reason::new("not-replicated", "{0} is not inside a replicate");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    require_known_syntax(rw, module)?;
     let (mut symbols, mut sources) = (SymbolTables::default(), FxHashMap::default());
     let mut mirrored_by_replicate = FxHashMap::default();
     for call in rw.collect_named(module, CLUSTER_FUNC) {

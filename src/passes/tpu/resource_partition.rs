@@ -2,6 +2,7 @@
 
 use super::IndexMap;
 use super::attributes::{SHARDING, USE_SPMD, copy_attrs, cores_per_replica, partitioned_like};
+use super::known_syntax::require_known_syntax;
 use super::protos::{Sharding, ShardingKind, warn_malformed};
 use super::region_ops::{CLUSTER_FUNC, PARALLEL_EXECUTE, body_ops, returned};
 use super::variables::{ASSIGN, PARTITIONED_INPUT, PARTITIONED_OUTPUT, READ, device_of, is_composite, new_read};
@@ -22,12 +23,13 @@ static WRITE_SPLIT: Reason =
 static READ_SPLIT: Reason =
     Reason::new("read-partitioned", "{0} reads the partitioned {1}, so each part is read by itself");
 static UNWRAPPED: Reason = Reason::new("unwrapped", "{0} has only one region");
-static NOT_SPMD: Reason = Reason::new("not-spmd", "{0} does not use SPMD partitioning");
+static NOT_SPMD: Reason = Reason::new("not-spmd", "the cluster {0} does not use SPMD partitioning");
 static UNTYPED_PART: Reason =
     Reason::new("untyped-part", "{0} accesses the part {1}, whose type does not say what it holds");
 static OTHER_USES: Reason = Reason::new("other-uses", "{0} is not the only use of {1}");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
+    require_known_syntax(rw, function)?;
     let mut done = FxHashSet::default();
     for call in rw.collect_named(function, CLUSTER_FUNC) {
         if rw.bool_attr(call, USE_SPMD) != Some(true) {

@@ -3,6 +3,7 @@ use crate::dialects::{func::argument_attrs, read};
 use crate::ir::Ir;
 use crate::passes::PASSES;
 use crate::rewrite::{Journal, parse_pipeline, run_stage};
+use crate::syntax::{PrintOptions, print_to_string};
 
 fn run(text: &str, pipeline: &str) -> (Ir, Journal) {
     let (mut ir, mut journal) = (read(text.to_owned()).unwrap(), Journal::recording());
@@ -10,6 +11,15 @@ fn run(text: &str, pipeline: &str) -> (Ir, Journal) {
         run_stage(&mut ir, &mut journal, &stage).unwrap();
     }
     (ir, journal)
+}
+
+/// The expected text agrees with `tf-opt` of TensorFlow 2.21.
+#[test]
+fn the_training_step_ends_as_in_tensorflow() {
+    let text = include_str!("../../../www/examples/tpu/training-step.mlir");
+    let (ir, _) = run(text, text.lines().find_map(|line| line.strip_prefix("// pipeline:")).unwrap());
+    let expected = expect_test::expect_file!["../../../tests/passes/tpu/training-step.expected"];
+    expected.assert_eq(&print_to_string(&ir, PrintOptions::default()));
 }
 
 /// The page shows the module between any two steps.
@@ -55,6 +65,16 @@ fn a_malformed_proto_is_a_warning_on_its_op() {
         let [warning] = &journal.diagnostics[..] else { panic!("{flag}: {:?}", journal.diagnostics) };
         assert!(warning.message.contains("malformed"), "{}", warning.message);
         assert_eq!(text.find(op), Some(warning.at as usize));
+    }
+}
+
+#[test]
+fn an_op_in_foreign_syntax_is_an_error() {
+    let text = "func.func @f() {\n tf_device.replicate {n = 2 : i32} {\n tf.ReadVariableOp quickly\n tf_device.return\n }\n return\n}";
+    for pass in super::PASSES {
+        let stages = parse_pipeline(pass.flag, &PASSES).unwrap();
+        let error = run_stage(&mut read(text.to_owned()).unwrap(), &mut Journal::default(), &stages[0]).unwrap_err();
+        assert!(error.message.contains("not written in its own syntax"), "{}: {}", pass.flag, error.message);
     }
 }
 

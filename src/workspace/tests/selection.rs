@@ -10,8 +10,14 @@ fn a_value_answers_the_four_queries() {
     page.click("%a");
     let marks: Vec<_> = page.lines().flat_map(|line| &line.tokens).filter_map(|token| token.mark).collect();
     assert_eq!(marks, [Mark::Definition, Mark::Use, Mark::Use, Mark::Use, Mark::Use]);
-    assert_eq!(page.section("getDefiningOp()"), ["none", "nullptr it is argument #1 of @f", "A block argument has no defining op."]);
-    assert_eq!(page.section("getUses()")[..3], ["4 uses", "operand #0 of %scale = arith.muli line 5", "operand #1 of %scale = arith.muli line 5"]);
+    assert_eq!(
+        page.section("getDefiningOp()"),
+        ["none", "nullptr it is argument #1 of @f", "A block argument has no defining op."]
+    );
+    assert_eq!(
+        page.section("getUses()")[..3],
+        ["4 uses", "operand #0 of %scale = arith.muli line 5", "operand #1 of %scale = arith.muli line 5"]
+    );
     assert_eq!(page.section("getUsers()")[..2], ["2 users", "%scale = arith.muli line 5 holds 2 uses"]);
     assert_eq!(page.click("%mix").section("getParentRegion()")[1], "region #0 of scf.for line 4");
     assert_eq!(page.act(Action::History(Direction::Back)).section("Block argument")[0], "%a");
@@ -21,14 +27,19 @@ fn a_value_answers_the_four_queries() {
 fn an_op_lights_up_its_sources_users_and_region() {
     let mut page = Page::open(LOOP, "");
     page.click("arith.divsi");
-    let marked = [Mark::Selected, Mark::DefiningOp, Mark::User, Mark::ParentRegion].map(|mark| marked_lines(&page, mark));
+    let marked =
+        [Mark::Selected, Mark::DefiningOp, Mark::User, Mark::ParentRegion].map(|mark| marked_lines(&page, mark));
     assert_eq!(marked, [vec![7], vec![6], vec![8], vec![5, 9]]);
-    assert_eq!(page.click("scf.for").section("Captured from outside"), ["3 values", "%a : i32", "%b : i32", "%m : memref<?xi32>"]);
+    assert_eq!(
+        page.click("scf.for").section("Captured from outside"),
+        ["3 values", "%a : i32", "%b : i32", "%m : memref<?xi32>"]
+    );
 }
 
 #[test]
 fn a_symbol_links_to_its_definition_and_callers() {
-    let mut page = Page::open("func.func @main() {\n  call @leaf() : () -> ()\n  return\n}\nfunc.func private @leaf()", "");
+    let mut page =
+        Page::open("func.func @main() {\n  call @leaf() : () -> ()\n  return\n}\nfunc.func private @leaf()", "");
     assert_eq!(page.click("@leaf").section("getSymbolUses()"), ["1 use", "func.call line 2"]);
     assert_eq!(page.section("Symbol")[1], "definition: func.func @leaf line 5");
 }
@@ -72,4 +83,13 @@ fn tints_and_source_lines_group_ops() {
     assert_eq!(page.lines().map(|line| line.tint).collect::<Vec<_>>(), [Some(0), Some(1), Some(0)]);
     let first = page.target("\"x.op\"");
     assert_eq!(marked_lines(page.act(Action::SelectSourceLine(first)), Mark::Related), [3]);
+}
+
+#[test]
+fn serialized_attributes_are_shown_decoded() {
+    let text = r#"%x = "tf.A"() {_XlaSharding = "\08\03\1A\01\02\22\02\00\01", topology = "\0A\09"} : () -> i1"#;
+    assert_eq!(
+        Page::open(text, "").click("%x").section("Decoded attributes"),
+        ["1 malformed", "_XlaSharding: 2 tiles over cores 0, 1", "topology: malformed: it cannot be decoded"]
+    );
 }

@@ -1,5 +1,5 @@
 // title: A replicated training step, from marks to host and device
-// pipeline: tf-tpu-cluster-formation, tf-tpu-host-computation-expansion, tf-extract-head-tail-outside-compilation, tf-extract-outside-compilation, tf-replicate-invariant-op-hoisting
+// pipeline: tf-tpu-cluster-formation, tf-tpu-host-computation-expansion, tf-extract-head-tail-outside-compilation, tf-extract-outside-compilation
 // about: Marked ops become a cluster in two replicas. Parsing leaves at its head and logging at its tail; a check in the middle talks to the device over a channel.
 module attributes {tf.devices = ["/job:w/replica:0/task:0/device:CPU:0", "/job:w/replica:0/task:0/device:TPU_SYSTEM:0", "/job:w/replica:0/task:0/device:TPU:0", "/job:w/replica:0/task:0/device:TPU:1"]} {
   func.func @train(%line0: tensor<!tf_type.string>, %line1: tensor<!tf_type.string>, %weights0: tensor<!tf_type.resource<tensor<4xf32>>>, %weights1: tensor<!tf_type.resource<tensor<4xf32>>>, %target: tensor<4xf32>) -> (tensor<f32>, tensor<f32>) {

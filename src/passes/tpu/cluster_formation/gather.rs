@@ -14,7 +14,7 @@ static USER_MOVED: Reason = Reason::new("user-moved-behind", "{0} uses {1}, so i
 static EFFECT_MOVED: Reason =
     Reason::new("effect-moved-behind", "the effects of {0} must follow those of {1}, so it moves behind the cluster");
 static CYCLIC: Reason = Reason::new("cyclic", "{0} depends on the cluster through {1}, yet the cluster depends on it");
-static FORMED: Reason = Reason::new("cluster-formed", "the ops that {0} describes, {1} in all, become the cluster {2}");
+static FORMED: Reason = Reason::new("cluster-formed", "the ops that {0} describes, {1} in all, become {2}");
 
 /// How an op depends on a cluster.
 #[derive(Clone, Copy)]

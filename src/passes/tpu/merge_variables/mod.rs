@@ -5,6 +5,7 @@ mod plan;
 
 use super::IndexMap;
 use super::attributes::{DEVICE, copy_attrs, i64_list};
+use super::known_syntax::require_known_syntax;
 use super::region_ops::{LAUNCH, PARALLEL_EXECUTE, enclose, fills_its_block, own_launch, parent_named, take_regions};
 use crate::analysis::tf::{SideEffects, holds_resource};
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value, Why};
@@ -22,8 +23,10 @@ pub static PASS: Pass = Pass::new(
 .on_modules()
 .differing("A read or assignment in another block than the execute op's launch is passed over; TensorFlow assumes that there is none.");
 
-static MERGED: Reason =
-    Reason::new("merged", "{0} now reads {1} of its operands from their variables, and updates {2} of them in place");
+static MERGED: Reason = Reason::new(
+    "merged",
+    "the execute op {0} now reads {1} of its operands from their variables, and updates {2} of them in place",
+);
 static READ_ERASED: Reason = Reason::new("read-merged", "nothing uses {0} now that the execute op takes {1} itself");
 static NOT_ALONE: Reason = Reason::new("not-alone-in-launch", "{0} does not have a launch and its region to itself");
 
@@ -56,6 +59,7 @@ impl Execute {
 }
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    require_known_syntax(rw, module)?;
     let analysis = SideEffects::of(rw, module);
     let mut accesses = Accesses::of(rw, module, analysis.aliases());
     for op in rw.collect_named(module, "tf.TPUExecute") {

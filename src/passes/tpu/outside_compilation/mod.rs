@@ -13,6 +13,7 @@ mod transfer;
 
 use super::attributes::{MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION, is_marked_for_host};
 use super::devices::Devices;
+use super::known_syntax::require_known_syntax;
 use super::region_ops::CLUSTER;
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason};
 use crate::rewrite::{Options, Pass, Rewriter};
@@ -27,13 +28,14 @@ pub static PASS: Pass = Pass::new(
 .on_modules()
 .differing(
     "The module in `host_mlir_module` has no locations. The pass stops at the first error. A few inputs that \
-     TensorFlow turns into invalid IR give valid IR, such as a mapped op with several results.",
+     TensorFlow turns into invalid IR give valid IR, such as a mapped op with several results, or a host value that a cluster of several cores returns.",
 );
 
 static UNMARKED: Reason =
     Reason::new("mark-dropped", "{0} was not moved out of any cluster, so its mark means nothing");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    require_known_syntax(rw, module)?;
     for op in rw.walk_post_order(module).filter(|&op| is_marked_for_host(rw, op)) {
         let is_nested = rw.ancestors(op).any(|outer| is_marked_for_host(rw, outer));
         rw.require(op, !is_nested, "is marked for outside compilation, but has an ancestor that is marked as well")?;

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 static CONNECTED: Reason = Reason::new(
     "channel-opened",
-    "{0} runs on the host: over channel {1} it gets {2} of its inputs from the device, and sends back {3} of its results",
+    "{0} runs on the host and talks to the device over channel {1} (values received: {2}, sent back: {3})",
 );
 static REUSED: Reason =
     Reason::new("already-received", "{0} takes {1} from an earlier receive, so it is not sent again");

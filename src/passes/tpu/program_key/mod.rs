@@ -4,6 +4,7 @@ mod compiles;
 
 use super::IndexSet;
 use super::attributes::DEVICE;
+use super::known_syntax::require_known_syntax;
 use super::region_ops::{LAUNCH, ancestor_beside, body_ops, body_terminator, bypass_results};
 use super::region_ops::{new_launch, parent_named, return_instead};
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason};
@@ -21,13 +22,15 @@ pub static PASS: Pass = Pass::new(
 const SPLITS: &str = "mini_batch_splits";
 const IN_CSR: &str = "mini_batch_in_csr";
 
-static KEYED: Reason = Reason::new("key-inserted", "{0} takes {1}, the program key that {2} makes before it");
-static SPLIT: Reason =
-    Reason::new("launch-split", "{0} and its users move to a launch behind {1}, which makes the key");
-static RAISED: Reason = Reason::new("compile-raised", "{0} needs a program key, so {1} compiles before it");
+static KEYED: Reason =
+    Reason::new("key-inserted", "{0} takes {1}, the program key that the compile op {2} makes before it");
+static SPLIT: Reason = Reason::new("launch-split", "{0} and its users move to a launch behind the compile op {1}");
+static RAISED: Reason =
+    Reason::new("compile-raised", "{0} needs a program key, so the compile op {1} moves in front of it");
 static NO_KEY: Reason = Reason::new("no-key", "no program key is made before {0}, so it keeps {1}");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
+    require_known_syntax(rw, function)?;
     let marked = |name| rw.walk_post_order(function).filter(|&op| rw.has_attr(op, name)).collect::<Vec<_>>();
     let (splitters, converters) = (marked(SPLITS), marked(IN_CSR));
     for &op in splitters.iter().chain(&converters) {

@@ -2,7 +2,7 @@
 
 use super::sharding_text;
 use crate::ir::Attr;
-use crate::passes::tpu::attributes::MAX_CORES;
+use crate::ir::limits::MAX_CORES;
 use prost::Message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]

@@ -3,6 +3,7 @@
 mod search;
 
 use super::attributes::{CORES_PER_REPLICA, SHARDING, SHARDING_V2, USE_SPMD, cores_per_replica, string_attr};
+use super::known_syntax::require_known_syntax;
 use super::protos::{Sharding, ShardingKind, warn_malformed};
 use super::region_ops::{CLUSTER_FUNC, returned};
 use super::signature_attrs::{Annotation, annotate, cluster_function};
@@ -19,7 +20,7 @@ pub static PASS: Pass = Pass::new(
     run,
 )
 .on_modules()
-.differing("A sharding that cannot be decoded is passed on as it is, as in TensorFlow, but with a warning. An op on a core that the replica lacks is an error.");
+.differing("A sharding that cannot be decoded is passed on as it is, as in TensorFlow, but with a warning. An op on a core that the replica lacks is an error, and so is a `num_cores_per_replica` outside 1 to 16,384.");
 
 static PARTITIONED: Reason =
     Reason::new("from-partitioned-op", "{1} of {0} is sharded as {2} says, outside the cluster");
@@ -29,13 +30,17 @@ static REPLICATED: Reason =
     Reason::new("default-replicated", "nothing shards {1} of {0}, so under SPMD every core gets all of it");
 static FIRST_CORE: Reason =
     Reason::new("default-first-core", "nothing shards {1} of {0}, so without SPMD it goes to core 0");
-static NO_SPMD: Reason =
-    Reason::new("spmd-turned-off", "{0} falls back from SPMD, and takes shardings only from outside the cluster");
+static NO_SPMD: Reason = Reason::new(
+    "spmd-turned-off",
+    "the cluster {0} falls back from SPMD, and takes shardings only from outside the cluster",
+);
 static RECORDED: Reason =
-    Reason::new("shardings-recorded", "{0} lists the shardings of the arguments and results of {1}");
-static ONE_CORE: Reason = Reason::new("on-one-core", "{0} cannot use SPMD: {1} would be on one core only");
-static TOO_MANY_DIMENSIONS: Reason =
-    Reason::new("rank-too-low", "{0} cannot use the shardings found: {1} has rank {2}, but is split in {3} dimensions");
+    Reason::new("shardings-recorded", "the cluster {0} lists the shardings of the arguments and results of {1}");
+static ONE_CORE: Reason = Reason::new("on-one-core", "the cluster {0} cannot use SPMD: {1} would be on one core only");
+static TOO_MANY_DIMENSIONS: Reason = Reason::new(
+    "rank-too-low",
+    "the cluster {0} cannot use the shardings found: {1} has rank {2}, but is split in {3} dimensions",
+);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
@@ -94,6 +99,7 @@ struct Computation {
 }
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    require_known_syntax(rw, module)?;
     let (mut symbols, mut search, mut warned) = (SymbolTables::default(), Search::default(), FxHashSet::default());
     for call in rw.collect_named(module, CLUSTER_FUNC) {
         let computation = Computation::of(rw, &mut symbols, call)?;
