@@ -19,12 +19,6 @@ pub fn new_read(variable: Value, ty: Type) -> NewOp {
     NewOp::new(READ).operands([variable]).results([ty])
 }
 
-/// The assignment that stores the value, if nothing else uses the value.
-pub fn only_assignment(ir: &Ir, value: Value) -> Option<Op> {
-    let operand = ir.only_use(value)?;
-    Some(ir.owner(operand)).filter(|&user| ir.is(user, ASSIGN) && ir.operand_number(operand) == 1)
-}
-
 /// The `device` of the op that makes the value, or the `tf.device` of a function's argument.
 pub fn device_of(ir: &Ir, value: Value) -> Option<Attr> {
     if let Some(op) = ir.defining_op(value) {
