@@ -21,3 +21,5 @@ pub use region_flow::{
 pub use symbol_uses::{SymbolUses, may_be_unknown_symbol_table, symbol_references, symbols_on_path};
 pub mod tf;
 pub use verify_def::fits_its_syntax;
+mod slice;
+pub use slice::{Reach, producers, slice};

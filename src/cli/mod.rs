@@ -11,6 +11,7 @@ mod link;
 mod opt;
 mod output;
 mod passes;
+mod query;
 mod steps;
 
 use clap::{Parser, Subcommand};
@@ -42,6 +43,7 @@ enum Command {
     Opt(opt::Arguments),
     Inspect(inspect::Arguments),
     Explain(explain::Arguments),
+    Query(query::Arguments),
     Passes(passes::Arguments),
     Diff(diff::Arguments),
     Steps(steps::Arguments),
@@ -58,6 +60,7 @@ fn run() -> Result<(), Failure> {
         Command::Opt(arguments) => opt::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
+        Command::Query(arguments) => query::run(arguments),
         Command::Passes(arguments) => passes::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Steps(arguments) => steps::run(arguments),

@@ -28,3 +28,4 @@ mod greedy;
 pub use greedy::UNUSED;
 pub use greedy::constant_region;
 pub use greedy::{GreedyConfig, Outcome, Pattern, RegionSimplification, apply_patterns, apply_patterns_to};
+pub use pipeline::suggestion;

@@ -83,7 +83,7 @@ impl Stage {
 }
 
 /// "; did you mean ...?" for the nearest name; initials such as `licm` count as near.
-pub(super) fn suggestion<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> String {
+pub fn suggestion<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> String {
     let wrong: String = wrong.chars().take(80).collect();
     let closeness = |name: &str| {
         let initials: String = name.split('-').filter_map(|word| word.chars().next()).collect();

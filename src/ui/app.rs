@@ -4,12 +4,14 @@ use yew::prelude::*;
 
 use super::dialogs::OpenDialog;
 use super::editor::EditorPane;
+use super::graph::GraphPane;
 use super::header::Header;
 use super::intake::use_intake;
 use super::ir_view::IrPane;
 use super::keys::use_shortcuts;
-use super::panes::{Caption, Inspector, NoticeBar, Problems, Sidebar, StatusBar, Transport};
+use super::panes::{Caption, Inspector, NoticeBar, Problems, Questions, Sidebar, StatusBar, Transport};
 use super::store::{Current, Store, use_page};
+use crate::workspace::protocol::GraphKind;
 
 /// Starts the page in the document's body.
 pub fn run_app() {
@@ -49,7 +51,13 @@ fn Explorer() -> Html {
                 <Problems />
                 <Transport />
                 <Caption />
-                <IrPane />
+                <Questions />
+                <div class="views">
+                    <IrPane />
+                    if state.screen.view.options.graph != GraphKind::Off {
+                        <GraphPane />
+                    }
+                </div>
             </div>
             <Inspector />
             <StatusBar />

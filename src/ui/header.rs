@@ -39,6 +39,7 @@ pub fn Header() -> Html {
                     <hr />
                     { item(&store, "Fork from this step", Store::fork) }
                     { item(&store, "Save this step as .mlir", Store::save_step) }
+                    { item(&store, "Save a reproducer", Store::save_reproducer) }
                 </Menu>
             </div>
             <PipelineBox />

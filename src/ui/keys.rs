@@ -39,6 +39,7 @@ pub static SHORTCUTS: &[(&str, &[Shortcut])] = &[
             key("/", "Search", |_| dom::focus(".search input")),
             key("n", "Next match", |store| store.act(Action::Jump(Landmark::Match, Forward))),
             key("N", "Previous match", |store| store.act(Action::Jump(Landmark::Match, Back))),
+            key("q", "Open or close the query box", Store::toggle_query),
             key("c", "Next change", |store| store.act(Action::Jump(Landmark::Change, Forward))),
             key("C", "Previous change", |store| store.act(Action::Jump(Landmark::Change, Back))),
             key("u", "Next use", |store| store.act(Action::Jump(Landmark::Mark, Forward))),
@@ -59,6 +60,7 @@ pub static SHORTCUTS: &[(&str, &[Shortcut])] = &[
         "Page",
         &[
             key("d", "Diff inline or side by side", switch_diff_style),
+            key("v", "Show or hide the graph", Store::toggle_graph),
             key("l", "Show or hide locations", |store| store.set_options(|options| options.locations ^= true)),
             key("e", "Open or close the editor", Store::toggle_editor),
             key("o", "Open a file", |_| dom::find("input[type=file]").iter().for_each(web_sys::HtmlElement::click)),

@@ -8,6 +8,7 @@ mod browser;
 mod dialogs;
 mod editor;
 mod examples;
+mod graph;
 mod header;
 mod intake;
 mod ir_view;

@@ -58,6 +58,14 @@ impl Session {
                 self.jump(Landmark::Match, Direction::Forward, window);
             }
             Action::SetOptions(options) => self.set_options(options, window),
+            Action::SetSlice(slice) => {
+                self.view.slice = slice;
+                self.graph.holds_still = false;
+                self.refresh();
+                self.reveal_selection(window.count);
+            }
+            Action::Query(text) => self.query(text, window),
+            Action::TidyGraph => (self.graph.is_current, self.graph.holds_still) = (false, false),
         }
         self
     }
@@ -84,6 +92,7 @@ impl Session {
                 entity => entity.and_then(|entity| entity.op(ir)).is_some_and(|op| ir.is_from_source(op)),
             };
             view.selection = view.selection.filter(is_from_source);
+            view.slice = view.slice.filter(|slice| is_from_source(&slice.root));
             view.pins.retain(is_from_source);
             view.folds.retain(|fold| !matches!(fold, Fold::Unchanged(_)));
         } else {
@@ -119,6 +128,13 @@ impl Session {
     fn reveal(&mut self, target: Target, window: Window) {
         self.select(Some(target));
         self.reveal_selection(window.count);
+    }
+
+    fn query(&mut self, text: String, window: Window) {
+        self.view.query = text;
+        self.refresh_query();
+        self.select(None);
+        self.jump(Landmark::Mark, Direction::Forward, window);
     }
 
     fn retrace(&mut self, direction: Direction, window: Window) {

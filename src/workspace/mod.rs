@@ -3,13 +3,16 @@
 mod actions;
 mod catalogue;
 mod document;
+mod graph;
 mod inspector;
 mod logs;
 mod navigation;
 mod outline;
 pub mod phrasing;
 pub mod protocol;
+mod questions;
 mod render;
+mod reproducer;
 pub mod run;
 mod scene;
 mod screen;
@@ -78,6 +81,13 @@ impl Workspace {
             }
             Request::Text(TextOf::Input) => Response::Text(String::clone(&self.session().document.text)),
             Request::Text(TextOf::Position) => Response::Text(self.session().module_text()),
+            Request::Text(TextOf::Reproducer) => Response::Text(self.session().reproducer()?),
+            Request::Text(TextOf::GraphSvg) => Response::Text(self.session().graph_svg()),
+            Request::Graph(sight) => Response::Graph(self.session().graph(Some(sight))),
+            Request::Complete(text) => {
+                let offers = crate::query::completions(&self.session().scene.after.ir, &text);
+                Response::Completions(offers.into_iter().map(|(query, about)| (query, about.to_owned())).collect())
+            }
             Request::Share => {
                 let session = self.session();
                 Response::Text(session.document.snapshot(&session.view).to_link().map_err(|error| error.to_string())?)

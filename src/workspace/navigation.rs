@@ -1,7 +1,7 @@
 //! Moving along the timeline and through the rows, while the selection and the scroll position hold.
 
 use super::Session;
-use super::protocol::{Direction, Fold, Landmark, Position, Target, TimelineKind, Window};
+use super::protocol::{Direction, Fold, Landmark, Position, SliceView, Target, TimelineKind, Window};
 use super::scene::{Element, Entity};
 
 /// How many rows at the top of the window are tried as the one to hold still.
@@ -29,12 +29,18 @@ impl Session {
     /// Shows another position, or the same one afresh.
     pub(super) fn go(&mut self, position: Position, window: Window) {
         let anchors = self.anchors(window);
-        let held = self.view.pins.iter().chain(anchors.iter().map(|(target, _)| target)).copied().map(Some);
-        let mut carried: Vec<Option<Target>> = std::iter::once(self.view.selection).chain(held).collect();
+        let drawn = if self.story.kind() == TimelineKind::Pipeline { Vec::new() } else { self.graph.targets() };
+        let held = self.view.pins.iter().chain(anchors.iter().map(|(target, _)| target)).chain(&drawn).copied().map(Some);
+        let mut carried: Vec<_> = [self.view.selection, self.view.slice.map(|slice| slice.root)].into_iter().chain(held).collect();
         let has_moved = position != self.view.position;
         self.stage(position, &mut carried);
-        let (pins, anchored) = carried[1..].split_at(self.view.pins.len());
+        let (pins, rest) = carried[2..].split_at(self.view.pins.len());
+        let (anchored, redrawn) = rest.split_at(anchors.len());
+        if !drawn.is_empty() {
+            self.graph.rename(&drawn.into_iter().zip(redrawn).filter_map(|(old, &new)| Some((old, new?))).collect(), &self.scene.after.ir);
+        }
         self.view.selection = carried[0];
+        self.view.slice = self.view.slice.zip(carried[1]).map(|(slice, root)| SliceView { root, ..slice });
         self.view.pins = pins.iter().flatten().copied().collect();
         if has_moved {
             // Between two texts, ids mean other things.

@@ -1,6 +1,6 @@
 //! Assembles what the page shows at once.
 
-use super::phrasing::label;
+use super::phrasing::{counted, label};
 use super::protocol::{Direction, Hover, Screen, Section, Slice, Step, Target, Tick, TickKind, Timeline, Window};
 use super::render::Highlights;
 use super::scene::Entity;
@@ -42,6 +42,11 @@ impl Session {
             pins: self.shown_pins.iter().map(pin_name).collect(),
             tints: self.tints.legend(),
             matches: self.search.status(),
+            slice: self.slice_summary(),
+            answers: self.answers.as_ref().map(|answers| match answers {
+                Ok((kind, items)) => Ok(counted(items.len(), kind.noun())),
+                Err(error) => Err(format!("Column {}: {}", error.at + 1, error.message)),
+            }),
             notice,
         }
     }
@@ -62,7 +67,7 @@ impl Session {
 
     fn inspector(&self) -> Vec<Section> {
         let (scene, position) = (&self.scene, self.view.position);
-        let mut sections = Vec::new();
+        let mut sections = Vec::from_iter(self.query_section());
         if let Some(target) = self.view.selection {
             let [before, after] = self.story.about_target(scene, position, target);
             match self.shown_selection.and_then(|shown| scene.locate(shown)) {
@@ -73,7 +78,7 @@ impl Session {
                 }
                 None => sections.extend(before),
             }
-            sections.extend(after);
+            sections.extend(after.into_iter().chain(self.slice_offers()));
         }
         sections.extend(self.story.about_position(scene, position));
         sections

@@ -1,16 +1,19 @@
 //! An open document with its view, and what is derived from the two.
 
 use super::document::{Document, Reading};
+use super::graph::GraphState;
 use super::protocol::{self, DiffStyle, Fold, Mark, Position, Progress, Target, ViewOptions, ViewState};
 use super::render::{Highlights, Tints, tint_choices};
 use super::scene::{Alignment, Element, Entity, Folding, Layout, Scene};
 use super::search::Search;
 use super::story::Story;
 use crate::ir::{Diagnostic, Ir, Op};
+use crate::query::{Item, Kind, QueryError};
 use crate::syntax::PrintOptions;
 use std::ops::Range;
 
 pub const MAX_PINS: usize = 8;
+const MAX_MARKED_ANSWERS: usize = 5000;
 
 pub struct Session {
     pub(super) document: Document,
@@ -23,6 +26,9 @@ pub struct Session {
     pub(super) highlights: Highlights,
     pub(super) tints: Tints,
     pub(super) search: Search,
+    pub(super) graph: GraphState,
+    pub(super) sliced_ops: Option<Vec<Op>>,
+    pub(super) answers: Option<Result<(Kind, Vec<Item>), QueryError>>,
     /// What stands for the selection and for each pin at this position.
     pub(super) shown_selection: Option<Target>,
     pub(super) shown_pins: Vec<Target>,
@@ -63,6 +69,9 @@ impl Session {
             layout: Layout::default(),
             highlights: Highlights::default(),
             search: Search::default(),
+            graph: GraphState::default(),
+            sliced_ops: None,
+            answers: None,
             shown_selection: None,
             shown_pins: Vec::new(),
             same_line_ops: Vec::new(),
@@ -96,6 +105,8 @@ impl Session {
     /// Derives all that depends on the scene.
     pub(super) fn refresh(&mut self) {
         self.same_line_ops.clear();
+        self.refresh_slice();
+        self.refresh_query();
         self.highlight();
         let selected = self.shown_selection.and_then(|target| self.scene.locate(target));
         self.kept_row = selected.filter(|(lens, _)| !lens.is_old).and_then(|(lens, entity)| lens.row_of(entity));
@@ -117,6 +128,10 @@ impl Session {
                 (None, Some(why)) => Highlights::of_reason(scene.old_lens(), why),
                 (None, None) => Highlights::default(),
             };
+        if let Some(Ok((_, items))) = &self.answers {
+            let ops = items.iter().take(MAX_MARKED_ANSWERS).filter_map(|item| item.op(&scene.after.ir));
+            ops.for_each(|op| self.highlights.add_line(scene.lens(), op, Mark::Related));
+        }
     }
 
     /// The rows that folding the op's regions hides: all up to its last line.
@@ -132,10 +147,12 @@ impl Session {
         };
         let mut regions: Vec<_> =
             self.view.folds.iter().filter_map(|fold| self.foldable_rows(folded_op(fold)?)).collect();
-        regions.sort_by_key(|rows| rows.start);
+        regions.extend(self.rows_outside_slice().into_iter().flatten());
+        self.graph.is_current = false;
         let ViewState { options, folds, .. } = &self.view;
-        let is_gap_closed = |start| !options.unchanged && !folds.contains(&Fold::Unchanged(start));
-        let folding = Folding { regions: &regions, is_gap_closed: &is_gap_closed, kept_row: self.kept_row };
+        let is_sliced = self.sliced_ops.is_some();
+        let is_gap_closed = |start| !options.unchanged && !is_sliced && !folds.contains(&Fold::Unchanged(start));
+        let folding = Folding { hidden: disjoint(regions), hides_changes: is_sliced, is_gap_closed: &is_gap_closed, kept_row: self.kept_row };
         self.layout = match options.diff {
             DiffStyle::Off => Layout::new(&Alignment::unchanged(&self.scene.after), false, &folding),
             style => Layout::new(&self.scene.alignment, style == DiffStyle::SideBySide, &folding),
@@ -162,4 +179,17 @@ impl Session {
                 && !(skips && self.story.is_unchanged(step))
         })
     }
+}
+
+/// The same rows, as ranges in order that do not overlap.
+fn disjoint(mut ranges: Vec<Range<u32>>) -> Vec<Range<u32>> {
+    ranges.sort_by_key(|rows| rows.start);
+    ranges.dedup_by(|next, last| {
+        let overlaps = next.start <= last.end;
+        if overlaps {
+            last.end = last.end.max(next.end);
+        }
+        overlaps
+    });
+    ranges
 }

@@ -4,7 +4,8 @@ use super::protocol::{
     Event, Position, Problem, Remark, Section, Slice, Step, Target, Text, TimelineKind, Tone, Until, Window,
 };
 use super::scene::{Lens, Scene};
-use crate::ir::{Op, Why};
+use crate::ir::{Ir, Op, Why};
+use crate::rewrite::Stage;
 
 /// Only a story with a journal has rewrites, so those methods have defaults.
 pub trait Story {
@@ -48,6 +49,11 @@ pub trait Story {
     /// The reason for the rewrite at this position.
     fn reason(&self, _: Position) -> Option<&Why> {
         None
+    }
+
+    /// The pass in sight with a copy of its input; at step 0, the first pass. Without passes, the module as it stands.
+    fn pass_input(&self, scene: &Scene, _: Position) -> (Ir, Option<Stage>) {
+        (scene.after.ir.clone(), None)
     }
 
     /// A few words at the end of the op's line.

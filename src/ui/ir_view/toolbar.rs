@@ -4,17 +4,22 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::ui::browser::dom;
-use crate::ui::store::use_page;
+use crate::ui::store::{Store, use_page};
 use crate::ui::widgets::{Icon, IconButton, Menu, RichText};
-use crate::workspace::protocol::{Action, DiffStyle, Direction, Landmark, ViewOptions};
+use crate::workspace::protocol::{Action, DiffStyle, Direction, GraphKind, Landmark, ViewOptions};
 
 #[component]
 pub fn Toolbar() -> Html {
-    let (_, state) = use_page();
+    let (store, state) = use_page();
+    let switch = |label: &'static str, is_on: bool, toggle: fn(&Store)| {
+        html! { <button type="button" aria-pressed={is_on.to_string()} onclick={store.callback(move |store, _| toggle(store))}>{ label }</button> }
+    };
     html! {
         <div class="ir-toolbar">
             <nav class="enclosing" aria-label="Enclosing ops"><RichText text={state.rows.enclosing.clone()} /></nav>
             <Search />
+            { switch("Query", state.querying || !state.screen.view.query.is_empty(), Store::toggle_query) }
+            { switch("Graph", state.options.graph != GraphKind::Off, Store::toggle_graph) }
             <Menu label="View"><ViewMenu /></Menu>
         </div>
     }

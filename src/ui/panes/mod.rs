@@ -14,3 +14,5 @@ pub use problems::Problems;
 pub use sidebar::Sidebar;
 pub use status::{NoticeBar, StatusBar};
 pub use transport::{Caption, Transport};
+mod questions;
+pub use questions::Questions;

@@ -8,7 +8,7 @@ use super::queue::Job;
 use super::{Dialog, ShownRows, State, Store};
 use crate::ui::browser::dom;
 use crate::ui::browser::files::{self, NamedBlob};
-use crate::workspace::protocol::{Action, Request, Response, Rows, Screen, Target, TextOf, Tone, ViewOptions, Window};
+use crate::workspace::protocol::{GraphKind, Action, Request, Response, Rows, Screen, Target, TextOf, Tone, ViewOptions, Window};
 
 /// Chat programs and issue trackers cut or refuse longer links.
 const LONG_LINK_BYTES: usize = 8_000;
@@ -139,9 +139,29 @@ impl Store {
     }
 
     pub fn save_step(&self) {
-        let name = format!("step-{}.mlir", self.state().screen.view.position.step);
-        self.ask_text(Request::Text(TextOf::Position), move |_, text| {
-            files::save(&NamedBlob::of_text(&name, &text.into()));
+        self.save_text(TextOf::Position, format!("step-{}.mlir", self.state().screen.view.position.step));
+    }
+
+    pub fn save_reproducer(&self) {
+        self.save_text(TextOf::Reproducer, "reproducer.mlir".into());
+    }
+
+    pub fn save_text(&self, what: TextOf, name: String) {
+        self.ask_text(Request::Text(what), move |_, text| files::save(&NamedBlob::of_text(&name, &text.into())));
+    }
+
+    pub fn toggle_graph(&self) {
+        self.set_options(|options| {
+            options.graph = if options.graph == GraphKind::Off { GraphKind::Dataflow } else { GraphKind::Off };
         });
+    }
+
+    pub fn toggle_query(&self) {
+        let state = self.state();
+        let has_query = !state.screen.view.query.is_empty();
+        self.update(|state| state.querying = !state.querying && !has_query);
+        if has_query {
+            self.act(Action::Query(String::new()));
+        }
     }
 }

@@ -50,6 +50,8 @@ fn supersedes(newer: &Request, older: &Request) -> bool {
             | Request::Steps(_)
             | Request::Events(_)
             | Request::Outline(..)
+            | Request::Graph(_)
+            | Request::Complete(_)
             | Request::Hover(_),
             _,
         ) => discriminant(newer) == discriminant(older),

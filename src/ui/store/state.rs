@@ -31,6 +31,8 @@ pub struct State {
     pub progress: Option<Progress>,
     pub notice: Option<Notice>,
     pub playing: bool,
+    /// The query box is open, though it may be empty.
+    pub querying: bool,
     pub dialog: Option<Dialog>,
     /// The text that the editor started from, while it is open.
     pub editor: Option<EditorText>,

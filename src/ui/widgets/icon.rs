@@ -13,10 +13,12 @@ impl Icon {
     pub const DOWN: Self = Self("M4 6l4 4 4-4");
     pub const ERROR: Self = Self("M8 2.2l6.3 11.1H1.7zM8 6.5v3m0 1.9v.1");
     pub const FIRST: Self = Self("M4 3.5v9m8-9L7.5 8l4.5 4.5");
+    pub const FIT: Self = Self("M2.5 6V2.5H6m4 0h3.5V6m0 4v3.5H10m-4 0H2.5V10");
     pub const FORWARD: Self = Self("M3 8h10M9 4l4 4-4 4");
     pub const HELP: Self = Self("M5.5 6a2.5 2.5 0 1 1 3.8 2.1C8.5 8.6 8 9 8 10m0 2.6v.1");
     pub const LAST: Self = Self("M12 3.5v9m-8-9L8.5 8 4 12.5");
     pub const LEFT: Self = Self("M10 3.5L5.5 8l4.5 4.5");
+    pub const MINUS: Self = Self("M3 8h10");
     pub const PAUSE: Self = Self("M5.5 3.5v9m5-9v9");
     pub const PIN: Self = Self("M5.5 2.5h5m-4.2 0v4L4 9.5h8L9.7 6.5v-4M8 9.5V14");
     pub const PLAY: Self = Self("M5 3.2v9.6L12.5 8z");

@@ -6,6 +6,7 @@
 //! [`Request::Open`], [`Request::Text`], [`Request::Share`] and [`Request::WouldChange`] may grow
 //! with the module: lists are windowed or capped.
 
+mod graph;
 mod request;
 mod rich_text;
 mod rows;
@@ -13,6 +14,7 @@ mod screen;
 mod timeline;
 mod view_state;
 
+pub use graph::*;
 pub use request::*;
 pub use rich_text::*;
 pub use rows::*;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Event, Fold, Hover, OutlineEntry, PassInfo, Position, Rows, Screen, Step, Target, ViewOptions, ViewState};
+use super::{Graph, Rect, SliceView, Event, Fold, Hover, OutlineEntry, PassInfo, Position, Rows, Screen, Step, Target, ViewOptions, ViewState};
 
 /// Each request gets the [`Response`] named beside it, or [`Response::Failed`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,10 @@ pub enum Request {
     Passes,
     /// Tries each pass on the IR in sight, and undoes it. → `WouldChange`
     WouldChange,
+    /// The part of the graph that lies in the rectangle. → `Graph`
+    Graph(Rect),
+    /// Ways to go on from this start of a query. → `Completions`
+    Complete(String),
     /// → `Text`
     Text(TextOf),
     /// The URL fragment, without `#`, for the input, pipeline and view. → `Text`
@@ -43,6 +47,9 @@ pub enum Response {
     Passes(Vec<PassInfo>),
     /// The flags of the passes that would change the IR.
     WouldChange(Vec<String>),
+    Graph(Graph),
+    /// Whole queries, each with a few words on it.
+    Completions(Vec<(String, String)>),
     Text(String),
     /// A sentence for the user.
     Failed(String),
@@ -91,6 +98,9 @@ pub enum TextOf {
     Input,
     /// The whole module at the current position, to fork or save.
     Position,
+    /// The step, or the slice if there is one, as a test file.
+    Reproducer,
+    GraphSvg,
 }
 
 /// Something that the user does. Rich text can hold any action as a link, so the engine can offer
@@ -133,9 +143,15 @@ pub enum Action {
     /// Sets the text to find, and scrolls to its first match from the top of the window.
     Search(String),
     SetOptions(ViewOptions),
+    SetSlice(Option<SliceView>),
+    /// Sets the query, and reveals its first answer.
+    Query(String),
+    /// Lays the graph out without regard to where its nodes were.
+    TidyGraph,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Direction {
     Back,
     Forward,

@@ -29,6 +29,10 @@ pub struct Screen {
     pub tints: Vec<String>,
     /// Such as "3 of 17" or "No match"; empty without a search.
     pub matches: String,
+    /// What slice is shown; empty for none.
+    pub slice: Text,
+    /// How many answers the query has, or what is wrong with it.
+    pub answers: Option<Result<String, String>>,
     /// Something to say once, such as that the condition to run until never holds.
     pub notice: Option<String>,
 }

@@ -3,6 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Direction;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ViewState {
@@ -19,6 +21,8 @@ pub struct ViewState {
     /// The folds that the user has switched from their default.
     pub folds: Vec<Fold>,
     pub search: String,
+    pub query: String,
+    pub slice: Option<SliceView>,
     pub options: ViewOptions,
 }
 
@@ -47,6 +51,25 @@ pub struct ViewOptions {
     pub step_filter: String,
     /// Lists only the steps that changed the IR.
     pub skip_unchanged: bool,
+    pub graph: GraphKind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GraphKind {
+    #[default]
+    Off,
+    Dataflow,
+    ControlFlow,
+}
+
+/// Shows only what the root comes from, or what it goes to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SliceView {
+    pub root: Target,
+    pub direction: Direction,
+    /// `None` goes all the way.
+    pub depth: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

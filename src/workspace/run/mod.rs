@@ -14,6 +14,7 @@ use super::render::tone_of;
 use super::scene::{Alignment, Entity, Lens, Scene};
 use super::story::Story;
 use crate::ir::{Ir, Op, Why};
+use crate::rewrite::Stage;
 use crate::syntax::Names;
 use history::{Fate, History};
 use std::rc::Rc;
@@ -237,6 +238,12 @@ impl Story for Run {
 
     fn reason(&self, position: Position) -> Option<&Why> {
         Some(&self.trace.event(self.shown_event(position)?).why)
+    }
+
+    fn pass_input(&self, scene: &Scene, position: Position) -> (Ir, Option<Stage>) {
+        let (mut ir, pass) = (scene.after.ir.clone(), self.pass(position.step.max(1)));
+        self.trace.journal.seek(&mut ir, self.shown_changes(position).end, pass.map_or(0, |pass| pass.changes.start));
+        (ir, pass.map(|pass| pass.stage.clone()))
     }
 
     fn remark(&self, lens: Lens, position: Position, op: Op) -> Option<Remark> {

@@ -150,6 +150,27 @@ impl Alignment {
         self.stretches.len() > 1 || self.stretches.iter().any(|stretch| stretch.old.or(stretch.new).is_some())
     }
 
+    /// The stretch that holds a row of one side, and how far into it the row is.
+    fn find(&self, row: u32, is_old: bool) -> Option<(usize, u32)> {
+        let rows = |stretch: &Stretch| if is_old { stretch.before.clone() } else { stretch.after.clone() };
+        let index = self.stretches.partition_point(|stretch| rows(stretch).end <= row);
+        Some((index, row - rows(self.stretches.get(index)?).start))
+    }
+
+    /// Orders the rows of both sides as an inline diff does.
+    pub fn rank(&self, row: u32, is_old: bool) -> (usize, u32) {
+        self.find(row, is_old).unwrap_or((usize::MAX, 0))
+    }
+
+    pub fn change_at(&self, row: u32, is_old: bool) -> Option<Change> {
+        let stretch = &self.stretches[self.find(row, is_old)?.0];
+        if is_old { stretch.old } else { stretch.new }
+    }
+
+    pub fn erased_rows(&self) -> impl Iterator<Item = u32> {
+        self.stretches.iter().filter(|stretch| stretch.old == Some(Change::Erased)).flat_map(|stretch| stretch.before.clone())
+    }
+
     fn push(&mut self, rows: [u32; 2], old: Option<Change>, new: Option<Change>) {
         let (before, after) = self.stretches.last().map_or((0, 0), |last| (last.before.end, last.after.end));
         match self.stretches.last_mut() {

@@ -44,8 +44,10 @@ pub enum ViewRow {
 
 /// What to leave out, in rows of the new side.
 pub struct Folding<'a> {
-    /// In order of their starts.
-    pub regions: &'a [Range<u32>],
+    /// In order, and apart.
+    pub hidden: Vec<Range<u32>>,
+    /// Changed rows show through a folded region, but not from outside a slice.
+    pub hides_changes: bool,
     /// Whether the unchanged stretch that starts here may fold.
     pub is_gap_closed: &'a dyn Fn(u32) -> bool,
     /// A row that keeps its context as if it had changed.
@@ -65,7 +67,7 @@ impl Layout {
         let (has_changes, last) = (alignment.has_changes(), alignment.stretches.len().saturating_sub(1));
         for (index, stretch) in alignment.stretches.iter().enumerate() {
             if stretch.old.or(stretch.new).is_some() {
-                layout.push_changed(stretch);
+                layout.push_changed(stretch, if folding.hides_changes { &folding.hidden } else { &[] });
                 continue;
             }
             let margin = |is_at_edge| if is_at_edge { 0 } else { CONTEXT_ROWS };
@@ -82,11 +84,11 @@ impl Layout {
                 .into_iter()
                 .filter(|gap| has_changes && gap.len() as u32 >= SHORTEST_GAP && (folding.is_gap_closed)(gap.start))
             {
-                layout.push_unchanged(stretch, next..gap.start, folding.regions);
+                layout.push_around(stretch, next..gap.start, &folding.hidden);
                 next = gap.end;
                 layout.push_part(stretch, gap, Showing::Gap);
             }
-            layout.push_unchanged(stretch, next..stretch.after.end, folding.regions);
+            layout.push_around(stretch, next..stretch.after.end, &folding.hidden);
         }
         layout
     }
@@ -104,7 +106,16 @@ impl Layout {
     }
 
     /// What was erased and what took its place face each other.
-    fn push_changed(&mut self, stretch: &Stretch) {
+    fn push_changed(&mut self, stretch: &Stretch, hidden: &[Range<u32>]) {
+        if !hidden.is_empty() {
+            // Only the new side has a slice, so old rows stay only beside their new selves.
+            if stretch.before.len() == stretch.after.len() {
+                return self.push_around(stretch, stretch.after.clone(), hidden);
+            }
+            let (before, after) = (stretch.before.end..stretch.before.end, stretch.after.start..stretch.after.start);
+            self.push(Stretch { after, ..stretch.clone() }, Showing::Nothing);
+            return self.push_around(&Stretch { before, old: None, ..stretch.clone() }, stretch.after.clone(), hidden);
+        }
         let is_facing =
             |last: &mut Piece| last.stretch.after.is_empty() && last.stretch.old.is_some() && stretch.before.is_empty();
         let mut stretch = stretch.clone();
@@ -115,8 +126,9 @@ impl Layout {
         self.push(stretch, Showing::Rows);
     }
 
-    fn push_unchanged(&mut self, stretch: &Stretch, mut rows: Range<u32>, folded: &[Range<u32>]) {
-        for region in folded {
+    fn push_around(&mut self, stretch: &Stretch, mut rows: Range<u32>, folded: &[Range<u32>]) {
+        let (first, end) = (folded.partition_point(|region| region.end <= rows.start), rows.end);
+        for region in folded[first..].iter().take_while(|region| region.start < end) {
             let hidden = region.start.max(rows.start)..region.end.min(rows.end);
             if !hidden.is_empty() {
                 self.push_part(stretch, rows.start..hidden.start, Showing::Rows);
@@ -129,8 +141,8 @@ impl Layout {
 
     fn push_part(&mut self, stretch: &Stretch, after: Range<u32>, showing: Showing) {
         if !after.is_empty() {
-            let start = stretch.before.start + (after.start - stretch.after.start);
-            self.push(Stretch { before: start..start + after.len() as u32, after, old: None, new: None }, showing);
+            let opposite = |row: u32| stretch.before.end.min(stretch.before.start + (row - stretch.after.start));
+            self.push(Stretch { before: opposite(after.start)..opposite(after.end), after, ..*stretch }, showing);
         }
     }
 
@@ -185,7 +197,7 @@ impl Layout {
     pub fn changes(&self, stride: usize) -> impl DoubleEndedIterator<Item = (u32, Change)> {
         self.pieces
             .iter()
-            .step_by(stride)
+            .step_by(stride).filter(|piece| piece.showing == Showing::Rows)
             .filter_map(|piece| Some((piece.start, piece.stretch.new.or(piece.stretch.old)?)))
     }
 
