@@ -48,7 +48,7 @@ pub fn fits_its_syntax(ir: &Ir, op: Op) -> bool {
 }
 
 fn has_unknown_types(ir: &Ir, op: Op) -> bool {
-    ir.operand_types(op).any(|ty| ty == Type::unknown())
+    ir.operand_types(op).any(Type::is_unknown)
 }
 
 #[inline]

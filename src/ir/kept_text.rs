@@ -1,6 +1,6 @@
 //! The text of an op whose custom syntax is unknown, with holes where names and regions go.
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct KeptText {
     /// What follows the op's name.
     pub pieces: Vec<KeptPiece>,
@@ -10,7 +10,7 @@ pub struct KeptText {
     pub has_quoted_name: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum KeptPiece {
     Text(String),
     Operand(u32),
@@ -24,7 +24,7 @@ pub enum KeptPiece {
 }
 
 /// How a region is written, and where its entry arguments get their names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum KeptRegion {
     /// In the entry block's label, if there are any.
     Plain,

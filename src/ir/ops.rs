@@ -91,7 +91,7 @@ impl Ir {
 
     #[inline]
     pub fn extras(&self, op: Op) -> Option<&OpExtras> {
-        if self.ops[op].has_extras { self.extras.get(&op) } else { None }
+        self.extras.get(self.ops[op].extras as usize)
     }
 
     /// The `<{...}>` of an unknown op. A known op's properties are among its `attrs`.

@@ -26,7 +26,8 @@ pub(super) struct OpData {
     pub regions: Span,
     pub at: u32,
     pub is_live: bool,
-    pub has_extras: bool,
+    /// An index into `Ir::extras`, or `NOWHERE`.
+    pub extras: u32,
 }
 
 /// What only ops of unknown dialects carry.
@@ -91,7 +92,7 @@ pub struct Ir {
     pub(super) uses: Vec<UseData>,
     pub(super) argument_pool: Vec<Value>,
     pub(super) region_pool: Vec<Region>,
-    pub(super) extras: FxHashMap<Op, OpExtras>,
+    pub(super) extras: Vec<OpExtras>,
     pub(super) argument_locations: FxHashMap<Value, Attr>,
     pub(super) root: Op,
     pub(super) source_ops: u32,
@@ -125,7 +126,7 @@ impl Ir {
             uses: Vec::with_capacity(expected_ops * 2),
             argument_pool: Vec::new(),
             region_pool: Vec::new(),
-            extras: FxHashMap::default(),
+            extras: Vec::new(),
             argument_locations: FxHashMap::default(),
             root: Op::default(),
             source_ops: 0,
@@ -174,7 +175,7 @@ impl Ir {
             regions,
             at: parts.at.unwrap_or(NOWHERE),
             is_live: false,
-            has_extras: false,
+            extras: NOWHERE,
         })
     }
 
@@ -242,8 +243,8 @@ impl Ir {
     }
 
     pub fn set_extras(&mut self, op: Op, extras: OpExtras) {
-        self.ops[op].has_extras = true;
-        self.extras.insert(op, extras);
+        self.ops[op].extras = self.extras.len() as u32;
+ self.extras.push(extras);
     }
 
     pub fn set_location(&mut self, op: Op, location: Attr) {

@@ -39,19 +39,19 @@ static ROLES: [Role; 256] = {
 #[inline]
 pub fn bracketed_len(bytes: &[u8]) -> Option<usize> {
     let (mut at, mut depth) = (0, 0u32);
-    while let Some(&byte) = bytes.get(at) {
-        match ROLES[byte as usize] {
-            Role::Plain => {}
+    loop {
+        at += bytes[at..].iter().position(|&byte| !matches!(ROLES[byte as usize], Role::Plain))?;
+        match ROLES[bytes[at] as usize] {
             Role::Open => depth += 1,
-            Role::Close if byte == b'>' && (bytes[..at].ends_with(b"-") || bytes[at + 1..].starts_with(b"=")) => {}
+            // An arrow or a comparison.
+            Role::Close if bytes[at] == b'>' && (bytes[..at].ends_with(b"-") || bytes[at + 1..].starts_with(b"=")) => {}
             Role::Close if depth <= 1 => return Some(at + 1),
             Role::Close => depth -= 1,
             Role::Quote => at += string_len(&bytes[at..])? - 1,
-            Role::Stop => return None,
+            Role::Plain | Role::Stop => return None,
         }
         at += 1;
     }
-    None
 }
 
 /// Whether the text can be written without quotes, as a key or after `@`.

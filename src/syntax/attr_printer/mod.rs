@@ -59,7 +59,10 @@ impl AttrPrinter {
     pub fn string(&mut self, bytes: &[u8]) {
         self.out.reserve(bytes.len() + 2);
         self.out.push('"');
-        for &byte in bytes {
+        let plain_len = bytes.iter().take_while(|byte| matches!(byte, b' ' | b'!' | b'#'..=b'[' | b']'..=b'~')).count();
+        let (plain, rest) = bytes.split_at(plain_len);
+        self.out.push_str(std::str::from_utf8(plain).unwrap_or_default());
+        for &byte in rest {
             match byte {
                 b'\\' => self.out.push_str("\\\\"),
                 b' '..=b'~' if byte != b'"' => self.out.push(byte as char),

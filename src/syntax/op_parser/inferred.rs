@@ -128,7 +128,12 @@ impl<'a> OpParser<'a> {
             draft.state.set_attr(MENTIONED_SYMBOLS, Attr::array(&draft.symbols));
         }
         let op = self.append(block, &draft.state);
-        self.ir.set_extras(op, OpExtras { properties: None, kept_text: Some(Arc::new(draft.kept)) });
+        let kept_text = self.kept_texts.get(&draft.kept).cloned().unwrap_or_else(|| {
+            let shared = Arc::new(draft.kept);
+            self.kept_texts.insert(shared.clone());
+            shared
+        });
+        self.ir.set_extras(op, OpExtras { properties: None, kept_text: Some(kept_text) });
         Ok(op)
     }
 

@@ -7,6 +7,7 @@ mod regions;
 mod scope;
 mod state;
 mod tolerance;
+mod values;
 
 pub use operands::{Argument, Operand, Operands};
 pub use state::OpState;
@@ -16,7 +17,7 @@ use super::registry::OpSyntax;
 use super::{AttrParser, DialectHooks, PResult, Registry};
 use crate::ir::Diagnostic;
 use crate::ir::limits::{MAX_RESULTS, MAX_UNWRITTEN_VALUES};
-use crate::ir::{Attr, Block, Ir, Op, OpExtras, OpName, OpParts, OpRegistry, Value};
+use crate::ir::{Attr, Block, Ir, KeptText, Op, OpExtras, OpName, OpParts, OpRegistry, Value};
 use regions::{Holder, OpenRegion};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::Scope;
@@ -30,6 +31,7 @@ pub struct OpParser<'a> {
     registry: &'static Registry,
     op_names: FxHashMap<&'a str, OpName>,
     scope: Scope<'a>,
+ forward_uses: values::ForwardUses<'a>,
     /// The outermost first. Never empty: the file itself is one.
     open_regions: Vec<OpenRegion<'a>>,
     default_dialect: &'static str,
@@ -43,7 +45,9 @@ pub struct OpParser<'a> {
     holders_of_full_names: FxHashSet<&'a str>,
     /// The arguments that unknown syntax declares. What looks like the type of one may not be.
     guessed_arguments: FxHashSet<Value>,
-    uses_hints: bool,
+    /// Most unknown ops share their text with many others.
+ kept_texts: FxHashSet<Arc<KeptText>>,
+ uses_hints: bool,
 }
 
 impl<'a> std::ops::Deref for OpParser<'a> {
@@ -98,7 +102,7 @@ impl<'a> OpParser<'a> {
             ir: Ir::new(source.clone(), registry),
             registry,
             op_names: FxHashMap::default(),
-            scope: Scope::new(source.len()),
+            scope: Scope::new(), forward_uses: FxHashMap::default(), kept_texts: FxHashSet::default(),
             open_regions: vec![OpenRegion::new(WHOLE_FILE, Holder { inferred_name: None, holds_symbols: true })],
             default_dialect: "builtin",
             inner_dialect: "builtin",

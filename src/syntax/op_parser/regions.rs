@@ -53,7 +53,7 @@ impl<'a> OpParser<'a> {
         }
         let outer_dialect = std::mem::replace(&mut self.default_dialect, dialect);
         // An unknown op may be isolated from above, and then its regions may reuse names.
-        let mark = self.scope.open(holder.inferred_name.map(|_| self.ir.value_count()));
+        let mark = self.scope.open(holder.inferred_name.is_some());
         self.open_regions.push(OpenRegion::new(brace, holder));
         let outcome = self.region_body(region, arguments).and_then(|()| self.close_labels(region));
         self.open_regions.pop();

@@ -1,0 +1,117 @@
+//! Joins each use of a `%name` to its definition, which may come later.
+
+use super::scope::Binding;
+use super::{OpParser, Operand};
+use crate::ir::{Type, Value, ValueDef};
+use crate::syntax::PResult;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+pub(super) struct ForwardUse {
+    placeholder: Value,
+    at: u32,
+}
+
+/// By name, then by result number.
+pub(super) type ForwardUses<'a> = FxHashMap<&'a str, BTreeMap<u32, ForwardUse>>;
+
+impl<'a> OpParser<'a> {
+    /// The value that the operand names, which must have this type.
+    #[inline]
+    pub fn resolve(&mut self, operand: Operand<'a>, ty: Type) -> PResult<Value> {
+        let value = match self.scope.get(operand.name) {
+            Some(binding) if operand.member < binding.count => {
+                Value::from_number(binding.first.number() + operand.member)
+            }
+            Some(_) => {
+                self.tolerate(self.error_at(operand.at, "reference to invalid result number"))?;
+                self.undefined_value(operand, ty)
+            }
+            None => self.placeholder(operand, ty),
+        };
+        if self.ir.ty(value) != ty && !self.agree_on_type(value, ty) {
+            let (name, known) = (operand.name, self.ir.ty(value));
+            let message = format!("use of value '{name}' expects different type than prior uses: '{ty}' vs '{known}'");
+            self.tolerate(self.error_at(operand.at, message))?;
+        }
+        Ok(value)
+    }
+
+    /// Whether the value can have this type. One that unknown syntax defines takes it.
+    fn agree_on_type(&mut self, value: Value, ty: Type) -> bool {
+        let is_guess = self.ir.ty(value).is_unknown()
+            || self.guessed_arguments.contains(&value)
+            || self.ir.defining_op(value).is_some_and(|op| self.ir.kept_text(op).is_some());
+        if is_guess && !ty.is_unknown() {
+            self.ir.learn_type(value, ty);
+        }
+        ty.is_unknown() || self.ir.ty(value) == ty
+    }
+
+    fn undefined_value(&mut self, operand: Operand, ty: Type) -> Value {
+        let value = self.ir.allocate_value(ty, ValueDef::Undefined);
+        self.ir.set_name(value, Some(operand.at));
+        value
+    }
+
+    fn placeholder(&mut self, operand: Operand<'a>, ty: Type) -> Value {
+        if let Some(early) = self.forward_uses.get(operand.name).and_then(|uses| uses.get(&operand.member)) {
+            return early.placeholder;
+        }
+        let placeholder = self.undefined_value(operand, ty);
+        self.forward_uses
+            .entry(operand.name)
+            .or_default()
+            .insert(operand.member, ForwardUse { placeholder, at: operand.at });
+        placeholder
+    }
+
+    /// Binds the name, which stands at `at`, to `count` values from `first` on.
+    #[inline]
+    pub(super) fn define(&mut self, name: &'a str, at: u32, first: Value, count: usize) -> PResult<()> {
+        for member in 0..count as u32 {
+            self.ir.set_name(Value::from_number(first.number() + member), Some(at));
+        }
+        let binding = Binding { first, count: count as u32 };
+        if !self.scope.bind(name, binding) {
+            self.tolerate(self.error_at(at, format!("redefinition of SSA value '{name}'")))?;
+        }
+        if self.forward_uses.is_empty() { Ok(()) } else { self.resolve_forward_uses(name, at, binding) }
+    }
+
+    fn resolve_forward_uses(&mut self, name: &'a str, at: u32, binding: Binding) -> PResult<()> {
+        for (member, early) in self.forward_uses.remove(name).unwrap_or_default() {
+            // Its op was taken back, or is not made yet because this definition is inside it.
+            if !self.ir.is_used(early.placeholder) {
+                self.forward_uses.entry(name).or_default().insert(member, early);
+                continue;
+            }
+            if member >= binding.count {
+                self.tolerate(self.error_at(early.at, "use of undeclared SSA value name"))?;
+                continue;
+            }
+            let (value, used) = (Value::from_number(binding.first.number() + member), self.ir.ty(early.placeholder));
+            if !self.agree_on_type(value, used) {
+                let defined = self.ir.ty(value);
+                let message =
+                    format!("definition of SSA value '{name}' has type '{defined}', but it was used as '{used}'");
+                self.tolerate(self.error_at(at, message))?;
+            }
+            self.ir.resolve_placeholder(early.placeholder, value);
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_all_defined(&mut self) -> PResult<()> {
+        let uses =
+            self.forward_uses.iter().flat_map(|(&name, uses)| uses.values().map(move |early| (early, name)));
+        let mut undefined: Vec<_> = uses
+            .filter(|(early, _)| self.ir.is_used(early.placeholder))
+            .map(|(early, name)| (early.at, name))
+            .collect();
+        undefined.sort_unstable();
+        undefined.into_iter().try_for_each(|(at, name)| {
+            self.tolerate(self.error_at(at, format!("use of undeclared SSA value name '{name}'")))
+        })
+    }
+}
