@@ -230,8 +230,7 @@ fn verify_elementwise(ir: &Ir, op: Op) -> PassResult {
 }
 
 fn verify_branch(ir: &Ir, op: Op) -> PassResult {
-    for (index, successor) in ir.successors(op).enumerate() {
-        let passed = ir.successor_operands(op, index).unwrap_or_default();
+    for (index, (successor, passed)) in ir.successors(op).zip(ir.forwarded_ranges(op).unwrap_or_default()).enumerate() {
         let (given, arguments) = (passed.len(), ir.arguments(successor));
         if given != arguments.len() {
             let taken = arguments.len();
@@ -240,8 +239,8 @@ fn verify_branch(ir: &Ir, op: Op) -> PassResult {
                 format_args!("branch has {given} operands for successor #{index}, but target block has {taken}"),
             ));
         }
-        let mut pairs = ir.operand_types(op).skip(passed.start).zip(arguments);
-        if let Some(position) = pairs.position(|(ty, &argument)| ty != ir.ty(argument) && ty != Type::unknown()) {
+        let mut pairs = passed.map(|operand| ir.ty(ir.operand(op, operand))).zip(arguments);
+        if let Some(position) = pairs.position(|(ty, &argument)| ty != ir.ty(argument) && !ty.is_unknown()) {
             return Err(ir.error(op, format_args!("type mismatch for bb argument #{position} of successor #{index}")));
         }
     }

@@ -30,6 +30,10 @@ func.func @layout(%input: i32) -> i32 {
     read %folded[%input],
     write %input[%folded]
   }
+  toy.idle %turn = 0 to %input {}
+  toy.await %input as %ready: !toy.future<i32> {
+    %sum = arith.addi %ready, %ready : i32
+  }
   %masked = toy.mask %input { toy.load %folded[%input] : i32 } : i32
   %wrapped = toy.guard wraps "toy.add"(%masked, %input) : (i32, i32) -> i32
   %a = toy.one %b = toy.next %a

@@ -1,7 +1,7 @@
 //! The generic form: `"name"(operands)[successors] <properties> (regions) {attributes} : type`.
 
 use super::{OpParser, OpState};
-use crate::ir::{Block, Op, OpName, OpRegistry};
+use crate::ir::{Block, Op, OpName, OpRegistry, Type};
 use crate::syntax::PResult;
 use std::borrow::Cow;
 
@@ -32,9 +32,12 @@ impl OpParser<'_> {
         }
         if self.eat("(") {
             let outer = std::mem::replace(&mut self.inner_dialect, self.default_dialect);
-            let regions = self.items_until(")", |parser| parser.region(&[]));
+            let outcome = self.region_list(state);
             self.inner_dialect = outer;
-            state.regions.extend(regions?);
+            outcome?;
+            if self.is_cut_off() {
+                return self.add_operands_of(state, &operands, Type::unknown());
+            }
         }
         self.attr_dict(state)?;
         if !self.eat(":") {
@@ -48,6 +51,18 @@ impl OpParser<'_> {
         self.add_operands(state, &operands, inputs)?;
         state.results.extend_from_slice(results);
         Ok(())
+    }
+
+    fn region_list(&mut self, state: &mut OpState) -> PResult<()> {
+        loop {
+            state.regions.push(self.region(&[])?);
+            if self.is_cut_off() || self.eat(")") {
+                return Ok(());
+            }
+            if !self.eat(",") {
+                return Err(self.expected("',' or ')' after a region"));
+            }
+        }
     }
 
     fn quoted_op_name(&mut self) -> PResult<OpName> {

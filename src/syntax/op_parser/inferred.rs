@@ -16,6 +16,9 @@ use std::sync::Arc;
 /// Holds the symbols that kept text mentions, so that they count as used.
 const MENTIONED_SYMBOLS: &str = "mentioned_symbols";
 
+/// How many regions one list of arguments may serve, as that of a `while` serves two.
+const MAX_SHARING_REGIONS: u32 = 4;
+
 /// What has been found of one op so far.
 struct Draft<'a> {
     state: OpState,
@@ -299,10 +302,11 @@ impl<'a> OpParser<'a> {
     fn choose_arguments(&mut self, draft: &mut Draft<'a>, lead_in: &str) -> KeptRegion {
         let mut inside = Cursor::clone(self);
         inside.advance(1);
-        match (draft.declares_for_next_region(), inside.peek() == b'^') {
+        let may_share = !draft.arguments.is_empty() && !lead_in.contains('(') && draft.next_region() - draft.arguments_region < MAX_SHARING_REGIONS;
+ match (draft.declares_for_next_region(), inside.peek() == b'^') {
             (true, true) => KeptRegion::Labelled,
             (true, false) => KeptRegion::Declared,
-            (false, false) if !draft.arguments.is_empty() && !lead_in.contains('(') => {
+            (false, false) if may_share => {
                 KeptRegion::SharesNamesWith(draft.arguments_region)
             }
             (false, false) if self.uses_hints && hint_for(draft.name) == Some(Hint::OperandsNameArguments) => {

@@ -206,7 +206,7 @@ impl<'a> OpParser<'a> {
 
     fn define_results(&mut self, op: Op, groups: &[ResultGroup<'a>], at: u32) -> PResult<()> {
         let (named, defined) = (named_count(groups), self.ir.result_count(op));
-        if named != 0 && named != defined {
+        if named != 0 && named != defined && !self.is_cut_off() {
             let message = match defined {
                 0 => "cannot name an operation with no results".to_owned(),
                 _ => format!("operation defines {defined} results but was provided {named} to bind"),

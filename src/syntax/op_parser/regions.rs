@@ -97,7 +97,7 @@ impl<'a> OpParser<'a> {
             match self.peek() {
                 b'^' => block = self.block_header(region)?,
                 0 if self.is_done() => {
-                    return self.tolerate(self.expected("operation name in quotes or '}', but the text ends"));
+                    return self.tolerate_end_of_text();
                 }
                 _ => self.tolerant_op(block)?,
             }

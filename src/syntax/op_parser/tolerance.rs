@@ -13,6 +13,8 @@ pub(super) struct Tolerance {
     /// The ops that did not read exactly, by their start. The op around one may be read twice, and
     /// trying both ways again at each level would take exponential time.
     failures: FxHashMap<u32, Box<Diagnostic>>,
+ /// The text ended inside a region.
+ is_cut_off: bool,
 }
 
 impl OpParser<'_> {
@@ -24,6 +26,19 @@ impl OpParser<'_> {
             tolerance.errors.push(*error);
         }
         Ok(())
+    }
+
+    /// Ends a region at the end of the text.
+    pub(super) fn tolerate_end_of_text(&mut self) -> PResult<()> {
+        self.tolerate(self.expected("operation name in quotes or '}', but the text ends"))?;
+        self.tolerance.iter_mut().for_each(|tolerance| tolerance.is_cut_off = true);
+        Ok(())
+    }
+
+    /// Whether the ops that are open must do without the rest of their text.
+    #[inline]
+    pub(super) fn is_cut_off(&self) -> bool {
+        self.is_done() && self.tolerance.as_ref().is_some_and(|tolerance| tolerance.is_cut_off)
     }
 
     /// Reads an op exactly if it can, else as unknown syntax; skips what is no op at all.

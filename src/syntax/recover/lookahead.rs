@@ -22,7 +22,7 @@ pub fn rest_of_line<'a>(cursor: &Cursor<'a>) -> &'a [u8] {
     &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())]
 }
 
-/// Skips `%a, %b:2 =`, telling `on_name` of each name.
+/// Skips `%a, %b:2 =` within one line, telling `on_name` of each name.
 pub fn skip_results<'a>(cursor: &mut Cursor<'a>, mut on_name: impl FnMut(&'a str)) -> bool {
     loop {
         let Some(name) = cursor.sigil_name(b'%') else { return false };
@@ -34,8 +34,8 @@ pub fn skip_results<'a>(cursor: &mut Cursor<'a>, mut on_name: impl FnMut(&'a str
             }
         }
         if !cursor.eat(",") {
-            return cursor.eat("=");
-        }
+            return cursor.eat("="); }
+        if is_on_new_line(cursor) { return false; }
     }
 }
 
@@ -56,7 +56,7 @@ pub fn is_generic_op(cursor: &Cursor) -> bool {
 
 /// Words that start a further clause of an op in many dialects, and an op in next to none.
 pub fn is_clause_word(word: &str) -> bool {
-    matches!(word, "case" | "default" | "else" | "then" | "otherwise" | "cond" | "attributes")
+    matches!(word, "case" | "default" | "else" | "then" | "otherwise" | "cond" | "attributes" | "ins" | "outs")
 }
 
 /// A name with a dialect, in either form.
@@ -103,6 +103,12 @@ pub fn is_top_level_item(cursor: &Cursor) -> bool {
 /// The names that end blocks in nearly every dialect.
 pub fn is_terminator_name(word: &str) -> bool {
     matches!(word.rsplit('.').next(), Some("return" | "yield"))
+}
+
+/// `{}` at the end of a line, where no attribute is due. Only people write an empty region so.
+pub fn is_empty_body(cursor: &Cursor) -> bool {
+    let (mut ahead, before) = (cursor.clone(), &cursor.text()[..cursor.previous_end() as usize]);
+    ahead.eat("{") && ahead.eat("}") && (ahead.is_done() || is_on_new_line(&ahead)) && !before.ends_with('=') && !before.ends_with("attributes")
 }
 
 /// Whether the `{` that comes next opens a region, rather than a dictionary or a list of operands.

@@ -1,7 +1,7 @@
 //! Scans an unknown op's text up to its next region or its end, and notes the names in it.
 
 use super::lookahead::{
-    indentation, is_block_header, is_certainly_op, is_clause_word, is_full_name, is_generic_op, is_likely_op,
+    indentation, is_block_header, is_certainly_op, is_clause_word, is_empty_body, is_full_name, is_generic_op, is_likely_op,
     is_on_new_line, is_region, is_terminator_name, is_top_level_item, rest_of_line, skip_results,
 };
 use crate::ir::Diagnostic;
@@ -104,7 +104,7 @@ impl Scanner {
                 b'@' => (Some(MentionKind::Symbol), symbol_len(rest)),
                 b'"' => (None, self.string(cursor)),
                 b'#' | b'!' => (None, self.dialect_item(cursor, mentions)),
-                b'{' if self.may_have_regions && !self.is_inside(b'<') && is_region(cursor) => return Stop::Region,
+                b'{' if self.may_have_regions && self.opens_region(cursor, mentions) => return Stop::Region,
                 open @ (b'(' | b'[' | b'{') => {
                     self.brackets.push((open, start));
                     (None, 1)
@@ -132,6 +132,11 @@ impl Scanner {
                 return Stop::WrappedOp;
             }
         }
+    }
+
+    fn opens_region(&self, cursor: &Cursor, mentions: &[Mention]) -> bool {
+        let may_declare = || mentions.iter().any(|mention| mention.kind == MentionKind::Value);
+        !self.is_inside(b'<') && (is_region(cursor) || (self.brackets.is_empty() && is_empty_body(cursor) && may_declare()))
     }
 
     fn is_inside(&self, bracket: u8) -> bool {
@@ -272,7 +277,8 @@ fn starts_clause(word: &str, after_word: &Cursor, is_aligned: bool, may_be_op: b
     let has_braces = line.ends_with(b"{") || (line.ends_with(b"}") && line.contains(&b'{'));
     if may_be_op {
         // Numbered clauses, such as `stage0 {`, are as common as numbered ops with regions are rare.
-        return has_braces && (is_clause_word(word) || word.ends_with(|last: char| last.is_ascii_digit()));
+        let is_numbered = word.ends_with(|last: char| last.is_ascii_digit());
+ return (has_braces && is_numbered) || (is_clause_word(word) && (has_braces || line.starts_with(b"(")));
     }
     has_braces || !is_aligned || matches!(line.first(), Some(b'(' | b'[' | b':' | b'<'))
 }
