@@ -14,15 +14,14 @@ fn a_file_that_is_cut_off() {
     check(
         "func.func @f(%a: i8) {\n  %b = \"t.op\"(%a) ({\n    %c = \"t.inner\"(%a) : (i8) -> i8\n    \"t.use\"(%c",
         expect![[r#"
-        4:15: expected ')' to end operand list
-        4:12: this '(' is never closed
-        2:19: this '(' is never closed
-        builtin.module {0}
-          func.func {1}
-            ~t.op 1:14 {0}
-              t.inner 1:14
-              ~t.use 3:5
-    "#]],
+            4:15: expected ')' to end operand list
+            4:12: this '(' is never closed
+            builtin.module {0}
+              func.func {1}
+                t.op 1:14 {0}
+                  t.inner 1:14
+                  ~t.use 3:5
+        "#]],
     );
 }
 
