@@ -55,8 +55,8 @@ pub struct Weight {
     pub value: Value,
     pub reals: &'static Dense,
     pair: Pair,
-    /// For each axis asked for so far, the dequantized value.
-    marked: Vec<(Option<usize>, Value)>,
+    /// For each axis asked for so far, the dequantized value, unless there is no scale.
+    marked: Vec<(Option<usize>, Option<Value>)>,
 }
 
 impl Weight {
@@ -82,18 +82,18 @@ impl Weight {
             let why = REUSED.of((self.op, user)).seeing(Evidence::Users(self.value));
             rw.step(why, |edit| edit.set_use(operand, marked)).map(|()| true)
         };
-        if let Some(&(_, marked)) = self.marked.iter().find(|entry| entry.0 == axis) {
-            return reuse(rw, marked);
+        match self.marked.iter().rfind(|entry| entry.0 == axis) {
+            Some(&(_, Some(marked))) if precedes(rw, marked, user) => return reuse(rw, marked),
+            Some((_, None)) => return Ok(false),
+            _ => {}
         }
-        let ty = match scales::for_weight(self.reals, axis) {
-            Ok(ty) => ty,
-            Err(cause) => {
-                rw.refuse(NO_SCALE.of((self.op, cause)));
-                return Ok(false);
-            }
+        let Ok(ty) = scales::for_weight(self.reals, axis).map_err(|cause| rw.refuse(NO_SCALE.of((self.op, cause)))) else {
+            self.marked.push((axis, None));
+            return Ok(false);
         };
         let element = ty.to_type();
         if let Some(marked) = self.existing_pair(rw, element, user) {
+            self.marked.push((axis, Some(marked)));
             return reuse(rw, marked);
         }
         let rounded = rw.is_recording().then(|| rounding::quantize(self.reals, &ty, Arithmetic::Double)).flatten();
@@ -104,19 +104,24 @@ impl Weight {
             edit.set_use(operand, marked);
             marked
         })?;
-        self.marked.push((axis, marked));
+        self.marked.push((axis, Some(marked)));
         Ok(true)
     }
 
     /// A pair of the input's that goes through this type and stands in front of `user`.
     fn existing_pair(&self, ir: &Ir, element: Type, user: Op) -> Option<Value> {
         let is_fit = |&op: &Op| ir.is(op, self.pair.quantize) && ir.ty(ir.result(op, 0)).element() == Some(element);
-        let precedes_user = |op: Op| {
-            let holder = ir.parent_block(op).and_then(|block| ir.ancestor_in_block(block, user));
-            holder.is_some_and(|holder| ir.is_before(op, holder))
-        };
-        let mut ends = ir.users(self.value).filter(is_fit).flat_map(|op| ir.op_users(op));
-        ends.find(|&op| ir.is(op, self.pair.dequantize) && precedes_user(op)).map(|op| ir.result(op, 0))
+        let ends = ir.users(self.value).filter(is_fit).flat_map(|op| ir.op_users(op));
+        ends.filter(|&op| ir.is(op, self.pair.dequantize)).map(|op| ir.result(op, 0)).find(|&end| precedes(ir, end, user))
+    }
+}
+
+/// Whether the user can see the value: it comes earlier in the same block, or stands in the entry block.
+fn precedes(ir: &Ir, value: Value, user: Op) -> bool {
+    let Some((op, block)) = ir.defining_op(value).zip(ir.value_block(value)) else { return false };
+    match ir.ancestor_in_block(block, user) {
+        Some(holder) => ir.is_before(op, holder),
+        None => ir.is_entry_block(block) && ir.block_region(block).is_some_and(|region| ir.ancestor_in_region(region, user).is_some()),
     }
 }
 

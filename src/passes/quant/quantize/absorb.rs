@@ -20,6 +20,8 @@ static FLOAT_OPERAND: Reason = Reason::new("float-operand", "{0} stays float: {1
 static FLOAT_RESULT: Reason = Reason::new("float-result", "{0} stays float: {1} does not go to just one quantize op");
 static WEIGHTS_ONLY: Reason = Reason::new("weights-only", "{0} has its weights dequantized before it runs, because of {1}");
 
+const MAX_COPIED_OPERANDS: usize = 64;
+
 pub struct Plan {
     pub operands: Vec<Value>,
     /// For each result, the quantize op that it absorbs.
@@ -104,7 +106,8 @@ pub fn apply(rw: &mut Rewriter, op: Op, plan: &Plan, settings: &Settings) -> Pas
             verify::compare(edit, op, copy, verifier, settings.verifies_whole_model());
         });
     }
-    if has_quantizes && !rw.would_be_trivially_dead(op) {
+    // The original then makes another copy from each operand, which for a wide op would be a quadratic amount.
+    if has_quantizes && plan.operands.len() <= MAX_COPIED_OPERANDS && !rw.would_be_trivially_dead(op) {
         return rw.step(seeing(COPIED.of(op), rw), |edit| drop(quantized_copy(edit, op, plan)));
     }
     let why = match absorbed {

@@ -9,9 +9,9 @@ mod verify;
 use super::pairs::{self, TFL};
 use super::rounding::{self, Arithmetic};
 use crate::dialects::quant::{Storage, Uniform, is_quantized};
-use crate::ir::{Attr, Evidence, Op, PassResult, Reason, Trait, Type, Why};
+use crate::ir::{Attr, Evidence, Op, PassResult, Reason, Trait, Type, Use, Why};
 use crate::rewrite::{GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, UNUSED, apply_patterns};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use settings::Settings;
 
 pub static PASS: Pass = Pass::new(
@@ -41,9 +41,10 @@ static MISMATCH: Reason = Reason::new("mismatched-type", "{0} stays: the constan
 
 fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
     let settings = Settings::read(options).map_err(|message| rw.error(function, message))?;
-    let mut sweep = Sweep { settings: &settings, refused: FxHashSet::default() };
+    let mut sweep = Sweep { settings: &settings, refused: FxHashSet::default(), settled: FxHashMap::default() };
     for _ in 0..MAX_SWEEPS {
         let before = rw.rewrite_count();
+        sweep.settled.clear();
         // From the last op to the first: the float copies that numeric verification makes depend on the order.
         for op in rw.walk_post_order(function).collect::<Vec<_>>().into_iter().rev() {
             if op != function && !rw.is_erased(op) {
@@ -68,6 +69,8 @@ struct Sweep<'a> {
     settings: &'a Settings<'a>,
     /// An op is reached from each of its neighbours in each sweep; one refusal is enough.
     refused: FxHashSet<Op>,
+    /// This sweep's attempts that changed nothing, so that an op is not checked again from each operand.
+    settled: FxHashMap<Op, bool>,
 }
 
 impl Sweep<'_> {
@@ -105,19 +108,31 @@ impl Sweep<'_> {
     /// Tries each user in turn, and stops at the first that stays float.
     fn visit_dequantize(&mut self, rw: &mut Rewriter, dequantize: Op) -> PassResult {
         let value = rw.result(dequantize, 0);
-        let users: Vec<Op> = rw.users(value).collect();
-        for (index, &user) in users.iter().enumerate() {
-            if rw.is_erased(user) || !rw.operands(user).any(|operand| operand == value) || self.attempt(rw, user)? {
+        let uses: Vec<(Use, Op)> = rw.uses(value).map(|operand| (operand, rw.owner(operand))).collect();
+        for (index, &(operand, user)) in uses.iter().enumerate() {
+            if rw.is_erased(user) || rw.used_value(operand) != value || self.attempt_once(rw, user)? {
                 continue;
             }
-            for &untried in users[index + 1..].iter().filter(|&&other| other != user) {
-                if !absorb::is_boundary(rw, untried) {
+            for &(_, untried) in &uses[index + 1..] {
+                if untried != user && !absorb::is_boundary(rw, untried) {
                     self.refuse(rw, untried, SHARED.of((untried, value, user)).seeing(Evidence::Users(value)));
                 }
             }
             return restore_constant(rw, dequantize, user);
         }
         Ok(())
+    }
+
+    fn attempt_once(&mut self, rw: &mut Rewriter, op: Op) -> PassResult<bool> {
+        if let Some(&outcome) = self.settled.get(&op) {
+            return Ok(outcome);
+        }
+        let before = rw.rewrite_count();
+        let outcome = self.attempt(rw, op)?;
+        if rw.rewrite_count() == before {
+            self.settled.insert(op, outcome);
+        }
+        Ok(outcome)
     }
 
     /// Says whether the op is as quantized as it can be.
