@@ -2,6 +2,7 @@
 
 mod folds;
 mod syntax;
+mod verify;
 
 use crate::ir::*;
 use crate::syntax::Dialect;
@@ -37,6 +38,7 @@ fn lookup(name: &str) -> Option<&'static OpDef> {
         attrs: attrs.split_whitespace().map(attr_def).collect::<Vec<_>>().leak(),
         regions: flags().filter(|&flag| flag == "region").map(named).collect::<Vec<_>>().leak(),
         traits: flags().filter_map(flag_trait).collect::<Vec<_>>().leak(),
+        verify: flags().any(|flag| flag == "same-scales").then_some(verify::same_scales),
         fold: folds::folder(short_name),
         ..OpDef::DEFAULT
     })))
@@ -86,7 +88,8 @@ mod tests {
             let fields: Vec<&str> = row.split('|').collect();
             let def = lookup(&format!("tfl.{}", fields[0])).expect(row);
             assert!(def.summary.ends_with('.'), "{row}");
-            assert_eq!(def.traits.len() + def.regions.len(), fields[1].split_whitespace().count(), "{row}");
+            let flags = def.traits.len() + def.regions.len() + usize::from(def.verify.is_some());
+            assert_eq!(flags, fields[1].split_whitespace().count(), "{row}");
         }
     }
 }

@@ -25,7 +25,10 @@ fn narrow(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
     let k = match needed_k(rw, op) {
         Ok(k) => k?,
         Err(why) => {
-            rw.refuse(why);
+            // A k that this pass made is already as small as it can be.
+            if rw.is_source_value(rw.operand(op, 1)) {
+                rw.refuse(why);
+            }
             return None;
         }
     };
