@@ -19,7 +19,11 @@ pub static PASS: Pass = Pass::new(
     run,
 )
 .on_modules()
-.differing("A weight that holds an infinity or a NaN stays float.");
+.differing("A weight that holds an infinity or a NaN stays float. After 1,000 new functions, their names end in a number, not in ever more underscores.");
+
+const RESTORER: &str = "composite_dequantize_uniform";
+/// Past this many, names are numbered: their total length would grow with the square of their number.
+const MAX_UNDERSCORES: usize = 1000;
 
 static STORED: Reason =
     Reason::new("stored-weight", "{0} reaches {1}, so it is stored in 8 bits and a call restores it; the largest error is {2}");
@@ -44,13 +48,14 @@ struct State {
     symbols: SymbolTables,
     /// The name to try first. Each new function's has one more underscore.
     name: String,
+    names_taken: usize,
     /// Values from which a whole search found no op that takes weights.
     dead_ends: FxHashSet<Value>,
 }
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    let name = "composite_dequantize_uniform".to_owned();
-    let state = RefCell::new(State { symbols: SymbolTables::default(), name, dead_ends: FxHashSet::default() });
+    let name = RESTORER.to_owned();
+    let state = RefCell::new(State { symbols: SymbolTables::default(), name, names_taken: 0, dead_ends: FxHashSet::default() });
     let mut next = rw.children(module).next();
     // The new functions come after the current one, and so get their turn to be simplified.
     while let Some(function) = next {
@@ -79,7 +84,11 @@ impl State {
         let ty = scales::for_weight(reals, None).map_err(|cause| rw.refuse(NO_SCALE.of((op, cause)))).ok()?;
         let rounded = rounding::quantize(reals, &ty, Arithmetic::Double)?;
         while self.symbols.lookup(rw, module, &self.name).is_some() {
-            self.name.push('_');
+            self.names_taken += 1;
+            match self.names_taken {
+                ..=MAX_UNDERSCORES => self.name.push('_'),
+                number => self.name = format!("{RESTORER}_{number}"),
+            }
         }
         Some(rw.step(STORED.of((op, consumer, rounded.error())).seeing(Evidence::Users(weight)), |edit| {
             let restorer = create_restorer(edit, At::After(function), &self.name, element, ty.grids[0].scale);
