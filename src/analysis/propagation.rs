@@ -174,10 +174,13 @@ impl Solver<'_> {
             Some(selector) => selector.and_then(|selector| taken_successor(ir, op, selector)),
             None => return,
         };
+        // As in MLIR, several edges between two blocks count as one.
+        let taken = taken.and_then(|taken| ir.successors(op).nth(taken));
+        let ranges = ir.forwarded_ranges(op).unwrap_or_default();
         for (index, block) in
-            ir.successors(op).enumerate().filter(|&(index, _)| taken.is_none_or(|taken| taken == index))
+            ir.successors(op).enumerate().filter(|&(_, block)| taken.is_none_or(|taken| taken == block))
         {
-            let mut operands = ir.successor_operands(op, index).unwrap_or(0..0);
+            let mut operands = ranges.get(index).cloned().unwrap_or(0..0);
             for &argument in ir.arguments(block) {
                 match operands.next() {
                     Some(operand) => self.link(ir.operand(op, operand), argument),

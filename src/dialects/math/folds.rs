@@ -1,6 +1,6 @@
 //! Evaluates `math` ops on constants, with a libm that gives the same bits on every platform.
 
-use crate::dialects::arith::elements::{Computed, evaluate};
+use crate::dialects::arith::elements::{Computed, evaluate, uniform};
 use crate::ir::{Attr, Float, FloatKind, FloatValue, Fold, Int, Ir, Op, Reason};
 
 static OUTSIDE_DOMAIN: Reason =
@@ -45,7 +45,6 @@ fn real_function(name: &str) -> Option<fn(f64) -> f64> {
         "log1p" => libm::log1p,
         "log2" => libm::log2,
         "round" => libm::round,
-        "roundeven" => libm::rint,
         "sin" => libm::sin,
         "sinh" => libm::sinh,
         "sqrt" => libm::sqrt,
@@ -71,13 +70,17 @@ pub fn function(ir: &Ir, op: Op, constants: Constants) -> Fold {
 
 /// Exact in every format.
 pub fn rounding(ir: &Ir, op: Op, constants: Constants) -> Fold {
-    let rounds_down = ir.is(op, "math.floor");
     evaluate(ir, op, constants, &|operands: &[Float]| {
         let float = operands[0];
         let FloatValue::Finite { significand, exponent: exponent @ ..0 } = float.value() else { return Ok(float) };
         let whole = significand.checked_shr(exponent.unsigned_abs()).unwrap_or(0);
-        let has_fraction = significand != 0 && significand.trailing_zeros() < exponent.unsigned_abs();
-        let magnitude = whole + u128::from(has_fraction && float.is_negative() == rounds_down);
+        let fraction = significand - whole.checked_shl(exponent.unsigned_abs()).unwrap_or(0);
+        let half = 1u128.checked_shl(exponent.unsigned_abs() - 1).unwrap_or(u128::MAX);
+        let rounds_away = match ir.name(op) {
+            "math.roundeven" => fraction > half || (fraction == half && whole % 2 == 1),
+            name => fraction != 0 && float.is_negative() == (name == "math.floor"),
+        };
+        let magnitude = whole + u128::from(rounds_away);
         Ok(with_sign_of(Float::from_int(float.kind(), &Int::from_big(128, magnitude.into()), false), float))
     })
 }
@@ -135,6 +138,9 @@ pub fn bit_function(ir: &Ir, op: Op, constants: Constants) -> Fold {
 }
 
 pub fn classification(ir: &Ir, op: Op, constants: Constants) -> Fold {
+    if constants[0].is_some() && uniform::<Float>(constants[0]).is_none() {
+        return Fold::NoMatch;
+    }
     let test: fn(Float) -> bool = match ir.name(op) {
         "math.isinf" => Float::is_infinite,
         "math.isnan" => Float::is_nan,

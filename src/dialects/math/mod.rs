@@ -50,7 +50,7 @@ static OPS: &[OpDef] = &[
     FUNCTION.named("math.tan", "Gives the tangent."),
     FUNCTION.named("math.tanh", "Gives the hyperbolic tangent."),
     FUNCTION.named("math.round", "Rounds to the nearest integer, and halves away from zero."),
-    FUNCTION.named("math.roundeven", "Rounds to the nearest integer, and halves to the even one."),
+    ROUNDING.named("math.roundeven", "Rounds to the nearest integer, and halves to the even one."),
     FUNCTION.named("math.trunc", "Rounds towards zero."),
     ROUNDING.named("math.ceil", "Rounds up."),
     ROUNDING.named("math.floor", "Rounds down."),

@@ -5,7 +5,7 @@ use super::views::{kept_dimensions, slice_layout};
 use crate::dialects::scf;
 use crate::dialects::shaped::{Slice, because_of_constant, make_sizes_static, replace_and_cast_back};
 use crate::ir::{Attr, AttrKind, Evidence, Ir, Op, Reason, Trait, Type, TypeKind, Use, Value, Why};
-use crate::rewrite::{Outcome, Pattern, Rewriter};
+use crate::rewrite::{NewOp, Outcome, Pattern, Rewriter};
 
 pub const PATTERNS: &[Pattern] = &[
     Pattern::new("static-size", &["memref.alloc", "memref.alloca"], &make_sizes_static),
@@ -18,7 +18,7 @@ pub const PATTERNS: &[Pattern] = &[
 
 static NEVER_READ: Reason =
     Reason::new("never-read", "nothing reads the buffer {0}, so it goes, with all that writes or frees it");
-static MAY_BE_READ: Reason = Reason::new("may-be-read", "the buffer {0} is needed by {1}");
+static MAY_BE_READ: Reason = Reason::new("may-be-read", "the buffer {0} is needed by {1}").routine();
 static ONTO_ITSELF: Reason = Reason::new("copies-nothing", "{0} copies {1} onto itself");
 static NO_ELEMENTS: Reason = Reason::new("copies-nothing", "{0} has nothing to do, as {1} has no elements");
 static SCOPE_INLINED: Reason = Reason::new("scope-inlined", "nothing that {0} allocates would live longer without it");
@@ -77,7 +77,7 @@ fn review(rw: &mut Rewriter, why: Why, op: Op, source: Value, slice: &Slice) -> 
             offset: full.offset,
         }));
     }
-    replace_and_cast_back(rw, why, op, slice.new_op(rw, op, &[source]), Type::new(kind))
+    replace_and_cast_back(rw, why, op, slice.add_to(NewOp::like(rw, op), &[source]), Type::new(kind))
 }
 
 fn make_subview_static(rw: &mut Rewriter, op: Op) -> Outcome {

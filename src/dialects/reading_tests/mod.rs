@@ -5,6 +5,7 @@ mod files;
 mod fuzz;
 mod limits;
 mod rejected;
+mod rejected_ops;
 
 use crate::input::Lines;
 use crate::ir::{Diagnostic, Ir, Op, Value, ValueDef};

@@ -13,7 +13,7 @@ use crate::syntax::{Argument, OpParser, OpPrinter, OpState, Operands, PResult, R
 pub const IN_PARALLEL: &str = "scf.forall.in_parallel";
 const REDUCE: &str = "scf.reduce";
 const REDUCE_RETURN: &str = "scf.reduce.return";
-const STATIC_BOUNDS: [&str; 3] = ["staticLowerBound", "staticUpperBound", "staticStep"];
+pub const STATIC_BOUNDS: [&str; 3] = ["staticLowerBound", "staticUpperBound", "staticStep"];
 const BOUND_KEYWORDS: [&str; 3] = ["=", "to", "step"];
 
 pub static OPS: &[OpDef] = &[

@@ -87,11 +87,11 @@ impl Slice {
         Self { offsets: self.offsets.with_constants(ir, 0), sizes: self.sizes.with_constants(ir, 0), strides }
     }
 
-    /// An op like `model` on these containers, with this slice.
-    pub fn new_op(&self, ir: &Ir, model: Op, containers: &[Value]) -> NewOp {
+    /// Gives an op these containers, and this slice.
+    pub fn add_to(&self, new: NewOp, containers: &[Value]) -> NewOp {
         let lists = [&self.offsets, &self.sizes, &self.strides];
         let groups: Vec<&[Value]> = containers.chunks(1).chain(lists.map(|list| &list.operands[..])).collect();
-        let new = NewOp::like(ir, model).operand_groups(&groups);
+        let new = new.operand_groups(&groups);
         PARTS.iter().zip(lists).fold(new, |new, ((_, attr), list)| new.attr(attr, Attr::i64_array(&list.entries)))
     }
 

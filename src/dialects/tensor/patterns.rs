@@ -83,7 +83,7 @@ fn static_slice(rw: &Rewriter, op: Op, whole: Type, part: Type) -> Option<(Slice
 fn make_extraction_static(rw: &mut Rewriter, op: Op) -> Outcome {
     let (why, source) = (because_of_constant(rw, op)?, rw.operand(op, 0));
     let (slice, ty) = static_slice(rw, op, rw.ty(source), rw.ty(rw.result(op, 0)))?;
-    replace_and_cast_back(rw, why, op, slice.new_op(rw, op, &[source]), ty)
+    replace_and_cast_back(rw, why, op, slice.add_to(NewOp::like(rw, op), &[source]), ty)
 }
 
 fn make_insertion_static(rw: &mut Rewriter, op: Op) -> Outcome {
@@ -95,7 +95,7 @@ fn make_insertion_static(rw: &mut Rewriter, op: Op) -> Outcome {
         if ty != edit.ty(part) {
             part = edit.create_value(At::Before(place), arith::convert(CAST, part, ty));
         }
-        edit.replace_with_new(op, slice.new_op(edit, op, &[part, whole]).results(edit.result_types(op)));
+        edit.replace_with_new(op, slice.add_to(NewOp::like(edit, op), &[part, whole]).results(edit.result_types(op)));
     }))
 }
 

@@ -10,11 +10,11 @@ pub static PASS: Pass =
 
 static CONSTANT: Reason = Reason::new("constant", "{0} is {1} on every path that can run");
 static POOLED: Reason = Reason::new("constant-pooled", "the constant {0} joins the others at the start of {1}");
-static NEEDS_VARYING: Reason = Reason::new("varies", "{0} needs {1}, which is not known to be one constant");
+static NEEDS_VARYING: Reason = Reason::new("varies", "{0} needs {1}, which is not known to be one constant").routine();
 static ARRIVALS_DIFFER: Reason =
     Reason::new("arrivals-differ", "the paths that can run do not all give {0} one constant");
 static UNSEEN_CALLERS: Reason =
-    Reason::new("unseen-callers", "{0} may be anything, as {1} may have callers that cannot be seen");
+    Reason::new("unseen-callers", "{0} may be anything, as {1} may have callers that cannot be seen").routine();
 static NEVER_RUNS: Reason = Reason::new("never-runs", "{0} can never run, so nothing is learned about it");
 
 fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
@@ -103,12 +103,12 @@ impl Replacer {
     }
 
     fn why_not_constant(&self, ir: &Ir, op: Op, block: Block) -> Option<Why> {
-        ir.results(op).find(|&result| self.known.constant(result).is_none())?;
+        let result = ir.results(op).find(|&result| self.known.constant(result).is_none())?;
         if !self.known.is_executable(block) {
             return Some(NEVER_RUNS.of(op).seeing(Evidence::ParentRegionOfOp(op)));
         }
         if has_region_flow(ir, op) || callee_reference(ir, op).is_some() {
-            return Some(ARRIVALS_DIFFER.of(op));
+            return Some(ARRIVALS_DIFFER.of(result));
         }
         let fold = ir.def(op)?.fold.filter(|_| ir.untyped_operand(op).is_none())?;
         let value_of = |operand| ir.constant(operand).or_else(|| Some(self.known.constant(operand)?.0));

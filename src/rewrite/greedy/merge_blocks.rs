@@ -5,8 +5,10 @@ use crate::rewrite::{Edit, Rewriter};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-static IDENTICAL: Reason =
-    Reason::new("blocks-merged", "{0} does the same as {1}, but for the values that it takes from outside");
+static IDENTICAL: Reason = Reason::new(
+    "blocks-merged",
+    "{0} can stand in for {1}: they differ at most in the values that they take from outside",
+);
 static REDUNDANT: Reason = Reason::new("redundant-argument", "every branch passes {1} to the argument {0}");
 
 /// Two blocks can merge if they spell the same tokens.
@@ -42,7 +44,7 @@ pub fn merge_identical_blocks(rw: &mut Rewriter, region: Region) -> PassResult {
             }
         }
         if differences.is_empty() || blocks.iter().all(|&block| has_only_known_branches(rw, block)) {
-            rw.step(IDENTICAL.of((blocks[1], blocks[0])), |edit| merge(edit, blocks, &differences))?;
+            rw.step(IDENTICAL.of((blocks[0], blocks[1])), |edit| merge(edit, blocks, &differences))?;
         }
     }
     Ok(())

@@ -28,15 +28,10 @@ pub fn cmpi(ir: &Ir, op: Op, constants: Constants) -> Fold {
     if let Some(flag) = uniform(constants[1]).and_then(|rhs| tested_flag(ir, predicate, lhs, &rhs)) {
         return Fold::Value(flag).because(&SAME_TRUTH);
     }
-    if constants[1].is_none() {
+    if constants.iter().any(|constant| constant.is_none_or(ub::is_poison)) {
         return Fold::NoMatch;
     }
-    match constants[0] {
-        Some(_) => {
-            evaluate(ir, op, constants, &|operands| Ok(Int::from_bool(predicate.holds(&operands[0], &operands[1]))))
-        }
-        None => Fold::NoMatch,
-    }
+    evaluate(ir, op, constants, &|operands| Ok(Int::from_bool(predicate.holds(&operands[0], &operands[1]))))
 }
 
 /// The `i1` that a comparison with a constant merely tests for being set.

@@ -7,7 +7,8 @@ use crate::dialects::ub;
 use crate::ir::{Attr, Evidence, Fold, Int, Ir, Op, Reason, Value};
 use std::cmp::Ordering;
 
-static ZERO_DIVISOR: Reason = Reason::new("zero-divisor", "{0} divides by zero, {1}, and any result would hide that");
+static ZERO_DIVISOR: Reason =
+    Reason::new("zero-divisor", "{0} divides by {1}, which is zero; any result would hide that fault");
 static OVERFLOWS: Reason = Reason::new("division-overflows", "dividing by {1} in {0} overflows");
 static LEAST_VALUE: Reason =
     Reason::new("negation-overflows", "{0} has the least integer as an operand, whose negation overflows");

@@ -33,7 +33,7 @@ static CONSTANT_BRANCH: Reason = Reason::new("constant-branch", "{0} always goes
 static ALREADY_DECIDED: Reason =
     Reason::new("already-decided", "{0} is reached only from {1}, which has tested the same value");
 
-/// How far a chain of blocks that only branch on is followed, to see that it is no cycle.
+/// How far a chain of jumps is followed, to see that it is no cycle.
 const MAX_CHAIN: usize = 32;
 
 fn erase_true_assertion(rw: &mut Rewriter, op: Op) -> Outcome {
@@ -72,19 +72,25 @@ fn join_blocks(rw: &mut Rewriter, op: Op) -> Outcome {
     })
 }
 
-/// The `cf.br` that is all the block holds.
 #[inline]
-fn lone_branch(ir: &Ir, block: Block) -> Option<Op> {
-    ir.first_op(block).filter(|&op| ir.next_op(op).is_none() && ir.is(op, "cf.br") && ir.def(op).is_some())
+fn final_jump(ir: &Ir, block: Block) -> Option<Op> {
+    ir.last_op(block).filter(|&op| ir.is(op, "cf.br") && ir.def(op).is_some())
 }
 
-/// The branch by which the block passes control and its arguments on.
+/// Whether jumps alone lead from this one into an endless loop, or may do so. Bypassing those would never end.
+fn may_lead_to_cycle(ir: &Ir, jump: Op) -> bool {
+    let chain = std::iter::successors(Some(jump), |&op| final_jump(ir, ir.successors(op).next()?));
+    let chain: SmallVec<[Op; MAX_CHAIN]> = chain.take(MAX_CHAIN).collect();
+    let [earlier @ .., last] = &chain[..] else { return false };
+    chain.len() == MAX_CHAIN && (earlier.contains(last) || chain.iter().all(|&op| ir.previous_op(op).is_none()))
+}
+
+/// The branch by which the block, which holds nothing else, passes control and its arguments on.
 #[inline]
 fn forwarding_branch(ir: &Ir, block: Block) -> Option<Op> {
-    let onward = lone_branch(ir, block)?;
-    let mut chain = std::iter::successors(Some(onward), |&op| lone_branch(ir, ir.successors(op).next()?));
+    let onward = final_jump(ir, block).filter(|&op| ir.previous_op(op).is_none())?;
     let keeps_to_itself = |&argument: &Value| ir.users(argument).all(|user| user == onward);
-    (chain.nth(MAX_CHAIN).is_none() && ir.arguments(block).iter().all(keeps_to_itself)).then_some(onward)
+    (!may_lead_to_cycle(ir, onward) && ir.arguments(block).iter().all(keeps_to_itself)).then_some(onward)
 }
 
 fn bypass_forwarding_blocks(rw: &mut Rewriter, op: Op) -> Outcome {

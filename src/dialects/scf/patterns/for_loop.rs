@@ -32,18 +32,22 @@ pub fn trips(ir: &Ir, [lower, upper, step]: [Value; 3], is_unsigned: bool) -> Op
     if lower == upper || step.is_some_and(Int::is_zero) {
         return Some(Trips::Zero);
     }
-    let order = if is_unsigned { Int::unsigned_cmp } else { Int::signed_cmp };
-    let (lower, upper) = match (constant(lower), constant(upper)) {
-        (Some(lower), Some(upper)) => (lower.clone(), upper.clone()),
+    match (constant(lower), constant(upper)) {
+        (Some(lower), Some(upper)) => constant_trips(lower, upper, step, is_unsigned),
         (None, None) => {
-            distance(ir, lower, upper, is_unsigned).map(|distance| (Int::zero(distance.width()), distance))?
+            let distance = distance(ir, lower, upper, is_unsigned)?;
+            constant_trips(&Int::zero(distance.width()), &distance, step, is_unsigned)
         }
-        _ => return None,
-    };
-    if order(&upper, &lower).is_le() || (!is_unsigned && step?.is_negative()) {
+        _ => None,
+    }
+}
+
+pub fn constant_trips(lower: &Int, upper: &Int, step: Option<&Int>, is_unsigned: bool) -> Option<Trips> {
+    let order = if is_unsigned { upper.unsigned_cmp(lower) } else { upper.signed_cmp(lower) };
+    if order.is_le() || (!is_unsigned && step?.is_negative()) {
         return Some(Trips::Zero);
     }
-    Some(if upper.sub(&lower).unsigned_cmp(step?).is_le() { Trips::One } else { Trips::Several })
+    Some(if upper.sub(lower).unsigned_cmp(step?).is_le() { Trips::One } else { Trips::Several })
 }
 
 pub fn remove_trivial_loop(rw: &mut Rewriter, op: Op) -> Outcome {

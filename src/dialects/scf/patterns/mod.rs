@@ -4,6 +4,7 @@ mod carried;
 mod conditional;
 mod for_loop;
 mod joined_conditionals;
+mod parallel_loops;
 mod straight;
 mod while_loop;
 
@@ -12,6 +13,7 @@ use crate::rewrite::{At, Edit, NewOp, Pattern};
 
 const IF: &[&str] = &["scf.if"];
 const FOR: &[&str] = &["scf.for"];
+const FORALL: &[&str] = &["scf.forall"];
 const WHILE: &[&str] = &["scf.while"];
 const SEQUENTIAL: &[&str] = &["scf.if", "scf.for", "scf.while", "scf.index_switch", "scf.execute_region"];
 
@@ -32,6 +34,12 @@ pub const PATTERNS: &[Pattern] = &[
     Pattern::new("comparison-known", WHILE, &while_loop::propagate_comparison),
     Pattern::new("arguments-aligned", WHILE, &while_loop::align_arguments),
     Pattern::new("if-moved-down", WHILE, &while_loop::move_if_down),
+    Pattern::new("trivial-loop", &["scf.parallel"], &parallel_loops::shrink_parallel),
+    Pattern::new("loops-merged", &["scf.parallel"], &parallel_loops::merge_nested),
+    Pattern::new("static-size", FORALL, &parallel_loops::make_bounds_static),
+    Pattern::new("output-unchanged", FORALL, &parallel_loops::drop_idle_outputs),
+    Pattern::new("trivial-loop", FORALL, &parallel_loops::shrink_forall),
+    Pattern::new("same-shape", &["tensor.dim"], &parallel_loops::ask_shared_output),
     Pattern::new("one-source", SEQUENTIAL, &carried::forward_only_sources),
     Pattern::new("carried-twice", SEQUENTIAL, &carried::merge_duplicates),
     Pattern::new("carried-for-nothing", SEQUENTIAL, &carried::drop_unused),

@@ -3,7 +3,7 @@
 use super::conditional::uses_in;
 use super::{body, hand_over, holds_only_terminator, rebuild, yielded};
 use crate::dialects::arith::{self, IntPredicate};
-use crate::ir::{Attr, Evidence, Ir, Op, Reason, Type, Use, Value};
+use crate::ir::{Attr, Ir, Op, Reason, Type, Use, Value};
 use crate::rewrite::{At, Outcome, Rewriter};
 use rustc_hash::FxHashSet;
 
