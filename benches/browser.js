@@ -50,10 +50,14 @@ async function latency(page, event, act) {
         const begin = () => {
           const start = performance.now();
           let hasChanged = false;
+          // A chosen file is read before the page turns busy.
+          let awaitsWork = event === "change";
           const observer = new MutationObserver((changes) => {
             const view = document.querySelector('[aria-label="IR"]');
             hasChanged ||= changes.some(({ target }) => view?.contains(target) || target.contains(view));
-            if (!hasChanged || !document.querySelector(ready)) return;
+            const isReady = document.querySelector(ready) !== null;
+            awaitsWork &&= isReady;
+            if (!hasChanged || awaitsWork || !isReady) return;
             observer.disconnect();
             requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
           });
@@ -74,7 +78,7 @@ async function latency(page, event, act) {
  */
 async function open(page, file) {
   const milliseconds = await latency(page, "change", () => page.locator("input[type=file]").setInputFiles(file));
-  const state = await page.locator("main").getAttribute("data-state");
+  const state = await page.locator(READY).getAttribute("data-state");
   return state === "ready" ? { seconds: milliseconds / 1000, megabytes: Number.NaN } : "fails";
 }
 

@@ -15,7 +15,6 @@ mod tests;
 mod text_hash;
 mod values;
 
-pub use difference::Difference;
 pub use moves::longest_increasing;
 
 use crate::ir::{Ir, Op, Value};
@@ -90,10 +89,6 @@ impl Diff {
 
     pub fn value_after(&self, before: Value) -> Option<Value> {
         self.values.after(before.number()).map(Value::from_number)
-    }
-
-    pub fn value_before(&self, after: Value) -> Option<Value> {
-        self.values.before(after.number()).map(Value::from_number)
     }
 
     pub fn count(&self, change: OpChange) -> usize {
