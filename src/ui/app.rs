@@ -1,5 +1,6 @@
 //! The root component.
 
+use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::dialogs::OpenDialog;
@@ -9,8 +10,8 @@ use super::header::Header;
 use super::intake::use_intake;
 use super::ir_view::IrPane;
 use super::keys::use_shortcuts;
-use super::panes::{Caption, Inspector, NoticeBar, Problems, Questions, Sidebar, StatusBar, Transport};
-use super::store::{Current, Store, use_page};
+use super::panes::{Caption, Inspector, NothingOpen, NoticeBar, Problems, Questions, Sidebar, StatusBar, Transport};
+use super::store::{Current, State, Store, use_page};
 use crate::workspace::protocol::GraphKind;
 
 /// Starts the page in the document's body.
@@ -40,24 +41,29 @@ fn Explorer() -> Html {
     let (store, state) = use_page();
     let is_dragging = use_intake(&store);
     use_shortcuts(&store);
+    let phase = use_phase(&state);
     html! {
-        <main class="explorer" data-state={state.phase()}>
+        <main class="explorer" data-state={phase}>
             <Header />
             <Sidebar />
             <div class="stage">
                 if let Some(text) = &state.editor {
                     <EditorPane text={text.clone()} />
                 }
-                <Problems />
-                <Transport />
-                <Caption />
-                <Questions />
-                <div class="views">
-                    <IrPane />
-                    if state.screen.view.options.graph != GraphKind::Off {
-                        <GraphPane />
-                    }
-                </div>
+                if state.session.is_none() && !state.is_busy() {
+                    <NothingOpen />
+                } else {
+                    <Problems />
+                    <Transport />
+                    <Caption />
+                    <Questions />
+                    <div class="views">
+                        <IrPane />
+                        if state.screen.view.options.graph != GraphKind::Off {
+                            <GraphPane />
+                        }
+                    </div>
+                }
             </div>
             <Inspector />
             <StatusBar />
@@ -67,5 +73,25 @@ fn Explorer() -> Html {
                 <div class="drop-hint">{ "Drop IR or a pass log to open it" }</div>
             }
         </main>
+    }
+}
+
+/// The value of `main[data-state]`. It stays `busy` until every component has shown the last answer
+/// and had its turn to ask for more, which a slow render spreads over several tasks.
+#[hook]
+fn use_phase(state: &State) -> &'static str {
+    let is_settled = use_state_eq(|| false);
+    let set_settled = is_settled.setter();
+    use_effect_with(state.is_busy(), move |&is_busy| {
+        set_settled.set(false);
+        let timer = (!is_busy).then(|| Timeout::new(0, move || set_settled.set(true)));
+        move || drop(timer)
+    });
+    if state.is_busy() || !*is_settled {
+        "busy"
+    } else if state.has_errors() {
+        "error"
+    } else {
+        "ready"
     }
 }

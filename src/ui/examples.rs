@@ -26,8 +26,12 @@ impl Example {
         HEADINGS.iter().map(|&(path, heading)| Self { path, heading })
     }
 
+    pub fn at(path: &str) -> Option<Self> {
+        Self::all().find(|example| example.path == path)
+    }
+
     pub fn start() -> Self {
-        Self::all().find(|example| example.path == START).expect("www/examples holds the worked example")
+        Self::at(START).expect("www/examples holds the worked example")
     }
 
     pub fn folder(self) -> &'static str {

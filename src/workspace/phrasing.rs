@@ -1,5 +1,6 @@
 //! Names, links and sentences for the inspector, the caption and `opscope explain`.
 
+pub use super::protocol::counted;
 use super::protocol::{Action, Span, Text};
 use super::scene::{Element, Entity, Lens};
 use crate::input::shortened;
@@ -20,15 +21,6 @@ pub fn quiet(text: impl Into<String>) -> Span {
 /// A type, an attribute or a name, cut short if long.
 pub fn code(text: impl ToString) -> Span {
     Span::Code(shortened(&text.to_string(), MAX_CODE_BYTES))
-}
-
-/// "1 use", "1,200 uses".
-pub fn counted(count: usize, noun: &str) -> String {
-    let mut digits = count.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
-    }
-    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// An op goes by its symbol, else by its first result, else by its own name.

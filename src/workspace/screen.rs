@@ -99,8 +99,7 @@ impl Session {
     }
 
     fn ticks(&self) -> Vec<Tick> {
-        // Changed and unchanged pieces alternate, so an even stride could miss every change.
-        let changes = self.layout.changes((self.layout.piece_count() / (2 * MAX_TICKS)) | 1);
+        let changes = self.layout.changes(self.layout.piece_count() / (2 * MAX_TICKS) + 1);
         let mut ticks: Vec<Tick> = changes.map(|(row, change)| Tick { row, kind: TickKind::Change(change) }).collect();
         ticks.extend(self.mark_ticks(&self.highlights, TickKind::Mark));
         for (index, &pin) in (0..).zip(&self.shown_pins) {

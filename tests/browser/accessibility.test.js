@@ -40,6 +40,11 @@ for (const colorScheme of ["light", "dark"]) {
   );
 }
 
+test("a dialog gives the focus back", async (explorer) => {
+  await explorer.keys("i", "?", "Escape");
+  assert.equal(await explorer.page.evaluate(() => document.activeElement.ariaLabel), "IR");
+});
+
 test("the chosen theme survives a reload", async (explorer) => {
   const paper = () => explorer.page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await paper();

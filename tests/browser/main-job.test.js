@@ -62,15 +62,10 @@ test("the keyboard alone selects, pins, steps and folds", async (explorer) => {
   await explorer.keys("/");
   await explorer.page.keyboard.type("divsi");
   await explorer.keys("Escape");
-  assert.deepEqual(
-    await explorer.ir
-      .locator(".found")
-      .allTextContents()
-      .then((found) => found.length),
-    1,
-  );
+  assert.equal(await explorer.ir.locator(".found").count(), 1);
 
-  while (!(await explorer.lines("[data-relation=selected]"))[0]?.startsWith("%x")) await explorer.keys("ArrowDown");
+  await explorer.keys(...Array(5).fill("ArrowDown"));
+  assert.deepEqual(await explorer.lines("[data-relation=selected]"), ["%x = arith.muli %a, %b : i32"]);
   await explorer.keys("ArrowRight", "p");
   assert.equal(await explorer.ir.locator('[data-value="%x"][data-pin="1"]').count(), 2);
 
@@ -136,4 +131,29 @@ test("only the rows in sight exist, and the last can be reached", async (explore
   await explorer.value("%v19999").waitFor();
   assert.ok((await explorer.ir.evaluate((ir) => ir.scrollHeight)) < 20_000 * 400);
   assert.equal(await explorer.value("%v0").count(), 0);
+});
+
+test("ticks show changes that are out of sight, and stepping holds the scroll position", async (explorer) => {
+  const pair = (_, n) =>
+    `%a${n} = arith.constant ${n} : i32\n%b${n} = arith.constant ${n} : i32\n"test.use"(%b${n}) : (i32) -> ()`;
+  await explorer.open({ name: "pairs.mlir", text: Array.from({ length: 2000 }, pair).join("\n") });
+  await explorer.run("cse");
+  await explorer.page.getByRole("searchbox", { name: "Search" }).fill("%a1500 ");
+  await explorer.click(explorer.value("%a1500"));
+  await explorer.press("Next pass");
+  assert.equal((await explorer.marks("%a1500"))[0], "definition");
+  const [token, view] = [await explorer.value("%a1500").first().boundingBox(), await explorer.ir.boundingBox()];
+  assert.ok(token.y >= view.y && token.y < view.y + view.height);
+  assert.equal(await explorer.page.locator(".ticks .tick-erased").count(), 1);
+});
+
+test("a dropped file opens", async (explorer) => {
+  const dataTransfer = await explorer.page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(['%dropped = "test.op"() : () -> i32'], "dropped.mlir"));
+    return transfer;
+  });
+  await explorer.ir.dispatchEvent("drop", { dataTransfer });
+  await explorer.settled();
+  assert.equal(await explorer.value("%dropped").count(), 1);
 });

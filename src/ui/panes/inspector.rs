@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use crate::ui::examples::Example;
 use crate::ui::store::use_page;
 use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon};
 use crate::workspace::protocol::{Action, Direction, Entry, Section};
@@ -13,6 +14,10 @@ pub fn Inspector() -> Html {
     let selection = screen.view.selection;
     let history = |direction| store.on_click(Action::History(direction));
     let is_pinned = selection.is_some_and(|target| screen.view.pins.contains(&target));
+    let sections = use_node_ref();
+    use_effect_with((sections.clone(), selection), |(sections, _)| {
+        sections.cast::<web_sys::Element>().inspect(|sections| sections.set_scroll_top(0));
+    });
     html! {
         <section class="inspector" aria-label="Inspector">
             <div class="pane-head">
@@ -26,14 +31,20 @@ pub fn Inspector() -> Html {
                 <IconButton icon={Icon::FORWARD} label="Forward" shortcut="f"
                     enabled={screen.has_next_selection} onclick={history(Direction::Forward)} />
             </div>
-            <div class="sections" tabindex="0">
+            <div ref={sections} class="sections" tabindex="0">
                 { screen.inspector.iter().map(|section| html! { <SectionView section={section.clone()} /> }).collect::<Html>() }
                 if selection.is_none() && screen.view.position.rewrite.is_none() {
+                    { about(&screen.document.name) }
                     { guide() }
                 }
             </div>
         </section>
     }
+}
+
+fn about(name: &str) -> Html {
+    let Some(example) = Example::at(name) else { return Html::default() };
+    html! { <div class="about"><h3>{ example.field("title") }</h3><p>{ example.field("about") }</p></div> }
 }
 
 fn guide() -> Html {

@@ -2,6 +2,7 @@
 
 mod events;
 mod inspector;
+mod nothing_open;
 mod outline;
 mod problems;
 mod sidebar;
@@ -10,6 +11,7 @@ mod steps;
 mod transport;
 
 pub use inspector::Inspector;
+pub use nothing_open::NothingOpen;
 pub use problems::Problems;
 pub use sidebar::Sidebar;
 pub use status::{NoticeBar, StatusBar};

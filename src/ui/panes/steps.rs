@@ -4,8 +4,8 @@ use yew::prelude::*;
 
 use crate::ui::browser::dom;
 use crate::ui::store::{Dialog, Store, use_page};
-use crate::ui::widgets::{Icon, Scroller, counted, use_remote_list};
-use crate::workspace::protocol::{Action, Position, Request, Response, Screen, Step, TimelineKind};
+use crate::ui::widgets::{Icon, Scroller, use_remote_list};
+use crate::workspace::protocol::{Action, Position, Request, Response, Screen, Step, TimelineKind, counted};
 
 /// A shorter timeline needs no filter.
 const MANY_STEPS: u32 = 8;
@@ -77,33 +77,35 @@ fn view_step(store: &Store, screen: &Screen, step: &Step) -> Html {
     let facts = [
         step.failed.then(|| "failed".to_owned()),
         (step.unchanged && !step.failed).then(|| "no change".to_owned()),
-        (step.rewrites > 0).then(|| counted(step.rewrites, "rewrite")),
-        (step.refusals > 0).then(|| counted(step.refusals, "refusal")),
-        (step.notes > 0).then(|| counted(step.notes, "note")),
+        (step.rewrites > 0).then(|| counted(step.rewrites as usize, "rewrite")),
+        (step.refusals > 0).then(|| counted(step.refusals as usize, "refusal")),
+        (step.notes > 0).then(|| counted(step.notes as usize, "note")),
         (!step.detail.is_empty()).then(|| step.detail.clone()),
     ];
     let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
     let class = classes!("step", step.unchanged.then_some("unchanged"), step.failed.then_some("failed"));
     html! {
-        <button key={index} type="button" {class} {onclick} title={format!("{} {}", step.title, step.detail)}
+        <button key={index} type="button" {class} {onclick} title={format!("{}\n{facts}", step.title)}
             aria-current={(index == screen.view.position.step).then_some("step")}>
             <span class="step-dot">
                 if step.failed {
                     { Icon::ERROR.view() }
                 }
             </span>
-            <span class="step-title">{ &step.title }</span>
-            <span class="step-tags">
+            <span class="step-line">
+                <span class="step-title">{ &step.title }</span>
                 if screen.view.base == Some(index) {
                     <span class="tag">{ "base" }</span>
                 }
                 if let Some(fate) = &step.fate {
                     <span class="tag">{ fate }</span>
                 }
-                { &step.growth }
+                <span class="step-figure">{ &step.growth }</span>
             </span>
-            <span class="step-facts">{ facts }</span>
-            <span class="step-size">{ &step.size }</span>
+            <span class="step-line">
+                <span class="step-facts">{ facts }</span>
+                <span class="step-figure">{ &step.size }</span>
+            </span>
         </button>
     }
 }

@@ -6,9 +6,9 @@ use yew::prelude::*;
 
 use crate::ui::browser::dom;
 use crate::ui::store::{Dialog, State, Store, use_page};
-use crate::ui::widgets::{Icon, IconButton, RichText, counted, tone_class, tone_icon};
+use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon};
 use crate::workspace::protocol::Direction::{Back, Forward};
-use crate::workspace::protocol::{Action, Position, Screen, TimelineKind};
+use crate::workspace::protocol::{Action, Position, Screen, TimelineKind, counted};
 
 /// Long enough to read a reason.
 const PLAY_INTERVAL_MS: u32 = 1_400;
@@ -64,7 +64,7 @@ fn whereabouts(Screen { timeline, view, .. }: &Screen) -> String {
     match view.position {
         Position { rewrite: Some(rewrite), .. } => format!("rewrite {rewrite} of {}", timeline.step.rewrites),
         _ if last == 0 => String::new(),
-        Position { step: 0, .. } => format!("{} to go", counted(last, "step")),
+        Position { step: 0, .. } => format!("{} to go", counted(last as usize, "step")),
         Position { step, .. } => format!("step {step} of {last}"),
     }
 }

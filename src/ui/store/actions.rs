@@ -73,13 +73,10 @@ impl Store {
     }
 
     pub fn scrolled(&self, window: Window) {
-        if self.0.window.replace(window) != window && self.state().session.is_some() {
-            self.fetch_rows();
+        if self.0.window.replace(window) == window || self.state().session.is_none() {
+            return;
         }
-    }
-
-    pub(super) fn fetch_rows(&self) {
-        self.ask(Request::Rows(self.window()), |store, response| {
+        self.ask_in_background(Request::Rows(window), |store, response| {
             if let Response::Rows(rows) = response {
                 store.update(|state| state.show_rows(rows));
             }
@@ -95,7 +92,7 @@ impl Store {
             state.hover = Rc::default();
         });
         let Some(target) = target.filter(|_| self.has_session()) else { return };
-        self.ask(Request::Hover(target), move |store, response| {
+        self.ask_in_background(Request::Hover(target), move |store, response| {
             if let Response::Hover(hover) = response
                 && store.state().hovered == Some(target)
             {

@@ -13,6 +13,8 @@ use crate::workspace::protocol::{Action, Request, Response, Tone};
 pub(super) struct Job {
     pub request: Request,
     pub blobs: Vec<Blob>,
+    /// The page is not busy while it waits for this.
+    is_background: bool,
     /// Not called for [`Response::Failed`], which becomes a notice.
     on_answer: Box<OnAnswer>,
 }
@@ -21,7 +23,7 @@ type OnAnswer = dyn FnOnce(&Store, &Request, Response);
 
 impl Job {
     pub fn new(request: Request, on_answer: impl FnOnce(&Store, &Request, Response) + 'static) -> Self {
-        Self { request, blobs: Vec::new(), on_answer: Box::new(on_answer) }
+        Self { request, blobs: Vec::new(), is_background: false, on_answer: Box::new(on_answer) }
     }
 }
 
@@ -65,13 +67,20 @@ impl Store {
         self.enqueue(Job::new(request, |store, _, response| on_answer(store, response)));
     }
 
-    pub(super) fn enqueue(&self, job: Job) {
+    /// For what follows the pointer or a scrollbar, and should not make the page flicker to busy.
+    pub fn ask_in_background(&self, request: Request, on_answer: impl FnOnce(&Store, Response) + 'static) {
+        self.enqueue(Job { is_background: true, ..Job::new(request, |store, _, response| on_answer(store, response)) });
+    }
+
+    pub(super) fn enqueue(&self, mut job: Job) {
         if matches!(job.request, Request::Open(_)) {
             self.update(|state| state.fetching = false);
         }
         {
             let waiting = &mut self.0.queue.borrow_mut().waiting;
-            waiting.retain(|older| !supersedes(&job.request, &older.request));
+            if let Some(older) = waiting.iter().position(|older| supersedes(&job.request, &older.request)) {
+                job.is_background &= waiting.remove(older).is_some_and(|older| older.is_background);
+            }
             waiting.push_back(job);
         }
         self.advance();
@@ -89,7 +98,7 @@ impl Store {
         self.send_next();
         let working = {
             let queue = self.0.queue.borrow();
-            queue.running.iter().chain(&queue.waiting).any(|job| !matches!(job.request, Request::Hover(_)))
+            queue.running.iter().chain(&queue.waiting).any(|job| !job.is_background)
         };
         if working != self.state().working {
             self.update(|state| {
@@ -173,8 +182,8 @@ impl Store {
             state.working = false;
         });
         // If restoring the session is what failed, trying again at once would never end.
-        if had_session {
-            self.fetch_rows();
+        if let Some(job) = self.restoration().filter(|_| had_session) {
+            self.enqueue(job);
         }
     }
 

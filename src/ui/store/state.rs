@@ -95,16 +95,9 @@ impl State {
         self.screen.document.diagnostics.iter().any(|problem| problem.tone == Tone::Error)
     }
 
-    /// The value of `main[data-state]`.
-    pub fn phase(&self) -> &'static str {
+    pub fn has_errors(&self) -> bool {
         let refused = self.notice.as_ref().is_some_and(|notice| notice.tone == Tone::Error);
-        if self.is_busy() {
-            "busy"
-        } else if refused || self.has_input_errors() || self.screen.document.pipeline_error.is_some() {
-            "error"
-        } else {
-            "ready"
-        }
+        refused || self.has_input_errors() || self.screen.document.pipeline_error.is_some()
     }
 
     pub fn notify(&mut self, tone: Tone, text: &str) {

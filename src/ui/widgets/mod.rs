@@ -13,8 +13,3 @@ pub use modal::Modal;
 pub use remote_list::use_remote_list;
 pub use rich_text::{RichText, tone_class, tone_icon};
 pub use scroller::Scroller;
-
-/// Such as "1 rewrite" or "3 rewrites".
-pub fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -31,6 +31,7 @@ pub fn Modal(ModalProps { title, children }: &ModalProps) -> Html {
     };
     html! {
         <dialog ref={node} aria-label={title} onclick={on_backdrop}
+            onclose={store.callback(|store, _| store.show_dialog(None))}
             oncancel={store.callback(|store, _| store.show_dialog(None))}>
             <div class="dialog-head">
                 <h2>{ title }</h2>

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::ui::store::use_page;
+use crate::ui::store::{Store, use_page};
 use crate::workspace::protocol::{Request, Response, Slice, Window};
 
 /// Items beyond each end of the window, so that scrolling and tabbing find them there.
@@ -22,14 +22,19 @@ pub fn use_remote_list<T: 'static>(
     let window = use_state_eq(|| Window { start: 0, count: MARGIN });
     let slice = use_state(Rc::<Slice<T>>::default);
     let set_slice = slice.setter();
-    use_effect_with((state.revision, *window, filter), move |(revision, window, filter)| {
-        if *revision > 0 {
-            let wider = Window { start: window.start.saturating_sub(MARGIN), count: window.count + 2 * MARGIN };
-            store.ask(request(filter.clone(), wider), move |_, response| {
-                if let Some(items) = items_of(response) {
-                    set_slice.set(Rc::new(items));
-                }
-            });
+    let last_contents = use_mut_ref(|| (0, String::new()));
+    use_effect_with(((state.revision, filter), *window), move |(contents, window)| {
+        let wider = Window { start: window.start.saturating_sub(MARGIN), count: window.count + 2 * MARGIN };
+        let request = request(contents.1.clone(), wider);
+        let on_answer = move |_: &Store, response| {
+            if let Some(items) = items_of(response) {
+                set_slice.set(Rc::new(items));
+            }
+        };
+        if contents.0 > 0 && last_contents.replace(contents.clone()) != *contents {
+            store.ask(request, on_answer);
+        } else if store.state().session.is_some() {
+            store.ask_in_background(request, on_answer);
         }
     });
     ((*slice).clone(), Callback::from(move |in_sight| window.set(in_sight)))

@@ -44,3 +44,12 @@ pub enum Entry {
         counts: Vec<u32>,
     },
 }
+
+/// "1 use", "1,200 uses".
+pub fn counted(count: usize, noun: &str) -> String {
+    let mut digits = count.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
+}

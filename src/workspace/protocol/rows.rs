@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Fold, Slice, Target, Text};
 
 /// How many rows [`Rows`] holds above and below the window, so that scrolling shows no gap.
-pub const ROW_MARGIN: u32 = 40;
+pub const ROW_MARGIN: u32 = 30;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rows {

@@ -193,12 +193,12 @@ impl Layout {
             .map(|(piece, _)| piece.stretch.after.start)
     }
 
-    /// The first row in view of each changed stretch, among every `stride`th piece.
+    /// The first row in view of each changed stretch, taking at most one from each `stride` pieces.
     pub fn changes(&self, stride: usize) -> impl DoubleEndedIterator<Item = (u32, Change)> {
-        self.pieces
-            .iter()
-            .step_by(stride).filter(|piece| piece.showing == Showing::Rows)
-            .filter_map(|piece| Some((piece.start, piece.stretch.new.or(piece.stretch.old)?)))
+        self.pieces.chunks(stride).filter_map(|pieces| {
+            let mut shown = pieces.iter().filter(|piece| piece.showing == Showing::Rows);
+            shown.find_map(|piece| Some((piece.start, piece.stretch.new.or(piece.stretch.old)?)))
+        })
     }
 
     pub fn piece_count(&self) -> usize {
