@@ -44,13 +44,13 @@ fn respell_constant(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
     let value = rw.attr(op, "value").filter(|_| rw.result_types(op).all(|ty| ty.has_static_shape()))?;
     let is_dense = matches!(value.kind(), crate::ir::AttrKind::Dense(_) | crate::ir::AttrKind::DenseStrings { .. });
     let new = NewOp::new("arith.constant").attr("value", value).results([value.ty().filter(|_| is_dense)?]);
-    Some(rw.step(PLAIN_CONSTANT.of(op), |edit| drop(edit.replace_with_new(op, new))))
+    Some(rw.step(PLAIN_CONSTANT.of(op), |edit| edit.replace_with_new(op, new)).map(|_| ()))
 }
 
 fn mark_uses(rw: &mut Rewriter, mut weight: Weight, is_per_channel: bool) -> PassResult {
     for operand in rw.uses(weight.value).filter(|&operand| !rw.is(rw.owner(operand), TF.quantize)).collect::<Vec<_>>() {
         match check_use(rw, &weight, operand) {
-            Ok(axis) => drop(weight.mark(rw, operand, axis.filter(|_| is_per_channel))?),
+            Ok(axis) => _ = weight.mark(rw, operand, axis.filter(|_| is_per_channel))?,
             Err(why) => rw.refuse(why.seeing(Evidence::Uses(weight.value))),
         }
     }

@@ -7,8 +7,10 @@ use super::verify;
 use crate::ir::{Evidence, Ir, Location, Op, PassResult, Reason, Trait, Type, Value, Why};
 use crate::rewrite::{At, Edit, Mapping, Rewriter};
 
-static QUANTIZED: Reason =
-    Reason::new("quantized", "{0} has only dequantized floats coming in and quantized ones going out, so it runs on integers");
+static QUANTIZED: Reason = Reason::new(
+    "quantized",
+    "{0} has only dequantized floats coming in and quantized ones going out, so it runs on integers",
+);
 static HYBRID: Reason = Reason::new("dynamic-range", "{0} has a kernel for 8-bit weights, so it takes {1} as it is");
 static COPIED: Reason =
     Reason::new("quantized-copy", "{0} gets a copy that runs on integers; it may have side effects, so it stays too");
@@ -18,7 +20,8 @@ pub static NO_KERNEL: Reason = Reason::new("no-quantized-form", "{0} has no quan
 static BLOCKED: Reason = Reason::new("blocked", "{0} stays float, as {1} asks");
 static FLOAT_OPERAND: Reason = Reason::new("float-operand", "{0} stays float: {1} does not come from a dequantize op");
 static FLOAT_RESULT: Reason = Reason::new("float-result", "{0} stays float: {1} does not go to just one quantize op");
-static WEIGHTS_ONLY: Reason = Reason::new("weights-only", "{0} has its weights dequantized before it runs, because of {1}");
+static WEIGHTS_ONLY: Reason =
+    Reason::new("weights-only", "{0} has its weights dequantized before it runs, because of {1}");
 
 const MAX_COPIED_OPERANDS: usize = 64;
 
@@ -78,7 +81,9 @@ fn location_name(ir: &Ir, op: Op) -> Option<&'static str> {
 }
 
 fn weights_only_cause(ir: &Ir, op: Op, settings: &Settings) -> Option<&'static str> {
-    if let Some(option) = [settings::FLOAT16, settings::WEIGHTS_ONLY].into_iter().find(|name| settings.options.flag(name)) {
+    if let Some(option) =
+        [settings::FLOAT16, settings::WEIGHTS_ONLY].into_iter().find(|name| settings.options.flag(name))
+    {
         Some(option)
     } else if settings.lists(settings::BLOCKED_OPS, kernels::custom_code(ir, op).unwrap_or(ir.name(op))) {
         Some(settings::BLOCKED_OPS)
@@ -108,7 +113,7 @@ pub fn apply(rw: &mut Rewriter, op: Op, plan: &Plan, settings: &Settings) -> Pas
     }
     // The original then makes another copy from each operand, which for a wide op would be a quadratic amount.
     if has_quantizes && plan.operands.len() <= MAX_COPIED_OPERANDS && !rw.would_be_trivially_dead(op) {
-        return rw.step(seeing(COPIED.of(op), rw), |edit| drop(quantized_copy(edit, op, plan)));
+        return rw.step(seeing(COPIED.of(op), rw), |edit| quantized_copy(edit, op, plan)).map(|_| ());
     }
     let why = match absorbed {
         Some((_, weight)) if plan.is_hybrid => HYBRID.of((op, weight)),
@@ -119,7 +124,9 @@ pub fn apply(rw: &mut Rewriter, op: Op, plan: &Plan, settings: &Settings) -> Pas
         rewire(edit, op, plan);
         plan.quantizes.iter().flatten().for_each(|&quantize| edit.erase(quantize));
         for value in old_operands {
-            if let Some(unused) = edit.defined_by(value, TFL.dequantize).filter(|&op| !edit.is_erased(op) && !edit.is_used(value)) {
+            if let Some(unused) =
+                edit.defined_by(value, TFL.dequantize).filter(|&op| !edit.is_erased(op) && !edit.is_used(value))
+            {
                 edit.erase(unused);
             }
         }

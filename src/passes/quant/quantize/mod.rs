@@ -175,7 +175,7 @@ fn restore_constant(rw: &mut Rewriter, dequantize: Op, float_user: Op) -> PassRe
     let Some(value) = constant.and_then(|op| rw.attr(op, "value")).filter(is_f32) else { return Ok(()) };
     let new = NewOp::new("tfl.pseudo_const").attr("value", value).results(rw.result_types(dequantize));
     let why = RESTORED.of((dequantize, float_user)).seeing(Evidence::Users(rw.result(dequantize, 0)));
-    rw.step(why, |edit| drop(edit.replace_with_new(dequantize, new)))
+    rw.step(why, |edit| edit.replace_with_new(dequantize, new)).map(|_| ())
 }
 
 /// Two kernels accept a quantized weight beside float operands.
@@ -208,5 +208,5 @@ fn store_constant(rw: &mut Rewriter, quantize: Op, arithmetic: Arithmetic) -> Op
     if let Some(mark) = rw.attr(quantize, "volatile") {
         new = new.attr("volatile", mark);
     }
-    Some(rw.step(why, |edit| drop(edit.replace_with_new(quantize, new.results([ty])))))
+    Some(rw.step(why, |edit| edit.replace_with_new(quantize, new.results([ty]))).map(|_| ()))
 }
