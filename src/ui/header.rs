@@ -93,7 +93,7 @@ fn PipelineBox() -> Html {
     html! {
         <form class="pipeline" onsubmit={run}>
             <label for="pipeline">{ "Pipeline" }</label>
-            <input id="pipeline" ref={input} type="text" placeholder="cse, canonicalize" enterkeyhint="go"
+            <input id="pipeline" ref={input} type="text" placeholder="for example: cse, canonicalize" enterkeyhint="go"
                 autocomplete="off" autocapitalize="off" spellcheck="false"
                 aria-invalid={error.map(|_| "true")} aria-describedby={error.map(|_| "pipeline-error")} />
             <IconButton icon={Icon::ADD} label="Add a pass" shortcut="a"
