@@ -8,12 +8,8 @@ use rustc_hash::FxHashSet;
 
 /// The first fault in the module. As in MLIR, faults of dominance come after all others.
 pub fn verify(ir: &Ir) -> PassResult {
-    let mut verifier = Verifier { ir, dominance: Dominance::default(), symbol_users: Vec::new(), misplaced_use: None };
+    let mut verifier = Verifier { ir, dominance: Dominance::default(), symbols: SymbolTables::default(), symbol_users: Vec::new(), misplaced_use: None };
     verifier.verify_op(ir.root(), Surroundings { isolated: ir.root(), depth: 0, is_reachable: true })?;
-    let mut symbols = SymbolTables::default();
-    for &op in &verifier.symbol_users {
-        ir.def(op).and_then(|def| def.verify_symbol_uses).map_or(Ok(()), |verify| verify(ir, op, &mut symbols))?;
-    }
     verifier.misplaced_use.map_or(Ok(()), Err)
 }
 
@@ -41,7 +37,9 @@ pub fn malformed_ops(ir: &Ir) -> Vec<OpError> {
 struct Verifier<'a> {
     ir: &'a Ir,
     dominance: Dominance,
-    symbol_users: Vec<Op>,
+    symbols: SymbolTables,
+ /// Checked when the symbol table around them has been.
+ symbol_users: Vec<Op>,
     misplaced_use: Option<Box<OpError>>,
 }
 
@@ -60,9 +58,19 @@ impl Verifier<'_> {
         if let Some(def) = def {
             verify_before_contents(ir, op, def)?;
         }
+        // A body that does not fit the signature is the function's fault, whatever else follows from it.
+        if let Some(verify) = def.filter(|_| ir.has_trait(op, Trait::FunctionLike)).and_then(|def| def.verify) {
+            verify(ir, op)?;
+        }
         self.verify_operands(op, around)?;
         if !ir.regions(op).is_empty() {
+            let outer_users = self.symbol_users.len();
             self.verify_regions(op, around)?;
+            if ir.has_trait(op, Trait::SymbolTable) {
+                for user in self.symbol_users.drain(outer_users..) {
+                    ir.def(user).and_then(|def| def.verify_symbol_uses).map_or(Ok(()), |verify| verify(ir, user, &mut self.symbols))?;
+                }
+            }
         }
         let Some(def) = def else { return Ok(()) };
         if def.verify_symbol_uses.is_some() {

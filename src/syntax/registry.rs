@@ -15,6 +15,8 @@ pub struct Dialect {
     pub ops: &'static [&'static [OpDef]],
     /// For ops whose syntax no declarative format describes.
     pub custom: &'static [CustomSyntax],
+    /// Its known ops have no custom forms but those given here, so any other is an error.
+    pub has_all_custom_forms: bool,
     /// Makes entries on demand, for a dialect too large to list. Called once for each name.
     pub lookup: Option<fn(&str) -> Option<&'static OpDef>>,
     pub parse_type: Option<ParseHook<Type>>,
@@ -25,7 +27,7 @@ pub struct Dialect {
 
 impl Dialect {
     pub const DEFAULT: Self =
-        Self { name: "", ops: &[], custom: &[], lookup: None, parse_type: None, parse_attr: None, constant_op: None };
+        Self { name: "", ops: &[], custom: &[], has_all_custom_forms: false, lookup: None, parse_type: None, parse_attr: None, constant_op: None };
 }
 
 /// Both functions start after the op's name and stop before its location.

@@ -22,12 +22,13 @@ fn assert_past_limit(text: String) {
 #[test]
 fn nesting() {
     with_deep_stack(|| {
-        let shapes: [fn(usize) -> String; 9] = [
+        let shapes: [fn(usize) -> String; 10] = [
             |depth| nested("\"t.op\"() ({\n", "", "}) : () -> ()\n", depth),
             |depth| nested("module {\n", "", "}\n", depth),
             |depth| nested("t.op {\n", "", "}\n", depth),
             |depth| op_with(&nested("[", "", "]", depth)),
-            |depth| op_with(&nested("tuple<", "", ">", depth)),
+            |depth| op_with(&nested("{a = ", "1", "}", depth)),
+|depth| op_with(&nested("tuple<", "", ">", depth)),
             |depth| op_with(&format!("loc({})", nested("\"n\"(", "unknown", ")", depth))),
             |depth| op_with(&format!("affine_map<(i) -> ({})>", nested("(", "i", ")", depth))),
             |depth| op_with(&format!("affine_map<(i)[n] -> (i{})>", " floordiv n".repeat(depth))),

@@ -19,7 +19,7 @@ use crate::rewrite::NewOp;
 use crate::syntax::Dialect;
 
 pub static DIALECT: Dialect = Dialect {
-    name: "tf",
+    name: "tf", has_all_custom_forms: true,
     lookup: Some(facts::op_def),
     constant_op: Some(|value, _| value.is_elements().then_some("tf.Const")),
     ..Dialect::DEFAULT

@@ -8,7 +8,7 @@ use crate::ir::*;
 use crate::syntax::{CustomSyntax, Dialect};
 
 pub static DIALECT: Dialect = Dialect {
-    name: "tf_device",
+    name: "tf_device", has_all_custom_forms: true,
     ops: &[OPS],
     custom: &[CustomSyntax { op: "tf_device.replicate", parse: replicate::parse, print: replicate::print }],
     ..Dialect::DEFAULT

@@ -4,7 +4,6 @@ use super::IndexMap;
 use super::IndexSet;
 use super::attributes::DEVICE;
 use super::devices::{DeviceName, Devices, FIRST_CORE_ALIAS, FIRST_HOST_ALIAS};
-use super::known_syntax::require_known_syntax;
 use super::region_ops::{LAUNCH, body_terminator, bypass_results, enclose, inputs_from_siblings, new_launch};
 use super::region_ops::{parent_named, return_instead, returned, use_results_outside};
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Value};
@@ -22,7 +21,6 @@ static LAUNCHED: Reason = Reason::new("launched-on-tpu", "{0} runs on {1}, the T
 static USED_ON_HOST: Reason = Reason::new("used-on-host", "{0} cannot leave the launch, where {1} uses it");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, function)?;
     let copies = rw.collect_named(function, "tf.TPUCopyWithDynamicShape");
     if copies.is_empty() {
         return Ok(());

@@ -2,7 +2,6 @@
 
 use super::attributes::{DEVICE, string_attr};
 use super::devices::DeviceName;
-use super::known_syntax::require_known_syntax;
 use super::protos::{CompileMetadata, warn_malformed};
 use super::region_ops::{REPLICATE, devices_behind, is_argument_of, own_launch, replica_operands};
 use super::variables::device_of;
@@ -41,7 +40,6 @@ static NO_METADATA: Reason =
     Reason::new("not-in-metadata", "{0} takes {1}, which the compile metadata does not describe");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, module)?;
     let analysis = SideEffects::of(rw, module);
     for function in rw.collect_named(module, "func.func") {
         let iterators = Iterators::of(rw, function, analysis.aliases());

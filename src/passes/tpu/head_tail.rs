@@ -3,7 +3,6 @@
 use super::IndexSet;
 use super::attributes::{MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION, is_marked_for_host};
 use super::devices::Devices;
-use super::known_syntax::require_known_syntax;
 use super::region_ops::{CLUSTER, ancestor_beside, body_ops, body_terminator, bypass_results, inputs_from_siblings};
 use super::region_ops::{new_launch, return_instead, returned, set_returned, take_regions};
 use crate::analysis::tf::SideEffects;
@@ -44,7 +43,6 @@ const EMBEDDING_OPS: [&str; 5] = [
 ];
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, module)?;
     let effects = SideEffects::of(rw, module);
     let mut devices = Devices::of(rw, module)?;
     for mut cluster in rw.collect_named(module, CLUSTER) {

@@ -1,7 +1,6 @@
 //! Reads a variable on the CPU once, in front of a replicate, rather than once in each replica.
 
 use super::devices::DeviceName;
-use super::known_syntax::require_known_syntax;
 use super::region_ops::{REPLICATE, body_ops, is_argument_of, operands_within};
 use super::variables::{READ, device_of};
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value};
@@ -21,7 +20,6 @@ static NOT_ON_CPU: Reason =
 static MAY_BE_WRITTEN: Reason = Reason::new("may-be-written", "{0} comes after {1}, which may change {2}");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, function)?;
     for replicate in rw.collect_named(function, REPLICATE) {
         let mut last_user = FxHashMap::<Value, Op>::default();
         for op in body_ops(rw, replicate) {

@@ -1,7 +1,6 @@
 //! Moves an op that is the same in every replica in front of its replicate.
 
 use super::attributes::DEVICE;
-use super::known_syntax::require_known_syntax;
 use super::region_ops::{REPLICATE, body_ops, devices_behind, is_argument_of, replica_operands};
 use super::variables::READ;
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Why};
@@ -25,7 +24,6 @@ static VIRTUAL_DEVICE: Reason =
 static ORDINAL: Reason = Reason::new("device-ordinal", "{0} stands for the replica's own device number");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, function)?;
     for replicate in rw.collect_named(function, REPLICATE) {
         for shape in rw.collect_named(replicate, "tf.Shape") {
             take_shape_of_first_replica(rw, replicate, shape)?;

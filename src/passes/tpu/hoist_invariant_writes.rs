@@ -1,6 +1,5 @@
 //! Moves the last write to a variable that all replicas share behind the replicate.
 
-use super::known_syntax::require_known_syntax;
 use super::region_ops::{REPLICATE, body_ops, replica_count, returned, set_returned, take_regions};
 use super::variables::{ASSIGN, resource_operands};
 use crate::ir::{Evidence, Op, PassResult, Reason, Value, limits};
@@ -24,7 +23,6 @@ static PER_REPLICA: Reason = Reason::new("per-replica", "{0} writes {1}, which i
 static NOT_LAST: Reason = Reason::new("not-last", "{0} is followed by {1}, which also accesses {2}");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, function)?;
     for replicate in rw.collect_named(function, REPLICATE) {
         let writes = last_shared_writes(rw, replicate);
         if writes.is_empty() {

@@ -2,7 +2,6 @@
 
 use super::IndexSet;
 use super::attributes::{OUTSIDE_COMPILATION, is_marked_for_host};
-use super::known_syntax::require_known_syntax;
 use super::region_ops::{CLUSTER, body_ops, inputs_from_siblings, is_argument_of, operands_within};
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Why};
 use crate::rewrite::{Options, Pass, Rewriter};
@@ -20,7 +19,6 @@ static DEVICE_USER: Reason = Reason::new("device-user", "{1} uses {0} on the dev
 static UNUSED: Reason = Reason::new("unused", "nothing uses {0}");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, function)?;
     for cluster in rw.collect_named(function, CLUSTER) {
         // Users go first, so that a whole chain follows its host op.
         for op in find_head(rw, cluster).into_iter().rev() {

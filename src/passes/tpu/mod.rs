@@ -10,7 +10,6 @@ mod hoist_broadcast_read;
 mod hoist_invariant_ops;
 mod hoist_invariant_writes;
 mod host_expansion;
-mod known_syntax;
 mod merge_variables;
 mod outside_compilation;
 mod parameter_replication;

@@ -1,7 +1,6 @@
 //! Marks the arguments of a replicated cluster's function that hold the same data in every replica.
 
 use super::attributes::MIRRORED_VARIABLES;
-use super::known_syntax::require_known_syntax;
 use super::region_ops::{CLUSTER_FUNC, REPLICATE, is_argument_of};
 use super::signature_attrs::{Annotation, annotate, cluster_function};
 use super::variables::READ;
@@ -24,7 +23,6 @@ static PER_REPLICA: Reason =
 static NOT_REPLICATED: Reason = Reason::new("not-replicated", "{0} is not inside a replicate");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, module)?;
     let (mut symbols, mut sources) = (SymbolTables::default(), FxHashMap::default());
     let mut mirrored_by_replicate = FxHashMap::default();
     for call in rw.collect_named(module, CLUSTER_FUNC) {

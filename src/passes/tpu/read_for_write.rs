@@ -1,6 +1,5 @@
 //! Makes a cluster read each variable that it only writes, so that the write can later merge into its execute op.
 
-use super::known_syntax::require_known_syntax;
 use super::region_ops::{CLUSTER_FUNC, REPLICATE, ancestor_beside};
 use super::signature_attrs::{cluster_function, dictionaries};
 use super::variables::{ASSIGN, READ, new_read};
@@ -29,7 +28,6 @@ static OTHER_USES: Reason = Reason::new("other-uses", "{0} is not the only use o
 static DEFINED_LATER: Reason = Reason::new("defined-later", "{0} writes {1}, which does not exist before the cluster");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, module)?;
     let mut symbols = SymbolTables::default();
     let replicates = rw.collect_named(module, REPLICATE);
     let replicated_reads: FxHashMap<Value, Op> = replicates.iter().flat_map(|&op| reads_feeding(rw, op)).collect();

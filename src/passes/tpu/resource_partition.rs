@@ -2,7 +2,6 @@
 
 use super::IndexMap;
 use super::attributes::{SHARDING, USE_SPMD, copy_attrs, cores_per_replica, partitioned_like};
-use super::known_syntax::require_known_syntax;
 use super::protos::{Sharding, ShardingKind, warn_malformed};
 use super::region_ops::{CLUSTER_FUNC, PARALLEL_EXECUTE, body_ops, returned};
 use super::variables::{ASSIGN, PARTITIONED_INPUT, PARTITIONED_OUTPUT, READ, device_of, is_composite, new_read};
@@ -29,7 +28,6 @@ static UNTYPED_PART: Reason =
 static OTHER_USES: Reason = Reason::new("other-uses", "{0} is not the only use of {1}");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, function)?;
     let mut done = FxHashSet::default();
     for call in rw.collect_named(function, CLUSTER_FUNC) {
         if rw.bool_attr(call, USE_SPMD) != Some(true) {

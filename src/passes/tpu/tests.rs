@@ -69,16 +69,6 @@ fn a_malformed_proto_is_a_warning_on_its_op() {
 }
 
 #[test]
-fn an_op_in_foreign_syntax_is_an_error() {
-    let text = "func.func @f() {\n tf_device.replicate {n = 2 : i32} {\n tf.ReadVariableOp quickly\n tf_device.return\n }\n return\n}";
-    for pass in super::PASSES {
-        let stages = parse_pipeline(pass.flag, &PASSES).unwrap();
-        let error = run_stage(&mut read(text.to_owned()).unwrap(), &mut Journal::default(), &stages[0]).unwrap_err();
-        assert!(error.message.contains("not written in its own syntax"), "{}: {}", pass.flag, error.message);
-    }
-}
-
-#[test]
 fn a_long_signature_is_annotated_in_few_steps() {
     let (operands, types) = (["%x"; 1000].join(", "), ["i1"; 1000].join(", "));
     let arguments: Vec<String> = (0..1000).map(|index| format!("%a{index}: i1")).collect();

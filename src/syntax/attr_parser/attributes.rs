@@ -10,7 +10,8 @@ use smallvec::SmallVec;
 
 impl AttrParser<'_> {
     pub fn attr(&mut self) -> PResult<Attr> {
-        self.nested(|parser| parser.any_attr(None))
+        // A dictionary counts its own level.
+        if self.peek() == b'{' { self.dict().map(Attr::dict) } else { self.nested(|parser| parser.any_attr(None)) }
     }
 
     /// An attribute whose type is known, so that no `: type` follows it.

@@ -20,6 +20,11 @@ impl<'a> AttrParser<'a> {
         if self.peek() == b'l' && self.eat("loc") { self.parenthesized_location().map(Some) } else { Ok(None) }
     }
 
+    /// At the end of the text, the first use of a location alias that it never defined.
+    pub fn check_locations_defined(&mut self) -> PResult<()> {
+        self.undefined_location.take().map_or(Ok(()), Err)
+    }
+
     pub(super) fn parenthesized_location(&mut self) -> PResult<Attr> {
         self.expect("(")?;
         let location = self.location()?;
@@ -49,7 +54,15 @@ impl<'a> AttrParser<'a> {
             Some(&Part::Attr(attr)) => Some(attr),
             _ => self.later_location(name),
         };
-        let attr = found.ok_or_else(|| start.error(format!("operation location alias '{name}' was never defined")))?;
+        let Some(attr) = found else {
+            let error = start.error(format!("operation location alias '{name}' was never defined"));
+            // An op's location may be lost with the end of a file, and the op is whole without it.
+            if self.depth > 1 {
+                return Err(error);
+            }
+            self.undefined_location.get_or_insert(error);
+            return Ok(Attr::unknown_location());
+        };
         if attr.as_location().is_none() && attr.dialect_name().is_none() {
             return Err(start.error(format!("expected location, but '{name}' is another kind of attribute")));
         }
@@ -66,7 +79,7 @@ impl<'a> AttrParser<'a> {
 
     /// Reads each `#name = loc(…)` below, in order. Errors wait until the parser gets there.
     fn read_later_locations(&mut self) {
-        let (resume, depth, text) = (self.cursor.clone(), std::mem::take(&mut self.depth), self.text());
+        let (resume, depth, text) = (self.cursor.clone(), std::mem::replace(&mut self.depth, 1), self.text());
         let finder = memchr::memmem::Finder::new("loc(");
         let mut from = self.at() as usize;
         while let Some(found) = finder.find(&text.as_bytes()[from..]).map(|offset| from + offset) {

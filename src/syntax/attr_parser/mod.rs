@@ -14,7 +14,7 @@ pub use dialect::DialectHooks;
 use super::cursor::{Cursor, PResult};
 use super::recover::lookahead::rest_of_line;
 use crate::ir::limits::{ALIAS_EXPANSION_PER_BYTE, MAX_ALIAS_EXPANSION, MAX_NESTING};
-use crate::ir::{Attr, Dict, Ident, Part, Preamble, Type};
+use crate::ir::{Attr, Diagnostic, Dict, Ident, Part, Preamble, Type};
 use rustc_hash::FxHashMap;
 
 /// Longer spellings seldom repeat, and scanning them twice would cost more than it saves.
@@ -30,7 +30,8 @@ pub struct AttrParser<'a> {
     aliases: FxHashMap<&'a str, Part>,
     /// Location aliases that are defined further down; read on the first use of one.
     later_locations: Option<FxHashMap<&'a str, Attr>>,
-    alias_expansion: u64,
+    undefined_location: Option<Box<Diagnostic>>,
+ alias_expansion: u64,
     distinct: FxHashMap<u64, Attr>,
     preamble: Preamble,
     has_seen_op: bool,
@@ -63,7 +64,7 @@ impl<'a> AttrParser<'a> {
             depth: 0,
             aliases: FxHashMap::default(),
             later_locations: None,
-            alias_expansion: 0,
+            undefined_location: None, alias_expansion: 0,
             distinct: FxHashMap::default(),
             preamble: Preamble::default(),
             has_seen_op: false,

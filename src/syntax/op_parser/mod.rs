@@ -128,6 +128,7 @@ impl<'a> OpParser<'a> {
         }
         self.close_labels(region)?;
         self.check_all_defined()?;
+ self.check_locations_defined().or_else(|error| self.tolerate(error))?;
         let (root, preamble) = (self.root_of(block), self.take_preamble());
         self.ir.finish(root, preamble);
         Ok(())
@@ -258,6 +259,9 @@ impl<'a> OpParser<'a> {
             // Only an unknown op can lend its dialect to the ops inside it.
             if !word.contains('.') && self.innermost().holder.inferred_name.is_none() {
                 return Err(self.error_at(at, format!("custom op '{word}' is unknown")));
+            }
+            if name.def().is_some() && self.registry.dialect_of(name.as_str()).is_some_and(|dialect| dialect.has_all_custom_forms) {
+                return Err(self.error_at(at, format!("'{word}' has no custom assembly form; write it in generic form")));
             }
             self.learn_from_name(word);
             return self.inferred_op(block, at, name, named_count(groups));

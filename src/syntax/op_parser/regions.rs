@@ -2,7 +2,7 @@
 
 use super::{Argument, OpParser};
 use crate::ir::limits::MAX_NESTING;
-use crate::ir::{Block, Diagnostic, Region, Trait};
+use crate::ir::{Block, Diagnostic, Region, Trait, Value};
 use crate::syntax::PResult;
 use rustc_hash::FxHashMap;
 
@@ -84,10 +84,13 @@ impl<'a> OpParser<'a> {
         }
         let mut block = if is_labelled { self.block_header(region)? } else { self.append_block(region) };
         for &argument in arguments {
-            match is_inferred && self.scope.is_bound_after(argument.name, first_value) {
-                true if is_labelled => {}
-                true => drop(self.ir.append_argument(block, argument.ty)),
-                false => self.add_argument(block, argument)?,
+            let is_repeated = is_inferred && self.scope.is_bound_after(argument.name, first_value);
+            if is_repeated && is_labelled {
+                continue;
+            }
+            let value = self.append_argument(block, argument);
+            if !is_repeated {
+                self.define_entry_argument(argument, value)?;
             }
         }
         if is_inferred && !is_labelled {
@@ -111,12 +114,12 @@ impl<'a> OpParser<'a> {
         block
     }
 
-    fn add_argument(&mut self, block: Block, argument: Argument<'a>) -> PResult<()> {
+    fn append_argument(&mut self, block: Block, argument: Argument) -> Value {
         let value = self.ir.append_argument(block, argument.ty);
         if let Some(location) = argument.location {
             self.ir.set_argument_location(value, location);
         }
-        self.define(argument.name, argument.at, value, 1)
+        value
     }
 
     fn block_header(&mut self, region: Region) -> PResult<Block> {
@@ -148,7 +151,8 @@ impl<'a> OpParser<'a> {
         if self.eat("(") {
             self.items_until(")", |parser| {
                 let argument = parser.typed_argument(false)?;
-                parser.add_argument(block, argument)
+                let value = parser.append_argument(block, argument);
+ parser.define(argument.name, argument.at, value, 1)
             })?;
         }
         if self.eat(":") { Ok(()) } else { Err(self.expected("':' after block name")) }

@@ -1,7 +1,7 @@
 //! Joins each use of a `%name` to its definition, which may come later.
 
 use super::scope::Binding;
-use super::{OpParser, Operand};
+use super::{Argument, OpParser, Operand};
 use crate::ir::{Type, Value, ValueDef};
 use crate::syntax::PResult;
 use rustc_hash::FxHashMap;
@@ -77,6 +77,18 @@ impl<'a> OpParser<'a> {
             self.tolerate(self.error_at(at, format!("redefinition of SSA value '{name}'")))?;
         }
         if self.forward_uses.is_empty() { Ok(()) } else { self.resolve_forward_uses(name, at, binding) }
+    }
+
+    /// An argument that its op declares cannot be what an earlier use meant.
+    pub(super) fn define_entry_argument(&mut self, Argument { name, at, .. }: Argument<'a>, value: Value) -> PResult<()> {
+        let Some(earlier) = self.forward_uses.remove(name) else { return self.define(name, at, value, 1) };
+        let is_known = self.innermost().holder.inferred_name.is_none();
+        if is_known && earlier.values().next().is_some_and(|early| self.ir.is_used(early.placeholder)) {
+            self.tolerate(self.error_at(at, format!("region entry argument '{name}' is already in use: a use above has no definition")))?;
+        }
+        let outcome = self.define(name, at, value, 1);
+        self.forward_uses.insert(name, earlier);
+        outcome
     }
 
     fn resolve_forward_uses(&mut self, name: &'a str, at: u32, binding: Binding) -> PResult<()> {

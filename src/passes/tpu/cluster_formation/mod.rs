@@ -6,7 +6,6 @@ mod partitioned_outputs;
 mod replicate;
 
 use super::attributes::REPLICATION_INFO;
-use super::known_syntax::require_known_syntax;
 use crate::analysis::tf::SideEffects;
 use crate::ir::{Block, Dict, Evidence, Op, PassResult, Reason, Severity};
 use crate::rewrite::{Options, Pass, Rewriter};
@@ -33,7 +32,6 @@ static FORWARDED: Reason = Reason::new("single-replica", "{0} has one replica, s
 static UNUSED: Reason = Reason::new("unused", "nothing uses {0} any more");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, module)?;
     for constant in rw.collect_named(module, "tf.Const") {
         if let Some(value) = rw.attr(constant, "value") {
             rw.step(SCRUBBED.of(constant), |edit| edit.set_attrs(constant, Dict::empty().with("value", value)))?;

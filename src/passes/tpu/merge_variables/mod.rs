@@ -5,7 +5,6 @@ mod plan;
 
 use super::IndexMap;
 use super::attributes::{DEVICE, copy_attrs, i64_list};
-use super::known_syntax::require_known_syntax;
 use super::region_ops::{LAUNCH, PARALLEL_EXECUTE, enclose, fills_its_block, own_launch, parent_named, take_regions};
 use crate::analysis::tf::{SideEffects, holds_resource};
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value, Why};
@@ -59,7 +58,6 @@ impl Execute {
 }
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, module)?;
     let analysis = SideEffects::of(rw, module);
     let mut accesses = Accesses::of(rw, module, analysis.aliases());
     for op in rw.collect_named(module, "tf.TPUExecute") {

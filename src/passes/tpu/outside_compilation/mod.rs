@@ -13,7 +13,6 @@ mod transfer;
 
 use super::attributes::{MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION, is_marked_for_host};
 use super::devices::Devices;
-use super::known_syntax::require_known_syntax;
 use super::region_ops::CLUSTER;
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason};
 use crate::rewrite::{Options, Pass, Rewriter};
@@ -35,7 +34,6 @@ static UNMARKED: Reason =
     Reason::new("mark-dropped", "{0} was not moved out of any cluster, so its mark means nothing");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, module)?;
     for op in rw.walk_post_order(module).filter(|&op| is_marked_for_host(rw, op)) {
         let is_nested = rw.ancestors(op).any(|outer| is_marked_for_host(rw, outer));
         rw.require(op, !is_nested, "is marked for outside compilation, but has an ancestor that is marked as well")?;

@@ -4,7 +4,6 @@ mod compiles;
 
 use super::IndexSet;
 use super::attributes::DEVICE;
-use super::known_syntax::require_known_syntax;
 use super::region_ops::{LAUNCH, ancestor_beside, body_ops, body_terminator, bypass_results};
 use super::region_ops::{new_launch, parent_named, return_instead};
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason};
@@ -30,7 +29,6 @@ static RAISED: Reason =
 static NO_KEY: Reason = Reason::new("no-key", "no program key is made before {0}, so it keeps {1}");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, function)?;
     let marked = |name| rw.walk_post_order(function).filter(|&op| rw.has_attr(op, name)).collect::<Vec<_>>();
     let (splitters, converters) = (marked(SPLITS), marked(IN_CSR));
     for &op in splitters.iter().chain(&converters) {

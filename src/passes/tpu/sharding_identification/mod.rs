@@ -3,7 +3,6 @@
 mod search;
 
 use super::attributes::{CORES_PER_REPLICA, SHARDING, SHARDING_V2, USE_SPMD, cores_per_replica, string_attr};
-use super::known_syntax::require_known_syntax;
 use super::protos::{Sharding, ShardingKind, warn_malformed};
 use super::region_ops::{CLUSTER_FUNC, returned};
 use super::signature_attrs::{Annotation, annotate, cluster_function};
@@ -99,7 +98,6 @@ struct Computation {
 }
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    require_known_syntax(rw, module)?;
     let (mut symbols, mut search, mut warned) = (SymbolTables::default(), Search::default(), FxHashSet::default());
     for call in rw.collect_named(module, CLUSTER_FUNC) {
         let computation = Computation::of(rw, &mut symbols, call)?;
