@@ -29,15 +29,15 @@ fn collect_references(attr: Attr, seen: &mut FxHashSet<Attr>, references: &mut V
     }
 }
 
-/// The symbols along `@outer::@inner` as `user` sees it, as far as they exist.
+/// The symbols along `@outer::@inner` as `user` sees it; none unless all exist.
 pub fn symbols_on_path(ir: &Ir, tables: &mut SymbolTables, user: Op, reference: Attr) -> Vec<Op> {
     let mut table = ir.enclosing_symbol_table(user);
     let path = reference.as_symbol_path().unwrap_or_default();
     let step = |name: &Attr| {
-        table = tables.lookup(ir, table?, name.as_str()?);
+        table = tables.lookup(ir, table.filter(|&op| ir.has_trait(op, Trait::SymbolTable))?, name.as_str()?);
         table
     };
-    path.iter().map_while(step).collect()
+    path.iter().map(step).collect::<Option<_>>().unwrap_or_default()
 }
 
 /// MLIR cannot tell whether an unknown op with one region starts a scope of its own for names.

@@ -9,7 +9,7 @@ use super::test_files::{files_under, pipeline_of};
 use crate::dialects::read;
 use crate::input::Lines;
 use crate::ir::{Diagnostic, Ir};
-use crate::rewrite::{EventKind, Journal, Phrase, parse_pipeline, phrases, run_stage, subject};
+use crate::rewrite::{EventKind, Journal, Pass, Phrase, parse_pipeline, phrases, run_stage, subject};
 use crate::syntax::{PrintOptions, print_to_string};
 use std::path::{Path, PathBuf};
 
@@ -53,11 +53,11 @@ fn check_annotations(text: &str, ir: &Ir, journal: &Journal, error: Option<&Diag
 }
 
 /// Gives the output, with names kept, and the journal.
-fn run_file(text: &str) -> (String, Journal) {
+pub fn run_file(text: &str, passes: &[&'static Pass]) -> (String, Journal) {
     let mut ir = read(text.to_owned())
         .unwrap_or_else(|error| panic!("{:?}: {}", Lines::new(text).place(error.at), error.message));
     let (input, mut journal) = (fingerprint(&ir), Journal::recording());
-    let stages = parse_pipeline(pipeline_of(text), &PASSES).unwrap();
+    let stages = parse_pipeline(pipeline_of(text), passes).unwrap();
     let outcome = stages.iter().try_for_each(|stage| run_stage(&mut ir, &mut journal, stage));
     let error = outcome.err().map(|error| error.to_diagnostic(&ir));
     check_annotations(text, &ir, &journal, error.as_ref());
@@ -92,14 +92,14 @@ fn check_all(folder: &str, check: fn(&Path, &str)) {
 #[test]
 fn tests_give_their_output_and_reasons() {
     check_all("tests/passes", |path, text| {
-        expect_test::expect_file![path.with_extension("expected")].assert_eq(&run_file(text).0)
+        expect_test::expect_file![path.with_extension("expected")].assert_eq(&run_file(text, &PASSES).0)
     });
 }
 
 #[test]
 fn examples_rewrite_something() {
     check_all("www/examples", |_, text| {
-        let journal = run_file(text).1;
+        let journal = run_file(text, &PASSES).1;
         assert!(
             !journal.changes.is_empty() || !journal.diagnostics.is_empty(),
             "the example neither changes nor reports anything"

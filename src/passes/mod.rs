@@ -8,6 +8,8 @@ mod tpu;
 #[cfg(test)]
 mod file_tests;
 #[cfg(test)]
+mod tutorial;
+#[cfg(test)]
 mod manual;
 #[cfg(test)]
 pub mod test_files;

@@ -27,6 +27,7 @@ func.func @slot_in_a_slot(%a: i32) -> i32 {
 
 func.func @staying(%c: i1, %a: i32) -> i32 {
   %pair = memref.alloca() : memref<2xi32> // REFUSED: not-one-element
+  %spare = memref.alloca() : memref<i32> // REFUSED: never-accessed
   %shown = memref.alloca() : memref<i32> // REFUSED: escapes
   %nested = memref.alloca() : memref<i32> // REFUSED: used-in-region
   %joined = memref.alloca() : memref<i32> // REFUSED: unknown-branch

@@ -5,7 +5,7 @@ func.func private @pair(%x: i32 {test.first}, %y: i32 {test.second}) -> (i32, i3
   return %square, %twice : i32, i32
 }
 
-func.func @main(%c: i1, %a: i32, %n: index, %cell: memref<i32>) -> i32 { // REFUSED: public-signature // APPLIED: dead-block-argument
+func.func @main(%c: i1, %a: i32, %n: index, %m: index, %cell: memref<i32>) -> i32 { // REFUSED: public-signature // APPLIED: dead-block-argument
   %read = memref.load %cell[] : memref<i32> // APPLIED: dead-operand
   %square, %twice = call @pair(%read, %a) : (i32, i32) -> (i32, i32)
   %zero = arith.constant 0 : i32
@@ -15,7 +15,7 @@ func.func @main(%c: i1, %a: i32, %n: index, %cell: memref<i32>) -> i32 { // REFU
   "test.effect"() : () -> () // REFUSED: unknown-effects
   cf.cond_br %c, ^again(%more : i32), ^done
 ^done:
-  %sums:2 = scf.for %i = %n to %n step %n iter_args(%kept = %a, %idle = %a) -> (i32, i32) { // APPLIED: handed-to-dead-value
+  %sums:2 = scf.for %i = %n to %m step %n iter_args(%kept = %a, %idle = %a) -> (i32, i32) { // APPLIED: handed-to-dead-value
     %next = arith.addi %kept, %twice : i32
     %wasted = arith.muli %idle, %kept : i32 // APPLIED: dead-op
     scf.yield %next, %wasted : i32, i32

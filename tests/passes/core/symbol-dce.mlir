@@ -12,6 +12,8 @@ func.func private @selfish() { // APPLIED: unreferenced
 }
 func.func private @only_for_the_dead() // APPLIED: unreferenced
 func.func nested @top_level() // APPLIED: unreferenced
+func.func private @no_table() // APPLIED: unreferenced
+"test.register"() {hook = @no_table::@missing} : () -> ()
 func.func private @hook() // REFUSED: referenced-by-op
 "test.register"() {hook = @hook} : () -> ()
 

@@ -13,6 +13,7 @@ pub static PASS: Pass = Pass::new("mem2reg", "Replaces one-element stack slots w
     .with_options(&[OptionDef::new("region-simplify", OptionKind::Bool, "true", "Accepted, and changes nothing, as in MLIR.")]);
 
 static NOT_SCALAR: Reason = Reason::new("not-one-element", "{0} is a {1}, and only a slot of exactly one element can become a value");
+static UNUSED: Reason = Reason::new("never-accessed", "{0} is never loaded or stored, so there is nothing to promote");
 static ESCAPES: Reason = Reason::new("escapes", "{0} is used by {1}, which neither just loads from it nor just stores to it");
 static OTHER_REGION: Reason = Reason::new("used-in-region", "{0} is used by {1}, in another region, and values are followed only between blocks");
 static UNORDERED: Reason = Reason::new("graph-region", "{0} lies in a graph region, where loads and stores have no order");
@@ -60,6 +61,9 @@ fn plan(ir: &Ir, cfg: &Cfg, alloca: Op) -> Result<Slot, Why> {
     let pointer = ir.result(alloca, 0);
     if ir.ty(pointer).element_count() != Some(1) {
         return Err(NOT_SCALAR.of((alloca, ir.ty(pointer))));
+    }
+    if !ir.is_used(pointer) {
+        return Err(UNUSED.of(alloca).seeing(Evidence::Uses(pointer)));
     }
     if ir.parent_op(alloca).is_some_and(|parent| ir.has_trait(parent, Trait::GraphRegions)) {
         return Err(UNORDERED.of(alloca).seeing(Evidence::ParentRegion(pointer)));

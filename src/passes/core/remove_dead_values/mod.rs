@@ -10,7 +10,7 @@ use crate::rewrite::{OptionDef, OptionKind, Options, Pass, Rewriter, apply_patte
 
 pub static PASS: Pass = Pass::new("remove-dead-values", "Removes ops, arguments and results that nothing observable depends on.", run)
     .with_options(&[OptionDef::new("canonicalize", OptionKind::Bool, "true", "Then simplify loops and conditionals, to drop their dead values.")])
-    .differing("Where a dead value is still needed to keep the IR valid, `ub.poison` takes its place; MLIR fails there.");
+    .differing("Where a dead value is still needed to keep the IR valid, `ub.poison` takes its place; MLIR fails there. A function that is referred to other than by calls keeps its signature.");
 
 fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
     let propagation = Propagation::new(rw, root);
