@@ -22,15 +22,6 @@ impl Ir {
         self.walk_through(op, move |outer| self.has_trait(outer, Trait::RecursiveEffects))
     }
 
-    /// MLIR's `getEffectsRecursively`.
-    pub fn effects(&self, op: Op) -> Option<Vec<Effect>> {
-        let mut effects = Vec::new();
-        for source in self.effect_sources(op) {
-            effects.append(&mut self.own_effects(source)?);
-        }
-        Some(effects)
-    }
-
     /// The first op in `op`, itself included, that has an effect or may have one.
     #[inline]
     pub fn first_with_effects(&self, op: Op) -> Option<Op> {

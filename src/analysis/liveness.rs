@@ -85,8 +85,8 @@ impl NeedGraph {
 
     fn add_branch(&mut self, ir: &Ir, op: Op) {
         let mut first_handed_on = ir.operand_count(op);
-        for (index, block) in ir.successors(op).enumerate() {
-            for (operand, &argument) in ir.successor_operands(op, index).unwrap_or(0..0).zip(ir.arguments(block)) {
+        for (block, passed) in ir.successors(op).zip(ir.forwarded_ranges(op).unwrap_or_default()) {
+            for (operand, &argument) in passed.zip(ir.arguments(block)) {
                 first_handed_on = first_handed_on.min(operand);
                 self.hand_on(ir.operand(op, operand), argument);
             }

@@ -2,6 +2,7 @@
 
 use super::obstacles::check_effect_free;
 use crate::analysis::{has_region_flow, runs_regions_at_most_once};
+use crate::ir::limits::MAX_NESTING;
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Region, Why};
 use crate::rewrite::{At, Options, Pass, Rewriter};
 use indexmap::{IndexMap, IndexSet};
@@ -15,15 +16,18 @@ static USED_OUTSIDE: Reason =
     Reason::new("used-outside", "{0} is also used by {1}, which is not in the same region of {2}");
 static MAY_REPEAT: Reason =
     Reason::new("may-repeat", "{0} stays out of {1}, which is not known to run its body at most once");
+static TOO_DEEP: Reason =
+    Reason::new("too-deep", "{0} stays out of {1}, where its regions would nest past the limit of {2} levels");
 
 fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
     let is_holder = |&op: &Op| op != root && (has_region_flow(rw, op) || runs_regions_at_most_once(rw, op));
     let holders: Vec<Op> = rw.walk_post_order(root).filter(is_holder).collect();
-    let mut users = FxHashMap::default();
+    let mut sinker = Sinker::default();
+    rw.walk_post_order(root).for_each(|op| sinker.note_position(rw, op));
     for holder in holders {
         for region in rw.regions(holder).to_vec() {
             if runs_regions_at_most_once(rw, holder) {
-                sink_into(rw, holder, region, &mut users)?;
+                sinker.sink_into(rw, holder, region)?;
             } else if rw.is_recording() {
                 let candidates: IndexSet<Op, FxBuildHasher> =
                     rw.region_ops(region).flat_map(|user| outer_producers(rw, user, region)).collect();
@@ -40,37 +44,64 @@ fn outer_producers(ir: &Ir, user: Op, region: Region) -> impl Iterator<Item = Op
         .filter(move |&op| ir.parent_region(op) != Some(region))
 }
 
-fn sink_into(rw: &mut Rewriter, holder: Op, region: Region, users: &mut FxHashMap<Op, Vec<Op>>) -> PassResult {
-    let Some(entry) = rw.entry_block(region) else { return Ok(()) };
-    // How many of each candidate's users are known to be inside. They never leave, so no user is looked at twice.
-    let mut inside_counts = IndexMap::<Op, usize, FxBuildHasher>::default();
-    let mut stack: Vec<Op> = rw.region_ops(region).collect();
-    while let Some(user) = stack.pop() {
-        for op in outer_producers(rw, user, region).collect::<Vec<_>>() {
-            let all_users = users.entry(op).or_insert_with(|| rw.op_users(op).collect());
-            let inside = inside_counts.entry(op).or_default();
-            *inside +=
-                all_users[*inside..].iter().take_while(|&&user| rw.ancestor_in_region(region, user).is_some()).count();
-            if *inside == all_users.len()
-                && rw.parent_region(op) != Some(region)
-                && op != holder
-                && rw.is_effect_free(op)
-            {
-                rw.step(with_users(rw, op, SUNK.of((op, holder))), |edit| edit.move_op(op, At::Start(entry)))?;
-                stack.push(op);
+/// What is remembered of ops from one region to the next.
+#[derive(Default)]
+struct Sinker {
+    users: FxHashMap<Op, Vec<Op>>,
+    /// How many levels of regions each op holds.
+    heights: FxHashMap<Op, usize>,
+}
+
+impl Sinker {
+    fn sink_into(&mut self, rw: &mut Rewriter, holder: Op, region: Region) -> PassResult {
+        let Some(entry) = rw.entry_block(region) else { return Ok(()) };
+        let room = MAX_NESTING.saturating_sub(rw.ancestors(holder).count() + 2);
+        // How many of each candidate's users are known to be inside. They never leave, so no user is looked at twice.
+        let mut inside_counts = IndexMap::<Op, usize, FxBuildHasher>::default();
+        let mut stack: Vec<Op> = rw.region_ops(region).collect();
+        while let Some(user) = stack.pop() {
+            for op in outer_producers(rw, user, region).collect::<Vec<_>>() {
+                let users = self.users.entry(op).or_insert_with(|| rw.op_users(op).collect());
+                let inside = inside_counts.entry(op).or_default();
+                *inside +=
+                    users[*inside..].iter().take_while(|&&user| rw.ancestor_in_region(region, user).is_some()).count();
+                let is_only_used_inside = *inside == users.len() && op != holder;
+                if is_only_used_inside
+                    && rw.parent_region(op) != Some(region)
+                    && self.height(op) <= room
+                    && rw.is_effect_free(op)
+                {
+                    rw.step(with_users(rw, op, SUNK.of((op, holder))), |edit| edit.move_op(op, At::Start(entry)))?;
+                    self.note_position(rw, op);
+                    stack.push(op);
+                }
             }
         }
-    }
-    if rw.is_recording() {
-        for (op, inside) in inside_counts {
-            if let Err(why) = check_effect_free(rw, op) {
-                rw.refuse(why);
-            } else if let Some(&outsider) = users[&op].get(inside) {
-                rw.refuse(with_users(rw, op, USED_OUTSIDE.of((op, outsider, holder))));
+        if rw.is_recording() {
+            inside_counts.retain(|&op, _| rw.parent_region(op) != Some(region) && op != holder);
+            for (op, inside) in inside_counts {
+                rw.refuse(check_effect_free(rw, op).err().unwrap_or_else(|| match self.users[&op].get(inside) {
+                    Some(&outsider) => with_users(rw, op, USED_OUTSIDE.of((op, outsider, holder))),
+                    None => TOO_DEEP.of((op, holder, MAX_NESTING)),
+                }));
             }
         }
+        Ok(())
     }
-    Ok(())
+
+    fn height(&self, op: Op) -> usize {
+        self.heights.get(&op).copied().unwrap_or(0)
+    }
+
+    /// Raises the heights of the ops around this one to hold it.
+    fn note_position(&mut self, ir: &Ir, op: Op) {
+        for (outer, needed) in ir.ancestors(op).zip(self.height(op) + 1..) {
+            if self.height(outer) >= needed {
+                break;
+            }
+            self.heights.insert(outer, needed);
+        }
+    }
 }
 
 fn with_users(ir: &Ir, op: Op, why: Why) -> Why {

@@ -73,7 +73,7 @@ pub fn apply_patterns_to(rw: &mut Rewriter, ops: &[Op], patterns: &[Pattern]) ->
     let innermost = ops.first().and_then(|&op| rw.parent_region(op));
     let Some(scope) = innermost.and_then(|region| ops.iter().try_fold(region, widen)) else { return Ok(()) };
     let (mut patterns, mut worklist) = (PatternIndex::new(patterns), Worklist::new(scope));
-    ops.iter().for_each(|&op| worklist.push_with_ancestors(rw, op));
+    ops.iter().for_each(|&op| worklist.push(op));
     rw.watching(|rw| {
         Driver { rw, patterns: &mut patterns, config: GreedyConfig::DEFAULT, scope, worklist }.drain_worklist()
     })
@@ -186,6 +186,15 @@ impl Driver<'_, '_, '_> {
                 ir.defining_op(value).into_iter().for_each(|op| worklist.push_with_ancestors(ir, op))
             }
             Change::Erase(op) => worklist.push_producers(ir, op),
+            // A producer that went in the same step can no longer bring back the ops around it.
+            Change::PlaceOp { op, from: Some((block, _)), to: None }
+                if ir
+                    .operands(op)
+                    .filter_map(|operand| ir.defining_op(operand))
+                    .any(|producer| ir.is_erased(producer)) =>
+            {
+                ir.block_op(block).into_iter().for_each(|outer| worklist.push_around(ir, outer))
+            }
             _ => {}
         });
     }

@@ -44,12 +44,23 @@ impl Worklist {
             region = ir.parent_region(outer);
         }
         self.push(op);
-        for outer in ancestors {
-            let state = self.states.entry(outer);
-            if !state.is_queued && state.revisits < MAX_REVISITS {
-                state.revisits += 1;
-                self.push(outer);
-            }
+        ancestors.into_iter().for_each(|outer| self.revisit(outer));
+    }
+
+    /// For a change inside `outer` that leaves no op to push.
+    pub fn push_around(&mut self, ir: &Ir, outer: Op) {
+        if !ir.is_erased(outer) && ir.ancestor_in_region(self.scope, outer).is_some() {
+            let scope = Some(self.scope);
+            let inside = |&op: &Op| ir.parent_op(op).filter(|_| ir.parent_region(op) != scope);
+            std::iter::successors(Some(outer), inside).for_each(|op| self.revisit(op));
+        }
+    }
+
+    fn revisit(&mut self, outer: Op) {
+        let state = self.states.entry(outer);
+        if !state.is_queued && state.revisits < MAX_REVISITS {
+            state.revisits += 1;
+            self.push(outer);
         }
     }
 

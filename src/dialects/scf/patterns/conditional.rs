@@ -3,7 +3,7 @@
 use super::{body, hand_over, holds_only_terminator, rebuild, yielded};
 use crate::dialects::arith;
 use crate::ir::{Attr, Evidence, Ir, Op, Reason, Region, Use, Value};
-use crate::rewrite::{At, Outcome, Rewriter};
+use crate::rewrite::{At, NewOp, Outcome, Rewriter};
 
 static SWAPPED: Reason = Reason::new("branches-swapped", "{0} can swap its regions instead of using the negation {1}");
 static CONDITION_KNOWN: Reason = Reason::new("condition-known", "each region of {0} knows whether {1} holds");
@@ -63,7 +63,10 @@ pub fn select_outer_values(rw: &mut Rewriter, op: Op) -> Outcome {
         };
         let results: Vec<Value> = (0..count).map(choose).collect();
         for exit in yields {
-            edit.set_operands(exit, &kept.iter().map(|&index| edit.operand(exit, index)).collect::<Vec<_>>());
+            edit.replace_with_new(
+                exit,
+                NewOp::like(edit, exit).operands(kept.iter().map(|&index| edit.operand(exit, index))),
+            );
         }
         hand_over(edit, op, new, &results);
     }))
@@ -72,7 +75,12 @@ pub fn select_outer_values(rw: &mut Rewriter, op: Op) -> Outcome {
 pub fn drop_empty_else(rw: &mut Rewriter, op: Op) -> Outcome {
     let (block, _) =
         body(rw, op, 1).filter(|_| rw.result_count(op) == 0 && holds_only_terminator(rw, rw.region(op, 1)))?;
-    Some(rw.step(EMPTY_ELSE.of(op), |edit| edit.erase_block(block)))
+    Some(rw.step(EMPTY_ELSE.of(op), |edit| {
+        edit.erase_block(block);
+        // As in MLIR the op is made anew, which brings it and its condition back to the driver.
+        let new = rebuild(edit, op, edit.operands(op).collect(), Vec::new());
+        hand_over(edit, op, new, &[]);
+    }))
 }
 
 /// A result that is one value either way, or that is the condition or its negation.

@@ -9,9 +9,13 @@ const RETURN: &str = "func.return";
 
 /// With `is_last` the body moves and the function goes; otherwise it is copied. Gives the calls that arrive.
 pub fn splice(edit: &mut Edit, call: Op, callee: Op, is_last: bool) -> Option<Vec<Op>> {
-    let (body, arguments) = (edit.region(callee, 0), edit.operands(call).collect::<Vec<Value>>());
     let is_straight = is_straight(edit, callee);
-    let (head, tail) = if is_straight { (edit.parent_block(call)?, None) } else { split_before(edit, call).map(|(head, tail)| (head, Some(tail)))? };
+    let (head, tail) = if is_straight {
+        (edit.parent_block(call)?, None)
+    } else {
+        split_before(edit, call).map(|(head, tail)| (head, Some(tail)))?
+    };
+    let (body, arguments) = (edit.region(callee, 0), edit.operands(call).collect::<Vec<Value>>());
     let (region, before) = (edit.block_region(head)?, edit.next_block(head));
     if is_last {
         edit.move_blocks(body, region, before);

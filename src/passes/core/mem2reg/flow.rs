@@ -1,6 +1,6 @@
 //! Which store each load sees, and where paths with different stores join.
 //!
-//! A slot costs time only for the blocks in which its content is still to be read.
+//! A slot costs time for its accesses and joins, not for the blocks between them.
 
 use super::is_store;
 use crate::analysis::DominatorTree;
@@ -11,6 +11,8 @@ pub struct Cfg {
     tree: DominatorTree,
     /// Each block comes after its dominators; unreachable ones come last.
     ranks: FxHashMap<Block, usize>,
+    /// By rank, the rank at which the blocks that each reachable one dominates end.
+    subtree_ends: Vec<usize>,
     /// The first blocks after each that it does not strictly dominate.
     frontiers: FxHashMap<Block, Vec<Block>>,
 }
@@ -18,7 +20,12 @@ pub struct Cfg {
 impl Cfg {
     pub fn new(ir: &Ir, region: Region) -> Self {
         let tree = DominatorTree::new(ir, region);
-        let reachable: Vec<Block> = tree.preorder().into_iter().map(|(block, _)| block).collect();
+        let (reachable, depths): (Vec<Block>, Vec<u32>) = tree.preorder().into_iter().unzip();
+        let (mut subtree_ends, mut open) = (vec![depths.len(); depths.len()], Vec::new());
+        for (rank, depth) in depths.into_iter().enumerate() {
+            open.drain(depth as usize..).for_each(|closed: usize| subtree_ends[closed] = rank);
+            open.push(rank);
+        }
         let mut frontiers: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
         for &join in &reachable {
             for predecessor in ir.predecessors(join).filter(|&block| tree.is_reachable(block)) {
@@ -33,12 +40,37 @@ impl Cfg {
             }
         }
         let unreachable = ir.blocks(region).filter(|&block| !tree.is_reachable(block));
-        Self { ranks: reachable.into_iter().chain(unreachable).zip(0..).collect(), tree, frontiers }
+        Self { ranks: reachable.into_iter().chain(unreachable).zip(0..).collect(), tree, subtree_ends, frontiers }
     }
 
     /// A sort key that puts an op after all that dominate it.
     pub fn position(&self, ir: &Ir, op: Op) -> (Option<usize>, u64) {
         (ir.parent_block(op).and_then(|block| self.ranks.get(&block).copied()), ir.order(op))
+    }
+
+    /// The blocks where paths from these blocks meet other paths.
+    fn iterated_frontier(&self, mut sources: Vec<Block>) -> FxHashSet<Block> {
+        let mut meetings = FxHashSet::default();
+        while let Some(source) = sources.pop() {
+            sources.extend(self.frontiers.get(&source).into_iter().flatten().filter(|&&block| meetings.insert(block)));
+        }
+        meetings
+    }
+
+    /// Cuts the ranks into runs that have the same nearest dominator among these blocks.
+    fn spans(&self, contents: &FxHashMap<Block, Content>) -> Vec<(usize, Content)> {
+        let ranked = contents.iter().filter_map(|(block, &content)| Some((*self.ranks.get(block)?, content)));
+        let mut ranked: Vec<(usize, Content)> = ranked.filter(|&(rank, _)| rank < self.subtree_ends.len()).collect();
+        ranked.sort_by_key(|&(rank, _)| rank);
+        let (mut spans, mut open) = (Vec::new(), Vec::<(usize, Content)>::new());
+        for (rank, content) in ranked.into_iter().chain([(self.subtree_ends.len(), Content::Unset)]) {
+            while let Some((end, _)) = open.pop_if(|&mut (end, _)| end <= rank) {
+                spans.push((end, open.last().map_or(Content::Unset, |&(_, outer)| outer)));
+            }
+            spans.push((rank, content));
+            open.extend(self.subtree_ends.get(rank).map(|&end| (end, content)));
+        }
+        spans
     }
 }
 
@@ -54,87 +86,68 @@ pub struct Slot {
     pub alloca: Op,
     /// Its loads and stores, in order of `position`.
     pub accesses: Vec<Op>,
+    /// Each load, with what it reads.
+    pub loads: Vec<(Op, Content)>,
     /// The blocks that need its content as an argument.
     pub joins: Vec<Block>,
-    /// The content at the end of each block that changes it.
-    written: FxHashMap<Block, Content>,
-    /// The content at the start of the blocks for which it has been worked out.
-    entering: FxHashMap<Block, Content>,
+    /// The content at the end of each block that writes or joins it.
+    leaving: FxHashMap<Block, Content>,
+    /// From each of these ranks on, the content at the end of the reachable blocks.
+    spans: Vec<(usize, Content)>,
 }
 
 impl Slot {
     pub fn new(ir: &Ir, cfg: &Cfg, alloca: Op) -> Self {
         let mut accesses: Vec<Op> = ir.op_users(alloca).collect();
         accesses.sort_by_cached_key(|&access| cfg.position(ir, access));
-        let mut written: FxHashMap<Block, Content> = ir.parent_block(alloca).map(|block| (block, Content::Unset)).into_iter().collect();
-        let mut reading = Vec::new();
+        let mut leaving: FxHashMap<Block, Content> =
+            ir.parent_block(alloca).map(|block| (block, Content::Unset)).into_iter().collect();
+        let mut loads = Vec::new();
         for (access, block) in accesses.iter().filter_map(|&access| Some((access, ir.parent_block(access)?))) {
             if is_store(ir, access) {
-                written.insert(block, Content::StoredBy(access));
-            } else if !written.contains_key(&block) {
-                reading.push(block);
+                leaving.insert(block, Content::StoredBy(access));
+            } else {
+                loads.push((access, block, leaving.get(&block).copied()));
             }
         }
-        let joins = find_joins(ir, cfg, &written, reading);
-        let entering = joins.iter().map(|&join| (join, Content::JoinedAt(join))).collect();
-        Self { alloca, accesses, joins, written, entering }
-    }
-
-    /// Each load, with what it reads.
-    pub fn loads(&mut self, ir: &Ir, cfg: &Cfg) -> Vec<(Op, Content)> {
-        let (mut loads, mut last_store) = (Vec::new(), None);
-        for access in self.accesses.clone() {
-            let block = ir.parent_block(access);
-            match last_store.filter(|&store| ir.parent_block(store) == block) {
-                _ if is_store(ir, access) => last_store = Some(access),
-                Some(store) => loads.push((access, Content::StoredBy(store))),
-                None if block == ir.parent_block(self.alloca) => loads.push((access, Content::Unset)),
-                None => loads.extend(block.map(|block| (access, self.content_entering(cfg, block)))),
-            }
+        let meetings = cfg.iterated_frontier(leaving.keys().copied().collect());
+        for &block in &meetings {
+            leaving.entry(block).or_insert(Content::JoinedAt(block));
         }
-        loads
-    }
-
-    pub fn content_leaving(&mut self, cfg: &Cfg, block: Block) -> Content {
-        self.written.get(&block).copied().unwrap_or_else(|| self.content_entering(cfg, block))
-    }
-
-    fn content_entering(&mut self, cfg: &Cfg, mut block: Block) -> Content {
-        let mut passed = Vec::new();
-        let content = loop {
-            if let Some(&content) = self.entering.get(&block) {
-                break content;
-            }
-            passed.push(block);
-            let Some(dominator) = cfg.tree.immediate_dominator(block) else { break Content::Unset };
-            if let Some(&content) = self.written.get(&dominator) {
-                break content;
-            }
-            block = dominator;
+        let mut slot =
+            Self { alloca, accesses, loads: Vec::new(), joins: Vec::new(), spans: cfg.spans(&leaving), leaving };
+        let entering = |block| match cfg.tree.immediate_dominator(block) {
+            _ if meetings.contains(&block) => Content::JoinedAt(block),
+            Some(dominator) => slot.content_leaving(cfg, dominator),
+            None => Content::Unset,
         };
-        self.entering.extend(passed.into_iter().map(|block| (block, content)));
-        content
+        slot.loads =
+            loads.into_iter().map(|(load, block, local)| (load, local.unwrap_or_else(|| entering(block)))).collect();
+        slot.joins = slot.joins_read(ir, cfg);
+        slot
     }
-}
 
-/// The iterated dominance frontier of the writing blocks, as far as the content is read from there on.
-fn find_joins(ir: &Ir, cfg: &Cfg, written: &FxHashMap<Block, Content>, mut reading: Vec<Block>) -> Vec<Block> {
-    if !written.keys().any(|block| cfg.frontiers.contains_key(block)) {
-        return Vec::new();
+    pub fn content_leaving(&self, cfg: &Cfg, block: Block) -> Content {
+        let inherited = || {
+            let rank = cfg.ranks.get(&block)?;
+            Some(self.spans[..self.spans.partition_point(|(start, _)| start <= rank)].last()?.1)
+        };
+        self.leaving.get(&block).copied().or_else(inherited).unwrap_or(Content::Unset)
     }
-    let mut live = FxHashSet::default();
-    while let Some(block) = reading.pop() {
-        if live.insert(block) {
-            reading.extend(ir.predecessors(block).filter(|predecessor| !written.contains_key(predecessor)));
+
+    /// Of the blocks where different contents meet, those from which a load reads, directly or through others.
+    fn joins_read(&self, ir: &Ir, cfg: &Cfg) -> Vec<Block> {
+        let mut read: Vec<Content> = self.loads.iter().map(|&(_, content)| content).collect();
+        let mut joins = FxHashSet::default();
+        while let Some(content) = read.pop() {
+            if let Content::JoinedAt(join) = content
+                && joins.insert(join)
+            {
+                read.extend(ir.predecessors(join).map(|predecessor| self.content_leaving(cfg, predecessor)));
+            }
         }
+        let mut joins: Vec<Block> = joins.into_iter().collect();
+        joins.sort_by_key(|join| cfg.ranks.get(join));
+        joins
     }
-    let (mut sources, mut joins): (Vec<Block>, _) = (written.keys().copied().collect(), Vec::new());
-    while let Some(source) = sources.pop() {
-        for &join in cfg.frontiers.get(&source).into_iter().flatten().filter(|join| live.remove(join)) {
-            joins.push(join);
-            sources.push(join);
-        }
-    }
-    joins.sort_by_key(|join| cfg.ranks.get(join));
-    joins
 }

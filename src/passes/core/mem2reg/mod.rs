@@ -9,15 +9,22 @@ use flow::{Cfg, Slot};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-pub static PASS: Pass = Pass::new("mem2reg", "Replaces one-element stack slots with the values that they would hold.", run)
-    .with_options(&[OptionDef::new("region-simplify", OptionKind::Bool, "true", "Accepted, and changes nothing, as in MLIR.")]);
+pub static PASS: Pass =
+    Pass::new("mem2reg", "Replaces one-element stack slots with the values that they would hold.", run).with_options(
+        &[OptionDef::new("region-simplify", OptionKind::Bool, "true", "Accepted, and changes nothing, as in MLIR.")],
+    );
 
-static NOT_SCALAR: Reason = Reason::new("not-one-element", "{0} is a {1}, and only a slot of exactly one element can become a value");
+static NOT_SCALAR: Reason =
+    Reason::new("not-one-element", "{0} is a {1}, and only a slot of exactly one element can become a value");
 static UNUSED: Reason = Reason::new("never-accessed", "{0} is never loaded or stored, so there is nothing to promote");
-static ESCAPES: Reason = Reason::new("escapes", "{0} is used by {1}, which neither just loads from it nor just stores to it");
-static OTHER_REGION: Reason = Reason::new("used-in-region", "{0} is used by {1}, in another region, and values are followed only between blocks");
-static UNORDERED: Reason = Reason::new("graph-region", "{0} lies in a graph region, where loads and stores have no order");
-static UNKNOWN_BRANCH: Reason = Reason::new("unknown-branch", "{0} would have to be passed to {1} by {2}, which is not a known branch");
+static ESCAPES: Reason =
+    Reason::new("escapes", "{0} is used by {1}, which neither just loads from it nor just stores to it");
+static OTHER_REGION: Reason =
+    Reason::new("used-in-region", "{0} is used by {1}, in another region, and values are followed only between blocks");
+static UNORDERED: Reason =
+    Reason::new("graph-region", "{0} lies in a graph region, where loads and stores have no order");
+static UNKNOWN_BRANCH: Reason =
+    Reason::new("unknown-branch", "{0} would have to be passed to {1} by {2}, which is not a known branch");
 
 const ALLOCA: &str = "memref.alloca";
 
@@ -42,7 +49,7 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
             }
             let stores = slots.iter().flat_map(|slot| &slot.accesses).filter(|&&access| is_store(rw, access));
             freed.extend(stores.filter_map(|&store| rw.defined_by(rw.operand(store, 0), ALLOCA)));
-            promote::promote(rw, cfg, slots)?;
+            promote::promote(rw, cfg, &slots)?;
         }
         for alloca in freed.into_iter().filter(|&op| refusals.contains_key(&op) && !rw.is_erased(op)) {
             rw.parent_region(alloca).into_iter().for_each(|region| regions.entry(region).or_default().push(alloca));
@@ -72,7 +79,9 @@ fn plan(ir: &Ir, cfg: &Cfg, alloca: Op) -> Result<Slot, Why> {
     let slot = Slot::new(ir, cfg, alloca);
     let unknown_branch = |&join: &Block| {
         let mut edges = ir.incoming_edges(join);
-        edges.find(|&(branch, successor)| ir.successor_operands(branch, successor).is_none()).map(|(branch, _)| (join, branch))
+        edges
+            .find(|&(branch, _)| ir.def(branch).and_then(|def| def.successor_operands).is_none())
+            .map(|(branch, _)| (join, branch))
     };
     match slot.joins.iter().find_map(unknown_branch) {
         Some((join, branch)) => Err(UNKNOWN_BRANCH.of((alloca, join, branch))),

@@ -7,9 +7,12 @@ use crate::rewrite::{At, Edit, Rewriter};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-static JOINED: Reason = Reason::new("joined", "what {0} holds at {1} depends on the path taken, so the branches pass it as an argument");
-static ALL_JOINED: Reason =
-    Reason::new("several-joined", "what {0} holds at {1} depends on the path taken, so the branches pass it as an argument; {2} blocks and slots need one");
+static JOINED: Reason =
+    Reason::new("joined", "what {0} holds at {1} depends on the path taken, so the branches pass it as an argument");
+static ALL_JOINED: Reason = Reason::new(
+    "several-joined",
+    "what {0} holds at {1} depends on the path taken, so the branches pass it as an argument; {2} blocks and slots need one",
+);
 static FORWARDED: Reason = Reason::new("load-forwarded", "{0} can only read {1}, which {2} stored");
 static FROM_JOIN: Reason = Reason::new("load-from-argument", "{0} reads what the branches pass to {1}");
 static UNSET: Reason = Reason::new("load-of-nothing", "{0} reads {1} before anything is stored, so it is poison");
@@ -35,18 +38,20 @@ impl StandIns {
     }
 }
 
-pub fn promote(rw: &mut Rewriter, cfg: &Cfg, mut slots: Vec<Slot>) -> PassResult {
+pub fn promote(rw: &mut Rewriter, cfg: &Cfg, slots: &[Slot]) -> PassResult {
     let mut stand_ins = StandIns::default();
     // One step serves all slots, so that no branch is rebuilt once for each.
     let count: usize = slots.iter().map(|slot| slot.joins.len()).sum();
     if let Some((alloca, join)) = slots.iter().find_map(|slot| Some((slot.alloca, *slot.joins.first()?))) {
         let why = if count == 1 { JOINED.of((alloca, join)) } else { ALL_JOINED.of((alloca, join, count)) };
-        rw.step(why.seeing(Evidence::Users(rw.result(alloca, 0))), |edit| pass_to_joins(edit, cfg, &mut slots, &mut stand_ins))?;
+        rw.step(why.seeing(Evidence::Users(rw.result(alloca, 0))), |edit| {
+            pass_to_joins(edit, cfg, slots, &mut stand_ins)
+        })?;
     }
 
     let mut loads = Vec::new();
-    for (number, slot) in slots.iter_mut().enumerate() {
-        loads.extend(slot.loads(rw, cfg).into_iter().map(|(load, content)| (load, (number, slot.alloca), content)));
+    for (number, slot) in slots.iter().enumerate() {
+        loads.extend(slot.loads.iter().map(|&(load, content)| (load, (number, slot.alloca), content)));
     }
     // In this order a stored value is final by the time it is forwarded, so no use moves twice.
     loads.sort_by_cached_key(|&(load, ..)| cfg.position(rw, load));
@@ -59,9 +64,11 @@ pub fn promote(rw: &mut Rewriter, cfg: &Cfg, mut slots: Vec<Slot>) -> PassResult
         };
         rw.step(why.seeing(Evidence::Users(pointer)), |edit| {
             // Only in unreachable code can a load feed the store that it reads.
-            let is_circular = matches!(content, Content::StoredBy(store) if edit.operand(store, 0) == edit.result(load, 0));
+            let is_circular =
+                matches!(content, Content::StoredBy(store) if edit.operand(store, 0) == edit.result(load, 0));
             let is_needed = edit.has_used_results(load);
-            let value = is_needed.then(|| stand_ins.value(edit, slot, if is_circular { Content::Unset } else { content }));
+            let value =
+                is_needed.then(|| stand_ins.value(edit, slot, if is_circular { Content::Unset } else { content }));
             edit.replace_op(load, value.as_slice());
         })?;
     }
@@ -76,7 +83,7 @@ pub fn promote(rw: &mut Rewriter, cfg: &Cfg, mut slots: Vec<Slot>) -> PassResult
     Ok(())
 }
 
-fn pass_to_joins(edit: &mut Edit, cfg: &Cfg, slots: &mut [Slot], stand_ins: &mut StandIns) {
+fn pass_to_joins(edit: &mut Edit, cfg: &Cfg, slots: &[Slot], stand_ins: &mut StandIns) {
     let mut joins = IndexMap::<Block, Vec<usize>, FxBuildHasher>::default();
     for (number, slot) in slots.iter().enumerate() {
         let ty = edit.ty(edit.result(slot.alloca, 0)).element_or_self();
@@ -97,6 +104,8 @@ fn pass_to_joins(edit: &mut Edit, cfg: &Cfg, slots: &mut [Slot], stand_ins: &mut
         }
     }
     for (branch, mut added) in branches {
-        edit.edit_successor_operands(branch, |successor, passed| passed.extend(added.remove(&successor).into_iter().flatten()));
+        edit.edit_successor_operands(branch, |successor, passed| {
+            passed.extend(added.remove(&successor).into_iter().flatten())
+        });
     }
 }

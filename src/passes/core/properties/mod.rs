@@ -25,7 +25,8 @@ fn for_each_program(seeds: u64, check: impl Fn(u64, Ir) + std::panic::RefUnwindS
 
 fn run(ir: &mut Ir, journal: &mut Journal, pipeline: &str) {
     for stage in parse_pipeline(pipeline, &PASSES).unwrap() {
-        run_stage(ir, journal, &stage).unwrap_or_else(|error| panic!("{} in {pipeline}: {}", stage.text, error.message));
+        run_stage(ir, journal, &stage)
+            .unwrap_or_else(|error| panic!("{} in {pipeline}: {}", stage.text, error.message));
     }
 }
 
@@ -95,8 +96,40 @@ fn every_step_leaves_valid_ir() {
         let (mut journal, pipeline) = (Journal::recording(), random_pipeline(seed));
         run(&mut ir, &mut journal, &pipeline);
         for event in journal.events.iter().rev().filter(|event| !event.changes.is_empty()) {
-            verify(&ir).unwrap_or_else(|error| panic!("after '{}' in {pipeline}: {}", event.why.reason.id, error.message));
+            verify(&ir)
+                .unwrap_or_else(|error| panic!("after '{}' in {pipeline}: {}", event.why.reason.id, error.message));
             journal.seek(&mut ir, event.changes.end, event.changes.start);
         }
     });
+}
+
+#[test]
+fn long_blocks_keep_their_meaning_when_cut_near_the_start() {
+    let callee = "func.func private @pick(%c: i1, %a: i32, %b: i32) -> i32 {\ncf.cond_br %c, ^a, ^b\n^a: return %a : i32\n^b: return %b : i32 }";
+    let link = |n: usize| {
+        let sum = format!(
+            "%s{n} = scf.if %c -> i32 {{ %s = arith.addi %v{n}, %a : i32\nscf.yield %s : i32 }} else {{ scf.yield %a : i32 }}"
+        );
+        format!("{sum}\n%v{} = func.call @pick(%c, %s{n}, %v0) : (i1, i32, i32) -> i32\n", n + 1)
+    };
+    let chain: String = (0..60).map(link).collect();
+    let text = format!("{callee}\nfunc.func @main(%c: i1, %v0: i32, %a: i32) -> i32 {{\n{chain}return %v60 : i32 }}");
+    for pipeline in ["inline{default-pipeline=}", "convert-scf-to-cf"] {
+        let mut ir = read(text.clone()).unwrap();
+        let before = behaviour(&ir);
+        run(&mut ir, &mut Journal::default(), pipeline);
+        assert_eq!(behaviour(&ir), before);
+    }
+}
+
+#[test]
+fn sinking_stops_at_the_nesting_limit() {
+    let link = |n: usize| {
+        format!("%v{} = scf.if %c -> i32 {{ scf.yield %v{n} : i32 }} else {{ scf.yield %v0 : i32 }}\n", n + 1)
+    };
+    let chain: String = (0..250).map(link).collect();
+    let mut ir = read(format!("func.func @main(%c: i1, %v0: i32) -> i32 {{\n{chain}return %v250 : i32 }}")).unwrap();
+    let mut journal = Journal::recording();
+    run(&mut ir, &mut journal, "control-flow-sink");
+    assert_eq!(journal.events.iter().filter(|event| event.why.reason.id == "too-deep").count(), 1);
 }

@@ -6,13 +6,19 @@ use crate::ir::{Block, Evidence, Ir, Op, Reason, Trait, Value, Why};
 use crate::passes::core::obstacles::check_effect_free;
 use crate::rewrite::Rewriter;
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::ops::Range;
 
 static KEPT: Reason = Reason::new("needed-by-op", "{0} is needed by {1}, which {2}");
 static FEEDS: Reason = Reason::new("feeds-live-value", "{0} goes into {1}, which is live");
 static PUBLIC: Reason = Reason::new("public-signature", "{0} is public, so its arguments and results stay");
-static NOT_ONLY_CALLED: Reason = Reason::new("not-only-called", "{0} is referred to by {1}, which is no plain call, so its signature stays");
-static PASSED_LIVE: Reason = Reason::new("passed-live-value", "{0} is dead, but {1} passes it {2}, which is live for another reason");
+static NOT_ONLY_CALLED: Reason =
+    Reason::new("not-only-called", "{0} is referred to by {1}, which is no plain call, so its signature stays");
+static PASSED_LIVE: Reason =
+    Reason::new("passed-live-value", "{0} is dead, but {1} passes it {2}, which is live for another reason");
+
+/// The operands that each known branch passes to each of its successors.
+type Ranges = FxHashMap<Op, Vec<Range<usize>>>;
 
 #[derive(Default)]
 pub struct Plan {
@@ -62,12 +68,19 @@ impl Planner<'_> {
             is_idle().then_some(Removal::Op { op, can_run, dead_operand: None })
         } else if let Some(first) = (ir.successor_count(op) > 0).then(|| ir.successor_operands(op, 0)).flatten() {
             dead_operand(first.start).map(|_| Removal::Branch(op))
-        } else if ir.has_trait(op, Trait::Terminator) || callee_reference(ir, op).is_some() || ir.is(op, "func.call_indirect") {
+        } else if ir.has_trait(op, Trait::Terminator)
+            || callee_reference(ir, op).is_some()
+            || ir.is(op, "func.call_indirect")
+        {
             None
         } else {
             // An unknown op at the end of a block may be its terminator.
             let dead_operand = dead_operand(usize::MAX).filter(|_| ir.def(op).is_some() || ir.next_op(op).is_some());
-            (dead_operand.is_some() || is_idle()).then_some(Removal::Op { op, can_run, dead_operand: dead_operand.filter(|_| !is_idle()) })
+            (dead_operand.is_some() || is_idle()).then_some(Removal::Op {
+                op,
+                can_run,
+                dead_operand: dead_operand.filter(|_| !is_idle()),
+            })
         };
         if let Some(removal) = removal {
             self.plan.removals.push(removal);
@@ -77,7 +90,8 @@ impl Planner<'_> {
             self.plan_handovers(op);
         }
         if self.is_explaining && !ir.has_trait(op, Trait::Terminator) && !ir.has_trait(op, Trait::Symbol) {
-            let why = ir.results(op).find_map(|result| self.why_live(result)).or_else(|| check_effect_free(ir, op).err());
+            let why =
+                ir.results(op).find_map(|result| self.why_live(result)).or_else(|| check_effect_free(ir, op).err());
             self.plan.refusals.extend(why);
         }
         true
@@ -87,7 +101,9 @@ impl Planner<'_> {
         let ir = self.ir;
         let why = match self.liveness.need(value)? {
             Need::Feeds(live) => FEEDS.of((value, live)),
-            Need::Kept(op) if ir.has_trait(op, Trait::ReturnLike) => KEPT.of((value, op, "hands it to code that cannot be seen")),
+            Need::Kept(op) if ir.has_trait(op, Trait::ReturnLike) => {
+                KEPT.of((value, op, "hands it to code that cannot be seen"))
+            }
             Need::Kept(op) if ir.has_trait(op, Trait::Terminator) => KEPT.of((value, op, "steers control")),
             Need::Kept(op) => KEPT.of((value, op, "may have effects")),
         };
@@ -114,16 +130,31 @@ impl Planner<'_> {
 
     fn plan_blocks(&mut self, op: Op) {
         let ir = self.ir;
-        for block in ir.regions(op).iter().flat_map(|&region| ir.blocks(region).skip(1)) {
-            self.plan_block(block);
+        for &region in ir.regions(op).iter().filter(|&&region| ir.only_block(region).is_none()) {
+            let branches = ir.blocks(region).filter_map(|block| ir.last_op(block));
+            let ranges: Ranges = branches.filter_map(|branch| Some((branch, ir.forwarded_ranges(branch)?))).collect();
+            // The targets of switches go in one step, or a switch would be rebuilt once for each case.
+            let mut switched = Vec::new();
+            for block in ir.blocks(region) {
+                match self.dead_arguments(block, &ranges) {
+                    Some(marks) if ir.incoming_edges(block).any(|(branch, _)| ir.successor_count(branch) > 2) => {
+                        switched.push((block, marks))
+                    }
+                    Some(marks) => self.plan.removals.push(Removal::BlockArguments(vec![(block, marks)])),
+                    None => {}
+                }
+            }
+            self.plan.removals.extend((!switched.is_empty()).then_some(Removal::BlockArguments(switched)));
         }
     }
 
     /// As in MLIR, a dead argument stays if all that is passed to it is live.
-    fn plan_block(&mut self, block: Block) {
+    fn dead_arguments(&mut self, block: Block, ranges: &Ranges) -> Option<Vec<bool>> {
         let ir = self.ir;
-        let edges = ir.incoming_edges(block).map(|(branch, successor)| Some((branch, ir.successor_operands(branch, successor)?.start)));
-        let Some(edges) = edges.collect::<Option<Vec<_>>>().filter(|edges| !edges.is_empty()) else { return };
+        let edges = ir
+            .incoming_edges(block)
+            .map(|(branch, successor)| Some((branch, ranges.get(&branch)?.get(successor)?.start)));
+        let edges = edges.collect::<Option<Vec<_>>>().filter(|edges| !edges.is_empty())?;
         let mut is_erased = Vec::new();
         for (index, &argument) in ir.arguments(block).iter().enumerate() {
             let passed = |&(branch, first): &(Op, usize)| ir.operand(branch, first + index);
@@ -133,16 +164,18 @@ impl Planner<'_> {
                 self.plan.refusals.push(PASSED_LIVE.of((argument, edges[0].0, passed(&edges[0]))));
             }
         }
-        if is_erased.contains(&true) {
-            self.plan.removals.push(Removal::BlockArguments(block, is_erased));
-        }
+        is_erased.contains(&true).then_some(is_erased)
     }
 
     fn plan_function(&mut self, function: Op) {
         let ir = self.ir;
         let (Some(body), Some((_, results))) = (ir.body(function), ir.signature(function)) else { return };
         let calls = self.uses.users(function);
-        let is_plain_call = |op: Op| ir.is(op, "func.call") && ir.def(op).is_some() && ir.attr(op, "callee").and_then(|name| name.as_symbol()) == ir.symbol_name(function);
+        let is_plain_call = |op: Op| {
+            ir.is(op, "func.call")
+                && ir.def(op).is_some()
+                && ir.attr(op, "callee").and_then(|name| name.as_symbol()) == ir.symbol_name(function)
+        };
         if ir.visibility(function) == "public" {
             return self.plan.refusals.push(PUBLIC.of(function));
         }
@@ -150,7 +183,8 @@ impl Planner<'_> {
             return self.plan.refusals.push(NOT_ONLY_CALLED.of((function, user)));
         }
         let arguments: Vec<bool> = ir.arguments(body).iter().map(|&argument| self.is_dead(argument)).collect();
-        let results: Vec<bool> = (0..results.len()).map(|index| calls.iter().all(|&call| self.is_dead(ir.result(call, index)))).collect();
+        let results: Vec<bool> =
+            (0..results.len()).map(|index| calls.iter().all(|&call| self.is_dead(ir.result(call, index)))).collect();
         if self.is_explaining {
             let reasons: Vec<Why> = ir.arguments(body).iter().filter_map(|&argument| self.why_live(argument)).collect();
             self.plan.refusals.extend(reasons);

@@ -3,13 +3,16 @@
 use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Value, Why};
 use crate::passes::core::branches::poison;
 use crate::rewrite::{At, Edit, NewOp, Rewriter};
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-static HANDED_TO_DEAD: Reason = Reason::new("handed-to-dead-value", "{0} hands {1} only to dead values, so it hands on poison instead");
+static HANDED_TO_DEAD: Reason =
+    Reason::new("handed-to-dead-value", "{0} hands {1} only to dead values, so it hands on poison instead");
 static DEAD_OP: Reason = Reason::new("dead-op", "{0} has no effects, and nothing live needs it");
 static DEAD_READ: Reason = Reason::new("dead-operand", "nothing live needs {0}, and {1}, which it uses, is dead");
 static NEVER_RUNS: Reason = Reason::new("never-runs", "{0} can never run");
-static BLOCK_ARGUMENT: Reason = Reason::new("dead-block-argument", "nothing live needs {0}, so the branches to {1} stop passing it");
+static BLOCK_ARGUMENT: Reason =
+    Reason::new("dead-block-argument", "nothing live needs {0}, so the branches to {1} stop passing it");
 static ARGUMENT: Reason = Reason::new("dead-argument", "nothing live in {0} needs {1}, so its calls stop passing it");
 static RESULT: Reason = Reason::new("dead-result", "no caller of {0} needs its result {1}");
 static SPARE_POISON: Reason = Reason::new("spare-poison", "{0} stood in for a dead value whose users have now gone");
@@ -21,10 +24,14 @@ pub struct Handover {
 }
 
 pub enum Removal {
-    Op { op: Op, can_run: bool, dead_operand: Option<Value> },
+    Op {
+        op: Op,
+        can_run: bool,
+        dead_operand: Option<Value>,
+    },
     /// A branch that never runs, and whose condition goes.
     Branch(Op),
-    BlockArguments(Block, Vec<bool>),
+    BlockArguments(Vec<(Block, Vec<bool>)>),
     /// A function, what goes, and its calls.
     Arguments(Op, Vec<bool>, Vec<Op>),
     Results(Op, Vec<bool>, Vec<Op>),
@@ -37,10 +44,14 @@ fn marked(values: impl IntoIterator<Item = Value>, marks: &[bool]) -> impl Itera
 impl Removal {
     /// The values that cease to exist.
     fn values(&self, ir: &Ir) -> Vec<Value> {
-        let arguments = |block: Option<Block>, marks| block.into_iter().flat_map(move |block| marked(ir.arguments(block).iter().copied(), marks));
+        let arguments = |block: Option<Block>, marks| {
+            block.into_iter().flat_map(move |block| marked(ir.arguments(block).iter().copied(), marks))
+        };
         match self {
             Self::Op { op, .. } | Self::Branch(op) => ir.results(*op).collect(),
-            Self::BlockArguments(block, marks) => arguments(Some(*block), marks).collect(),
+            Self::BlockArguments(blocks) => {
+                blocks.iter().flat_map(|(block, marks)| arguments(Some(*block), marks)).collect()
+            }
             Self::Arguments(function, marks, _) => arguments(ir.body(*function), marks).collect(),
             Self::Results(_, marks, calls) => calls.iter().flat_map(|&call| marked(ir.results(call), marks)).collect(),
         }
@@ -50,11 +61,7 @@ impl Removal {
     fn released(&self, ir: &Ir, renewed: &FxHashMap<Op, Op>) -> Vec<Value> {
         let users: Vec<Op> = match self {
             Self::Op { op, .. } | Self::Branch(op) => ir.walk(*op).collect(),
-            Self::BlockArguments(block, _) => {
-                let edges = ir.incoming_edges(*block);
-                let passed = |(branch, successor)| ir.successor_operands(branch, successor).into_iter().flatten().map(move |index| ir.operand(branch, index));
-                return edges.flat_map(passed).collect();
-            }
+            Self::BlockArguments(blocks) => branches_to(ir, blocks).into_iter().collect(),
             Self::Arguments(_, _, calls) => calls.iter().map(|call| *renewed.get(call).unwrap_or(call)).collect(),
             Self::Results(function, ..) => ir.children(*function).filter(|&op| ir.is(op, "func.return")).collect(),
         };
@@ -66,9 +73,11 @@ impl Removal {
             Self::Op { op, can_run: false, .. } | Self::Branch(op) => NEVER_RUNS.of(op),
             Self::Op { op, dead_operand: Some(operand), .. } => DEAD_READ.of((op, operand)),
             Self::Op { op, .. } => DEAD_OP.of(op),
-            Self::BlockArguments(block, _) => BLOCK_ARGUMENT.of((values[0], block)),
+            Self::BlockArguments(ref blocks) => BLOCK_ARGUMENT.of((values[0], blocks[0].0)),
             Self::Arguments(function, ..) => ARGUMENT.of((function, values[0])),
-            Self::Results(function, ref marks, _) => RESULT.of((function, marks.iter().take_while(|&&is_marked| !is_marked).count())),
+            Self::Results(function, ref marks, _) => {
+                RESULT.of((function, marks.iter().take_while(|&&is_marked| !is_marked).count()))
+            }
         };
         values.iter().copied().map(Evidence::Uses).fold(why, Why::seeing)
     }
@@ -78,7 +87,7 @@ impl Removal {
         match self {
             Self::Op { op, .. } => edit.erase(*op),
             Self::Branch(branch) => drop(edit.replace_with_new(*branch, NewOp::new("ub.unreachable"))),
-            Self::BlockArguments(block, marks) => edit.erase_forwarded_arguments(*block, marks),
+            Self::BlockArguments(blocks) => erase_block_arguments(edit, blocks),
             Self::Arguments(function, marks, calls) => {
                 edit.erase_function_arguments(*function, marks);
                 calls.iter().for_each(|call| edit.erase_operands(*renewed.get(call).unwrap_or(call), marks));
@@ -93,6 +102,22 @@ impl Removal {
             }
         }
     }
+}
+
+fn branches_to(ir: &Ir, blocks: &[(Block, Vec<bool>)]) -> IndexSet<Op, FxBuildHasher> {
+    blocks.iter().flat_map(|&(block, _)| ir.incoming_edges(block)).map(|(branch, _)| branch).collect()
+}
+
+fn erase_block_arguments(edit: &mut Edit, blocks: &[(Block, Vec<bool>)]) {
+    let marks: FxHashMap<Block, &[bool]> = blocks.iter().map(|(block, marks)| (*block, &marks[..])).collect();
+    for branch in branches_to(edit, blocks) {
+        let successors: Vec<Block> = edit.successors(branch).collect();
+        edit.edit_successor_operands(branch, |successor, passed| {
+            let mut marks = marks.get(&successors[successor]).copied().unwrap_or_default().iter();
+            passed.retain(|_| marks.next() != Some(&true));
+        });
+    }
+    blocks.iter().for_each(|(block, marks)| edit.erase_arguments(*block, |index| marks[index]));
 }
 
 pub fn carry_out(rw: &mut Rewriter, handovers: Vec<Handover>, removals: Vec<Removal>) -> PassResult {
@@ -151,7 +176,8 @@ impl Schedule {
         let (mut waiters, mut used_counts) = (FxHashMap::default(), Vec::new());
         for (number, removal) in removals.iter().enumerate() {
             let before = waiters.len();
-            waiters.extend(removal.values(ir).into_iter().filter(|&value| ir.is_used(value)).map(|value| (value, number)));
+            waiters
+                .extend(removal.values(ir).into_iter().filter(|&value| ir.is_used(value)).map(|value| (value, number)));
             used_counts.push(waiters.len() - before);
         }
         let mut forced: Vec<usize> = (0..removals.len()).rev().collect();

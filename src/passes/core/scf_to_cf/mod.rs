@@ -5,26 +5,41 @@ mod loops;
 mod parallel;
 
 use super::branches::split_before;
+use crate::ir::limits::MAX_NESTING;
 use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Region, Trait, Value, Why};
 use crate::rewrite::{Edit, OptionDef, OptionKind, Options, Pass, Rewriter};
 
-pub static PASS: Pass = Pass::new("convert-scf-to-cf", "Replaces structured loops and conditionals with blocks and branches.", run)
-    .with_options(&[OptionDef::new("allow-pattern-rollback", OptionKind::Bool, "true", "Accepted, and changes nothing.")])
-    .differing(
-        "An `scf.index_switch` whose cases do not fit 32 bits switches on 64, where MLIR cuts them short. \
+pub static PASS: Pass =
+    Pass::new("convert-scf-to-cf", "Replaces structured loops and conditionals with blocks and branches.", run)
+        .with_options(&[OptionDef::new(
+            "allow-pattern-rollback",
+            OptionKind::Bool,
+            "true",
+            "Accepted, and changes nothing.",
+        )])
+        .differing(
+            "An `scf.index_switch` whose cases do not fit 32 bits switches on 64, where MLIR cuts them short. \
          An op whose parent must stay one block is left alone, where MLIR ends with invalid IR.",
-    );
+        );
 
-static FOR: Reason = Reason::new("for-lowered", "{0} becomes a block that tests the counter, and a body that steps it and jumps back");
+static FOR: Reason =
+    Reason::new("for-lowered", "{0} becomes a block that tests the counter, and a body that steps it and jumps back");
 static IF: Reason = Reason::new("if-lowered", "{0} becomes a branch on {1} to arms that meet again");
-static NEGATED_IF: Reason = Reason::new("negated-if-lowered", "{0} tests a negation, so it becomes a branch on {1} with its arms swapped");
-static WHILE: Reason = Reason::new("while-lowered", "{0} becomes a block that tests its condition, and a body that jumps back");
-static DO_WHILE: Reason = Reason::new("do-while-lowered", "the second region of {0} only hands its values back, so the first branches to itself");
+static NEGATED_IF: Reason =
+    Reason::new("negated-if-lowered", "{0} tests a negation, so it becomes a branch on {1} with its arms swapped");
+static WHILE: Reason =
+    Reason::new("while-lowered", "{0} becomes a block that tests its condition, and a body that jumps back");
+static DO_WHILE: Reason = Reason::new(
+    "do-while-lowered",
+    "the second region of {0} only hands its values back, so the first branches to itself",
+);
 static SWITCH: Reason = Reason::new("switch-lowered", "{0} becomes a switch on {1} to arms that meet again");
 static REGION: Reason = Reason::new("region-lowered", "the blocks of {0} join those around it");
 static PARALLEL: Reason = Reason::new("parallel-lowered", "{0} becomes a nest of sequential loops");
-static ONE_BLOCK: Reason = Reason::new("one-block-parent", "{0} lies in {1}, which may not be able to hold several blocks");
-static UNREAD: Reason = Reason::new("unknown-syntax", "{0} is not written as opscope knows it, so its parts are unknown");
+static ONE_BLOCK: Reason =
+    Reason::new("one-block-parent", "{0} lies in {1}, which may not be able to hold several blocks");
+static UNREAD: Reason =
+    Reason::new("unknown-syntax", "{0} is not written as opscope knows it, so its parts are unknown");
 
 /// The two halves of the block in which the op stood.
 #[derive(Clone, Copy)]
@@ -48,7 +63,8 @@ type Lowering = fn(&mut Edit, Op, Gap) -> Option<Vec<Value>>;
 
 fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
     // Outer ops go first, as an inner one's blocks need a parent that can hold them.
-    let is_structured = |&op: &Op| rw.dialect(op) == "scf" && !rw.regions(op).is_empty() && !rw.has_trait(op, Trait::Terminator);
+    let is_structured =
+        |&op: &Op| rw.dialect(op) == "scf" && !rw.regions(op).is_empty() && !rw.has_trait(op, Trait::Terminator);
     let mut pending: Vec<Op> = rw.walk(root).skip(1).filter(is_structured).collect();
     pending.reverse();
     while let Some(op) = pending.pop() {
@@ -63,10 +79,16 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
             })?;
             rw.require(op, is_lowered.is_some(), "has an empty region, so the pass failed to legalize the operation")?;
         } else if rw.operand_group(op, "outputs").is_empty() {
+            let dimensions = rw.body(op).map_or(0, |body| rw.arguments(body).len());
+            let message = format_args!("would become loops that nest past the limit of {MAX_NESTING} levels");
+            rw.require(op, rw.ancestors(op).count() + dimensions < MAX_NESTING, message)?;
             let nest = rw.step(PARALLEL.of(op), |edit| parallel::lower(edit, op))?;
             pending.extend(nest.into_iter().flatten().rev());
         } else {
-            return Err(rw.error(op, "failed to legalize operation 'scf.forall': only one without shared outputs can be lowered"));
+            return Err(rw.error(
+                op,
+                "failed to legalize operation 'scf.forall': only one without shared outputs can be lowered",
+            ));
         }
     }
     Ok(())
@@ -78,8 +100,12 @@ fn check_lowerable(ir: &Ir, op: Op) -> Result<(), Why> {
     }
     let (Some(parent), Some(region)) = (ir.parent_op(op), ir.parent_region(op)) else { return Ok(()) };
     // Of the ops in unknown syntax, only functions are taken to allow branches.
-    let is_doubtful = ir.kept_text(parent).is_some() && ir.only_block(region).is_some() && !ir.name(parent).ends_with("func");
-    if is_doubtful || ir.has_trait(parent, Trait::SingleBlock) || (ir.dialect(parent) == "scf" && !ir.is(parent, "scf.execute_region")) {
+    let is_doubtful =
+        ir.kept_text(parent).is_some() && ir.only_block(region).is_some() && !ir.name(parent).ends_with("func");
+    if is_doubtful
+        || ir.has_trait(parent, Trait::SingleBlock)
+        || (ir.dialect(parent) == "scf" && !ir.is(parent, "scf.execute_region"))
+    {
         return Err(ONE_BLOCK.of((op, parent)).seeing(Evidence::ParentRegionOfOp(op)));
     }
     Ok(())
@@ -92,7 +118,9 @@ fn lowering(ir: &Ir, op: Op) -> Option<(Why, Lowering)> {
         "scf.while" if loops::is_do_while(ir, op) => (DO_WHILE.of(op), loops::lower_while),
         "scf.while" => (WHILE.of(op), loops::lower_while),
         "scf.if" => match conditionals::plain_condition(ir, op) {
-            (condition, true) => (NEGATED_IF.of((op, condition)).seeing(Evidence::DefiningOp(ir.operand(op, 0))), conditionals::lower_if),
+            (condition, true) => {
+                (NEGATED_IF.of((op, condition)).seeing(Evidence::DefiningOp(ir.operand(op, 0))), conditionals::lower_if)
+            }
             (condition, false) => (IF.of((op, condition)), conditionals::lower_if),
         },
         "scf.index_switch" => (SWITCH.of((op, ir.operand(op, 0))), conditionals::lower_switch),
