@@ -14,6 +14,8 @@ static FEEDS: Reason = Reason::new("feeds-live-value", "{0} goes into {1}, which
 static PUBLIC: Reason = Reason::new("public-signature", "{0} is public, so its arguments and results stay");
 static NOT_ONLY_CALLED: Reason =
     Reason::new("not-only-called", "{0} is referred to by {1}, which is no plain call, so its signature stays");
+static UNKNOWN_EXIT: Reason =
+    Reason::new("unknown-exit", "{0} ends in {1}, which is not a known return, so its signature stays");
 static PASSED_LIVE: Reason =
     Reason::new("passed-live-value", "{0} is dead, but {1} passes it {2}, which is live for another reason");
 
@@ -71,6 +73,7 @@ impl Planner<'_> {
         } else if ir.has_trait(op, Trait::Terminator)
             || callee_reference(ir, op).is_some()
             || ir.is(op, "func.call_indirect")
+            || ir.kept_text(op).is_some()
         {
             None
         } else {
@@ -181,6 +184,12 @@ impl Planner<'_> {
         }
         if let Some(&user) = calls.iter().find(|&&user| !is_plain_call(user)) {
             return self.plan.refusals.push(NOT_ONLY_CALLED.of((function, user)));
+        }
+        let mut exits = ir.blocks(ir.region(function, 0)).filter_map(|block| ir.last_op(block));
+        if let Some(exit) =
+            exits.find(|&exit| ir.def(exit).is_none() && ir.successor_count(exit) == 0 && !results.is_empty())
+        {
+            return self.plan.refusals.push(UNKNOWN_EXIT.of((function, exit)));
         }
         let arguments: Vec<bool> = ir.arguments(body).iter().map(|&argument| self.is_dead(argument)).collect();
         let results: Vec<bool> =
