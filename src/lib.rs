@@ -10,6 +10,7 @@ mod dumps;
 mod input;
 mod ir;
 mod layout;
+mod lesson;
 mod passes;
 mod query;
 mod rewrite;

@@ -13,6 +13,7 @@ mod output;
 mod passes;
 mod query;
 mod steps;
+mod workspace;
 
 use clap::{Parser, Subcommand};
 use failure::{Failure, report};
@@ -49,6 +50,8 @@ enum Command {
     Steps(steps::Arguments),
     Link(link::Arguments),
     Completions(completions::Arguments),
+    #[command(hide = true)]
+    InternalWorkspace,
 }
 
 fn run() -> Result<(), Failure> {
@@ -65,6 +68,7 @@ fn run() -> Result<(), Failure> {
         Command::Diff(arguments) => diff::run(arguments),
         Command::Steps(arguments) => steps::run(arguments),
         Command::Link(arguments) => link::run(arguments),
+        Command::InternalWorkspace => workspace::run(),
         Command::Completions(arguments) => completions::run(arguments),
     }
 }

@@ -15,6 +15,11 @@ pub fn clean(mut text: String) -> String {
     text
 }
 
+/// Whether the text is a lesson, whose Markdown must stay.
+pub fn is_lesson(text: &str) -> bool {
+    memmem::find_iter(text.as_bytes(), "```opscope\n").any(|at| at == 0 || text[..at].ends_with('\n'))
+}
+
 /// Rebuilds the text from what `edit` writes for each line.
 fn map_lines(text: &str, mut edit: impl FnMut(&str, &mut String)) -> String {
     let mut out = String::with_capacity(text.len() + 1);
@@ -114,6 +119,9 @@ fn fence_language(line: &str) -> Option<&str> {
 
 /// Keeps the code of a Markdown text. Its prose becomes comments, and its blocks become chunks.
 fn without_markdown(text: &str) -> Option<String> {
+    if is_lesson(text) {
+        return None;
+    }
     let holds = |needle: &str| memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
     if !holds("```") && !holds("~~~") {
         return None;

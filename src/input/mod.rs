@@ -6,5 +6,6 @@ mod decode;
 mod lines;
 
 pub use chunks::chunks;
+pub use clean::is_lesson;
 pub use decode::{InputError, decode, expand};
 pub use lines::{Lines, render, shortened};

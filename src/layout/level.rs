@@ -33,12 +33,18 @@ pub struct Level {
 }
 
 impl Level {
-    /// Each link goes from an earlier member to a later one.
-    pub fn new(members: &[(Point, Option<Place>)], links: &mut [(usize, usize)]) -> Self {
-        let slot = |&(size, last): &(Point, Option<Place>)| Slot { size, place: last.unwrap_or_default(), is_held: last.is_some(), ..Slot::default() };
-        let mut level = Self { slots: members.iter().map(slot).collect(), lanes: vec![0..0; members.len()], ..Self::default() };
+    /// Each link goes from an earlier member to a later one. The first members are ports, where edges come in at the top.
+    pub fn new(members: &[(Point, Option<Place>)], ports: usize, links: &mut [(usize, usize)]) -> Self {
+        let slot = |&(size, last): &(Point, Option<Place>)| Slot {
+            size,
+            place: last.unwrap_or_default(),
+            is_held: last.is_some(),
+            ..Slot::default()
+        };
+        let mut level =
+            Self { slots: members.iter().map(slot).collect(), lanes: vec![0..0; members.len()], ..Self::default() };
         links.sort_unstable();
-        level.assign_layers(links);
+        level.assign_layers(links, ports);
         links.chunk_by(|a, b| a.0 == b.0).for_each(|outgoing| level.connect(outgoing));
 
         let mut rows = vec![Vec::new(); level.slots.iter().map(|slot| slot.place.layer + 1).max().unwrap_or(0)];
@@ -46,22 +52,22 @@ impl Level {
         let held: Vec<f32> = level.slots.iter().map(|slot| slot.place.centre).collect();
         for sweep in 0..SWEEPS {
             let (is_downward, count) = (sweep % 2 == 0, rows.len());
-            (0..count).for_each(|row| level.arrange(&rows[if is_downward { row } else { count - 1 - row }], is_downward, &held));
+            (0..count).for_each(|row| {
+                level.arrange(&rows[if is_downward { row } else { count - 1 - row }], is_downward, &held)
+            });
         }
         level.measure(&rows);
         level
     }
 
-    fn assign_layers(&mut self, links: &[(usize, usize)]) {
-        let mut has_input = vec![false; self.slots.len()];
+    /// Each member goes as low as its users allow, so that the work on a layer's weights sits beside that layer.
+    fn assign_layers(&mut self, links: &[(usize, usize)], ports: usize) {
         for &(from, to) in links {
             self.slots[to].place.layer = self.slots[to].place.layer.max(self.slots[from].place.layer + 1);
-            has_input[to] = true;
         }
-        // Constants and arguments sink to just above their first user.
-        for outgoing in links.chunk_by(|a, b| a.0 == b.0) {
+        for outgoing in links.chunk_by(|a, b| a.0 == b.0).rev() {
             let (source, first_use) = (outgoing[0].0, outgoing.iter().map(|&(_, to)| self.slots[to].place.layer).min());
-            if !has_input[source] && !self.slots[source].is_held {
+            if source >= ports && !self.slots[source].is_held {
                 self.slots[source].place.layer = first_use.map_or(0, |layer| layer - 1);
             }
         }
@@ -71,12 +77,17 @@ impl Level {
         let source = outgoing[0].0;
         let first_layer = self.slots[source].place.layer + 1;
         let spans: Vec<usize> = outgoing.iter().map(|&(_, to)| self.slots[to].place.layer - first_layer).collect();
-        let (start, length) = (self.slots.len(), spans.iter().copied().filter(|&span| span <= LONGEST_LANE).max().unwrap_or(0));
+        let (start, length) =
+            (self.slots.len(), spans.iter().copied().filter(|&span| span <= LONGEST_LANE).max().unwrap_or(0));
         self.lanes[source] = start..start + length;
-        self.slots.extend((0..length).map(|step| Slot { place: Place { layer: first_layer + step, centre: 0.0 }, ..Slot::default() }));
+        self.slots.extend(
+            (0..length).map(|step| Slot { place: Place { layer: first_layer + step, centre: 0.0 }, ..Slot::default() }),
+        );
         let slot_above = |span: usize| span.checked_sub(1).map_or(source, |step| start + step);
         let along = (0..length).map(|step| (step, start + step));
-        for (span, to) in along.chain(spans.into_iter().zip(outgoing.iter().map(|link| link.1))).filter(|&(span, _)| span <= length) {
+        for (span, to) in
+            along.chain(spans.into_iter().zip(outgoing.iter().map(|link| link.1))).filter(|&(span, _)| span <= length)
+        {
             self.slots[slot_above(span)].below.push(to);
             self.slots[to].above.push(slot_above(span));
         }
@@ -86,20 +97,28 @@ impl Level {
     fn arrange(&mut self, row: &[usize], is_downward: bool, held: &[f32]) {
         let wish = |index: usize| {
             let slot = &self.slots[index];
-            let neighbours = if (is_downward && !slot.above.is_empty()) || slot.below.is_empty() { &slot.above } else { &slot.below };
+            let neighbours = if (is_downward && !slot.above.is_empty()) || slot.below.is_empty() {
+                &slot.above
+            } else {
+                &slot.below
+            };
             match neighbours.len() {
                 _ if slot.is_held => (held[index], HELD_WEIGHT),
                 0 => (slot.place.centre, 0.1),
-                count => (neighbours.iter().map(|&other| self.slots[other].place.centre).sum::<f32>() / count as f32, 1.0),
+                count => {
+                    (neighbours.iter().map(|&other| self.slots[other].place.centre).sum::<f32>() / count as f32, 1.0)
+                }
             }
         };
         let mut wishes: Vec<(usize, (f32, f32))> = row.iter().map(|&index| (index, wish(index))).collect();
         wishes.sort_by(|a, b| a.1.0.total_cmp(&b.1.0));
+        // A lane must not prise apart members that hold their places.
+        let lane_margin = if row.iter().any(|&index| self.slots[index].is_held) { 0.0 } else { MEMBER_GAP / 4.0 };
         // Each pool is a shift of the tightly packed row, its weight, and how many slots it has.
         let (mut pools, mut packed, mut right) = (Vec::<(f32, f32, usize)>::new(), Vec::new(), 0.0);
         for &(index, (centre, weight)) in &wishes {
             let width = self.slots[index].size.0;
-            let margin = if width == 0.0 { MEMBER_GAP / 4.0 } else { MEMBER_GAP / 2.0 };
+            let margin = if width == 0.0 { lane_margin } else { MEMBER_GAP / 2.0 };
             packed.push(right + margin + width / 2.0);
             right += width + 2.0 * margin;
             let mut pool = (centre - packed[packed.len() - 1], weight, 1);
@@ -123,8 +142,13 @@ impl Level {
         }
         for row in rows {
             let height = row.iter().map(|&index| self.slots[index].size.1).fold(0.0, f32::max);
+            let is_ports = self.layers.is_empty() && height == 0.0 && !row.is_empty();
             let top = self.layers.last().map_or(0.0, |(top, height)| top + height + LAYER_GAP);
-            self.layers.push((top, if height == 0.0 { EMPTY_LAYER_HEIGHT } else { height }));
+            self.layers.push(if is_ports {
+                (-LAYER_GAP / 2.0, 0.0)
+            } else {
+                (top, if height == 0.0 { EMPTY_LAYER_HEIGHT } else { height })
+            });
         }
         self.size.1 = self.layers.last().map_or(0.0, |(top, height)| top + height);
     }

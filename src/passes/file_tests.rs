@@ -82,8 +82,8 @@ fn check_all(folder: &str, check: fn(&Path, &str)) {
     assert!(!files.is_empty());
     let only = std::env::var("ONLY").unwrap_or_default();
     let fails = |path: &&PathBuf| {
-        println!("{}", path.display());
-        std::panic::catch_unwind(|| check(path, &std::fs::read_to_string(path).unwrap())).is_err()
+        let outcome = std::panic::catch_unwind(|| check(path, &std::fs::read_to_string(path).unwrap()));
+        outcome.inspect_err(|_| println!("in {}", path.display())).is_err()
     };
     let failed: Vec<_> = files.iter().filter(|path| path.to_string_lossy().contains(&only)).filter(fails).collect();
     assert!(failed.is_empty(), "failed: {failed:#?}");

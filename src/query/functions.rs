@@ -2,7 +2,7 @@
 
 use super::{Arguments, Item, Kind};
 use crate::analysis::{Reach, slice};
-use crate::ir::{Ir, Op, Type, Value};
+use crate::ir::{Ir, Op, Region, Type, Value};
 use crate::syntax::Names;
 use rustc_hash::FxHashMap;
 
@@ -36,7 +36,14 @@ pub struct Function {
 const OPS: &[Kind] = &[Kind::Op];
 const OPS_OR_VALUES: &[Kind] = &[Kind::Op, Kind::Value];
 
-const fn function(name: &'static str, on: &'static [Kind], gives: Option<Kind>, takes: Takes, summary: &'static str, run: fn(&Call) -> Vec<Item>) -> Function {
+const fn function(
+    name: &'static str,
+    on: &'static [Kind],
+    gives: Option<Kind>,
+    takes: Takes,
+    summary: &'static str,
+    run: fn(&Call) -> Vec<Item>,
+) -> Function {
     Function { name, on, gives, takes, summary, run }
 }
 
@@ -46,7 +53,9 @@ pub static FUNCTIONS: &[Function] = &[
     }),
     function("value", &[], Some(Kind::Value), Takes::Texts(0, 1), "values by name, such as %arg*", |call| {
         let ir = call.ir;
-        let arguments = |op| ir.regions(op).iter().flat_map(|&region| ir.blocks(region)).flat_map(|block| ir.arguments(block)).copied();
+        let arguments = |op| {
+            ir.regions(op).iter().flat_map(|&region| ir.blocks(region)).flat_map(|block| ir.arguments(block)).copied()
+        };
         let values = ir.walk(ir.root()).flat_map(|op| ir.results(op).chain(arguments(op)));
         values.filter(|&value| call.matches(0, &call.names.text(ir, value))).map(Item::Value).collect()
     }),
@@ -59,46 +68,123 @@ pub static FUNCTIONS: &[Function] = &[
     function("getDefiningOp", &[Kind::Value], Some(Kind::Op), Takes::Nothing, "the ops that define them", |call| {
         call.values().filter_map(|value| call.ir.defining_op(value)).map(Item::Op).collect()
     }),
-    function("getParentRegion", &[Kind::Op, Kind::Value, Kind::Region], Some(Kind::Region), Takes::Nothing, "the regions around them", |call| {
-        let parent = |item: &Item| match *item {
-            Item::Value(value) => call.ir.value_region(value),
-            _ => call.ir.parent_region(item.op(call.ir)?),
-        };
-        call.items.iter().filter_map(parent).map(Item::Region).collect()
-    }),
+    function(
+        "getParentRegion",
+        &[Kind::Op, Kind::Value, Kind::Region],
+        Some(Kind::Region),
+        Takes::Nothing,
+        "the regions around them",
+        |call| {
+            let parent = |item: &Item| match *item {
+                Item::Value(value) => call.ir.value_region(value),
+                _ => call.ir.parent_region(item.op(call.ir)?),
+            };
+            call.items.iter().filter_map(parent).map(Item::Region).collect()
+        },
+    ),
     function("getParentOp", &[Kind::Op, Kind::Region], Some(Kind::Op), Takes::Nothing, "the ops around them", |call| {
         let parent = |&item: &Item| if let Item::Op(op) = item { call.ir.parent_op(op) } else { item.op(call.ir) };
         call.items.iter().filter_map(parent).map(Item::Op).collect()
     }),
-    function("getOwner", &[Kind::Use], Some(Kind::Op), Takes::Nothing, "the ops that hold the uses", |call| call.ops().map(Item::Op).collect()),
-    function("getOperands", OPS, Some(Kind::Value), Takes::OptionalNumber, "their operands, or the one of this number", |call| {
-        call.ops().flat_map(|op| call.picked(call.ir.operands(op))).map(Item::Value).collect()
+    function("getOwner", &[Kind::Use], Some(Kind::Op), Takes::Nothing, "the ops that hold the uses", |call| {
+        call.ops().map(Item::Op).collect()
     }),
-    function("getResults", OPS, Some(Kind::Value), Takes::OptionalNumber, "their results, or the one of this number", |call| {
-        call.ops().flat_map(|op| call.picked(call.ir.results(op))).map(Item::Value).collect()
-    }),
-    function("getRegions", OPS, Some(Kind::Region), Takes::OptionalNumber, "their regions, or the one of this number", |call| {
-        call.ops().flat_map(|op| call.picked(call.ir.regions(op).iter().copied())).map(Item::Region).collect()
-    }),
+    function(
+        "getOperands",
+        OPS,
+        Some(Kind::Value),
+        Takes::OptionalNumber,
+        "their operands, or the one of this number",
+        |call| call.ops().flat_map(|op| call.picked(call.ir.operands(op))).map(Item::Value).collect(),
+    ),
+    function(
+        "getResults",
+        OPS,
+        Some(Kind::Value),
+        Takes::OptionalNumber,
+        "their results, or the one of this number",
+        |call| call.ops().flat_map(|op| call.picked(call.ir.results(op))).map(Item::Value).collect(),
+    ),
+    function(
+        "getRegions",
+        OPS,
+        Some(Kind::Region),
+        Takes::OptionalNumber,
+        "their regions, or the one of this number",
+        |call| call.ops().flat_map(|op| call.picked(call.ir.regions(op).iter().copied())).map(Item::Region).collect(),
+    ),
+    function(
+        "getArguments",
+        &[Kind::Region],
+        Some(Kind::Value),
+        Takes::Nothing,
+        "the arguments of their blocks",
+        |call| {
+            call.regions()
+                .flat_map(|region| call.ir.blocks(region))
+                .flat_map(|block| call.ir.arguments(block))
+                .copied()
+                .map(Item::Value)
+                .collect()
+        },
+    ),
     function("getOps", &[Kind::Region], Some(Kind::Op), Takes::Nothing, "the ops directly in them", |call| {
-        let regions = call.items.iter().filter_map(|&item| if let Item::Region(region) = item { Some(region) } else { None });
-        regions.flat_map(|region| call.ir.region_ops(region)).map(Item::Op).collect()
+        call.regions().flat_map(|region| call.ir.region_ops(region)).map(Item::Op).collect()
     }),
-    function("getBackwardSlice", OPS, Some(Kind::Op), Takes::OptionalNumber, "them and all that they come from, to this depth", |call| call.slice(true)),
-    function("getForwardSlice", OPS, Some(Kind::Op), Takes::OptionalNumber, "them and all that they go to, to this depth", |call| call.slice(false)),
+    function(
+        "getBackwardSlice",
+        OPS,
+        Some(Kind::Op),
+        Takes::OptionalNumber,
+        "them and all that they come from, to this depth",
+        |call| call.slice(true),
+    ),
+    function(
+        "getForwardSlice",
+        OPS,
+        Some(Kind::Op),
+        Takes::OptionalNumber,
+        "them and all that they go to, to this depth",
+        |call| call.slice(false),
+    ),
     function("isa", OPS, None, Takes::Texts(1, 1), "keeps the ops of this name", |call| {
         call.ops().filter(|&op| call.matches(0, call.ir.name(op))).map(Item::Op).collect()
     }),
-    function("hasAttr", OPS, None, Takes::Texts(1, 2), "keeps the ops with this attribute, and perhaps this value", has_attr),
-    function("hasType", OPS_OR_VALUES, None, Takes::Texts(1, 1), "keeps what has a value of this type, such as tensor<*>", |call| {
-        let mut verdicts = FxHashMap::<Type, bool>::default();
-        let mut fits = |ty: Type| *verdicts.entry(ty).or_insert_with(|| call.matches(0, &ty.to_string()));
-        call.items.iter().copied().filter(|&item| values_of(call.ir, item).any(|value| fits(call.ir.ty(value)))).collect()
+    function(
+        "hasAttr",
+        OPS,
+        None,
+        Takes::Texts(1, 2),
+        "keeps the ops with this attribute, and perhaps this value",
+        has_attr,
+    ),
+    function(
+        "hasType",
+        OPS_OR_VALUES,
+        None,
+        Takes::Texts(1, 1),
+        "keeps what has a value of this type, such as tensor<*>",
+        |call| {
+            let mut verdicts = FxHashMap::<Type, bool>::default();
+            let mut fits = |ty: Type| *verdicts.entry(ty).or_insert_with(|| call.matches(0, &ty.to_string()));
+            call.items
+                .iter()
+                .copied()
+                .filter(|&item| values_of(call.ir, item).any(|value| fits(call.ir.ty(value))))
+                .collect()
+        },
+    ),
+    function(
+        "hasUses",
+        OPS_OR_VALUES,
+        None,
+        Takes::Comparison,
+        "keeps what has this many uses: 0, > 2, <= 1",
+        |call| call.with_uses(|count| call.arguments.range.as_ref().is_some_and(|range| range.contains(&count))),
+    ),
+    function("hasOneUse", OPS_OR_VALUES, None, Takes::Nothing, "keeps what has exactly one use", |call| {
+        call.with_uses(|count| count == 1)
     }),
-    function("hasUses", OPS_OR_VALUES, None, Takes::Comparison, "keeps what has this many uses: 0, > 2, <= 1", |call| {
-        call.with_uses(|count| call.arguments.range.as_ref().is_some_and(|range| range.contains(&count)))
-    }),
-    function("hasOneUse", OPS_OR_VALUES, None, Takes::Nothing, "keeps what has exactly one use", |call| call.with_uses(|count| count == 1)),
 ];
 
 /// A value itself, or an op's results.
@@ -125,6 +211,10 @@ impl Call<'_> {
         self.items.iter().filter_map(|item| item.op(self.ir))
     }
 
+    fn regions(&self) -> impl Iterator<Item = Region> {
+        self.items.iter().filter_map(|&item| if let Item::Region(region) = item { Some(region) } else { None })
+    }
+
     fn values(&self) -> impl Iterator<Item = Value> {
         self.items.iter().flat_map(|&item| values_of(self.ir, item))
     }
@@ -142,7 +232,10 @@ impl Call<'_> {
 
     fn slice(&self, backward: bool) -> Vec<Item> {
         let depth = self.arguments.range.as_ref().map_or(usize::MAX, |range| *range.start());
-        slice(self.ir, self.ops(), Reach { backward, forward: !backward, depth, most_ops: usize::MAX }).into_iter().map(Item::Op).collect()
+        slice(self.ir, self.ops(), Reach { backward, forward: !backward, depth, most_ops: usize::MAX })
+            .into_iter()
+            .map(Item::Op)
+            .collect()
     }
 
     /// Whether the text fits the argument, in which `*` stands for anything. A missing argument fits all.
@@ -151,6 +244,8 @@ impl Call<'_> {
         let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
         let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
         let inside = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
-        inside.and_then(|inside| middle.split('*').try_fold(inside, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+        inside
+            .and_then(|inside| middle.split('*').try_fold(inside, |rest, piece| Some(rest.split_once(piece)?.1)))
+            .is_some()
     }
 }

@@ -26,9 +26,6 @@ pub struct Snapshot<View> {
     pub pipeline: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub view: Option<View>,
-    /// A lesson's Markdown.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub lesson: Option<String>,
 }
 
 /// IR or a pass log, decoded.
@@ -87,7 +84,8 @@ impl<View: Serialize + DeserializeOwned> Snapshot<View> {
 
     /// Reads a file that `input::decode` has made text of. `None` if that is not a snapshot.
     pub fn from_file(text: &str) -> Option<Result<Self, SnapshotError>> {
-        let rest = ["{", "\"opscope\"", ":"].iter().try_fold(text, |rest, token| rest.trim_start().strip_prefix(token))?;
+        let rest =
+            ["{", "\"opscope\"", ":"].iter().try_fold(text, |rest, token| rest.trim_start().strip_prefix(token))?;
         let version = rest.split([',', '}']).next().and_then(|digits| digits.trim().parse().ok());
         Some(match version {
             Some(VERSION) => serde_json::from_str(text).map_err(|_| SnapshotError::DamagedFile),
@@ -120,6 +118,9 @@ fn unpack_link(fragment: &str, limit: usize) -> Result<Vec<u8>, SnapshotError> {
     let payload = payload.trim_end_matches(['.', ',', ')', '>', '=']);
     let packed = URL_SAFE_NO_PAD.decode(payload).map_err(|_| SnapshotError::DamagedLink)?;
     let mut json = Vec::new();
-    ZlibDecoder::new(&packed[..]).take(limit as u64 + 1).read_to_end(&mut json).map_err(|_| SnapshotError::DamagedLink)?;
+    ZlibDecoder::new(&packed[..])
+        .take(limit as u64 + 1)
+        .read_to_end(&mut json)
+        .map_err(|_| SnapshotError::DamagedLink)?;
     if json.len() > limit { Err(SnapshotError::TooLarge) } else { Ok(json) }
 }

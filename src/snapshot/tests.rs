@@ -9,7 +9,6 @@ fn sample() -> Snapshot {
         against: Some(Source { name: "b.log".into(), text: "IR after cse:\n".into() }),
         pipeline: "cse, canonicalize".into(),
         view: Some(serde_json::json!({ "top": 3 })),
-        lesson: Some("# Uses".into()),
     }
 }
 

@@ -10,7 +10,8 @@ use super::header::Header;
 use super::intake::use_intake;
 use super::ir_view::IrPane;
 use super::keys::use_shortcuts;
-use super::panes::{Caption, Inspector, NothingOpen, NoticeBar, Problems, Questions, Sidebar, StatusBar, Transport};
+use super::modes::{Mode, ModeBar};
+use super::panes::{Lesson, Caption, Inspector, NothingOpen, NoticeBar, Problems, Questions, Sidebar, StatusBar, Transport};
 use super::store::{Current, State, Store, use_page};
 use crate::workspace::protocol::GraphKind;
 
@@ -24,6 +25,7 @@ fn App() -> Html {
     let render_again = use_force_update();
     let store = use_memo((), |()| {
         let store = Store::new(Callback::from(move |()| render_again.force_update()));
+        store.update(|state| state.mode = Mode::of_address());
         store.open_first_input();
         store
     });
@@ -42,10 +44,19 @@ fn Explorer() -> Html {
     let is_dragging = use_intake(&store);
     use_shortcuts(&store);
     let phase = use_phase(&state);
+    let has_tools = state.mode == Mode::Explore;
     html! {
-        <main class="explorer" data-state={phase}>
-            <Header />
-            <Sidebar />
+        <main class="explorer" data-state={phase} data-mode={state.mode.name()}>
+            if has_tools {
+                <Header />
+            } else {
+                <ModeBar />
+            }
+            if state.screen.lesson.is_some() {
+                <Lesson />
+            } else if has_tools {
+                <Sidebar />
+            }
             <div class="stage">
                 if let Some(text) = &state.editor {
                     <EditorPane text={text.clone()} />
@@ -65,8 +76,12 @@ fn Explorer() -> Html {
                     </div>
                 }
             </div>
-            <Inspector />
-            <StatusBar />
+            if has_tools || state.screen.view.selection.is_some() {
+                <Inspector />
+            }
+            if has_tools {
+                <StatusBar />
+            }
             <NoticeBar />
             <OpenDialog />
             if is_dragging {

@@ -27,6 +27,7 @@ pub fn Header() -> Html {
             <h1>{ logo() }{ "opscope" }</h1>
             <div class="button-row">
                 <button type="button" onclick={show(Dialog::Examples)}>{ "Examples" }</button>
+                <button type="button" onclick={show(Dialog::Lessons)}>{ "Lessons" }</button>
                 <label class="button">{ "Open" }<input class="file-input" type="file" multiple=true onchange={on_file} /></label>
                 <button type="button" aria-pressed={state.editor.is_some().to_string()}
                     onclick={store.callback(|store, _| store.toggle_editor())}>{ "Edit" }</button>
@@ -40,6 +41,9 @@ pub fn Header() -> Html {
                     { item(&store, "Fork from this step", Store::fork) }
                     { item(&store, "Save this step as .mlir", Store::save_step) }
                     { item(&store, "Save a reproducer", Store::save_reproducer) }
+                    <hr />
+                    { item(&store, "Present", Store::toggle_presenting) }
+                    { item(&store, "Embed…", |store| store.show_dialog(Some(Dialog::Embed))) }
                 </Menu>
             </div>
             <PipelineBox />

@@ -13,6 +13,7 @@ mod header;
 mod intake;
 mod ir_view;
 mod keys;
+mod modes;
 mod panes;
 mod store;
 mod widgets;

@@ -44,6 +44,9 @@ impl Session {
                 self.view.base = base;
                 self.go(self.view.position, window);
             }
+            Action::TurnPage(index) => return self.turn_to(index, window.count, report),
+            Action::CheckPrediction => self.check_prediction(window),
+            Action::Select(Some(target)) | Action::Reveal(target) if self.is_asking() => self.toggle_pick(target),
             Action::Select(target) => self.select(target),
             Action::Reveal(target) => self.reveal(target, window),
             Action::RevealLine(line) => self.reveal_line(line, window),

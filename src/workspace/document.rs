@@ -8,11 +8,13 @@ use super::scene::{Scene, Side};
 use super::story::Story;
 use crate::input::{self, Lines, shortened};
 use crate::ir::{Diagnostic, Ir, Severity};
+use crate::lesson::Lesson;
 use crate::passes::PASSES;
 use crate::rewrite::parse_pipeline;
 use crate::snapshot::{Snapshot, Source};
 use crate::syntax::{Names, PrintOptions};
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 
 const MAX_PROBLEMS: usize = 100;
@@ -27,6 +29,8 @@ pub struct Document {
     /// The name and the text of what it is compared with.
     pub against: Option<(String, Arc<String>)>,
     pub pipeline: String,
+    /// If the text is one.
+    pub lesson: Option<Rc<Lesson>>,
 }
 
 /// A document, read.
@@ -60,6 +64,7 @@ impl Document {
             snapshot.against = Some(source(open.against)?);
         }
         let document = Self {
+            lesson: Lesson::read(&snapshot.input.text).map(Rc::new),
             name: snapshot.input.name,
             text: Arc::new(snapshot.input.text),
             against: snapshot.against.map(|source| (source.name, Arc::new(source.text))),
@@ -74,26 +79,27 @@ impl Document {
             against: self.against.as_ref().map(|(name, text)| Source { name: name.clone(), text: String::clone(text) }),
             pipeline: self.pipeline.clone(),
             view: Some(view.clone()),
-            ..Snapshot::default()
         }
     }
 
     /// `unedited` is the module of this chunk, if one is at hand that no pass has touched.
     pub fn read(
         &self,
-        chunk: u32,
+        view: &ViewState,
         options: PrintOptions,
         unedited: Option<(Ir, Vec<Diagnostic>)>,
         report: &mut dyn FnMut(Progress),
     ) -> Reading {
         report(Progress { doing: "Reading".into(), done: 0, total: 0 });
-        if let Some(inputs) = unedited.is_none().then(|| Inputs::of(self)).flatten() {
+        if let Some(inputs) = (unedited.is_none() && self.lesson.is_none()).then(|| Inputs::of(self)).flatten() {
             return self.read_texts(inputs, options);
         }
-        let chunks = input::chunks(&self.text);
-        let chunk = chunks[(chunk as usize).min(chunks.len() - 1)].clone();
+        let lesson_ir = self.lesson.as_ref().map(|lesson| lesson.page(view.lesson_page).ir.clone());
+        let chunks = lesson_ir.map_or_else(|| input::chunks(&self.text), |ir| vec![ir]);
+        let faults = self.lesson.as_ref().map_or(&[][..], |lesson| &lesson.faults);
+        let chunk = chunks[(view.chunk as usize).min(chunks.len() - 1)].clone();
         let (mut ir, diagnostics) = unedited.unwrap_or_else(|| {
-            crate::dialects::read_tolerantly(if chunks.len() == 1 {
+            crate::dialects::read_tolerantly(if chunk.len() == self.text.len() {
                 self.text.clone()
             } else {
                 Arc::new(self.text[chunk.clone()].to_owned())
@@ -121,7 +127,7 @@ impl Document {
             bytes: self.text.len() as u32,
             pipeline: self.pipeline.clone(),
             pipeline_error,
-            diagnostics: problems(&self.text, chunk.start, &diagnostics),
+            diagnostics: [problems(&self.text, chunk.start, &diagnostics), problems(&self.text, 0, faults)].concat(),
             chunks: titles.collect(),
             tint_choices: tint_choices(&ir),
         };

@@ -19,6 +19,7 @@ mod screen;
 mod search;
 mod session;
 mod story;
+mod teaching;
 #[cfg(test)]
 mod tests;
 
@@ -52,9 +53,10 @@ impl Workspace {
                 let (document, view) = Document::open(*open)?;
                 // The old module goes first, as wasm's memory never shrinks.
                 self.session = None;
-                Response::Screen(Box::new(
-                    self.session.insert(Session::new(document, view, None, report)).screen(height),
-                ))
+                let starts_lesson = document.lesson.is_some() && view == ViewState::default();
+                let session = Session::new(document, view, None, report);
+                let session = if starts_lesson { session.turn_to(0, height, report) } else { session };
+                Response::Screen(Box::new(self.session.insert(session).screen(height)))
             }
             Request::Act(action, window) => {
                 self.session();

@@ -42,19 +42,27 @@ impl Session {
         for &op in self.sliced_ops.as_ref()? {
             for element in Element::Op(op).with_holders(&side.ir).take_while(|&element| seen.insert(element)) {
                 let closes = if let Element::Op(op) = element { side.ir.regions(op) } else { &[] };
-                kept.extend(closes.iter().map(|&region| Element::Close(region)).chain([element]).filter_map(|element| side.rows.rows(element)));
+                kept.extend(
+                    closes
+                        .iter()
+                        .map(|&region| Element::Close(region))
+                        .chain([element])
+                        .filter_map(|element| side.rows.rows(element)),
+                );
             }
         }
         kept.sort_unstable_by_key(|rows| (rows.start, rows.end));
         let starts = kept.iter().map(|rows| rows.start).chain([side.rows.len()]);
-        let gaps = std::iter::once(0).chain(kept.iter().map(|rows| rows.end)).zip(starts).map(|(end, start)| end..start);
+        let gaps =
+            std::iter::once(0).chain(kept.iter().map(|rows| rows.end)).zip(starts).map(|(end, start)| end..start);
         Some(gaps.filter(|gap| !gap.is_empty()).collect())
     }
 
     /// Such as "Backward slice of %x: 12 ops".
     pub(super) fn slice_summary(&self) -> Vec<Span> {
         let Some(view) = self.view.slice else { return Vec::new() };
-        let direction = plain(if view.direction == Direction::Back { "Backward slice of " } else { "Forward slice of " });
+        let direction =
+            plain(if view.direction == Direction::Back { "Backward slice of " } else { "Forward slice of " });
         match (self.scene.locate(self.story.follow(&self.scene, self.view.position, view.root)), &self.sliced_ops) {
             (Some((lens, root)), Some(ops)) => {
                 let count = ops.iter().collect::<rustc_hash::FxHashSet<_>>().len();
@@ -66,14 +74,25 @@ impl Session {
 
     pub(super) fn slice_offers(&self) -> Option<Section> {
         let root = self.shown_selection.filter(|&target| matches!(self.scene.locate(target), Some((lens, Entity::Op(_) | Entity::Value(_))) if !lens.is_old))?;
-        let offer = |words: &str, direction| Span::Button(words.into(), Action::SetSlice(Some(SliceView { root, direction, depth: None })));
-        Some(section("Show only", "", [Entry::Line(vec![offer("Backward slice", Direction::Back), offer("Forward slice", Direction::Forward)])]))
+        let offer = |words: &str, direction| {
+            Span::Button(words.into(), Action::SetSlice(Some(SliceView { root, direction, depth: None })))
+        };
+        Some(section(
+            "Show only",
+            "",
+            [Entry::Line(vec![offer("Backward slice", Direction::Back), offer("Forward slice", Direction::Forward)])],
+        ))
     }
 
     pub(super) fn refresh_query(&mut self) {
         let side = &self.scene.after;
         let text = Some(self.view.query.trim()).filter(|text| !text.is_empty());
-        self.answers = text.map(|text| parse(text).map(|query| (query.kind, query.run(&side.ir, &side.names))));
+        let in_text_order = |mut items: Vec<Item>| {
+            items.sort_by_cached_key(|item| side.row_of(Element::Op(item.op(&side.ir)?)));
+            items
+        };
+        self.answers =
+            text.map(|text| parse(text).map(|query| (query.kind, in_text_order(query.run(&side.ir, &side.names)))));
     }
 
     pub(super) fn query_section(&self) -> Option<Section> {
@@ -88,6 +107,9 @@ impl Session {
             Some(Entry::Line([lead, op_entry(lens, item.op(&lens)?)].concat()))
         });
         let nothing = items.is_empty().then(|| remark("Nothing matches at this step."));
-        Some(Section { tone: Tone::Plain, ..section("Query", counted(items.len(), kind.noun()), entries.chain(nothing)) })
+        Some(Section {
+            tone: Tone::Plain,
+            ..section("Query", counted(items.len(), kind.noun()), entries.chain(nothing))
+        })
     }
 }

@@ -41,6 +41,7 @@ impl Session {
             has_next_selection: !self.future.is_empty(),
             pins: self.shown_pins.iter().map(pin_name).collect(),
             tints: self.tints.legend(),
+            lesson: self.lesson_page(),
             matches: self.search.status(),
             slice: self.slice_summary(),
             answers: self.answers.as_ref().map(|answers| match answers {
@@ -67,7 +68,7 @@ impl Session {
 
     fn inspector(&self) -> Vec<Section> {
         let (scene, position) = (&self.scene, self.view.position);
-        let mut sections = Vec::from_iter(self.query_section());
+        let mut sections = Vec::new();
         if let Some(target) = self.view.selection {
             let [before, after] = self.story.about_target(scene, position, target);
             match self.shown_selection.and_then(|shown| scene.locate(shown)) {
@@ -80,7 +81,7 @@ impl Session {
             }
             sections.extend(after.into_iter().chain(self.slice_offers()));
         }
-        sections.extend(self.story.about_position(scene, position));
+        sections.extend(self.query_section().into_iter().chain(self.story.about_position(scene, position)));
         sections
     }
 

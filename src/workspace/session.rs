@@ -7,6 +7,7 @@ use super::render::{Highlights, Tints, tint_choices};
 use super::scene::{Alignment, Element, Entity, Folding, Layout, Scene};
 use super::search::Search;
 use super::story::Story;
+use super::teaching::Prediction;
 use crate::ir::{Diagnostic, Ir, Op};
 use crate::query::{Item, Kind, QueryError};
 use crate::syntax::PrintOptions;
@@ -27,6 +28,7 @@ pub struct Session {
     pub(super) tints: Tints,
     pub(super) search: Search,
     pub(super) graph: GraphState,
+    pub(super) prediction: Prediction,
     pub(super) sliced_ops: Option<Vec<Op>>,
     pub(super) answers: Option<Result<(Kind, Vec<Item>), QueryError>>,
     /// What stands for the selection and for each pin at this position.
@@ -55,8 +57,10 @@ impl Session {
         report: &mut dyn FnMut(Progress),
     ) -> Self {
         let Reading { story, scene, summary, chunk } =
-            document.read(view.chunk, print_options(&view.options), unedited, report);
+            document.read(&view, print_options(&view.options), unedited, report);
         view.chunk = view.chunk.min(summary.chunks.len().saturating_sub(1) as u32);
+        view.lesson_page =
+            view.lesson_page.min(document.lesson.as_ref().map_or(0, |lesson| lesson.pages.len() as u32 - 1));
         view.pins.truncate(MAX_PINS);
         let mut session = Self {
             tints: Tints::new(&scene.after.ir, &view.options.tint),
@@ -70,6 +74,7 @@ impl Session {
             highlights: Highlights::default(),
             search: Search::default(),
             graph: GraphState::default(),
+            prediction: Prediction::default(),
             sliced_ops: None,
             answers: None,
             shown_selection: None,
@@ -128,6 +133,9 @@ impl Session {
                 (None, Some(why)) => Highlights::of_reason(scene.old_lens(), why),
                 (None, None) => Highlights::default(),
             };
+        if self.is_asking() {
+            self.highlights = Highlights::of_picks(scene.lens(), &self.prediction.picks);
+        }
         if let Some(Ok((_, items))) = &self.answers {
             let ops = items.iter().take(MAX_MARKED_ANSWERS).filter_map(|item| item.op(&scene.after.ir));
             ops.for_each(|op| self.highlights.add_line(scene.lens(), op, Mark::Related));
@@ -152,7 +160,12 @@ impl Session {
         let ViewState { options, folds, .. } = &self.view;
         let is_sliced = self.sliced_ops.is_some();
         let is_gap_closed = |start| !options.unchanged && !is_sliced && !folds.contains(&Fold::Unchanged(start));
-        let folding = Folding { hidden: disjoint(regions), hides_changes: is_sliced, is_gap_closed: &is_gap_closed, kept_row: self.kept_row };
+        let folding = Folding {
+            hidden: disjoint(regions),
+            hides_changes: is_sliced,
+            is_gap_closed: &is_gap_closed,
+            kept_row: self.kept_row,
+        };
         self.layout = match options.diff {
             DiffStyle::Off => Layout::new(&Alignment::unchanged(&self.scene.after), false, &folding),
             style => Layout::new(&self.scene.alignment, style == DiffStyle::SideBySide, &folding),

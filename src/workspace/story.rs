@@ -56,6 +56,11 @@ pub trait Story {
         (scene.after.ir.clone(), None)
     }
 
+    /// What the step's pass said of the op, in rewriting or refusing it.
+    fn decision(&self, _: &Scene, _step: u32, _: Op) -> Option<Text> {
+        None
+    }
+
     /// A few words at the end of the op's line.
     fn remark(&self, _: Lens, _: Position, _: Op) -> Option<Remark> {
         None

@@ -41,7 +41,7 @@ test("the graph pans, zooms, fits and saves as SVG", async (explorer) => {
   assert.equal(new Set([fitted, zoomed, jumped, await sight(explorer)]).size, 4);
   await explorer.page.locator(".graph-frame").press("0");
   assert.equal(await sight(explorer), fitted);
-  assert.match(await download(explorer, "Graph options", "Save as SVG"), /^<svg[\s\S]*arith\.divsi/);
+  assert.match(await download(explorer, "Options", "Save as SVG"), /^<svg[\s\S]*arith\.divsi/);
 });
 
 test("the control-flow graph shows blocks and their dominators", async (explorer) => {

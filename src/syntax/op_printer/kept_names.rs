@@ -83,11 +83,20 @@ impl Names {
         let taken: FxHashSet<String> =
             values.map(|value| self.group_text(ir, value)).filter(|name| name.contains('_')).collect();
         let mut last_suffixes = FxHashMap::<String, usize>::default();
+        let mut last_numbers = [None; 2];
         for value in clashes {
-            let name = self.group_text(ir, value);
+            let base = self.group_text(ir, value);
+            // A number says nothing, so another one does as well.
+            if let Some(kind) = ["%", "^bb"].iter().position(|prefix| number_after(prefix, &base).is_some()) {
+                let last = last_numbers[kind].unwrap_or_else(|| self.highest_number(ir, ["%", "^bb"][kind]));
+                let number = last.saturating_add(1);
+                (last_numbers[kind], self.next_numbers[kind]) = (Some(number), Some(number.saturating_add(1)));
+                self.set_group(value, group_size(ir, value), [Stem::Number, Stem::Block][kind](number));
+                continue;
+            }
             // A name that starts with a digit can hold nothing else.
             let base =
-                if name.as_bytes()[1].is_ascii_digit() { format!("{}_{}", &name[..1], &name[1..]) } else { name };
+                if base.as_bytes()[1].is_ascii_digit() { format!("{}_{}", &base[..1], &base[1..]) } else { base };
             let suffix = last_suffixes.entry(base.clone()).or_default();
             let mut candidates = std::iter::repeat_with(|| {
                 *suffix += 1;
@@ -97,6 +106,11 @@ impl Names {
             self.set_group(value, group_size(ir, value), stem);
         }
         ir.walk(ir.root()).for_each(|op| self.share_within(ir, op));
+    }
+
+    fn highest_number(&self, ir: &Ir, prefix: &str) -> u32 {
+        let values = (1..=ir.value_count() as u32).map(Value::from_number);
+        values.filter_map(|value| number_after(prefix, &self.group_text(ir, value))).max().unwrap_or(0)
     }
 
     /// Without the `#member`.
@@ -165,4 +179,8 @@ impl Scopes<'_> {
             }
         }
     }
+}
+
+fn number_after(prefix: &str, name: &str) -> Option<u32> {
+    name.strip_prefix(prefix)?.parse().ok()
 }

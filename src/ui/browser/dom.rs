@@ -47,6 +47,12 @@ pub fn set_pixels(node: &NodeRef, property: &str, pixels: f64) {
     set_style(node, property, &format!("{}px", pixels as i64));
 }
 
+/// The address without its query and fragment.
+pub fn page_address() -> String {
+    let here = window().location().href().unwrap_or_default();
+    here.split(['?', '#']).next().unwrap_or_default().to_owned()
+}
+
 /// What follows `#` in the address, if anything does.
 pub fn fragment() -> Option<String> {
     let hash = window().location().hash().ok()?;

@@ -1,7 +1,9 @@
 //! The dialogs, of which one at most is open.
 
+mod embed;
 mod examples;
 mod keys;
+mod lessons;
 mod passes;
 mod run_until;
 
@@ -15,6 +17,8 @@ pub fn OpenDialog() -> Html {
     match state.dialog {
         None => Html::default(),
         Some(Dialog::Examples) => html! { <examples::ExamplesDialog /> },
+        Some(Dialog::Embed) => html! { <embed::EmbedDialog /> },
+        Some(Dialog::Lessons) => html! { <lessons::LessonsDialog /> },
         Some(Dialog::Keys) => html! { <keys::KeysDialog /> },
         Some(Dialog::Passes) => html! { <passes::PassesDialog /> },
         Some(Dialog::RunUntil) => html! { <run_until::RunUntilDialog /> },

@@ -49,9 +49,13 @@ pub fn GraphPane() -> Html {
         }
     });
     let (bounds, focus, moves) = (graph.bounds, graph.focus, camera.dispatcher());
-    use_effect_with((graph.serial, state.openings), {
+    use_effect_with((graph.serial, state.openings, camera.size.0), {
         let moves = moves.clone();
-        move |&(serial, _)| (serial > 0).then(|| moves.dispatch(Box::new(move |camera| camera.framed(bounds, focus)))).unwrap_or(())
+        move |&(serial, ..)| {
+            if serial > 0 {
+                moves.dispatch(Box::new(move |camera| camera.framed(bounds, focus)))
+            }
+        }
     });
     use_effect_with(focus, {
         let moves = moves.clone();
@@ -89,7 +93,7 @@ pub fn GraphPane() -> Html {
                 <IconButton icon={Icon::MINUS} label="Zoom out" onclick={zoom(1.0 / ZOOM_STEP)} />
                 <IconButton icon={Icon::ADD} label="Zoom in" onclick={zoom(ZOOM_STEP)} />
                 <IconButton icon={Icon::FIT} label="Fit the graph" onclick={fit} />
-                <Menu label="Graph options">
+                <Menu label="Options">
                     <button type="button" onclick={store.on_click(Action::TidyGraph)}>{ "Lay out afresh" }</button>
                     <button type="button" onclick={store.callback(|store, _| store.save_text(TextOf::GraphSvg, "graph.svg".into()))}>{ "Save as SVG" }</button>
                 </Menu>
@@ -157,7 +161,12 @@ fn use_pane_events(frame: &NodeRef, moves: UseReducerDispatcher<Camera>) {
     use_effect_with(frame.clone(), move |frame| {
         let listeners = frame.cast::<Element>().map(|frame| {
             let [press, drag] = drag_listeners(&frame, moves.clone());
-            [press, drag, wheel_listener(&frame, moves), EventListener::new(&dom::window(), "resize", move |_| measure())]
+            [
+                press,
+                drag,
+                wheel_listener(&frame, moves),
+                EventListener::new(&dom::window(), "resize", move |_| measure()),
+            ]
         });
         move || drop(listeners)
     });
@@ -195,8 +204,13 @@ fn wheel_listener(frame: &Element, moves: UseReducerDispatcher<Camera>) -> Event
         let (event, area): (&WheelEvent, _) = (event.unchecked_ref(), holder.get_bounding_client_rect());
         let delta = (event.delta_x() as f32, event.delta_y() as f32);
         let from_middle = |at: i32, start: f64, length: f64| (f64::from(at) - start - length / 2.0) as f32;
-        let offset = (from_middle(event.client_x(), area.left(), area.width()), from_middle(event.client_y(), area.top(), area.height()));
+        let offset = (
+            from_middle(event.client_x(), area.left(), area.width()),
+            from_middle(event.client_y(), area.top(), area.height()),
+        );
         let factor = (event.ctrl_key() || event.meta_key()).then(|| (-delta.1.clamp(-40.0, 40.0) / 120.0).exp());
-        moves.dispatch(Box::new(move |camera| factor.map_or(camera.panned(delta), |factor| camera.zoomed(factor, offset))));
+        moves.dispatch(Box::new(move |camera| {
+            factor.map_or(camera.panned(delta), |factor| camera.zoomed(factor, offset))
+        }));
     })
 }

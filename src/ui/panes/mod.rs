@@ -18,3 +18,5 @@ pub use status::{NoticeBar, StatusBar};
 pub use transport::{Caption, Transport};
 mod questions;
 pub use questions::Questions;
+mod lesson;
+pub use lesson::Lesson;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use js_sys::JsString;
 
 use super::Session;
+use crate::ui::modes::Mode;
 use crate::workspace::protocol::{Hover, Progress, Row, Screen, Target, Text, Tone, ViewOptions};
 
 /// Cheap to clone: whatever is large is shared.
@@ -30,6 +31,7 @@ pub struct State {
     pub fetching: bool,
     pub progress: Option<Progress>,
     pub notice: Option<Notice>,
+    pub mode: Mode,
     pub playing: bool,
     /// The query box is open, though it may be empty.
     pub querying: bool,
@@ -71,6 +73,8 @@ pub struct Notice {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialog {
     Examples,
+    Lessons,
+    Embed,
     Passes,
     RunUntil,
     Keys,

@@ -37,6 +37,11 @@ pub struct GraphState {
 }
 
 impl GraphState {
+    /// Makes sure that the page takes the next drawing for a new one.
+    pub fn continue_from(&mut self, earlier: &Self) {
+        self.serial = earlier.serial;
+    }
+
     /// All that must be carried over a step between two texts, where the same op has another id.
     pub fn targets(&self) -> Vec<Target> {
         let nodes = self.drawing.sketch.nodes.iter().map(|(node, _)| node.target);
@@ -45,25 +50,41 @@ impl GraphState {
 
     pub fn rename(&mut self, new_targets: &FxHashMap<Target, Target>, ir: &Ir) {
         self.drawing.rename(|target| new_targets.get(&target).copied());
-        let renamed = |(kind, scope, _): Subject| Some((kind, Entity::with_id_of(*new_targets.get(&scope.target())?, ir)?, None));
+        let renamed =
+            |(kind, scope, _): Subject| Some((kind, Entity::with_id_of(*new_targets.get(&scope.target())?, ir)?, None));
         self.subject = self.subject.and_then(renamed);
     }
 }
 
 impl Session {
     fn change_of(&self, lens: Lens, element: Element) -> Option<Change> {
-        let row = lens.side.rows.rows(element).filter(|rows| !rows.is_empty() && self.view.options.diff != DiffStyle::Off)?.start;
+        let row = lens
+            .side
+            .rows
+            .rows(element)
+            .filter(|rows| !rows.is_empty() && self.view.options.diff != DiffStyle::Off)?
+            .start;
         self.scene.alignment.change_at(row, lens.is_old)
     }
 
     /// The op that the graph is about: the selection, else the slice's root, else what it was about, else the top of the text.
     fn graph_anchor(&self) -> Op {
         let lens = self.scene.lens();
-        let op_of = |target| self.scene.locate(target).filter(|(found, _)| !found.is_old).and_then(|(_, entity)| entity.op(&lens));
-        let earlier = self.graph.subject.and_then(|(_, scope, centre)| centre.map(Entity::Op).or(Some(scope))).map(Entity::target);
+        let op_of = |target| {
+            self.scene.locate(target).filter(|(found, _)| !found.is_old).and_then(|(_, entity)| entity.op(&lens))
+        };
+        let earlier = self
+            .graph
+            .subject
+            .and_then(|(_, scope, centre)| centre.map(Entity::Op).or(Some(scope)))
+            .map(Entity::target);
         let on_top = || {
             let mut rows = (self.view.top..self.layout.len()).take(40).filter_map(|index| self.element_at(index));
-            rows.find_map(|(side, element)| element.op(&side).filter(|&op| !side.is_old && op != lens.root() && (lens.body(op).is_some() || lens.symbol_name(op).is_none())))
+            rows.find_map(|(side, element)| {
+                element.op(&side).filter(|&op| {
+                    !side.is_old && op != lens.root() && (lens.body(op).is_some() || lens.symbol_name(op).is_none())
+                })
+            })
         };
         let targets = [self.view.slice.map(|slice| slice.root), self.shown_selection, earlier];
         targets.into_iter().flatten().find_map(op_of).or_else(on_top).unwrap_or(lens.root())
@@ -72,20 +93,34 @@ impl Session {
     fn graph_subject(&self) -> Subject {
         let (lens, anchor, kind) = (self.scene.lens(), self.graph_anchor(), self.view.options.graph);
         let around = || std::iter::once(anchor).chain(lens.ancestors(anchor));
-        let is_function = |&op: &Op| lens.body(op).is_some() && (lens.has_trait(op, Trait::IsolatedFromAbove) || lens.symbol_name(op).is_some());
+        let is_function = |&op: &Op| {
+            lens.body(op).is_some() && (lens.has_trait(op, Trait::IsolatedFromAbove) || lens.symbol_name(op).is_some())
+        };
         let function = around().find(is_function).unwrap_or(lens.root());
         if kind == GraphKind::ControlFlow {
             let regions = lens.regions(anchor).iter().copied().chain(around().filter_map(|op| lens.parent_region(op)));
-            let branching = regions.filter(|&region| lens.entry_block(region).is_some()).find(|&region| lens.only_block(region).is_none());
+            let branching = regions
+                .filter(|&region| lens.entry_block(region).is_some())
+                .find(|&region| lens.only_block(region).is_none());
             let region = branching.or(lens.regions(function).first().copied());
             return (kind, region.map_or(Entity::Op(function), Entity::Region), None);
         }
         let (side, element) = (lens.side, Element::Op(function));
-        let height = side.rows.rows(element).zip(side.rows.rows(element.end(&lens))).map_or(0, |(first, last)| last.end - first.start);
+        let height = side
+            .rows
+            .rows(element)
+            .zip(side.rows.rows(element.end(&lens)))
+            .map_or(0, |(first, last)| last.end - first.start);
         // A neighbourhood stays while the selection is in it, so that a click does not redraw what was clicked.
         let earlier = self.graph.subject.and_then(|subject| subject.2).filter(|&centre| lens.has(Entity::Op(centre)));
-        let centre = earlier.filter(|_| self.graph.drawing.sketch.indices.contains_key(&Entity::Op(anchor).target())).unwrap_or(anchor);
-        (kind, Entity::Op(function), Some(centre).filter(|_| height as usize > MAX_DRAWN_OPS && self.view.slice.is_none()))
+        let centre = earlier
+            .filter(|_| self.graph.drawing.sketch.indices.contains_key(&Entity::Op(anchor).target()))
+            .unwrap_or(anchor);
+        (
+            kind,
+            Entity::Op(function),
+            Some(centre).filter(|_| height as usize > MAX_DRAWN_OPS && self.view.slice.is_none()),
+        )
     }
 
     fn redraw(&mut self) {
@@ -104,30 +139,58 @@ impl Session {
             _ => {
                 let is_inside = |&op: &Op| op != holder && lens.is_ancestor(holder, op);
                 let (ops, extent): (Vec<Op>, _) = match (&self.sliced_ops, centre) {
-                    (Some(sliced), _) => (sliced.iter().copied().filter(is_inside).take(MAX_DRAWN_OPS).collect(), " in the slice"),
+                    (Some(sliced), _) => {
+                        (sliced.iter().copied().filter(is_inside).take(MAX_DRAWN_OPS).collect(), " in the slice")
+                    }
                     (None, Some(centre)) => {
-                        let seeds = lens.walk(centre).filter(is_inside).take(if centre == holder { NEIGHBOURHOOD } else { 1 });
+                        let seeds =
+                            lens.walk(centre).filter(is_inside).take(if centre == holder { NEIGHBOURHOOD } else { 1 });
                         let reach = Reach { backward: true, forward: true, depth: usize::MAX, most_ops: NEIGHBOURHOOD };
                         (slice(&lens, seeds, reach).into_iter().filter(is_inside).collect(), " near the selection")
                     }
                     (None, None) => (lens.walk(holder).skip(1).collect(), ""),
                 };
-                sketch::Sketch { note: counted(ops.len(), "op") + extent, ..self.dataflow(holder, &ops, extent.is_empty()) }
+                sketch::Sketch {
+                    note: counted(ops.len(), "op") + extent,
+                    ..self.dataflow(holder, &ops, extent.is_empty())
+                }
             }
         };
         sketch.title = label(&lens, &lens.side.names, Entity::Op(holder));
         let earlier = Some(&self.graph.drawing).filter(|_| is_same && self.graph.holds_still);
         let serial = self.graph.serial + u32::from(earlier.is_none());
-        self.graph = GraphState { drawing: Drawing::new(sketch, earlier), subject: Some(subject), is_current: true, holds_still: true, serial };
+        self.graph = GraphState {
+            drawing: Drawing::new(sketch, earlier),
+            subject: Some(subject),
+            is_current: true,
+            holds_still: true,
+            serial,
+        };
     }
 
     fn decorated(&self, node: &GraphNode) -> GraphNode {
         let Some((lens, entity)) = self.scene.locate(node.target) else { return node.clone() };
         let mark = match entity {
             Entity::Op(op) => {
-                let defines = || self.highlights.token_mark(&lens.results(op).map(|result| lens.target(Entity::Value(result))).collect::<Vec<_>>(), Syntax::Value, true);
-                let uses = || self.highlights.token_mark(&lens.operands(op).map(|value| lens.target(Entity::Value(value))).collect::<Vec<_>>(), Syntax::Value, false);
-                self.highlights.line_mark(lens, Element::Op(op), op).filter(|&mark| mark != Mark::ParentRegion).or_else(defines).or_else(uses)
+                let defines = || {
+                    self.highlights.token_mark(
+                        &lens.results(op).map(|result| lens.target(Entity::Value(result))).collect::<Vec<_>>(),
+                        Syntax::Value,
+                        true,
+                    )
+                };
+                let uses = || {
+                    self.highlights.token_mark(
+                        &lens.operands(op).map(|value| lens.target(Entity::Value(value))).collect::<Vec<_>>(),
+                        Syntax::Value,
+                        false,
+                    )
+                };
+                self.highlights
+                    .line_mark(lens, Element::Op(op), op)
+                    .filter(|&mark| mark != Mark::ParentRegion)
+                    .or_else(defines)
+                    .or_else(uses)
             }
             _ => (self.shown_selection == Some(node.target)).then_some(Mark::Selected),
         };
@@ -140,15 +203,22 @@ impl Session {
         self.redraw();
         let Drawing { sketch, bounds, routes, overview, .. } = &self.graph.drawing;
         let is_in_sight = |frame: Rect| sight.is_none_or(|sight| sight.meets(frame));
-        let mut nodes: Vec<&GraphNode> = sketch.nodes.iter().map(|(node, _)| node).filter(|node| is_in_sight(node.frame)).collect();
+        let mut nodes: Vec<&GraphNode> =
+            sketch.nodes.iter().map(|(node, _)| node).filter(|node| is_in_sight(node.frame)).collect();
         if sight.is_some() && nodes.len() > MAX_NODES_IN_SIGHT {
             nodes.clear();
         }
         let selected = self.selected_node();
-        let edges = sketch.edges.iter().zip(routes).filter(|(_, (_, extent))| !nodes.is_empty() && is_in_sight(*extent));
+        let edges =
+            sketch.edges.iter().zip(routes).filter(|(_, (_, extent))| !nodes.is_empty() && is_in_sight(*extent));
         let edges = edges.take(sight.map_or(usize::MAX, |_| MAX_EDGES_IN_SIGHT)).map(|(edge, (path, _))| {
-            let touches_selection = !matches!(self.shown_selection, Some(Target::Value(_))) && [Some(edge.from), Some(edge.to)].contains(&selected);
-            GraphEdge { path: path.clone(), style: edge.style, is_marked: touches_selection || self.shown_selection == Some(edge.carries) }
+            let touches_selection = !matches!(self.shown_selection, Some(Target::Value(_)))
+                && [Some(edge.from), Some(edge.to)].contains(&selected);
+            GraphEdge {
+                path: path.clone(),
+                style: edge.style,
+                is_marked: touches_selection || self.shown_selection == Some(edge.carries),
+            }
         });
         let changed = || sketch.nodes.iter().position(|(node, _)| node.change.is_some() && node.shape != Shape::Box);
         Graph {
@@ -169,7 +239,9 @@ impl Session {
             Element::Header(block) => Entity::Block(block),
             _ => element.op(&lens).map_or(entity, Entity::Op),
         });
-        std::iter::once(entity).chain(holders).find_map(|entity| self.graph.drawing.sketch.indices.get(&lens.target(entity)).copied())
+        std::iter::once(entity)
+            .chain(holders)
+            .find_map(|entity| self.graph.drawing.sketch.indices.get(&lens.target(entity)).copied())
     }
 
     pub(super) fn graph_svg(&mut self) -> String {

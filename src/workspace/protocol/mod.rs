@@ -7,6 +7,7 @@
 //! with the module: lists are windowed or capped.
 
 mod graph;
+mod lesson;
 mod request;
 mod rich_text;
 mod rows;
@@ -15,6 +16,7 @@ mod timeline;
 mod view_state;
 
 pub use graph::*;
+pub use lesson::*;
 pub use request::*;
 pub use rich_text::*;
 pub use rows::*;

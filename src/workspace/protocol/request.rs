@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Graph, Rect, SliceView, Event, Fold, Hover, OutlineEntry, PassInfo, Position, Rows, Screen, Step, Target, ViewOptions, ViewState};
+use super::{
+    Event, Fold, Graph, Hover, OutlineEntry, PassInfo, Position, Rect, Rows, Screen, SliceView, Step, Target,
+    ViewOptions, ViewState,
+};
 
 /// Each request gets the [`Response`] named beside it, or [`Response::Failed`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -148,6 +151,9 @@ pub enum Action {
     Query(String),
     /// Lays the graph out without regard to where its nodes were.
     TidyGraph,
+    /// Shows a page of the lesson as its author set it up.
+    TurnPage(u32),
+    CheckPrediction,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

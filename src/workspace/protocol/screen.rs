@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rows, Section, Target, Text, Tick, Timeline, Tone, ViewState};
+use super::{LessonPage, Rows, Section, Target, Text, Tick, Timeline, Tone, ViewState};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Screen {
@@ -29,6 +29,7 @@ pub struct Screen {
     pub tints: Vec<String>,
     /// Such as "3 of 17" or "No match"; empty without a search.
     pub matches: String,
+    pub lesson: Option<LessonPage>,
     /// What slice is shown; empty for none.
     pub slice: Text,
     /// How many answers the query has, or what is wrong with it.

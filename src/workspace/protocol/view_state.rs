@@ -10,6 +10,7 @@ use super::Direction;
 pub struct ViewState {
     /// Which `// -----` chunk of the input is open.
     pub chunk: u32,
+    pub lesson_page: u32,
     pub position: Position,
     /// The step that diffs are taken against, if not the one before.
     pub base: Option<u32>,

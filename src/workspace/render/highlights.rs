@@ -76,6 +76,18 @@ impl Highlights {
         highlights
     }
 
+    /// A reader's answers to a lesson's question. Nothing that is related to them lights up.
+    pub fn of_picks(lens: Lens, picks: &[Entity]) -> Self {
+        let mut highlights = Self::default();
+        for &pick in picks {
+            match pick {
+                Entity::Op(op) => highlights.add_line(lens, op, Mark::Selected),
+                _ => drop(highlights.names.insert(lens.target(pick))),
+            }
+        }
+        highlights
+    }
+
     fn place(&mut self, lens: Lens, entities: impl IntoIterator<Item = Entity>, mark: Mark) {
         let room = MAX_PLACED_USES.saturating_sub(self.rows.len()).max(1);
         let rows = entities.into_iter().take(room).filter_map(|entity| lens.row_of(entity));
@@ -120,8 +132,10 @@ impl Highlights {
             !self.used.is_empty()
                 && lens.operands(op).any(|value| self.used.contains(&lens.target(Entity::Value(value))))
         };
-        let own = ops
-            .find_map(|op| self.lines.get(&lens.target(Entity::Op(op))).copied().or(is_user(op).then_some(Mark::User)));
+        let own = ops.find_map(|op| {
+            let mark = self.lines.get(&lens.target(Entity::Op(op))).copied();
+            mark.filter(|&mark| mark != Mark::Related).or(is_user(op).then_some(Mark::User)).or(mark)
+        });
         let mut around = std::iter::once(op).chain(lens.ancestors(op)).filter_map(|op| lens.parent_region(op));
         own.or_else(|| (!self.regions.is_empty() && around.any(is_in_region)).then_some(Mark::ParentRegion))
     }

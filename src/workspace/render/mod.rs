@@ -141,7 +141,9 @@ impl Session {
             .map(|diagnostic| Remark { tone: tone_of(diagnostic.severity), text: diagnostic.message.clone() });
         let wrapped = lens.children(op).next().filter(|&inner| lens.side.rows.height(Element::Op(inner)) == 0);
         let told = || std::iter::once(op).chain(wrapped).find_map(|op| self.story.remark(lens, self.view.position, op));
-        own.or_else(told).map(|remark| Remark { text: shortened(&remark.text, MAX_REMARK_BYTES), ..remark })
+        own.or_else(|| self.lesson_remark(op))
+            .or_else(told)
+            .map(|remark| Remark { text: shortened(&remark.text, MAX_REMARK_BYTES), ..remark })
     }
 }
 

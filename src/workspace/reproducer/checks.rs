@@ -13,8 +13,14 @@ pub fn literal(text: &str) -> String {
 
 pub fn check_lines(module: &str) -> String {
     let (mut checks, mut captured) = (String::new(), FxHashSet::default());
-    for line in module.lines().map(|line| line.split("  // ").next().unwrap_or(line).trim()).filter(|line| !line.is_empty()) {
-        let mut rest = if line.len() > MAX_CHECKED_BYTES { line[..line.floor_char_boundary(MAX_CHECKED_BYTES)].rsplit_once(' ').map_or("", |parts| parts.0) } else { line };
+    for line in
+        module.lines().map(|line| line.split("  // ").next().unwrap_or(line).trim()).filter(|line| !line.is_empty())
+    {
+        let mut rest = if line.len() > MAX_CHECKED_BYTES {
+            line[..line.floor_char_boundary(MAX_CHECKED_BYTES)].rsplit_once(' ').map_or("", |parts| parts.0)
+        } else {
+            line
+        };
         let mut prefix = "CHECK";
         if let Some((label, signature)) = rest.split_once('(').filter(|_| rest.starts_with("func.func ")) {
             checks += &format!("// CHECK-LABEL: {}(\n", literal(label));
@@ -23,8 +29,13 @@ pub fn check_lines(module: &str) -> String {
         }
         let mut pattern = String::new();
         while let Some((before, after)) = rest.split_once('%') {
-            let (name, tail) = after.split_at(if before.matches('"').count() % 2 == 0 { suffix_len(after.as_bytes()) } else { 0 });
-            let variable = format!("V{}", name.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
+            let (name, tail) =
+                after.split_at(if before.matches('"').count() % 2 == 0 { suffix_len(after.as_bytes()) } else { 0 });
+            let variable = format!(
+                "{}{}",
+                if name.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "V" },
+                name.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+            );
             pattern += &literal(before);
             pattern += &match name {
                 "" => "%".to_owned(),

@@ -246,6 +246,13 @@ impl Story for Run {
         (ir, pass.map(|pass| pass.stage.clone()))
     }
 
+    fn decision(&self, scene: &Scene, step: u32, op: Op) -> Option<Text> {
+        let pass = self.pass(step)?;
+        let rewrite =
+            self.history.fates(op).map(|(event, _)| event).rfind(|event| pass.rewrites.binary_search(event).is_ok());
+        Some(self.wording(&scene.after.ir, self.standing_refusal(pass, op).or(rewrite)?))
+    }
+
     fn remark(&self, lens: Lens, position: Position, op: Op) -> Option<Remark> {
         let (pass, now) = (self.pass(position.step)?, self.shown_changes(position).end);
         if let Some(error) = pass.error.as_ref().filter(|error| error.op == op && now == pass.changes.end) {

@@ -1,6 +1,7 @@
 //! Drives the workspace as the page does.
 
 mod every_position;
+mod lessons;
 mod questions;
 mod selection;
 mod side_effects;

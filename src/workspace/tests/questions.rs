@@ -34,32 +34,45 @@ fn a_slice_shows_its_ops_and_their_frames() {
 fn a_query_is_answered_at_each_step() {
     let mut page = Page::open(LOOP, "cse");
     assert_eq!(page.act(Action::Query("op(\"arith.muli\").getUsers()".into())).section("Query")[0], "2 ops");
-    assert_eq!(page.act(Action::Query("op(\"arith.muli\")".into())).go(1, None).section("Query"), ["1 op", "%scale = arith.muli line 5"]);
-    assert_eq!(page.act(Action::Query("op(".into())).screen.answers, Some(Err("Column 4: expected text in quotes".into())));
+    assert_eq!(
+        page.act(Action::Query("op(\"arith.muli\")".into())).go(1, None).section("Query"),
+        ["1 op", "%scale = arith.muli line 5"]
+    );
+    assert_eq!(
+        page.act(Action::Query("op(".into())).screen.answers,
+        Some(Err("Column 4: expected text in quotes".into()))
+    );
 }
 
 #[test]
-fn the_graph_shares_the_diff_and_holds_still() {
+fn the_graph_shares_the_diff_and_the_folds() {
     let mut page = Page::open(LOOP, "cse");
-    let before = page.set(|options| options.graph = GraphKind::Dataflow).graph();
-    let after = page.go(1, None).graph();
+    let after = page.set(|options| options.graph = GraphKind::Dataflow).go(1, None).graph();
     let changes: Vec<_> = after.nodes.iter().filter_map(|node| Some((node.label.as_str(), node.change?))).collect();
     assert_eq!(changes, [("arith.muli", Change::Erased), ("arith.divsi", Change::Modified)]);
-    let inner = |graph: &Graph| {
-        let origin = graph.nodes.iter().find(|node| node.detail.starts_with("%mix")).unwrap().frame;
-        let ops = graph.nodes.iter().filter(|node| node.label == "arith.divsi" || node.label == "memref.store");
-        ops.map(|node| (node.frame.x - origin.x, node.frame.y - origin.y)).collect::<Vec<_>>()
-    };
-    assert_eq!(inner(&after), inner(&before));
     let fold = after.nodes.iter().find_map(|node| node.fold).unwrap();
     assert!(page.act(Action::ToggleFold(fold)).graph().nodes.iter().all(|node| node.label != "arith.muli"));
+}
+
+#[test]
+fn nodes_hold_still_from_step_to_step() {
+    let text = "func.func @f(%a: i32) -> i32 {\n%x = arith.addi %a, %a : i32\n%y = arith.addi %a, %a : i32\n\
+        %z = arith.muli %x, %y : i32\nreturn %z : i32\n}";
+    let mut page = Page::open(text, "cse, symbol-dce");
+    page.set(|options| options.graph = GraphKind::Dataflow);
+    let [before, after] = [0, 2].map(|step| page.go(step, None).graph().nodes);
+    assert_eq!(after.len(), before.len() - 1);
+    assert!(after.iter().all(|node| before.contains(node)));
 }
 
 #[test]
 fn the_control_flow_graph_names_dominators() {
     let text = "func.func @f(%c: i1) {\ncf.cond_br %c, ^a, ^b\n^a:\ncf.br ^join\n^b:\ncf.br ^join\n^join:\nreturn\n}";
     let graph = Page::open(text, "").set(|options| options.graph = GraphKind::ControlFlow).graph();
-    assert_eq!(graph.nodes.last().map(|node| (node.label.as_str(), node.detail.as_str())), Some(("^join", "1 op · idom ^bb0")));
+    assert_eq!(
+        graph.nodes.last().map(|node| (node.label.as_str(), node.detail.as_str())),
+        Some(("^join", "1 op · idom ^bb0"))
+    );
     assert_eq!(graph.edges.iter().filter(|edge| edge.style == EdgeStyle::Dominance).count(), 1);
 }
 
@@ -73,7 +86,9 @@ fn a_large_function_is_drawn_around_the_selection() {
 
 #[test]
 fn markup_stays_text_in_an_svg() {
-    let svg = Page::open("\"<script>&\"() : () -> ()", "").set(|options| options.graph = GraphKind::Dataflow).text(TextOf::GraphSvg);
+    let svg = Page::open("\"<script>&\"() : () -> ()", "")
+        .set(|options| options.graph = GraphKind::Dataflow)
+        .text(TextOf::GraphSvg);
     assert!(svg.contains("&lt;script&gt;&amp;") && !svg.contains("<script>"));
 }
 
@@ -97,10 +112,11 @@ fn a_slice_becomes_a_function_of_its_own_with_checks() {
 
         // CHECK: module {
         // CHECK-LABEL: func.func @slice(
-        // CHECK-SAME: %[[VARG0:[^ ,:]+]]: i32, %[[VARG1:[^ ,:]+]]: i32) -> i32 {
-        // CHECK: %[[V0:[^ ,:]+]] = arith.subi %[[VARG1]], %[[VARG0]] : i32
+        // CHECK-SAME: %[[ARG0:[^ ,:]+]]: i32, %[[ARG1:[^ ,:]+]]: i32) -> i32 {
+        // CHECK: %[[V0:[^ ,:]+]] = arith.subi %[[ARG1]], %[[ARG0]] : i32
         // CHECK: return %[[V0]] : i32
         // CHECK: }
         // CHECK: }
-    "#]].assert_eq(&page.text(TextOf::Reproducer));
+    "#]]
+    .assert_eq(&page.text(TextOf::Reproducer));
 }
