@@ -31,7 +31,7 @@ impl Edit<'_> {
         let Some((inputs, results)) = self.signature(function) else { return };
         self.set_signature(function, inputs, &kept(results.iter().copied(), is_erased));
         self.erase_port_attrs(function, RESULT_ATTRS, is_erased);
-        for exit in self.children(function).filter(|&op| self.is(op, "func.return")).collect::<Vec<_>>() {
+        for exit in self.children(function).filter(|&op| self.has_trait(op, Trait::ReturnLike)).collect::<Vec<_>>() {
             self.erase_operands(exit, is_erased);
         }
     }

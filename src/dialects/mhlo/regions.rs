@@ -1,7 +1,7 @@
 //! The syntax of `mhlo.reduce` and `mhlo.while`.
 
 use crate::dialects::stablehlo::syntax::{bracketed, integers, parse_tail, print_tail};
-use crate::ir::{Attr, Dense, Dict, Ir, Op, OpRegistry, PassResult, Region, Trait, Type, Value};
+use crate::ir::{Attr, Dense, Dict, Ir, Op, PassResult, Region, Trait, Type, Value};
 use crate::syntax::{OpParser, OpPrinter, OpState, PResult, RegionStyle};
 
 pub fn parse_reduce(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {

@@ -6,20 +6,23 @@ mod facts;
 mod folds;
 pub(super) mod rules;
 mod summaries;
+#[cfg(test)]
+mod tests;
 mod types;
 mod verifiers;
 
 pub(super) use arithmetic::{Arithmetic, is_all};
-pub use types::{are_cast_compatible, broadcast_shapes, element_behind_ref, have_compatible_shapes};
+pub use types::{broadcast_shapes, element_behind_ref, have_compatible_shapes};
 pub use types::{func_attr, resource_type, shape_attr, shape_of_attr, string_type, subtypes};
 pub(super) use verifiers::signature_named;
 
-use crate::ir::{Attr, Ir, Op, Trait, Value};
+use crate::ir::{Attr, Ir, Value};
 use crate::rewrite::NewOp;
 use crate::syntax::Dialect;
 
 pub static DIALECT: Dialect = Dialect {
-    name: "tf", has_all_custom_forms: true,
+    name: "tf",
+    has_all_custom_forms: true,
     lookup: Some(facts::op_def),
     constant_op: Some(|value, _| value.is_elements().then_some("tf.Const")),
     ..Dialect::DEFAULT
@@ -35,14 +38,6 @@ pub static TYPE_DIALECT: Dialect = Dialect {
 /// A `tf.Const` of this tensor.
 pub fn constant(value: Attr) -> NewOp {
     NewOp::new("tf.Const").attr("value", value).results(value.ty())
-}
-
-/// Whether a copy of the op would behave as the op does. A random op's would not.
-pub fn can_duplicate(ir: &Ir, op: Op) -> bool {
-    if facts::Facts::of(ir.name(op)).is_some_and(|facts| facts.has_flag("no-duplicate")) {
-        return false;
-    }
-    ir.has_trait(op, Trait::NoMemoryEffect) || ir.bool_attr(op, "is_stateless").unwrap_or(ir.def(op).is_some())
 }
 
 /// Whether the op of this name has one type, references aside, for all its operands and results.

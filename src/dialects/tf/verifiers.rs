@@ -9,6 +9,11 @@ pub fn verifier(name: &str, facts: Facts) -> Option<fn(&Ir, Op) -> PassResult> {
     Some(match name {
         "tf.Const" => verify_constant,
         "tf.BiasAdd" => verify_bias_add,
+        "tf.Identity" => verify_identity,
+        "tf.TPUPartitionedInputV2" => verify_partition_count,
+        "tf.ReadVariableOp" | "tf.AssignVariableOp" | "tf.AssignAddVariableOp" | "tf.AssignSubVariableOp" => {
+            verify_handle
+        }
         "tf.VarHandleOp" => verify_variable,
         "tf.IfRegion" | "tf.CaseRegion" => verify_branch_regions,
         "tf.WhileRegion" => verify_loop_regions,
@@ -68,13 +73,11 @@ fn verify_broadcast(ir: &Ir, op: Op) -> PassResult {
 }
 
 fn verify_constant(ir: &Ir, op: Op) -> PassResult {
-    let result = ir.ty(ir.result(op, 0));
-    match ir.attr(op, "value").and_then(Attr::ty) {
-        Some(ty) if !are_cast_compatible(ty, result) && result.element_or_self().dialect_name().is_none() => {
-            Err(ir.op_error(op, format_args!("inferred type '{ty}' is incompatible with return type '{result}'")))
-        }
-        _ => Ok(()),
-    }
+    let (Some(ty), result) = (ir.attr(op, "value").and_then(Attr::ty), ir.ty(ir.result(op, 0))) else { return Ok(()) };
+    let fits = ty == result
+        || (are_cast_compatible(element_behind_ref(ty), element_behind_ref(result))
+            && ty.shape().zip(result.shape()).is_none_or(|(a, b)| broadcast_shapes(a, b).is_some()));
+    ir.require(op, fits, format_args!("inferred type '{ty}' is incompatible with return type '{result}'"))
 }
 
 fn verify_bias_add(ir: &Ir, op: Op) -> PassResult {
@@ -86,11 +89,37 @@ fn verify_bias_add(ir: &Ir, op: Op) -> PassResult {
     ir.require(op, bias.is_none_or(|shape| shape.len() == 1), "requires bias operand to have rank exactly one")?;
     match (value.and_then(|shape| if format == "NHWC" { shape.last() } else { shape.get(1) }), bias) {
         (Some(&channels), Some(&[length])) if channels != length && channels != DYNAMIC && length != DYNAMIC => {
-            let message = format_args!("requires channel and feature dimensions to match; found {channels} and {length}");
+            let message =
+                format_args!("requires channel and feature dimensions to match; found {channels} and {length}");
             Err(ir.op_error(op, message))
         }
         _ => Ok(()),
     }
+}
+
+fn verify_identity(ir: &Ir, op: Op) -> PassResult {
+    verify_shapes(ir, op)?;
+    let (input, output) = (ir.ty(ir.operand(op, 0)), ir.ty(ir.result(op, 0)).element_or_self());
+    let fits =
+        [input.element_or_self(), element_behind_ref(input)].into_iter().any(|it| are_cast_compatible(it, output));
+    ir.require(op, fits, "requires all operands and results to have compatible element types")
+}
+
+fn verify_partition_count(ir: &Ir, op: Op) -> PassResult {
+    let splits = ir.attr(op, "partition_dims").and_then(Attr::as_array).unwrap_or_default();
+    let (found, is_packed) = (ir.operand_count(op) as i64, ir.bool_attr(op, "is_packed") == Some(true));
+    let wanted = match splits {
+        _ if is_packed => 1,
+        [] => found,
+        _ => splits.iter().filter_map(|split| split.as_i64()).fold(1, i64::saturating_mul),
+    };
+    ir.require(op, found == wanted, format_args!("expected {wanted} inputs, got {found}"))
+}
+
+fn verify_handle(ir: &Ir, op: Op) -> PassResult {
+    let ty = ir.ty(ir.operand(op, 0));
+    let message = format_args!("operand #0 must be a tensor of resource values, but got '{ty}'");
+    ir.require(op, holds_resource(element_behind_ref(ty)), message)
 }
 
 fn verify_variable(ir: &Ir, op: Op) -> PassResult {
@@ -114,11 +143,16 @@ fn verify_variable_indices(ir: &Ir, op: Op) -> PassResult {
 type Described<'a> = (&'a str, &'a [Type]);
 
 fn verify_compatible(ir: &Ir, op: Op, (first, a): Described, (second, b): Described) -> PassResult {
-    let message = format_args!("{first}s (size = {}) should have the same number of values as {second}s (size = {})", a.len(), b.len());
+    let message = format_args!(
+        "{first}s (size = {}) should have the same number of values as {second}s (size = {})",
+        a.len(),
+        b.len()
+    );
     ir.require(op, a.len() == b.len(), message)?;
     match a.iter().zip(b).enumerate().find(|&(_, (&a, &b))| !are_cast_compatible(a, b)) {
         Some((index, (a, b))) => {
-            Err(ir.op_error(op, format_args!("{first} type {a} is incompatible with {second} type {b} at index {index}")))
+            Err(ir
+                .op_error(op, format_args!("{first} type {a} is incompatible with {second} type {b} at index {index}")))
         }
         None => Ok(()),
     }
@@ -135,7 +169,11 @@ fn region_signature(ir: &Ir, op: Op, region: Region) -> PassResult<(Vec<Type>, V
 fn verify_branch_regions(ir: &Ir, op: Op) -> PassResult {
     ir.require(op, !ir.regions(op).is_empty(), "expects to have at least 1 region")?;
     let selector = ir.ty(ir.operand(op, 0));
-    ir.require(op, selector.rank().is_none_or(|rank| rank == 0), format_args!("expects a scalar to branch on, but got {selector}"))?;
+    ir.require(
+        op,
+        selector.rank().is_none_or(|rank| rank == 0),
+        format_args!("expects a scalar to branch on, but got {selector}"),
+    )?;
     let results: Vec<Type> = ir.result_types(op).collect();
     for (index, &branch) in ir.regions(op).iter().enumerate() {
         let (_, yielded) = region_signature(ir, op, branch)?;
@@ -153,12 +191,24 @@ fn verify_loop_regions(ir: &Ir, op: Op) -> PassResult {
     verify_loop_types(ir, op, &condition_inputs, &body_inputs, &body_results)
 }
 
-fn verify_loop_types(ir: &Ir, op: Op, condition_inputs: &[Type], body_inputs: &[Type], body_results: &[Type]) -> PassResult {
+fn verify_loop_types(
+    ir: &Ir,
+    op: Op,
+    condition_inputs: &[Type],
+    body_inputs: &[Type],
+    body_results: &[Type],
+) -> PassResult {
     let (inputs, results): (Vec<Type>, Vec<Type>) = (ir.operand_types(op).collect(), ir.result_types(op).collect());
-    let lists: [Described; 4] =
-        [("result", &results), ("body result", body_results), ("condition input", condition_inputs), ("body input", body_inputs)];
+    let lists: [Described; 4] = [
+        ("result", &results),
+        ("body result", body_results),
+        ("condition input", condition_inputs),
+        ("body input", body_inputs),
+    ];
     // A loop may change the shapes of what it carries, if it says so.
-    let fit_inputs = lists.iter().filter(|(name, _)| name.ends_with("input") || (*name == "result" && !ir.has_attr(op, "shape_invariant")));
+    let fit_inputs = lists
+        .iter()
+        .filter(|(name, _)| name.ends_with("input") || (*name == "result" && !ir.has_attr(op, "shape_invariant")));
     for &list in fit_inputs {
         verify_compatible(ir, op, ("input", &inputs), list)?;
     }
@@ -180,8 +230,10 @@ pub fn signature_named(ir: &Ir, op: Op, symbols: &mut SymbolTables, attr: &str) 
 }
 
 fn verify_branch_functions(ir: &Ir, op: Op, symbols: &mut SymbolTables) -> PassResult {
-    let (inputs, results): (Vec<Type>, Vec<Type>) = (ir.operand_types(op).skip(1).collect(), ir.result_types(op).collect());
-    let named = ["then_branch", "else_branch"].into_iter().filter_map(|role| Some((role.to_owned(), ir.attr(op, role)?)));
+    let (inputs, results): (Vec<Type>, Vec<Type>) =
+        (ir.operand_types(op).skip(1).collect(), ir.result_types(op).collect());
+    let named =
+        ["then_branch", "else_branch"].into_iter().filter_map(|role| Some((role.to_owned(), ir.attr(op, role)?)));
     let listed = ir.attr(op, "branches").and_then(Attr::as_array).unwrap_or_default().iter().enumerate();
     for (role, reference) in named.chain(listed.map(|(index, &branch)| (format!("branch #{index}"), branch))) {
         let (taken, given) = signature_of(ir, op, symbols, &role, reference)?;
@@ -200,5 +252,9 @@ fn verify_loop_functions(ir: &Ir, op: Op, symbols: &mut SymbolTables) -> PassRes
 
 fn verify_call(ir: &Ir, op: Op, symbols: &mut SymbolTables) -> PassResult {
     let (given, taken) = (call_arguments(ir, op).len(), signature_named(ir, op, symbols, "f")?.0.len());
-    ir.require(op, given == taken, format_args!("argument count mismatch: 'args' has {given}, but the function expects {taken}"))
+    ir.require(
+        op,
+        given == taken,
+        format_args!("argument count mismatch: 'args' has {given}, but the function expects {taken}"),
+    )
 }

@@ -26,6 +26,7 @@ pub static DIALECT: Dialect = Dialect {
         CustomSyntax { op: "tf_executor.LoopCond", parse: flow::parse_forwarding, print: flow::print_forwarding },
     ],
     parse_type: Some(parse_type),
+    has_all_custom_forms: true,
     ..Dialect::DEFAULT
 };
 
@@ -158,7 +159,7 @@ static OPS: &[OpDef] = &[
         summary: "Hands a value to the next iteration: the back edge of a loop.",
         operands: &[TOKEN, one("input", ANY), CONTROL_INPUTS],
         results: &[],
-        format: "` ` `[` $token `]` $input (`,` $controlInputs^)? `:` type($input) attr-dict",
+        format: "`[` $token `]` $input (`,` $controlInputs^)? `:` type($input) attr-dict",
         verify: Some(verify::sink),
         ..NODE
     },

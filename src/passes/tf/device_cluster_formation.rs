@@ -11,8 +11,8 @@ pub static PASS: Pass =
     Pass::new("tf-device-cluster-formation", "Wraps the ops of each device in tf_device.launch regions.", run)
         .on_modules()
         .differing(
-            "Launches are built in text order, where TensorFlow takes the devices in the order of a hash table. \
-             An op that only captures a dependent value in a region starts a new launch; TensorFlow emits invalid IR.",
+            "Launches are built in the order of their last ops, where TensorFlow takes the devices in the order of a \
+             hash table, and a value that a region captures counts as needed. TensorFlow can emit invalid IR for either.",
         );
 
 static ALONE: Reason = Reason::new("launched-alone", "{0} runs on {1}, and gets a launch of its own");
@@ -89,6 +89,8 @@ fn plan(ir: &Ir, block: Block, effects: &SideEffects) -> (Vec<Cluster>, Vec<Why>
         clusters[latest.index].ops.push(op);
         cluster_of.insert(op, latest.index);
     }
+    // Building a launch moves only ops in front of its end, so the later ones keep their places.
+    clusters.sort_by_key(|cluster| cluster.ops.last().map(|&last| ir.order(last)));
     (clusters, refusals)
 }
 

@@ -1,7 +1,9 @@
 //! Moves each run of ops of one foreign dialect into a function of its own.
 
 use super::clusters::live_outs;
-use crate::ir::{Attr, Block, Evidence, FUNCTION_TYPE, Op, PassResult, Reason, Region, SYMBOL_NAME, Type, Value, Why};
+use crate::ir::{
+    Attr, Block, Evidence, FUNCTION_TYPE, Ir, Op, PassResult, Reason, Region, SYMBOL_NAME, Type, Value, Why,
+};
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -12,10 +14,14 @@ pub static PASS: Pass =
 
 static OUTLINED: Reason = Reason::new("outlined", "{0} starts a run of {1} ops, {2} long, which becomes {3}");
 static AT_HOME: Reason = Reason::new("dialect-stays", "{0} starts a run of {1} ops, which may stay in this region");
+static UNTYPED: Reason =
+    Reason::new("unknown-type", "{0} starts a run that passes {1}, whose type is hidden in unknown syntax");
 static GROUPED: Reason = Reason::new("already-grouped", "{0} is already marked as holding one dialect");
 
 /// The dialects that may stay in a function's body.
 const TOP_LEVEL: &[&str] = &["func", "glue", "ml_program"];
+
+type Values = IndexSet<Value, FxBuildHasher>;
 
 struct Grouper {
     module_body: Block,
@@ -68,20 +74,19 @@ impl Grouper {
         }
         let (name, outputs) = (format!("{dialect}{}", self.counter), live_outs(rw, run));
         self.counter += 1;
+        let inputs = live_ins(rw, run);
+        if let Some(&hidden) = inputs.iter().chain(&outputs).find(|&&value| rw.ty(value).is_unknown()) {
+            rw.refuse(UNTYPED.of((first, hidden)).seeing(Evidence::DefiningOp(hidden)));
+            return Ok(());
+        }
         let why =
             outputs.iter().copied().map(Evidence::Users).fold(OUTLINED.of((first, dialect, run.len())), Why::seeing);
-        rw.step(why, |edit| self.outline(edit, run, &outputs, &name))
+        rw.step(why, |edit| self.outline(edit, run, inputs, &outputs, &name))
     }
 
-    fn outline(&self, edit: &mut Edit, run: &[Op], outputs: &[Value], name: &str) {
+    fn outline(&self, edit: &mut Edit, run: &[Op], inputs: Values, outputs: &[Value], name: &str) {
         let contents: Vec<Op> = run.iter().flat_map(|&op| edit.walk_post_order(op)).collect();
         let inside: FxHashSet<Op> = contents.iter().copied().collect();
-        let is_outside = |&value: &Value| {
-            let owner = edit.defining_op(value).or_else(|| edit.block_op(edit.argument_owner(value)?));
-            owner.is_none_or(|owner| !inside.contains(&owner))
-        };
-        let inputs: IndexSet<Value, FxBuildHasher> =
-            contents.iter().flat_map(|&op| edit.operands(op)).filter(is_outside).collect();
         let input_types: Vec<Type> = inputs.iter().map(|&input| edit.ty(input)).collect();
         let output_types: Vec<Type> = outputs.iter().map(|&output| edit.ty(output)).collect();
 
@@ -105,4 +110,15 @@ impl Grouper {
         edit.move_ops(run, At::End(body));
         edit.create(At::End(body), NewOp::new("func.return").operands(outputs.iter().copied()));
     }
+}
+
+/// The values from outside that the run uses, in the order of TensorFlow's arguments.
+fn live_ins(ir: &Ir, run: &[Op]) -> Values {
+    let contents = run.iter().flat_map(|&op| ir.walk_post_order(op));
+    let inside: FxHashSet<Op> = contents.clone().collect();
+    let is_outside = |&value: &Value| {
+        let owner = ir.defining_op(value).or_else(|| ir.block_op(ir.argument_owner(value)?));
+        owner.is_none_or(|owner| !inside.contains(&owner))
+    };
+    contents.flat_map(|op| ir.operands(op)).filter(is_outside).collect()
 }

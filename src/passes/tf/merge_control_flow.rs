@@ -49,7 +49,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
 
 fn plan(ir: &Ir, cluster: Op, effects: &SideEffects) -> (Vec<Segment>, Vec<Why>) {
     let mut by_condition = IndexMap::<Value, Vec<Op>, FxBuildHasher>::default();
-    for op in ir.collect_named(cluster, "tf.IfRegion").into_iter().filter(|&op| ir.def(op).is_some()) {
+    for op in ir.collect_named(cluster, "tf.IfRegion") {
         by_condition.entry(ir.operand(op, 0)).or_default().push(op);
     }
     let (mut segments, mut refusals) = (Vec::new(), Vec::new());

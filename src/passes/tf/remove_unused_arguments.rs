@@ -66,6 +66,11 @@ fn exits(ir: &Ir, function: Op) -> Vec<Op> {
 
 fn plan(ir: &Ir, function: Op) -> Option<Plan> {
     let (body, exits) = (ir.body(function)?, exits(ir, function));
+    // Another dialect's terminator is not checked against the signature.
+    let result_count = ir.signature(function)?.1.len();
+    if exits.iter().any(|&exit| ir.operand_count(exit) != result_count) {
+        return None;
+    }
     let is_always = |index, value| exits.iter().all(|&exit| ir.operand(exit, index) == value);
     let returned = exits.last().into_iter().flat_map(|&exit| ir.operands(exit)).enumerate();
     let forwarded: Vec<Option<Value>> = returned

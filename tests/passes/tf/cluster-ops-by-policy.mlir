@@ -8,9 +8,9 @@ func.func @early_user(%x: tensor<f32>) -> (tensor<f32>) {
   return %e : tensor<f32>
 }
 func.func @shared_argument(%x: tensor<f32>) -> (tensor<f32>, tensor<f32>, tensor<f32>) {
-  %a = "tf.Neg"(%x) {device = "gpu"} : (tensor<f32>) -> tensor<f32> // REFUSED: other-device
-  %b = "tf.Neg"(%x) {device = "cpu"} : (tensor<f32>) -> tensor<f32>
-  %c = "tf.Mul"(%x, %x) {device = "gpu"} : (tensor<f32>, tensor<f32>) -> tensor<f32> // APPLIED: clustered
+  %a = "tf.Neg"(%x) {device = "gpu"} : (tensor<f32>) -> tensor<f32>
+  %b = "tf.Neg"(%x) {device = "cpu"} : (tensor<f32>) -> tensor<f32> // REFUSED: other-device
+  %c = "tf.Mul"(%x, %b) {device = "gpu"} : (tensor<f32>, tensor<f32>) -> tensor<f32> // APPLIED: clustered
   return %a, %b, %c : tensor<f32>, tensor<f32>, tensor<f32>
 }
 func.func @user_in_a_region(%x: tensor<f32>) -> (tensor<f32>) {

@@ -20,3 +20,10 @@ func.func @two_devices(%x: tensor<f32>) -> (tensor<f32>, tensor<f32>) {
   %d = "tf.Log"(%b) {device = "gpu"} : (tensor<f32>) -> tensor<f32> // REFUSED: launch-cycle
   return %c, %d : tensor<f32>, tensor<f32>
 }
+func.func @launch_sinks_behind_another(%x: tensor<f32>) -> (tensor<f32>, tensor<f32>, tensor<f32>) {
+  %a = "tf.Neg"(%x) {device = "gpu"} : (tensor<f32>) -> tensor<f32>
+  %b = "tf.Abs"(%a) {device = "cpu"} : (tensor<f32>) -> tensor<f32>
+  %c = "tf.Exp"(%x) {device = "cpu"} : (tensor<f32>) -> tensor<f32>
+  %d = "tf.Log"(%x) {device = "gpu"} : (tensor<f32>) -> tensor<f32>
+  return %b, %c, %d : tensor<f32>, tensor<f32>, tensor<f32>
+}

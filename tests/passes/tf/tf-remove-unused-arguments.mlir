@@ -19,3 +19,6 @@ func.func private @lean(%x: tensor<f32>) -> (tensor<f32>) { // REFUSED: all-used
   %y = "tf.Neg"(%x) : (tensor<f32>) -> tensor<f32>
   return %y : tensor<f32>
 }
+ml_program.func private @other_dialect(%x: tensor<f32>) -> tensor<f32> { // APPLIED: forwarded dropped
+  ml_program.return %x : tensor<f32>
+}

@@ -113,9 +113,10 @@ impl<'a> Groups<'a> {
         };
         let mut edges = Vec::new();
         for &argument in self.ir.arguments(self.block) {
-            let mut users = sorted(&mut self.ir.users(argument)).into_iter();
-            let first = users.next();
-            edges.extend(users.filter_map(|user| Some((first?, user))));
+            let mut first_on_device = FxHashMap::default();
+            for user in sorted(&mut self.ir.users(argument)) {
+                edges.push((*first_on_device.entry(self.ir.attr(self.ops[user], "device")).or_insert(user), user));
+            }
         }
         for (number, &op) in self.ops.iter().enumerate() {
             edges.extend(sorted(&mut self.ir.op_users(op)).into_iter().map(|user| (number, user)));
@@ -205,3 +206,6 @@ impl<'a> Groups<'a> {
         lists
     }
 }
+
+#[cfg(test)]
+mod tests;
