@@ -2,6 +2,7 @@
 
 use super::Edit;
 use crate::ir::{Attr, Block, CASE_OPERAND_SEGMENTS, OPERAND_SEGMENT_SIZES, Op, Value};
+use rustc_hash::FxHashMap;
 
 impl Edit<'_> {
     pub fn set_successor_operands(&mut self, branch: Op, successor: usize, values: &[Value]) {
@@ -40,18 +41,25 @@ impl Edit<'_> {
 
     /// Erases the marked arguments of a block, and what each branch passes to them.
     pub fn erase_forwarded_arguments(&mut self, block: Block, is_erased: &[bool]) {
-        let mut branches: Vec<Op> = self.incoming_edges(block).map(|(branch, _)| branch).collect();
+        self.erase_forwarded_arguments_of(&[(block, is_erased.to_vec())]);
+    }
+
+    /// Likewise for several blocks. A branch that leads to many of them is edited only once.
+    pub fn erase_forwarded_arguments_of(&mut self, blocks: &[(Block, Vec<bool>)]) {
+        let marks_of: FxHashMap<Block, &[bool]> = blocks.iter().map(|(block, marks)| (*block, &marks[..])).collect();
+        let edges = blocks.iter().flat_map(|&(block, _)| self.incoming_edges(block));
+        let mut branches: Vec<Op> = edges.map(|(branch, _)| branch).collect();
         branches.sort_unstable();
         branches.dedup();
         for branch in branches {
             let successors: Vec<Block> = self.successors(branch).collect();
             self.edit_successor_operands(branch, |index, passed| {
-                if successors[index] == block {
-                    let mut marks = is_erased.iter();
-                    passed.retain(|_| marks.next() != Some(&true));
-                }
+                let mut marks = marks_of.get(&successors[index]).copied().unwrap_or_default().iter();
+                passed.retain(|_| marks.next() != Some(&true));
             });
         }
-        self.erase_arguments(block, |index| is_erased[index]);
+        for (block, marks) in blocks {
+            self.erase_arguments(*block, |index| marks[index]);
+        }
     }
 }

@@ -25,6 +25,7 @@ pub use wording::{Phrase, phrases, subject};
 mod edit_branches;
 mod edit_signature;
 mod greedy;
+pub use greedy::LONG_RUN;
 pub use greedy::UNUSED;
 pub use greedy::constant_region;
 pub use greedy::{GreedyConfig, Outcome, Pattern, RegionSimplification, apply_patterns, apply_patterns_to};

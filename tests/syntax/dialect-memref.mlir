@@ -28,6 +28,8 @@ func.func @buffers(%i: index, %x: f32, %bytes: memref<64xi8>, %shape: memref<1xi
   memref.alloca_scope {
     memref.copy %12, %13 : memref<?xf32> to memref<?xf32>
   }
+  %20 = "memref.alloc"() : () -> memref<f32>
+  %21 = "memref.alloc"(%i) {operand_segment_sizes = array<i32: 1, 0>} : (index) -> memref<?xf32>
   memref.dealloc %14 : memref<?xf32>
   return
 }

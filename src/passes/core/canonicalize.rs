@@ -9,7 +9,12 @@ use crate::rewrite::{
 pub static PASS: Pass =
     Pass::new("canonicalize", "Folds constants, simplifies ops and control flow, and erases dead code.", run)
         .with_options(OPTIONS)
-        .differing("Patterns go by the reason ids that `opscope explain` shows, not by the names of C++ classes.");
+        .differing(
+            "Patterns go by the reason ids that `opscope explain` shows, not by the names of C++ classes. \
+         memref and tensor have the common patterns only: chains of reshapes, pads and concatenations are left alone. \
+         A shift of a constant vector is not folded if any amount is out of range. \
+         An op that is rebuilt keeps its discardable attributes.",
+        );
 
 static OPTIONS: &[OptionDef] = &[
     OptionDef::new("top-down", OptionKind::Bool, "true", "Visits ops in text order, rather than backwards."),
@@ -59,4 +64,90 @@ fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
     };
     let has_settled = apply_patterns(rw, root, &patterns, config)?;
     rw.require(root, has_settled || !options.flag("test-convergence"), "did not converge within the allowed iterations")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{OPTIONS, run};
+    use crate::analysis::verify;
+    use crate::dialects::read;
+    use crate::ir::{Ir, Op, PassResult};
+    use crate::rewrite::{Journal, Options, Rewriter};
+
+    const LENGTH: usize = 300;
+
+    fn simplify(rw: &mut Rewriter, root: Op) -> PassResult {
+        run(rw, root, &Options::parse(OPTIONS, "").unwrap())
+    }
+
+    fn repeated(piece: impl Fn(usize) -> String) -> String {
+        (0..LENGTH).map(piece).collect()
+    }
+
+    /// Checks that the edits are few for each repetition, which they are not if an op moves again at each one.
+    fn canonicalized(body: &str) -> Ir {
+        let mut ir = read(format!("func.func @f(%p: i1, %v0: i32) {{\n{body}\n}}")).unwrap();
+        let (root, mut journal) = (ir.root(), Journal::recording());
+        simplify(&mut Rewriter::new(&mut ir, &mut journal), root).unwrap();
+        verify(&ir).unwrap();
+        assert!(journal.changes.len() < 60 * LENGTH, "{} changes", journal.changes.len());
+        ir
+    }
+
+    fn count(ir: &Ir, name: &str) -> usize {
+        ir.collect_named(ir.root(), name).len()
+    }
+
+    #[test]
+    fn a_long_run_of_conditionals_becomes_one() {
+        let ifs = repeated(|n| {
+            let then = format!("%w = \"t.step\"(%v{n}) : (i32) -> i32\nscf.yield %w : i32");
+            format!("%v{} = scf.if %p -> i32 {{ {then} }} else {{ scf.yield %v{n} : i32 }}\n", n + 1)
+        });
+        let ir = canonicalized(&format!("{ifs}\"t.use\"(%v{LENGTH}) : (i32) -> ()\nreturn"));
+        let steps = ir.collect_named(ir.root(), "t.step");
+        assert_eq!((count(&ir, "scf.if"), steps.len()), (1, LENGTH));
+        assert!(steps.windows(2).all(|pair| ir.operand(pair[1], 0) == ir.result(pair[0], 0)));
+    }
+
+    #[test]
+    fn a_chain_of_blocks_that_runs_backwards_becomes_one() {
+        let blocks = repeated(|n| format!("^b{}:\n\"t.step\"() {{n = {n}}} : () -> ()\ncf.br ^b{n}\n", n + 1));
+        let ir = canonicalized(&format!("cf.br ^b{LENGTH}\n^b0:\nreturn\n{blocks}"));
+        assert_eq!(count(&ir, "cf.br"), 0);
+        assert!(ir.walk(ir.root()).filter_map(|op| ir.int_attr(op, "n")).eq((0..LENGTH as i64).rev()));
+    }
+
+    #[test]
+    fn many_regions_are_spliced_into_one_function() {
+        let region =
+            "scf.execute_region {\ncf.cond_br %p, ^a, ^b\n^a:\n\"t.step\"() : () -> ()\nscf.yield\n^b:\nscf.yield\n}\n";
+        let ir = canonicalized(&format!("{}return", region.repeat(LENGTH)));
+        assert_eq!((count(&ir, "scf.execute_region"), count(&ir, "cf.cond_br")), (0, LENGTH));
+    }
+
+    #[test]
+    fn a_wide_switch_keeps_only_the_arguments_that_are_used() {
+        let cases = repeated(|n| format!(", {n}: ^b{n}(%v0 : i32)"));
+        let blocks = repeated(|n| {
+            format!(
+                "^b{n}(%x{n}: i32):\n\"t.use\"({}) : (i32) -> ()\nreturn\n",
+                if n % 2 == 0 { format!("%x{n}") } else { "%v0".into() }
+            )
+        });
+        let ir = canonicalized(&format!("cf.switch %v0 : i32, [default: ^end{cases}]\n{blocks}^end:\nreturn"));
+        assert_eq!(ir.operand_count(ir.collect_named(ir.root(), "cf.switch")[0]), 1 + LENGTH / 2);
+    }
+
+    #[test]
+    fn a_cycle_of_sums_in_a_graph_region_does_not_hang() {
+        let text = "%one = arith.constant 1 : i32\n%x = arith.addi %a, %one : i32\n\"t.use\"(%x) : (i32) -> ()\n\
+                    %a = arith.addi %b, %one : i32\n%b = arith.addi %a, %one : i32";
+        let mut ir = read(text.to_owned()).unwrap();
+        let (root, mut journal) = (ir.root(), Journal::default());
+        let mut rewriter = Rewriter::new(&mut ir, &mut journal);
+        simplify(&mut rewriter, root).unwrap();
+        assert!(rewriter.rewrite_count() < 100_000);
+        verify(&ir).unwrap();
+    }
 }

@@ -3,8 +3,12 @@
 use crate::ir::{Block, Evidence, Ir, Op, OpTable, PassResult, Reason, Region, Value, ValueDef, Why};
 use crate::rewrite::Rewriter;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 
-static UNREACHABLE: Reason = Reason::new("unreachable", "no path from the entry leads to {0}");
+/// Past this many, a look at one successor of a branch costs too much to be repeated for each.
+const FEW_SUCCESSORS: usize = 8;
+
+static UNREACHABLE: Reason = Reason::new("unreachable", "in {0}, no path from the entry leads to {1}");
 static DEAD_ARGUMENT: Reason =
     Reason::new("dead-argument", "the block argument {0} reaches nothing that has an effect");
 static DEAD_OP: Reason = Reason::new("dead-code", "{0} reaches nothing that has an effect");
@@ -28,8 +32,10 @@ pub fn erase_unreachable_blocks(rw: &mut Rewriter, regions: &[Region]) -> PassRe
         }
         let unreached: Vec<Block> = rw.blocks(region).filter(|block| !reached.contains(block)).collect();
         // They may branch to each other and use each other's values, so they go together.
-        if let Some(&first) = unreached.first().filter(|_| !is_gone(rw, region)) {
-            rw.step(UNREACHABLE.of(first), |edit| unreached.iter().for_each(|&block| edit.erase_block(block)))?;
+        if let Some((owner, &first)) = rw.region_op(region).zip(unreached.first()).filter(|_| !is_gone(rw, region)) {
+            rw.step(UNREACHABLE.of((owner, first)), |edit| {
+                unreached.iter().for_each(|&block| edit.erase_block(block))
+            })?;
         }
     }
     Ok(())
@@ -68,6 +74,8 @@ struct Liveness {
     /// Of blocks other than entry blocks.
     arguments: FxHashSet<Value>,
     pending: Vec<Value>,
+    /// The forwarded operands of each branch with more than a few successors.
+    wide_branches: FxHashMap<Op, Option<Vec<Range<usize>>>>,
     /// For a branch, the blocks to which it passes each value.
     receivers: FxHashMap<Op, FxHashMap<Value, Vec<Block>>>,
 }
@@ -107,8 +115,15 @@ impl Liveness {
         match ir.value_def(value) {
             ValueDef::Result(op, _) => self.mark_op(ir, op),
             ValueDef::Argument(block, index) if !ir.is_entry_block(block) && self.arguments.insert(value) => {
-                let passed = |(branch, successor)| ir.forwarded_to_argument(branch, successor, index as usize);
-                self.pending.extend(ir.incoming_edges(block).filter_map(passed));
+                for (branch, successor) in ir.incoming_edges(block) {
+                    let passed = if ir.successor_count(branch) > FEW_SUCCESSORS {
+                        let ranges = self.wide_branches.entry(branch).or_insert_with(|| ir.forwarded_ranges(branch));
+                        ranges.as_ref().map(|ranges| ir.operand(branch, ranges[successor].start + index as usize))
+                    } else {
+                        ir.forwarded_to_argument(branch, successor, index as usize)
+                    };
+                    self.pending.extend(passed);
+                }
             }
             _ => {}
         }
@@ -120,6 +135,13 @@ impl Liveness {
         let mut next = 0;
         while let Some(&dead) = group.get(next) {
             next += 1;
+            if let Dead::Arguments(block) = dead {
+                let branches = rw.incoming_edges(block).map(|(branch, _)| branch);
+                for branch in branches.filter(|&branch| rw.successor_count(branch) > FEW_SUCCESSORS) {
+                    let siblings = seen.insert(Dead::Op(branch)).then(|| rw.successors(branch)).into_iter().flatten();
+                    group.extend(siblings.map(Dead::Arguments).filter(|&dead| seen.insert(dead)));
+                }
+            }
             let values: Vec<Value> = match dead {
                 Dead::Op(op) => rw.results(op).collect(),
                 Dead::Arguments(block) => {
@@ -139,15 +161,17 @@ impl Liveness {
             }
         }
         rw.step(why, |edit| {
+            let mut blocks = Vec::new();
             for dead in group.into_iter().rev() {
                 match dead {
                     Dead::Op(op) => edit.erase(op),
                     Dead::Arguments(block) => {
                         let is_dead = edit.arguments(block).iter().map(|argument| !self.arguments.contains(argument));
-                        edit.erase_forwarded_arguments(block, &is_dead.collect::<Vec<_>>());
+                        blocks.push((block, is_dead.collect()));
                     }
                 }
             }
+            edit.erase_forwarded_arguments_of(&blocks);
         })
     }
 }

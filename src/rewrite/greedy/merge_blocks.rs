@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 static IDENTICAL: Reason = Reason::new(
     "blocks-merged",
-    "{0} can stand in for {1}: they differ at most in the values that they take from outside",
+    "in {0}, {1} can stand in for {2}: they differ at most in the values that they take from outside",
 );
 static REDUNDANT: Reason = Reason::new("redundant-argument", "every branch passes {1} to the argument {0}");
 
@@ -23,6 +23,7 @@ enum Token {
 }
 
 pub fn merge_identical_blocks(rw: &mut Rewriter, region: Region) -> PassResult {
+    let Some(owner) = rw.region_op(region) else { return Ok(()) };
     let mut clusters: IndexMap<Vec<Token>, Vec<Block>, FxBuildHasher> = IndexMap::default();
     for block in rw.blocks(region).skip(1) {
         if let Some(tokens) = spell(rw, block) {
@@ -44,7 +45,7 @@ pub fn merge_identical_blocks(rw: &mut Rewriter, region: Region) -> PassResult {
             }
         }
         if differences.is_empty() || blocks.iter().all(|&block| has_only_known_branches(rw, block)) {
-            rw.step(IDENTICAL.of((blocks[0], blocks[1])), |edit| merge(edit, blocks, &differences))?;
+            rw.step(IDENTICAL.of((owner, blocks[0], blocks[1])), |edit| merge(edit, blocks, &differences))?;
         }
     }
     Ok(())

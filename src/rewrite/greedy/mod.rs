@@ -8,7 +8,7 @@ mod pattern;
 mod worklist;
 
 pub use constants::constant_region;
-pub use pattern::{Outcome, Pattern};
+pub use pattern::{LONG_RUN, Outcome, Pattern};
 
 use super::Rewriter;
 use crate::ir::{Change, Evidence, Op, PassResult, Reason, Region, Trait};
@@ -19,6 +19,9 @@ use worklist::Worklist;
 pub static UNUSED: Reason = Reason::new("unused", "nothing uses {0}, and it has no effect");
 static UNUSED_WITH_EFFECTS: Reason = Reason::new("effects", "nothing uses {0}, but it may have side effects");
 static UNTYPED: Reason = Reason::new("unknown-type", "{0} uses {1}, whose type is hidden in unknown syntax");
+
+/// Far more than an iteration needs.
+const STEPS_PER_OP: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RegionSimplification {
@@ -137,8 +140,11 @@ impl Driver<'_, '_, '_> {
     }
 
     fn drain_worklist(&mut self) -> PassResult {
+        // Where values may be defined in a cycle, patterns can chase each other round it for ever.
+        let last_step = self.rw.rewrite_count() + STEPS_PER_OP * (self.worklist.len() + 100);
         let mut rewrites = 0;
         while rewrites < self.config.max_rewrites
+            && self.rw.rewrite_count() < last_step
             && let Some(op) = self.worklist.pop()
         {
             if self.rw.is_erased(op) {

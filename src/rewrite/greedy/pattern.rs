@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 /// `None` if the pattern does not match. It has applied if one of its steps changed something.
 pub type Outcome = Option<PassResult>;
 
+/// From this length on, a pattern takes a run of like ops at once, where MLIR's order would be quadratic.
+pub const LONG_RUN: usize = 8;
+
 #[derive(Clone, Copy)]
 pub struct Pattern<'a> {
     pub name: &'static str,

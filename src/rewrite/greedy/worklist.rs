@@ -6,6 +6,8 @@ use smallvec::SmallVec;
 /// How often in one iteration a change inside an op brings that op back. Looking at an op can take
 /// as long as its contents, so without a bound a large loop body would cost quadratic time.
 const MAX_REVISITS: u8 = 48;
+/// The same bound holds for an op with more operands and successors than this.
+const MANY_OPERANDS: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 struct State {
@@ -43,7 +45,11 @@ impl Worklist {
             ancestors.push(outer);
             region = ir.parent_region(outer);
         }
-        self.push(op);
+        if ir.operand_count(op) + ir.successor_count(op) > MANY_OPERANDS {
+            self.revisit(op)
+        } else {
+            self.push(op)
+        }
         ancestors.into_iter().for_each(|outer| self.revisit(outer));
     }
 
@@ -56,12 +62,16 @@ impl Worklist {
         }
     }
 
-    fn revisit(&mut self, outer: Op) {
-        let state = self.states.entry(outer);
+    fn revisit(&mut self, op: Op) {
+        let state = self.states.entry(op);
         if !state.is_queued && state.revisits < MAX_REVISITS {
             state.revisits += 1;
-            self.push(outer);
+            self.push(op);
         }
+    }
+
+    pub fn len(&self) -> usize {
+        self.stack.len()
     }
 
     /// Once an op is gone, a producer that has at most one user left may be dead or match a new pattern.

@@ -46,10 +46,13 @@ impl OpParser<'_> {
         let type_at = self.at();
         let (inputs, results) = self.function_type()?;
         if inputs.len() != operands.len() {
-            return Err(self.error_at(type_at, format!("expected {} operand types but had {}", operands.len(), inputs.len())));
+            return Err(
+                self.error_at(type_at, format!("expected {} operand types but had {}", operands.len(), inputs.len()))
+            );
         }
         self.add_operands(state, &operands, inputs)?;
         state.results.extend_from_slice(results);
+        state.supply_segment_sizes();
         Ok(())
     }
 
@@ -70,7 +73,9 @@ impl OpParser<'_> {
         match self.string()? {
             name if name.is_empty() => Err(self.error_at(at, "empty operation name is invalid")),
             name if name.contains(&0) => Err(self.error_at(at, "null character not allowed in operation name")),
-            Cow::Borrowed(name) if name.contains(&b'.') => Ok(self.op_name(&self.text()[at as usize + 1..][..name.len()])),
+            Cow::Borrowed(name) if name.contains(&b'.') => {
+                Ok(self.op_name(&self.text()[at as usize + 1..][..name.len()]))
+            }
             name => Ok(self.registry.resolve(&String::from_utf8_lossy(&name))),
         }
     }

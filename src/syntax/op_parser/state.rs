@@ -1,6 +1,6 @@
 //! The parts of an op, gathered while it is read.
 
-use crate::ir::{Attr, Block, Dict, Ident, OPERAND_SEGMENT_SIZES, OpName, Region, Type, Value};
+use crate::ir::{Attr, Block, Dict, Ident, OPERAND_SEGMENT_SIZES, OpName, Region, Trait, Type, Value};
 use smallvec::SmallVec;
 
 pub struct OpState {
@@ -46,6 +46,22 @@ impl OpState {
     pub fn set_segment_sizes(&mut self, sizes: impl IntoIterator<Item = usize>) {
         let sizes: SmallVec<[i32; 8]> = sizes.into_iter().map(|size| size as i32).collect();
         self.set_attr(OPERAND_SEGMENT_SIZES, Attr::i32_array(&sizes));
+    }
+
+    /// Like MLIR, accepts the old spelling of the attribute, and takes a missing one as all zeros.
+    #[inline]
+    pub(super) fn supply_segment_sizes(&mut self) {
+        const OLD_SPELLING: &str = "operand_segment_sizes";
+        if !self.name.has_trait(Trait::AttrSizedOperands) || self.attr(OPERAND_SEGMENT_SIZES).is_some() {
+            return;
+        }
+        match self.attr(OLD_SPELLING) {
+            Some(sizes) => {
+                (self.dict, self.loose_attrs) = (self.all_attrs().without(OLD_SPELLING), SmallVec::new());
+                self.set_attr(OPERAND_SEGMENT_SIZES, sizes);
+            }
+            None => self.set_segment_sizes(self.name.def().into_iter().flat_map(|def| def.operands).map(|_| 0)),
+        }
     }
 
     #[inline]

@@ -31,7 +31,7 @@ impl Offset {
     #[inline]
     fn of(ir: &Ir, op: Op) -> Option<Self> {
         let is_subtraction = ir.is(op, "arith.subi");
-        if !(is_subtraction || ir.is(op, "arith.addi")) || ir.def(op).is_none() {
+        if !(is_subtraction || ir.is(op, "arith.addi")) || ir.def(op).is_none() || ir.untyped_operand(op).is_some() {
             return None;
         }
         let (lhs, rhs) = sides(ir, op);

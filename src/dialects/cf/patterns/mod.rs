@@ -4,8 +4,8 @@ mod conditional;
 mod switch;
 
 use super::{Target, branch, targets};
-use crate::ir::{Attr, Block, Evidence, Ir, Op, Reason, Value, Why};
-use crate::rewrite::{At, Outcome, Pattern, Rewriter};
+use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Value, Why};
+use crate::rewrite::{At, LONG_RUN, Outcome, Pattern, Rewriter};
 use smallvec::SmallVec;
 
 const COND_BR: &[&str] = &["cf.cond_br"];
@@ -59,17 +59,40 @@ fn jump_on_constant(rw: &mut Rewriter, op: Op, successor: usize) -> Outcome {
     jump(rw, CONSTANT_BRANCH.of((op, selector, block)).seeing(Evidence::DefiningOp(selector)), op, successor)
 }
 
-fn join_blocks(rw: &mut Rewriter, op: Op) -> Outcome {
-    let (block, next) = (rw.parent_block(op)?, rw.successors(op).next()?);
-    only_entrance(rw, next).filter(|_| next != block)?;
-    let values: Vec<Value> = rw.operands(op).collect();
+/// The block that only this jump leads to.
+fn joinable_block(ir: &Ir, jump: Op) -> Option<Block> {
+    let next = ir.successors(jump).next().filter(|&next| ir.parent_block(jump) != Some(next))?;
+    only_entrance(ir, next)?;
     // Only in code that cannot be reached does a block get its own values as arguments.
-    values.iter().all(|&value| rw.value_block(value) != Some(next)).then(|| {
-        rw.step(JOINED.of((op, next)), |edit| {
-            edit.erase(op);
-            edit.inline_block(next, At::End(block), &values);
-        })
+    ir.operands(jump).all(|value| ir.value_block(value) != Some(next)).then_some(next)
+}
+
+fn join(rw: &mut Rewriter, jump: Op, block: Block, next: Block) -> PassResult {
+    let values: Vec<Value> = rw.operands(jump).collect();
+    rw.step(JOINED.of((jump, next)), |edit| {
+        edit.erase(jump);
+        edit.inline_block(next, At::End(block), &values);
     })
+}
+
+fn join_blocks(rw: &mut Rewriter, op: Op) -> Outcome {
+    let (block, next) = (rw.parent_block(op)?, joinable_block(rw, op)?);
+    let earlier_block = |&later: &Block| {
+        let earlier = rw.parent_block(only_entrance(rw, later)?.0).filter(|&earlier| earlier != block)?;
+        (joinable_block(rw, final_jump(rw, earlier)?)? == later).then_some(earlier)
+    };
+    // A chain that is joined from its far end would move its ops again at each link.
+    let Some(head) = std::iter::successors(Some(block), earlier_block).skip(LONG_RUN).last() else {
+        return Some(join(rw, op, block, next));
+    };
+    while let Some(jump) = final_jump(rw, head)
+        && let Some(next) = joinable_block(rw, jump)
+    {
+        if let Err(error) = join(rw, jump, head, next) {
+            return Some(Err(error));
+        }
+    }
+    Some(Ok(()))
 }
 
 #[inline]

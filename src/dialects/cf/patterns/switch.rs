@@ -1,7 +1,7 @@
 //! Patterns on `cf.switch`.
 
 use super::{ALREADY_DECIDED, jump, jump_on_constant, only_entrance};
-use crate::dialects::cf::switch::case_values;
+use crate::dialects::cf::switch::{CASE_VALUES, case_values};
 use crate::dialects::cf::{Target, switch, targets};
 use crate::ir::{Evidence, Int, Ir, Op, Reason, Why};
 use crate::rewrite::{Outcome, Rewriter};
@@ -46,7 +46,7 @@ pub fn follow_earlier_switch(rw: &mut Rewriter, op: Op) -> Outcome {
     }
     let why = ALREADY_DECIDED.of((op, earlier)).seeing(Evidence::Users(flag));
     if let Some(case) = successor.checked_sub(1) {
-        let successor = successor_for(rw, op, &case_values(rw, earlier).nth(case)?);
+        let successor = successor_for(rw, op, &rw.attr(earlier, CASE_VALUES)?.as_dense()?.int_at(case)?);
         return jump(rw, why, op, successor);
     }
     let excluded: FxHashSet<Int> = case_values(rw, earlier).collect();

@@ -29,7 +29,7 @@ fn distance(ir: &Ir, lower: Value, upper: Value, is_unsigned: bool) -> Option<In
 pub fn trips(ir: &Ir, [lower, upper, step]: [Value; 3], is_unsigned: bool) -> Option<Trips> {
     let constant = |value| ir.constant(value)?.as_int();
     let step = constant(step);
-    if lower == upper || step.is_some_and(Int::is_zero) {
+    if lower == upper || step.is_some_and(|step| step.is_zero() || (step.is_negative() && !is_unsigned)) {
         return Some(Trips::Zero);
     }
     match (constant(lower), constant(upper)) {

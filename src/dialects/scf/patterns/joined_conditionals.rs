@@ -1,56 +1,87 @@
 //! Patterns that make one `scf.if` out of two.
 
-use super::conditional::uses_in;
 use super::{body, hand_over, holds_only_terminator, rebuild, yielded};
 use crate::dialects::arith;
 use crate::dialects::scf::YIELD;
-use crate::ir::{Evidence, Ir, Op, Reason, Value};
-use crate::rewrite::{At, Edit, NewOp, Outcome, Rewriter};
+use crate::ir::{Evidence, Ir, Op, Reason, Use, Value};
+use crate::rewrite::{At, Edit, LONG_RUN, NewOp, Outcome, Rewriter};
+use rustc_hash::FxHashMap;
+use std::iter::successors;
 
 static JOINED: Reason = Reason::new("ifs-joined", "{0} directly follows {1} and tests the same condition");
 static NESTED: Reason = Reason::new("ifs-nested", "{0} holds nothing but {1}, so one test of both conditions will do");
 static ELSE_DIFFERS: Reason =
     Reason::new("else-differs", "{0} and {1} inside it give different values when their conditions fail");
 
-fn is_conditional(ir: &Ir, op: Op) -> bool {
-    ir.is(op, "scf.if") && ir.def(op).is_some() && ir.untyped_operand(op).is_none()
+pub fn is_conditional(ir: &Ir, op: Op) -> bool {
+    let is_plain = |region| ir.entry_block(ir.region(op, region)).is_none() || body(ir, op, region).is_some();
+    ir.is(op, "scf.if") && ir.def(op).is_some() && ir.untyped_operand(op).is_none() && (0..2).all(is_plain)
+}
+
+/// Whether `other` tests the opposite of `condition`; `None` unless it is an `scf.if` on that or on the same.
+fn is_opposite(ir: &Ir, condition: Value, other: Op) -> Option<bool> {
+    let tested = is_conditional(ir, other).then(|| ir.operand(other, 0))?;
+    let negates = |negation, plain| arith::negated_condition(ir, negation) == Some(plain);
+    if tested == condition {
+        Some(false)
+    } else {
+        (negates(condition, tested) || negates(tested, condition)).then_some(true)
+    }
 }
 
 pub fn join_neighbours(rw: &mut Rewriter, second: Op) -> Outcome {
-    let first = rw.previous_op(second).filter(|&first| is_conditional(rw, first))?;
-    let (condition, other) = (rw.operand(first, 0), rw.operand(second, 0));
-    let negates = |negation, plain| arith::negated_condition(rw, negation) == Some(plain);
-    let is_opposite = negates(condition, other) || negates(other, condition);
-    if condition != other && !is_opposite {
-        return None;
+    let mut first = rw.previous_op(second).filter(|&first| is_conditional(rw, first))?;
+    let condition = rw.operand(first, 0);
+    let mut later = vec![(second, is_opposite(rw, condition, second)?)];
+    let with_same_test = |&earlier: &Op| is_opposite(rw, condition, earlier) == Some(false);
+    let head = successors(Some(first), |&op| rw.previous_op(op).filter(with_same_test)).last()?;
+    let followers = successors(rw.next_op(head), |&op| rw.next_op(op));
+    let run: Vec<(Op, bool)> = followers.map_while(|op| Some((op, is_opposite(rw, condition, op)?))).collect();
+    if run.len() >= LONG_RUN {
+        (first, later) = (head, run);
     }
-    Some(rw.step(JOINED.of((second, first)).seeing(Evidence::Users(condition)), |edit| {
-        let matching = |region: usize| region ^ usize::from(is_opposite);
-        for region in 0..2 {
-            for (result, value) in edit.results(first).zip(yielded(edit, first, region)) {
-                let uses = uses_in(edit, result, edit.region(second, matching(region)));
-                uses.into_iter().for_each(|operand| edit.set_use(operand, value));
-            }
-        }
-        let joined =
-            rebuild(edit, first, vec![condition], edit.result_types(first).chain(edit.result_types(second)).collect());
-        for region in 0..2 {
-            append_region(edit, (joined, region), (second, matching(region)));
-        }
-        let results: Vec<Value> = edit.results(joined).collect();
-        let (of_first, of_second) = results.split_at(edit.result_count(first));
-        hand_over(edit, first, joined, of_first);
-        hand_over(edit, second, joined, of_second);
-    }))
+    let why = JOINED.of((later[0].0, first)).seeing(Evidence::Users(condition));
+    Some(rw.step(why, |edit| join_run(edit, first, &later)))
 }
 
-/// The joined region yields what both did.
+fn join_run(edit: &mut Edit, first: Op, later: &[(Op, bool)]) {
+    let ops: Vec<Op> = [first].into_iter().chain(later.iter().map(|&(op, _)| op)).collect();
+    let joined =
+        rebuild(edit, first, vec![edit.operand(first, 0)], ops.iter().flat_map(|&op| edit.result_types(op)).collect());
+    for region in 0..2 {
+        let mut values = yielded(edit, joined, region);
+        // What the result of each earlier op is when this region runs.
+        let mut known: FxHashMap<Value, Value> = edit.results(first).zip(values.iter().copied()).collect();
+        for &(op, is_opposite) in later {
+            let matching = region ^ usize::from(is_opposite);
+            let uses: Vec<Use> =
+                edit.walk_region(edit.region(op, matching)).flat_map(|inner| edit.operand_uses(inner)).collect();
+            for operand in uses {
+                if let Some(&value) = known.get(&edit.used_value(operand)) {
+                    edit.set_use(operand, value);
+                }
+            }
+            let added = yielded(edit, op, matching);
+            known.extend(edit.results(op).zip(added.iter().copied()));
+            values.extend(added);
+            append_region(edit, (joined, region), (op, matching));
+        }
+        if let Some((_, exit)) = body(edit, joined, region) {
+            edit.set_operands(exit, &values);
+        }
+    }
+    let mut results = edit.results(joined);
+    for op in ops {
+        let own: Vec<Value> = results.by_ref().take(edit.result_count(op)).collect();
+        hand_over(edit, op, joined, &own);
+    }
+}
+
 fn append_region(edit: &mut Edit, (target, to): (Op, usize), (source, from): (Op, usize)) {
-    let Some((added, last_yield)) = body(edit, source, from) else { return };
+    let Some((added, _)) = body(edit, source, from) else { return };
     let Some((block, first_yield)) = body(edit, target, to) else {
         return edit.move_block(added, edit.region(target, to), None);
     };
-    edit.set_operands(last_yield, &edit.operands(first_yield).chain(edit.operands(last_yield)).collect::<Vec<_>>());
     edit.erase(first_yield);
     edit.inline_block(added, At::End(block), &[]);
 }
@@ -59,7 +90,7 @@ pub fn join_nested(rw: &mut Rewriter, outer: Op) -> Outcome {
     let (then, outer_yield) = body(rw, outer, 0)?;
     let inner =
         rw.first_op(then).filter(|&inner| rw.next_op(inner) == Some(outer_yield) && is_conditional(rw, inner))?;
-    if [outer, inner].iter().any(|&op| !holds_only_terminator(rw, rw.region(op, 1))) {
+    if [outer, inner].iter().any(|&op| !is_conditional(rw, op) || !holds_only_terminator(rw, rw.region(op, 1))) {
         return None;
     }
     let (inner_block, inner_yield) = body(rw, inner, 0)?;

@@ -45,11 +45,11 @@ pub const PATTERNS: &[Pattern] = &[
     Pattern::new("carried-for-nothing", SEQUENTIAL, &carried::drop_unused),
 ];
 
-/// The block of one of the op's regions, and its terminator.
+/// The block of one of the op's regions, and its terminator, unless that was read from unknown syntax.
 #[inline]
 fn body(ir: &Ir, op: Op, region: usize) -> Option<(Block, Op)> {
     let block = ir.entry_block(ir.region(op, region))?;
-    Some((block, ir.last_op(block)?))
+    Some((block, ir.last_op(block).filter(|&last| ir.def(last).is_some())?))
 }
 
 /// What the terminator of one of the op's regions hands on; nothing if the region is empty.

@@ -3,8 +3,8 @@
 use super::replace_with_block;
 use crate::dialects::cf::{Target, branch};
 use crate::dialects::scf::{NO_INLINE, YIELD, case_values};
-use crate::ir::{Evidence, Op, Reason, Trait, Type};
-use crate::rewrite::{At, Edit, Outcome, Rewriter};
+use crate::ir::{Evidence, Op, PassResult, Reason, Trait, Type};
+use crate::rewrite::{At, Edit, LONG_RUN, Outcome, Rewriter};
 
 static INLINED: Reason = Reason::new("region-inlined", "{0} runs its region exactly once, so that can take its place");
 static KEPT_APART: Reason = Reason::new("no-inline", "{0} is marked no_inline");
@@ -39,11 +39,23 @@ pub fn inline_region(rw: &mut Rewriter, op: Op) -> Outcome {
     let refusal = match yielding_block {
         _ if rw.has_attr(op, NO_INLINE) => KEPT_APART.of(op),
         Some(block) => return Some(rw.step(INLINED.of(op), |edit| replace_with_block(edit, op, block, &[]))),
-        None if holds_blocks => return Some(rw.step(INLINED.of(op), |edit| _ = splice_blocks(edit, op))),
+        None if holds_blocks => return Some(splice_run(rw, op)),
         None => NEEDS_BLOCKS.of((op, parent)).seeing(Evidence::ParentRegionOfOp(op)),
     };
     rw.refuse(refusal);
     None
+}
+
+/// Each splice moves the rest of the block, so many of them in one block go last first.
+fn splice_run(rw: &mut Rewriter, op: Op) -> PassResult {
+    let has_blocks = |&other: &Op| {
+        rw.op_name(other) == rw.op_name(op)
+            && !rw.has_attr(other, NO_INLINE)
+            && rw.only_block(rw.region(other, 0)).is_none()
+    };
+    let later: Vec<Op> = std::iter::successors(rw.next_op(op), |&next| rw.next_op(next)).filter(has_blocks).collect();
+    let others = if later.len() < LONG_RUN { &[] } else { &later[..] };
+    others.iter().rev().chain([&op]).try_for_each(|&op| rw.step(INLINED.of(op), |edit| _ = splice_blocks(edit, op)))
 }
 
 fn splice_blocks(edit: &mut Edit, op: Op) -> Option<()> {

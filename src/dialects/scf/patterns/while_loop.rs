@@ -1,6 +1,7 @@
 //! Patterns on `scf.while`. Its first region ends with the test, and its second runs only if that held.
 
 use super::conditional::uses_in;
+use super::joined_conditionals::is_conditional;
 use super::{body, hand_over, holds_only_terminator, rebuild, yielded};
 use crate::dialects::arith::{self, IntPredicate};
 use crate::ir::{Attr, Ir, Op, Reason, Type, Use, Value};
@@ -78,7 +79,7 @@ pub fn align_arguments(rw: &mut Rewriter, op: Op) -> Outcome {
 /// An `scf.if` on the loop's own condition, right in front of the test.
 pub fn move_if_down(rw: &mut Rewriter, op: Op) -> Outcome {
     let ((before, test), (after, _)) = (body(rw, op, 0)?, body(rw, op, 1)?);
-    let guard = rw.previous_op(test).filter(|&guard| rw.is(guard, "scf.if") && rw.def(guard).is_some())?;
+    let guard = rw.previous_op(test).filter(|&guard| is_conditional(rw, guard))?;
     if rw.operand(guard, 0) != rw.operand(test, 0) || !holds_only_terminator(rw, rw.region(guard, 1)) {
         return None;
     }
