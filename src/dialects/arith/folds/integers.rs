@@ -21,6 +21,7 @@ static ALREADY_MASKED: Reason =
     Reason::new("already-masked", "{0} masks {1} with a value that it is already masked with");
 
 type Constants<'a> = &'a [Option<Attr>];
+type Operation<'a> = &'a dyn Fn(&Int, &Int) -> Int;
 
 #[inline]
 fn rhs_is(constants: Constants, test: fn(&Int) -> bool) -> bool {
@@ -78,7 +79,7 @@ pub fn muli(ir: &Ir, op: Op, constants: Constants) -> Fold {
     }
 }
 
-fn both_results(ir: &Ir, op: Op, constants: Constants, operations: [&dyn Fn(&Int, &Int) -> Int; 2]) -> Fold {
+fn both_results(ir: &Ir, op: Op, constants: Constants, operations: [Operation; 2]) -> Fold {
     let fold = |result: usize| {
         evaluate_result(ir, op, result, constants, &|operands| Ok(operations[result](&operands[0], &operands[1])))
     };
