@@ -2,6 +2,20 @@
 
 const app = "./app.js";
 
+/** Waits for the first screen, so as not to compete with it for the network. */
+function keepForOfflineUse() {
+  const observer = new MutationObserver(() => {
+    if (!document.querySelector("main:not([data-state=busy])")) return;
+    observer.disconnect();
+    // A browser may refuse, as in a private window; the page then needs the network.
+    navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+  });
+  observer.observe(document.body, { subtree: true, attributeFilter: ["data-state"] });
+}
+
+const isServedByCommand = document.querySelector("meta[name=opscope-input]") !== null;
+if (!isServedByCommand) keepForOfflineUse();
+
 try {
   /** @type {{ default: () => Promise<unknown> }} */
   const { default: start } = await import(app);

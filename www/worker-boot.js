@@ -9,9 +9,9 @@ function holdLock() {
 }
 
 async function startEngine() {
-  importScripts("worker.js");
+  if (!self.packedEngine) importScripts("worker.js");
   await holdLock();
-  await wasm_bindgen({ module_or_path: "worker_bg.wasm" });
+  await wasm_bindgen({ module_or_path: self.packedEngine ?? "worker_bg.wasm" });
 }
 
 // A rejection would reach nobody; an error reaches the page.

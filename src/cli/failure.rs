@@ -26,6 +26,10 @@ impl Failure {
         Self { status: 2, text: format!("error: {cause}") }
     }
 
+    pub fn cause(&self) -> &str {
+        self.text.trim_start_matches("error: ")
+    }
+
     pub(super) fn report(self) -> ExitCode {
         if !self.text.is_empty() {
             report(self.text.trim_end());

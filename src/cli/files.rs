@@ -7,7 +7,7 @@ use crate::ir::limits::MAX_FILE_BYTES;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(super) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
@@ -16,6 +16,11 @@ pub(super) fn is_standard_stream(path: &Path) -> bool {
 /// What diagnostics call the input.
 pub fn input_name(path: &Path) -> String {
     if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
+}
+
+/// What the page calls the input. The folders above it are nobody else's business.
+pub fn short_name(path: &Path) -> String {
+    input_name(path.file_name().map_or(path, Path::new))
 }
 
 /// A failure that concerns an input as a whole.
@@ -31,15 +36,24 @@ pub fn read_input(path: &Path) -> Result<String, Failure> {
 pub fn read_input_or_folder(path: &Path) -> Result<String, Failure> {
     let mut files = Vec::new();
     let mut size = 0;
+    for file in files_under(path)? {
+        let bytes = read_bytes(&file)?;
+        size += bytes.len();
+        if size > MAX_FILE_BYTES {
+            return Err(bad_input(path, InputError::TooLarge));
+        }
+        files.push((file.to_string_lossy().replace('\\', "/"), bytes));
+    }
+    crate::dumps::read_files(files).map_err(|error| bad_input(path, error))
+}
+
+/// The path itself, unless it is a folder.
+pub fn files_under(path: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let mut files = Vec::new();
     let mut pending = vec![path.to_owned()];
     while let Some(next) = pending.pop() {
         if !next.is_dir() || is_standard_stream(&next) {
-            let bytes = read_bytes(&next)?;
-            size += bytes.len();
-            if size > MAX_FILE_BYTES {
-                return Err(bad_input(path, InputError::TooLarge));
-            }
-            files.push((next.to_string_lossy().replace('\\', "/"), bytes));
+            files.push(next);
             continue;
         }
         for entry in fs::read_dir(&next).map_err(|error| bad_input(&next, error))? {
@@ -50,7 +64,7 @@ pub fn read_input_or_folder(path: &Path) -> Result<String, Failure> {
             }
         }
     }
-    crate::dumps::read_files(files).map_err(|error| bad_input(path, error))
+    Ok(files)
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {

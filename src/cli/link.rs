@@ -3,11 +3,9 @@
 use super::{Failure, files, report};
 use crate::passes::PASSES;
 use crate::rewrite::parse_pipeline;
-use crate::snapshot::{Snapshot, Source};
-use std::path::PathBuf;
-
-/// Chromium refuses a longer address.
-const LONGEST_URL: usize = 2 << 20;
+use crate::snapshot::{LONGEST_URL, Snapshot, Source};
+use crate::workspace::protocol::ViewState;
+use std::path::{Path, PathBuf};
 
 /// Print a link that opens a file or a pass log in the explorer
 #[derive(clap::Args)]
@@ -23,16 +21,20 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, pass_pipeline, base }: Arguments) -> Result<(), Failure> {
-    let pipeline = pass_pipeline.unwrap_or_default();
-    parse_pipeline(&pipeline, &PASSES).map_err(Failure::usage)?;
-    // The folders above the file are nobody else's business.
-    let name = files::input_name(file.file_name().map_or(&file, |name| name.as_ref()));
-    let input = Source { name, text: files::read_input_or_folder(&file)? };
-    let snapshot = Snapshot::<()> { input, pipeline, ..Snapshot::default() };
+    let snapshot = snapshot_of(&file, pass_pipeline)?;
     let fragment = snapshot.to_link().map_err(|error| files::bad_input(&file, error))?;
     if fragment.len() > LONGEST_URL {
         report("warning: this link is too long for some browsers; `opscope html` writes a file instead");
     }
     let page = base.split_once('#').map_or(&*base, |(page, _)| page);
     files::write_output(None, format!("{page}#{fragment}\n"))
+}
+
+/// A snapshot file keeps its own view, and its own pipeline unless another is given.
+pub fn snapshot_of(file: &Path, pipeline: Option<String>) -> Result<Snapshot<ViewState>, Failure> {
+    parse_pipeline(pipeline.as_deref().unwrap_or_default(), &PASSES).map_err(Failure::usage)?;
+    let input = Source { name: files::short_name(file), text: files::read_input_or_folder(file)? };
+    let snapshot = Snapshot::from_file(&input.text).unwrap_or_else(|| Ok(Snapshot { input, ..Snapshot::default() }));
+    let snapshot = snapshot.map_err(|error| files::bad_input(file, error))?;
+    Ok(Snapshot { pipeline: pipeline.unwrap_or(snapshot.pipeline), ..snapshot })
 }

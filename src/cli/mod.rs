@@ -6,12 +6,15 @@ mod expected_diagnostics;
 mod explain;
 mod failure;
 mod files;
+mod html;
 mod inspect;
 mod link;
 mod opt;
 mod output;
 mod passes;
 mod query;
+mod serve;
+mod site;
 mod steps;
 mod workspace;
 
@@ -33,10 +36,12 @@ A FILE may be gzipped, or - for standard input.
 Exit status: 0 done, 1 bad input or a failed pass, 2 wrong usage.";
 
 #[derive(Parser)]
-#[command(name = "opscope", version, about, after_help = EXAMPLES)]
+#[command(name = "opscope", version, about, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct CommandLine {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Arguments,
 }
 
 #[derive(Subcommand)]
@@ -49,6 +54,7 @@ enum Command {
     Diff(diff::Arguments),
     Steps(steps::Arguments),
     Link(link::Arguments),
+    Html(html::Arguments),
     Completions(completions::Arguments),
     #[command(hide = true)]
     InternalWorkspace,
@@ -59,7 +65,9 @@ fn run() -> Result<(), Failure> {
     if words.get(1).is_some_and(|subcommand| subcommand == "opt") {
         opt::respell_pass_flags(&mut words[2..]);
     }
-    match CommandLine::parse_from(words).command {
+    let line = CommandLine::parse_from(words);
+    let Some(command) = line.command else { return serve::run(line.serve) };
+    match command {
         Command::Opt(arguments) => opt::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
@@ -69,6 +77,7 @@ fn run() -> Result<(), Failure> {
         Command::Steps(arguments) => steps::run(arguments),
         Command::Link(arguments) => link::run(arguments),
         Command::InternalWorkspace => workspace::run(),
+        Command::Html(arguments) => html::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     }
 }

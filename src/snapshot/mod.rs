@@ -1,5 +1,6 @@
 //! What a link or a snapshot file stores. `docs/formats.md` is the specification; every version must open for ever.
 
+pub mod html;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +15,9 @@ use std::io::Read;
 
 const VERSION: u64 = 1;
 /// The most that a link may expand to. Anyone can send one, and it opens without a question.
-const MAX_LINK_BYTES: usize = 64 << 20;
+pub const MAX_LINK_BYTES: usize = 64 << 20;
+/// Chromium refuses a longer address.
+pub const LONGEST_URL: usize = 2 << 20;
 
 /// `View` is the workspace's own record of position, selection and options.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

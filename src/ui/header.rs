@@ -44,6 +44,10 @@ pub fn Header() -> Html {
                     <hr />
                     { item(&store, "Present", Store::toggle_presenting) }
                     { item(&store, "Embed…", |store| store.show_dialog(Some(Dialog::Embed))) }
+                    <hr />
+                    { item(&store, "Copy a link to this step alone", Store::share_step) }
+                    { item(&store, "Save a snapshot file", Store::save_snapshot) }
+                    { item(&store, "Save as one HTML file", Store::save_html) }
                 </Menu>
             </div>
             <PipelineBox />

@@ -37,10 +37,13 @@ fn answer(workspace: &mut Workspace, request: Request) -> Response {
 
 fn receive(message: &Array) -> Result<Request, String> {
     let mut request = serde_wasm_bindgen::from_value(message.get(0)).map_err(|error| error.to_string())?;
-    if let Request::Open(open) = &mut request {
-        for (file, blob) in open.files.iter_mut().chain(&mut open.against).zip(message.iter().skip(1)) {
-            read(file, blob.unchecked_ref())?;
-        }
+    let files: Vec<_> = match &mut request {
+        Request::Open(open) => open.files.iter_mut().chain(&mut open.against).collect(),
+        Request::HtmlFile(site) => site.iter_mut().collect(),
+        _ => Vec::new(),
+    };
+    for (file, blob) in files.into_iter().zip(message.iter().skip(1)) {
+        read(file, blob.unchecked_ref())?;
     }
     Ok(request)
 }

@@ -6,7 +6,7 @@ use super::protocol::{
     Action, Direction, Fold, Landmark, Position, Progress, Target, TimelineKind, ViewOptions, ViewState, Window,
 };
 use super::render::Tints;
-use super::scene::Entity;
+use super::scene::{Entity, Side};
 use super::search::Search;
 use super::session::{MAX_PINS, print_options};
 use crate::input::Lines;
@@ -79,9 +79,13 @@ impl Session {
 
     /// The whole module at this position, as text that reads back.
     pub(super) fn module_text(&self) -> String {
-        let ir = &self.scene.after.ir;
-        let generic = self.view.options.generic
-            || (self.scene.after.diagnostics.is_empty() && crate::analysis::verify(ir).is_err());
+        self.text_of(&self.scene.after)
+    }
+
+    pub(super) fn text_of(&self, side: &Side) -> String {
+        let ir = &side.ir;
+        let generic =
+            self.view.options.generic || (side.diagnostics.is_empty() && crate::analysis::verify(ir).is_err());
         print_to_string(ir, PrintOptions { generic, locations: true, keep_names: true })
     }
 

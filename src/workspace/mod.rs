@@ -17,6 +17,7 @@ pub mod run;
 mod scene;
 mod screen;
 mod search;
+mod sending;
 mod session;
 mod story;
 mod teaching;
@@ -90,10 +91,10 @@ impl Workspace {
                 let offers = crate::query::completions(&self.session().scene.after.ir, &text);
                 Response::Completions(offers.into_iter().map(|(query, about)| (query, about.to_owned())).collect())
             }
-            Request::Share => {
-                let session = self.session();
-                Response::Text(session.document.snapshot(&session.view).to_link().map_err(|error| error.to_string())?)
-            }
+            Request::Share => self.session().link(),
+            Request::ShareStep => self.session().step_alone().link(),
+            Request::SnapshotFile => Response::File(self.session().snapshot_file()),
+            Request::HtmlFile(site) => Response::File(self.session().html_file(&site)),
         })
     }
 }

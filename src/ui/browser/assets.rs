@@ -6,20 +6,31 @@
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, Response};
+use web_sys::Blob;
 
-use super::dom::{document, find, window};
+use super::dom::{document, find};
+
+/// A single file's own script for the worker, which also tells it where the other files are.
+const PACKED_WORKER: &str = "worker";
+
+fn packed(path: &str) -> Option<String> {
+    find(&format!("link[data-asset=\"{path}\"]"))?.get_attribute("href")
+}
+
+pub fn is_single_file() -> bool {
+    packed(PACKED_WORKER).is_some()
+}
 
 pub fn url(path: &str) -> String {
-    find(&format!("link[data-asset=\"{path}\"]"))
-        .and_then(|link| link.get_attribute("href"))
-        .unwrap_or_else(|| path.to_owned())
+    packed(path).unwrap_or_else(|| path.to_owned())
+}
+
+pub fn worker_url() -> String {
+    packed(PACKED_WORKER).unwrap_or_else(|| "worker-boot.js".to_owned())
 }
 
 pub async fn fetch(path: &str) -> Option<Blob> {
-    let response: Response = JsFuture::from(window().fetch_with_str(&url(path))).await.ok()?.unchecked_into();
-    let body = response.ok().then(|| response.blob().ok())??;
-    Some(JsFuture::from(body).await.ok()?.unchecked_into())
+    super::network::fetch(&url(path)).await.ok()
 }
 
 pub async fn load_script(path: &str) -> Result<(), JsValue> {

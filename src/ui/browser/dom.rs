@@ -1,7 +1,7 @@
 //! The document, its address and its elements.
 
 use wasm_bindgen::prelude::*;
-use web_sys::{Document, Element, Event, HtmlElement, HtmlInputElement, Window};
+use web_sys::{Document, Element, Event, HtmlElement, HtmlInputElement, Url, Window};
 use yew::{NodeRef, TargetCast};
 
 pub fn window() -> Window {
@@ -59,15 +59,26 @@ pub fn fragment() -> Option<String> {
     hash.strip_prefix('#').map(str::to_owned)
 }
 
-/// Changes the address without adding to the history, and returns it.
-pub fn set_fragment(fragment: Option<&str>) -> String {
-    let here = window().location().href().unwrap_or_default();
-    let page = here.split('#').next().unwrap_or_default();
-    let address = fragment.map_or_else(|| page.to_owned(), |fragment| format!("{page}#{fragment}"));
-    if address != here {
-        window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&address))).ok();
+pub fn address() -> Url {
+    Url::new(&window().location().href().unwrap_throw()).unwrap_throw()
+}
+
+/// Changes the address without adding to the history.
+pub fn set_address(new: &str) {
+    if new != address().href() {
+        window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(new))).ok();
     }
-    address
+}
+
+/// Makes the address name this input and no other, and returns it.
+pub fn set_fragment(fragment: Option<&str>) -> String {
+    let page = address();
+    if page.search_params().has("src") {
+        page.search_params().delete("src");
+    }
+    page.set_hash(fragment.unwrap_or_default());
+    set_address(&page.href());
+    page.href()
 }
 
 /// Whether the browser took the text.

@@ -2,7 +2,7 @@
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use js_sys::{Array, Reflect};
+use js_sys::{Array, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileList, HtmlElement, HtmlInputElement, Url};
 
@@ -15,6 +15,11 @@ pub struct NamedBlob {
 }
 
 impl NamedBlob {
+    pub fn of_bytes(name: &str, bytes: &[u8]) -> Self {
+        let parts = Array::of1(&Uint8Array::from(bytes));
+        Self { name: name.to_owned(), blob: Blob::new_with_u8_array_sequence(&parts).unwrap_throw() }
+    }
+
     pub fn of_text(name: &str, text: &JsValue) -> Self {
         Self { name: name.to_owned(), blob: Blob::new_with_str_sequence(&Array::of1(text)).unwrap_throw() }
     }

@@ -3,4 +3,5 @@
 pub mod assets;
 pub mod dom;
 pub mod files;
+pub mod network;
 pub mod storage;

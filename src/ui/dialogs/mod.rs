@@ -6,6 +6,7 @@ mod keys;
 mod lessons;
 mod passes;
 mod run_until;
+mod source;
 
 use yew::prelude::*;
 
@@ -19,6 +20,7 @@ pub fn OpenDialog() -> Html {
         Some(Dialog::Examples) => html! { <examples::ExamplesDialog /> },
         Some(Dialog::Embed) => html! { <embed::EmbedDialog /> },
         Some(Dialog::Lessons) => html! { <lessons::LessonsDialog /> },
+        Some(Dialog::Source) => html! { <source::SourceDialog /> },
         Some(Dialog::Keys) => html! { <keys::KeysDialog /> },
         Some(Dialog::Passes) => html! { <passes::PassesDialog /> },
         Some(Dialog::RunUntil) => html! { <run_until::RunUntilDialog /> },

@@ -3,7 +3,7 @@
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
-use crate::ui::store::use_page;
+use crate::ui::store::{Offer, Store, use_page};
 use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon};
 use crate::workspace::protocol::{Progress, Tone};
 
@@ -74,10 +74,28 @@ pub fn NoticeBar() -> Html {
             if let Some(notice) = &state.notice {
                 <div class={classes!("notice", tone_class(notice.tone))} role={(notice.tone != Tone::Plain).then_some("alert")}>
                     { tone_icon(notice.tone) }
-                    <p>{ &*notice.text }</p>
+                    <div>
+                        <p>{ &*notice.text }</p>
+                        { notice.offer.map(|offer| view_offer(&store, offer)) }
+                    </div>
                     <IconButton icon={Icon::CLOSE} label="Dismiss" onclick={dismiss.reform(drop)} />
                 </div>
             }
+        </div>
+    }
+}
+
+fn view_offer(store: &Store, offer: Offer) -> Html {
+    let button = |label: &'static str, run: fn(&Store)| {
+        html! { <button type="button" class="offer" onclick={store.callback(move |store, _| run(store))}>{ label }</button> }
+    };
+    html! {
+        <div class="button-row notice-offers">
+            if offer == Offer::StepOrFiles {
+                { button("Link to this step alone", Store::share_step) }
+            }
+            { button("Snapshot file", Store::save_snapshot) }
+            { button("HTML file", Store::save_html) }
         </div>
     }
 }

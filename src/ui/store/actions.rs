@@ -2,16 +2,12 @@
 
 use std::rc::Rc;
 
-use wasm_bindgen_futures::spawn_local;
-
 use super::queue::Job;
 use super::{Dialog, ShownRows, State, Store};
-use crate::ui::browser::dom;
 use crate::ui::browser::files::{self, NamedBlob};
-use crate::workspace::protocol::{GraphKind, Action, Request, Response, Rows, Screen, Target, TextOf, Tone, ViewOptions, Window};
-
-/// Chat programs and issue trackers cut or refuse longer links.
-const LONG_LINK_BYTES: usize = 8_000;
+use crate::workspace::protocol::{
+    Action, GraphKind, Request, Response, Rows, Screen, Target, TextOf, Tone, ViewOptions, Window,
+};
 
 impl State {
     pub(super) fn show(&mut self, mut screen: Screen) {
@@ -114,24 +110,6 @@ impl Store {
             if let Response::Text(text) = response {
                 on_text(store, text);
             }
-        });
-    }
-
-    pub fn share(&self) {
-        self.ask_text(Request::Share, |store, fragment| {
-            let link = dom::set_fragment(Some(&fragment));
-            let store = store.clone();
-            spawn_local(async move {
-                let copied = dom::copy_to_clipboard(&link).await;
-                let text = if copied { "Link copied." } else { "The link is in the address bar." };
-                store.update(|state| match link.len() {
-                    ..=LONG_LINK_BYTES => state.notify(Tone::Plain, text),
-                    bytes => state.notify(
-                        Tone::Warning,
-                        &format!("{text} At {} kB, it may be too long to paste everywhere.", bytes / 1000),
-                    ),
-                });
-            });
         });
     }
 

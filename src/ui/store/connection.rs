@@ -32,7 +32,7 @@ impl Connection {
         let name = format!("opscope-{}", (Math::random() * 1e15) as u64);
         let options = WorkerOptions::new();
         options.set_name(&name);
-        let worker = Worker::new_with_options(&assets::url("worker-boot.js"), &options).ok()?;
+        let worker = Worker::new_with_options(&assets::worker_url(), &options).ok()?;
 
         let is_open = Rc::new(Cell::new(true));
         let still_open = is_open.clone();

@@ -6,6 +6,8 @@ mod connection;
 mod draft;
 mod opening;
 mod queue;
+mod receiving;
+mod sending;
 mod state;
 
 use std::cell::{Cell, RefCell};
@@ -15,6 +17,7 @@ use yew::prelude::*;
 
 pub use draft::Draft;
 pub use opening::{Input, Session};
+pub use sending::Offer;
 pub use state::*;
 
 use crate::workspace::protocol::{Action, Window};

@@ -40,9 +40,12 @@ impl Session {
 }
 
 impl Store {
-    /// Opens the link in the address, else the draft, else the worked example.
+    /// Opens the link in the address, else what came with the page, else the draft, else the worked example.
     pub fn open_first_input(&self) {
         self.connect();
+        if self.receive_input() {
+            return;
+        }
         if let Some(fragment) = dom::fragment() {
             self.open(Session::of(Input::Link(fragment)), None, None);
         } else if let Some(draft) = Draft::load().filter(|draft| draft.current) {
@@ -54,7 +57,18 @@ impl Store {
 
     /// `None` takes a link's own pipeline or view.
     pub fn open(&self, session: Session, pipeline: Option<String>, view: Option<ViewState>) {
+        self.open_then(session, pipeline, view, |_| {});
+    }
+
+    pub(super) fn open_then(
+        &self,
+        session: Session,
+        pipeline: Option<String>,
+        view: Option<ViewState>,
+        then: impl FnOnce(&Store) + 'static,
+    ) {
         self.enqueue(self.opening(session, pipeline, view, |store| {
+            then(store);
             Draft::set_aside();
             store.update(|state| state.openings += 1);
             if store.state().editor.is_some() {
@@ -184,7 +198,7 @@ impl Store {
         bytes <= MAX_EDITABLE_BYTES
     }
 
-    fn view(&self) -> ViewState {
+    pub(super) fn view(&self) -> ViewState {
         ViewState { top: self.window().start, ..self.state().screen.view.clone() }
     }
 

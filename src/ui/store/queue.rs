@@ -88,6 +88,7 @@ impl Store {
 
     /// Abandons the work in hand, and goes back to the last screen.
     pub fn cancel(&self) {
+        self.update(|state| state.fetching = false);
         self.replace_worker(Tone::Plain, "Cancelled.");
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use js_sys::JsString;
 
-use super::Session;
+use super::{Offer, Session};
 use crate::ui::modes::Mode;
 use crate::workspace::protocol::{Hover, Progress, Row, Screen, Target, Text, Tone, ViewOptions};
 
@@ -36,6 +36,8 @@ pub struct State {
     /// The query box is open, though it may be empty.
     pub querying: bool,
     pub dialog: Option<Dialog>,
+    /// The `?src=` that [`Dialog::Source`] asks about.
+    pub foreign_source: Option<web_sys::Url>,
     /// The text that the editor started from, while it is open.
     pub editor: Option<EditorText>,
     /// A line and byte column for the editor to show.
@@ -68,6 +70,7 @@ pub struct Notice {
     /// An `Error` or a `Warning` stays until dismissed; anything else fades.
     pub tone: Tone,
     pub text: Rc<str>,
+    pub offer: Option<Offer>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,6 +81,7 @@ pub enum Dialog {
     Passes,
     RunUntil,
     Keys,
+    Source,
 }
 
 #[derive(Clone)]
@@ -105,7 +109,7 @@ impl State {
     }
 
     pub fn notify(&mut self, tone: Tone, text: &str) {
-        self.notice = Some(Notice { tone, text: text.into() });
+        self.notice = Some(Notice { tone, text: text.into(), offer: None });
     }
 
     pub fn scroll_to(&mut self, top: u32) {

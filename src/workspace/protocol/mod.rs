@@ -3,7 +3,7 @@
 //! The page holds no IR. It sends an [`Action`], gets the whole [`Screen`] back, and asks for
 //! windows of the long lists (rows, steps, events) as they scroll into sight. Position, selection,
 //! folds and options live in the workspace, as one [`ViewState`]. No answer but that to
-//! [`Request::Open`], [`Request::Text`], [`Request::Share`] and [`Request::WouldChange`] may grow
+//! [`Request::Open`], [`Request::Text`], those for links and files, and [`Request::WouldChange`] may grow
 //! with the module: lists are windowed or capped.
 
 mod graph;

@@ -35,8 +35,14 @@ pub enum Request {
     Complete(String),
     /// → `Text`
     Text(TextOf),
-    /// The URL fragment, without `#`, for the input, pipeline and view. → `Text`
+    /// The URL fragment, without `#`, for the input, pipeline and view. → `Text` or `TooLarge`
     Share,
+    /// The same, for the step in sight alone.
+    ShareStep,
+    /// → `File`
+    SnapshotFile,
+    /// A single HTML file, made of these files of the site. → `File`
+    HtmlFile(Vec<InputFile>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +60,9 @@ pub enum Response {
     /// Whole queries, each with a few words on it.
     Completions(Vec<(String, String)>),
     Text(String),
+    File(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// No link can hold it.
+    TooLarge,
     /// A sentence for the user.
     Failed(String),
 }

@@ -4,6 +4,7 @@ mod every_position;
 mod lessons;
 mod questions;
 mod selection;
+mod sending;
 mod side_effects;
 mod stepping;
 

@@ -2,6 +2,7 @@
 // throws, breaks its Content-Security-Policy or contacts another origin.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { launchChromium } from "./chromium.js";
@@ -73,6 +74,16 @@ export class Explorer {
     return this.page.evaluate(() => location.href);
   }
 
+  /** Presses the buttons, and gives the path of the file that the last one saves into the folder. */
+  async save(folder, ...names) {
+    const saved = this.page.waitForEvent("download", { timeout: 120_000 });
+    await this.press(...names.slice(0, -1));
+    await this.page.getByRole("button", { name: names.at(-1), exact: true }).click();
+    const path = join(folder, (await saved).suggestedFilename());
+    await (await saved).saveAs(path);
+    return path;
+  }
+
   value(name) {
     return this.ir.locator(`[data-value="${name}"]`);
   }
@@ -100,10 +111,12 @@ export class Explorer {
   }
 }
 
+const PROFILE = { viewport: { width: 1400, height: 900 }, serviceWorkers: "block" };
+
 let browser;
 let site;
 
-/** Call once in a test file. Gives `test`, whose body gets the explorer and a way to visit again. */
+/** Call once in a test file. Gives `test`, whose body gets the explorer, a way to visit again and Node's context. */
 export function explorerTests() {
   before(async () => {
     [browser, site] = await Promise.all([launchChromium(), serveSite()]);
@@ -116,16 +129,17 @@ export function explorerTests() {
     test(name, async (t) => {
       const faults = [];
       const visit = async (address = "") => {
-        const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...profile });
+        const context = await browser.newContext({ ...PROFILE, ...profile });
         t.after(() => context.close());
         const page = await context.newPage();
-        watchForFaults(page, faults);
-        await page.goto(new URL(address, site.url).href);
+        const url = new URL(address, site.url);
+        watchForFaults(page, url.origin, faults);
+        await page.goto(url.href);
         const explorer = new Explorer(page);
         await explorer.settled();
         return explorer;
       };
-      await body(await visit(), visit);
+      await body(await visit(), visit, t);
       assert.deepEqual(
         faults.filter((fault) => !expectedFault?.test(fault)),
         [],
@@ -133,16 +147,10 @@ export function explorerTests() {
     });
 }
 
-function watchForFaults(page, faults) {
+function watchForFaults(page, origin, faults) {
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("request", (request) => {
-    if (
-      !request
-        .url()
-        .replace(/^blob:/, "")
-        .startsWith(new URL(site.url).origin)
-    )
-      faults.push(request.url());
+    if (new URL(request.url()).origin !== origin) faults.push(request.url());
   });
 }

@@ -1,0 +1,24 @@
+//! `opscope html`: one file that holds the explorer and its input.
+
+use super::{Failure, files, link, site};
+use crate::snapshot::html::single_file;
+use std::path::PathBuf;
+
+/// Write one HTML file that holds the explorer and a file or a pass log, and opens from disk
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  opscope html model.mlir --pass-pipeline=canonicalize,cse -o report.html")]
+pub struct Arguments {
+    file: PathBuf,
+    /// The passes to step through
+    #[arg(long, value_name = "PIPELINE")]
+    pass_pipeline: Option<String>,
+    /// The file to write, or - for standard output
+    #[arg(short, value_name = "OUT.html")]
+    output: PathBuf,
+}
+
+pub fn run(Arguments { file, pass_pipeline, output }: Arguments) -> Result<(), Failure> {
+    let snapshot = link::snapshot_of(&file, pass_pipeline)?;
+    let html = single_file(&files::short_name(&file), &snapshot.to_file(), site::embedded()?.iter().copied());
+    files::write_output(Some(&output), html)
+}

@@ -1,0 +1,51 @@
+//! `opscope [FILE]`: serves the explorer on loopback, with that input.
+
+mod http;
+mod input;
+mod routes;
+#[cfg(test)]
+mod tests;
+
+use super::{Failure, files, report, site};
+use input::Input;
+use routes::Routes;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+
+/// Where the links of `opscope link` lead by default.
+const USUAL_PORT: u16 = 8080;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// IR, a pass log or a folder of dumps to explore; the page follows its changes
+    file: Option<PathBuf>,
+    /// The port to listen on [default: 8080, or a free one if that is taken]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Print the address without opening a browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+pub fn run(Arguments { file, port, no_open }: Arguments) -> Result<(), Failure> {
+    let input = file.map(Input::open).transpose()?;
+    let routes = Routes { site: site::embedded()?, input };
+    let listener = listen(port, USUAL_PORT)?;
+    let address = format!("http://{}/", listener.local_addr().map_err(Failure::input)?);
+    files::write_output(None, format!("{address}\n"))?;
+    report("Serving the explorer. Press Ctrl+C to stop.");
+    if !no_open && open::that_detached(&address).is_err() {
+        report("No browser could be started; open the address in one.");
+    }
+    http::serve(&listener, &|request| routes.answer(request));
+    Ok(())
+}
+
+fn listen(chosen: Option<u16>, usual: u16) -> Result<TcpListener, Failure> {
+    let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    match chosen {
+        Some(port) => bind(port).map_err(|error| Failure::input(format!("cannot listen on port {port}: {error}"))),
+        None => bind(usual).or_else(|_| bind(0)).map_err(|error| Failure::input(format!("cannot listen: {error}"))),
+    }
+}
