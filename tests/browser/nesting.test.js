@@ -17,7 +17,10 @@ const REGIONS = {
 for (const [syntax, [open, close]] of Object.entries(REGIONS)) {
   test(`the deepest attribute in the deepest ${syntax} region fits the worker's stack`, async (explorer) => {
     const innermost = `"test.use"(%n) {a = ${nested("{a = ", "1", "}", DEPTH)}, b = ${nested("tuple<", "", ">", DEPTH)}} : (index) -> ()\n`;
-    assert.equal(await explorer.open({ name: "deep.mlir", text: inFunction(nested(open, innermost, close, DEPTH)) }), "ready");
+    assert.equal(
+      await explorer.open({ name: "deep.mlir", text: inFunction(nested(open, innermost, close, DEPTH)) }),
+      "ready",
+    );
     assert.equal(await explorer.run("canonicalize, cse, sccp"), "ready");
   });
 }

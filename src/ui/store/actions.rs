@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::queue::Job;
-use super::{Dialog, ShownRows, State, Store};
+use super::sending::TOO_LARGE;
+use super::{Dialog, Offer, ShownRows, State, Store};
 use crate::ui::browser::files::{self, NamedBlob};
 use crate::workspace::protocol::{
     Action, GraphKind, Request, Response, Rows, Screen, Target, TextOf, Tone, ViewOptions, Window,
@@ -106,10 +107,13 @@ impl Store {
     }
 
     pub fn ask_text(&self, request: Request, on_text: impl FnOnce(&Store, String) + 'static) {
-        self.ask(request, |store, response| {
-            if let Response::Text(text) = response {
-                on_text(store, text);
-            }
+        self.ask(request, |store, response| match response {
+            Response::Text(text) => on_text(store, text),
+            Response::TooLarge => store.update(|state| {
+                state.dialog = None;
+                state.offer(TOO_LARGE, Offer::Files);
+            }),
+            _ => {}
         });
     }
 

@@ -15,6 +15,8 @@ use crate::workspace::protocol::{InputFile, Request, Response, Tone};
 /// Chat programs and issue trackers cut or refuse longer links.
 const LONG_LINK_BYTES: usize = 8_000;
 
+pub(super) const TOO_LARGE: &str = "This is too large for a link.";
+
 /// What a notice offers in place of a link.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Offer {
@@ -23,7 +25,7 @@ pub enum Offer {
 }
 
 impl State {
-    fn offer(&mut self, text: &str, offer: Offer) {
+    pub(super) fn offer(&mut self, text: &str, offer: Offer) {
         self.notice = Some(Notice { tone: Tone::Warning, text: text.into(), offer: Some(offer) });
     }
 }
@@ -40,7 +42,7 @@ impl Store {
     fn copy_link(&self, request: Request, offer: Offer) {
         self.ask(request, move |store, response| {
             let Response::Text(fragment) = response else {
-                return store.update(|state| state.offer("This is too large for a link.", offer));
+                return store.update(|state| state.offer(TOO_LARGE, offer));
             };
             let link = dom::set_fragment(Some(&fragment));
             let store = store.clone();
