@@ -17,7 +17,8 @@ fn a_step_alone_keeps_its_diff_its_pins_and_the_graph() {
     assert_eq!(alone.screen.document.pipeline, "");
     assert_eq!(alone.screen.view.options.graph, GraphKind::Dataflow);
     assert_eq!(alone.changes(), page.changes());
-    assert_eq!(pinned(&alone), ["1 %again", "1 %again", "0 %mix", "0 %mix"]);
+    // A pin follows its value, and cse has replaced %again by %scale.
+    assert_eq!(pinned(&alone), ["1 %scale", "1 %scale", "0 %mix", "1 %scale", "0 %mix"]);
 }
 
 #[test]
