@@ -114,11 +114,13 @@ impl Dominance {
 
     /// False in a graph region. As in MLIR, an unknown op's one-block region counts as one.
     pub fn is_ordered(ir: &Ir, region: Region) -> bool {
-        ir.only_block(region).is_none() || ir.region_op(region).is_some_and(|op| !ir.might_have_trait(op, Trait::GraphRegions))
+        ir.only_block(region).is_none()
+            || ir.region_op(region).is_some_and(|op| !ir.might_have_trait(op, Trait::GraphRegions))
     }
 
     pub fn is_reachable(&mut self, ir: &Ir, block: Block) -> bool {
-        ir.is_entry_block(block) || ir.block_region(block).is_some_and(|region| self.tree(ir, region).is_reachable(block))
+        ir.is_entry_block(block)
+            || ir.block_region(block).is_some_and(|region| self.tree(ir, region).is_reachable(block))
     }
 
     /// Whether `user` may use the value.

@@ -8,7 +8,13 @@ use rustc_hash::FxHashSet;
 
 /// The first fault in the module. As in MLIR, faults of dominance come after all others.
 pub fn verify(ir: &Ir) -> PassResult {
-    let mut verifier = Verifier { ir, dominance: Dominance::default(), symbols: SymbolTables::default(), symbol_users: Vec::new(), misplaced_use: None };
+    let mut verifier = Verifier {
+        ir,
+        dominance: Dominance::default(),
+        symbols: SymbolTables::default(),
+        symbol_users: Vec::new(),
+        misplaced_use: None,
+    };
     verifier.verify_op(ir.root(), Surroundings { isolated: ir.root(), depth: 0, is_reachable: true })?;
     verifier.misplaced_use.map_or(Ok(()), Err)
 }
@@ -25,7 +31,8 @@ pub fn malformed_ops(ir: &Ir) -> Vec<OpError> {
     }
     // An op's own verifier relies on its parent and its children.
     let is_sound = |op: Op| {
-        !malformed.contains(&op) && ir.kept_text(op).is_none_or(|_| ir.registry().resolve(ir.name(op)).def().is_none())
+        !malformed.contains(&op)
+            && ir.kept_text(op).is_none_or(|_| ir.registry().resolve(ir.written_name(op)).def().is_none())
     };
     let checked = ir
         .walk_post_order(ir.root())
@@ -38,8 +45,8 @@ struct Verifier<'a> {
     ir: &'a Ir,
     dominance: Dominance,
     symbols: SymbolTables,
- /// Checked when the symbol table around them has been.
- symbol_users: Vec<Op>,
+    /// Checked when the symbol table around them has been.
+    symbol_users: Vec<Op>,
     misplaced_use: Option<Box<OpError>>,
 }
 
@@ -68,7 +75,9 @@ impl Verifier<'_> {
             self.verify_regions(op, around)?;
             if ir.has_trait(op, Trait::SymbolTable) {
                 for user in self.symbol_users.drain(outer_users..) {
-                    ir.def(user).and_then(|def| def.verify_symbol_uses).map_or(Ok(()), |verify| verify(ir, user, &mut self.symbols))?;
+                    ir.def(user)
+                        .and_then(|def| def.verify_symbol_uses)
+                        .map_or(Ok(()), |verify| verify(ir, user, &mut self.symbols))?;
                 }
             }
         }
@@ -156,7 +165,7 @@ fn verify_block_end(ir: &Ir, parent: Op, region: Region, block: Block) -> PassRe
 fn verify_terminator(ir: &Ir, parent: Op, region: Region, block: Block) -> PassResult {
     match ir.last_op(block) {
         Some(last) if needs_terminator(ir, parent, region) && !ir.might_have_trait(last, Trait::Terminator) => {
-            Err(ir.error(last, format_args!("block with no terminator, has '{}' last", ir.name(last))))
+            Err(ir.error(last, format_args!("block with no terminator, has '{}' last", ir.written_name(last))))
         }
         _ => Ok(()),
     }

@@ -25,7 +25,7 @@ pub fn verify_before_contents(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
 pub fn verify_after_contents(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
     if !def.implicit_terminator.is_empty() {
         let last_ops = ir.regions(op).iter().filter_map(|&region| ir.last_op(ir.entry_block(region)?));
-        if let Some(found) = last_ops.map(|last| ir.name(last)).find(|&name| name != def.implicit_terminator) {
+        if let Some(found) = last_ops.map(|last| ir.written_name(last)).find(|&name| name != def.implicit_terminator) {
             let expected = def.implicit_terminator;
             return Err(ir.op_error(op, format_args!("expects regions to end with '{expected}', found '{found}'")));
         }
@@ -90,7 +90,8 @@ fn verify_segments(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
 }
 
 fn verify_place(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
-    if !def.parents.is_empty() && !ir.parent_op(op).is_some_and(|parent| def.parents.contains(&ir.name(parent))) {
+    if !def.parents.is_empty() && !ir.parent_op(op).is_some_and(|parent| def.parents.contains(&ir.written_name(parent)))
+    {
         return Err(ir.op_error(op, format_args!("expects parent op '{}'", def.parents.join("' or '"))));
     }
     if ir.has_trait(op, Trait::Terminator) && ir.next_op(op).is_some() {

@@ -34,7 +34,10 @@ pub fn unmet_expectations(text: &str, diagnostics: Vec<Diagnostic>) -> Vec<Diagn
         }
     }
     errors.extend(expectations.iter().map(|unmet| {
-        Diagnostic::error(unmet.at, format!("expected {} \"{}\" was not produced", word(unmet.severity), unmet.pieces.join("…")))
+        Diagnostic::error(
+            unmet.at,
+            format!("expected {} \"{}\" was not produced", word(unmet.severity), unmet.pieces.join("…")),
+        )
     }));
     errors
 }
@@ -60,7 +63,12 @@ fn expectations(text: &str) -> Vec<Expectation<'_>> {
                 "@below" => (index + 1..lines.len()).find(is_code).map(|index| index as i64),
                 offset => offset[1..].parse::<i32>().ok().map(|offset| index as i64 + i64::from(offset)),
             };
-            found.push(Expectation { severity, line: line.map(|index| index + 1), pieces, at: (line_start + column) as u32 });
+            found.push(Expectation {
+                severity,
+                line: line.map(|index| index + 1),
+                pieces,
+                at: (line_start + column) as u32,
+            });
         }
         line_start += line.len() + 1;
     }
@@ -75,7 +83,9 @@ fn expectation_in(line: &str) -> Option<(usize, Severity, &str, Vec<&str>)> {
     let (head, rest) = rest.split_once("{{")?;
     let wanted = rest.rsplit_once("}}")?.0;
     let (designator, pieces) = match head.strip_prefix("-re") {
-        Some(head) => (head, wanted.split("{{").map(|piece| piece.split_once("}}").map_or(piece, |split| split.1)).collect()),
+        Some(head) => {
+            (head, wanted.split("{{").map(|piece| piece.split_once("}}").map_or(piece, |split| split.1)).collect())
+        }
         None => (head, vec![wanted]),
     };
     let designator = designator.trim();

@@ -70,7 +70,7 @@ fn events(ir: &Ir, lines: &Lines, trace: &Trace, pass: &PassRecord) -> Vec<Event
             kind: if event.kind == EventKind::Rewrite { "rewrite" } else { "refusal" },
             reason: event.why.reason.id,
             message: to_plain(&sentence(ir, &pass.names, &event.why)),
-            op: ir.name(op),
+            op: ir.written_name(op),
             at: ir.offset(op).filter(|_| ir.is_from_source(op)).map(|at| lines.place(at)),
         }
     });

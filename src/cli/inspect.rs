@@ -67,7 +67,7 @@ fn definition(ir: &Ir, lines: &Lines, value: Value) -> Option<Definition> {
 
 fn list_op(ir: &Ir, lines: &Lines, op: Op) -> ListedOp {
     ListedOp {
-        name: ir.name(op),
+        name: ir.written_name(op),
         at: ir.offset(op).map(|at| lines.place(at)),
         parent: ir.ancestors(op).find_map(|outer| ir.offset(outer)).map(|at| lines.place(at)),
         uses: ir.operands(op).filter_map(|value| definition(ir, lines, value)).collect(),

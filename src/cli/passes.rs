@@ -23,6 +23,9 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         text += &format!("{}\n", family.title);
         for pass in family.passes {
             text += &format!("  --{}\n      {}\n", pass.flag, pass.summary);
+            if !pass.differences.is_empty() {
+                text += &format!("      Differences: {}\n", pass.differences);
+            }
             for option in pass.supported_options() {
                 text += &format!("      {}={}  {}\n", option.name, option.default, option.summary);
             }
@@ -33,6 +36,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 
 fn pass_json(pass: &Pass) -> Value {
     let options = pass.supported_options();
-    let options = options.map(|option| json!({ "name": option.name, "default": option.default, "summary": option.summary }));
+    let options =
+        options.map(|option| json!({ "name": option.name, "default": option.default, "summary": option.summary }));
     json!({ "flag": pass.flag, "summary": pass.summary, "options": options.collect::<Vec<_>>() })
 }

@@ -48,10 +48,10 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let answer = |item: Item| {
         let op = item.op(&ir).unwrap_or(ir.root());
         let (name, offset, index) = match item {
-            Item::Op(_) => (ir.name(op).to_owned(), ir.offset(op), None),
+            Item::Op(_) => (ir.written_name(op).to_owned(), ir.offset(op), None),
             Item::Value(value) => (names.text(&ir, value), ir.name_offset(value).or(ir.offset(op)), None),
-            Item::Use(operand) => (ir.name(op).to_owned(), ir.offset(op), Some(ir.operand_number(operand))),
-            Item::Region(region) => (ir.name(op).to_owned(), ir.offset(op), Some(ir.region_index(region))),
+            Item::Use(operand) => (ir.written_name(op).to_owned(), ir.offset(op), Some(ir.operand_number(operand))),
+            Item::Region(region) => (ir.written_name(op).to_owned(), ir.offset(op), Some(ir.region_index(region))),
         };
         Answer { kind: query.kind.noun(), name, at: offset.map(|at| lines.place(at)), index }
     };
@@ -61,7 +61,9 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     }
     let listing = results.iter().map(|Answer { kind, name, at, index }| {
         let place = at.map_or_else(String::new, |(line, column)| format!(":{line}:{column}"));
-        let part = index.map_or_else(String::new, |index| format!("{} #{index} of ", if *kind == "use" { "operand" } else { kind }));
+        let part = index.map_or_else(String::new, |index| {
+            format!("{} #{index} of ", if *kind == "use" { "operand" } else { kind })
+        });
         format!("{file}{place}: {part}{}\n", shortened(name, 200))
     });
     write_output(None, listing.collect::<String>())

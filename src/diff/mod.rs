@@ -91,6 +91,7 @@ impl Diff {
         self.values.after(before.number()).map(Value::from_number)
     }
 
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn count(&self, change: OpChange) -> usize {
         self.entries.iter().filter(|entry| entry.change == change).count()
     }

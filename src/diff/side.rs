@@ -53,7 +53,7 @@ impl<'a> Side<'a> {
             side.indices[op.number() as usize] = index;
             let wording =
                 ir.kept_text(op).map_or(0, |text| hasher.get_or_insert_with(|| TextHasher::new(ir)).hash(text));
-            let name = contents.number_name(ir.name(op));
+            let name = contents.number_name(ir.written_name(op));
             side.nodes.push(Node {
                 op,
                 parent: ir.parent_op(op).map_or(NONE, |parent| side.indices[parent.number() as usize]),

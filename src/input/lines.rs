@@ -1,10 +1,4 @@
-//! Byte offsets as lines and columns, and diagnostics as text.
-
-use crate::ir::{Diagnostic, Severity};
-
-/// How much of a source line is shown on each side of a diagnostic's place.
-const CONTEXT_BYTES: usize = 100;
-const MAX_MESSAGE_BYTES: usize = 1000;
+//! Byte offsets as lines and columns, and text cut to fit a message.
 
 /// Where each line of a text starts.
 pub struct Lines(Vec<u32>);
@@ -22,26 +16,6 @@ impl Lines {
     }
 }
 
-/// `FILE:LINE:COL: error: cause`, the source line and a caret, with no line break at the end.
-pub fn render(file: &str, text: &str, lines: &Lines, diagnostic: &Diagnostic) -> String {
-    let at = text.floor_char_boundary(diagnostic.at as usize);
-    let (line, column) = lines.place(at as u32);
-    let severity = match diagnostic.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Remark => "remark",
-    };
-    let message = shortened(&diagnostic.message, MAX_MESSAGE_BYTES);
-
-    let before = &text[at + 1 - column as usize..at];
-    let cut = before.ceil_char_boundary(before.len().saturating_sub(CONTEXT_BYTES));
-    let before = format!("{}{}", if cut > 0 { "…" } else { "" }, printable(&before[cut..]));
-    let after = &text[at..text.ceil_char_boundary(at + CONTEXT_BYTES + 1)];
-    let after = shortened(after.lines().next().unwrap_or(""), CONTEXT_BYTES);
-    let indent = " ".repeat(before.chars().count());
-    format!("{file}:{line}:{column}: {severity}: {message}\n{before}{after}\n{indent}^")
-}
-
 /// Cut to `limit` bytes, and safe to print.
 pub fn shortened(text: &str, limit: usize) -> String {
     let head = printable(&text[..text.floor_char_boundary(limit)]);
@@ -49,28 +23,6 @@ pub fn shortened(text: &str, limit: usize) -> String {
 }
 
 /// Control characters would move the caret, or command the terminal.
-fn printable(text: &str) -> String {
+pub(super) fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', " ")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn rendered(text: &str, at: u32) -> String {
-        render("f", text, &Lines::new(text), &Diagnostic::error(at, "bad"))
-    }
-
-    #[test]
-    fn the_caret_stands_under_the_place() {
-        assert_eq!(rendered("a\n\té x\nb", 6), "f:2:5: error: bad\n é x\n   ^");
-        assert_eq!(rendered("a\n", 99), "f:2:1: error: bad\n\n^");
-    }
-
-    #[test]
-    fn a_long_line_is_cut_around_the_place() {
-        let text = format!("{0}x{0}", "é".repeat(5000));
-        let shown = format!("…{}x{}…", "é".repeat(50), "é".repeat(49));
-        assert_eq!(rendered(&text, 10_000), format!("f:1:10001: error: bad\n{shown}\n{}^", " ".repeat(51)));
-    }
 }

@@ -13,19 +13,58 @@ pub enum Change {
     Create(Op),
     /// Recorded for each op inside an erased op too.
     Erase(Op),
-    PlaceOp { op: Op, from: Option<OpSlot>, to: Option<OpSlot> },
-    PlaceBlock { block: Block, from: Option<BlockSlot>, to: Option<BlockSlot> },
+    PlaceOp {
+        op: Op,
+        from: Option<OpSlot>,
+        to: Option<OpSlot>,
+    },
+    PlaceBlock {
+        block: Block,
+        from: Option<BlockSlot>,
+        to: Option<BlockSlot>,
+    },
     /// One operand or successor. `after` is its old place in the use list.
-    Retarget { operand: Use, from: Value, after: Option<Use>, to: Value },
-    Operands { op: Op, from: Span, to: Span },
-    Successors { op: Op, from: Span, to: Span },
-    Arguments { block: Block, from: Span, to: Span },
-    Attrs { op: Op, from: Dict, to: Dict },
-    Retype { value: Value, from: Type, to: Type },
+    Retarget {
+        operand: Use,
+        from: Value,
+        after: Option<Use>,
+        to: Value,
+    },
+    Operands {
+        op: Op,
+        from: Span,
+        to: Span,
+    },
+    Successors {
+        op: Op,
+        from: Span,
+        to: Span,
+    },
+    Arguments {
+        block: Block,
+        from: Span,
+        to: Span,
+    },
+    Attrs {
+        op: Op,
+        from: Dict,
+        to: Dict,
+    },
+    Retype {
+        value: Value,
+        from: Type,
+        to: Type,
+    },
     /// Edits nothing; it lets history follow an op to what took its place.
-    OpReplaced { old: Op, new: Op },
+    OpReplaced {
+        old: Op,
+        new: Op,
+    },
     /// Edits nothing, likewise.
-    ValueReplaced { old: Value, new: Value },
+    ValueReplaced {
+        old: Value,
+        new: Value,
+    },
 }
 
 impl Ir {
@@ -126,12 +165,5 @@ impl Change {
 
     pub fn arguments(ir: &Ir, block: Block, to: Span) -> Self {
         Self::Arguments { block, from: ir.blocks[block].arguments, to }
-    }
-}
-
-impl Ir {
-    /// The values on one side of a `Change::Operands`.
-    pub fn values_in(&self, operands: Span) -> impl Iterator<Item = Value> + '_ {
-        self.uses[operands.range()].iter().map(|data| data.value)
     }
 }

@@ -58,7 +58,8 @@ impl Ir {
     }
 
     pub(super) fn link_block(&mut self, block: Block, region: Region, before: Option<Block>) {
-        let previous = before.map_or(&mut self.regions[region].last, |next| &mut self.blocks[next].previous).replace(block);
+        let previous =
+            before.map_or(&mut self.regions[region].last, |next| &mut self.blocks[next].previous).replace(block);
         *previous.map_or(&mut self.regions[region].first, |previous| &mut self.blocks[previous].next) = Some(block);
         let data = &mut self.blocks[block];
         (data.region, data.previous, data.next) = (Some(region), previous, before);
@@ -76,7 +77,9 @@ impl Ir {
     #[inline]
     fn link_use(&mut self, operand: Use, after: Option<Use>) {
         let value = self.uses[operand.index()].value;
-        let next = after.map_or(&mut self.values[value].first_use, |after| &mut self.uses[after.index()].next).replace(operand);
+        let next = after
+            .map_or(&mut self.values[value].first_use, |after| &mut self.uses[after.index()].next)
+            .replace(operand);
         if let Some(next) = next {
             self.uses[next.index()].previous = Some(operand);
         }
@@ -88,7 +91,10 @@ impl Ir {
     #[inline]
     fn unlink_use(&mut self, operand: Use) {
         let data = self.uses[operand.index()];
-        *data.previous.map_or(&mut self.values[data.value].first_use, |previous| &mut self.uses[previous.index()].next) = data.next;
+        *data
+            .previous
+            .map_or(&mut self.values[data.value].first_use, |previous| &mut self.uses[previous.index()].next) =
+            data.next;
         if let Some(next) = data.next {
             self.uses[next.index()].previous = data.previous;
         }

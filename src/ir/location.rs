@@ -1,6 +1,6 @@
 //! Where an op came from, as `loc(…)` tells it.
 
-use super::{Attr, AttrKind, Ir};
+use super::{Attr, AttrKind};
 
 /// File names and names are string attributes; the other attributes, but `metadata`, are locations.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -91,7 +91,8 @@ impl Attr {
     }
 }
 
-impl Ir {
+#[cfg(not(target_arch = "wasm32"))]
+impl super::Ir {
     /// Gives each op and argument that has no location its place in the file, as MLIR's parser does.
     pub fn locate_in_source(&mut self, file: &str, place: &dyn Fn(u32) -> (u32, u32)) {
         let file = Attr::string(file);

@@ -21,7 +21,7 @@ impl Ir {
     /// MLIR's `emitOpError`: the message follows `'name' op`.
     #[cold]
     pub fn op_error(&self, op: Op, message: impl Display) -> Box<OpError> {
-        self.error(op, format_args!("'{}' op {message}", self.name(op)))
+        self.error(op, format_args!("'{}' op {message}", self.written_name(op)))
     }
 
     /// An `op_error` unless the condition holds.

@@ -17,6 +17,8 @@ pub trait OpRegistry: Sync {
 
 struct OpInfo {
     name: &'static str,
+    /// What passes match on.
+    matched_name: &'static str,
     def: Option<&'static OpDef>,
     traits: u64,
     defaults: Dict,
@@ -36,7 +38,26 @@ impl OpName {
         syntax: Option<Box<dyn Any + Send + Sync>>,
     ) -> Self {
         let traits = def.map_or(0, |def| def.traits.iter().fold(0, |bits, listed| bits | listed.with_implied()));
-        Self(Box::leak(Box::new(OpInfo { name: Ident::new(name).as_str(), def, traits, defaults, syntax })))
+        let name = Ident::new(name).as_str();
+        Self(Box::leak(Box::new(OpInfo { name, matched_name: name, def, traits, defaults, syntax })))
+    }
+
+    /// For an op that bears a known name but does not fit its table entry. No pass takes it for that op.
+    pub fn register_misfit(name: &str) -> Self {
+        let (matched_name, defaults) = (Ident::new(&format!("{name} in another syntax")).as_str(), Dict::empty());
+        Self(Box::leak(Box::new(OpInfo {
+            name: Ident::new(name).as_str(),
+            matched_name,
+            def: None,
+            traits: 0,
+            defaults,
+            syntax: None,
+        })))
+    }
+
+    #[inline]
+    pub(super) fn matched(self) -> &'static str {
+        self.0.matched_name
     }
 
     #[inline]

@@ -37,9 +37,15 @@ impl Ir {
         self.ops[op].name
     }
 
-    /// The full name, such as `arith.addi`.
+    /// The full name, such as `arith.addi`, to match on. An op that does not fit its name's table entry has another.
     #[inline]
     pub fn name(&self, op: Op) -> &'static str {
+        self.op_name(op).matched()
+    }
+
+    /// The full name, to print and to show.
+    #[inline]
+    pub fn written_name(&self, op: Op) -> &'static str {
         self.op_name(op).as_str()
     }
 

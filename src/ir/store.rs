@@ -244,9 +244,10 @@ impl Ir {
 
     pub fn set_extras(&mut self, op: Op, extras: OpExtras) {
         self.ops[op].extras = self.extras.len() as u32;
- self.extras.push(extras);
+        self.extras.push(extras);
     }
 
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn set_location(&mut self, op: Op, location: Attr) {
         self.ops[op].location = Some(location);
     }
@@ -293,7 +294,7 @@ impl Ir {
 
     /// Makes a known op that breaks its table entry an unknown one, which nothing relies on.
     pub fn forget_def(&mut self, op: Op) {
-        self.ops[op].name = self.registry.resolve_as_unknown(self.name(op));
+        self.ops[op].name = self.registry.resolve_as_unknown(self.written_name(op));
     }
 
     /// Gives the uses of a name that came before its definition to the value defined.

@@ -3,7 +3,9 @@
 mod prose;
 mod settings;
 
-pub use prose::{Block, Inline};
+pub use prose::Block;
+#[cfg(target_arch = "wasm32")]
+pub use prose::Inline;
 pub use settings::{Answer, Settings};
 
 use crate::ir::Diagnostic;

@@ -8,11 +8,13 @@ mod tpu;
 #[cfg(test)]
 mod file_tests;
 #[cfg(test)]
-mod tutorial;
-#[cfg(test)]
 mod manual;
 #[cfg(test)]
+mod mutation_tests;
+#[cfg(test)]
 pub mod test_files;
+#[cfg(test)]
+mod tutorial;
 
 pub use tpu::decoded_attrs;
 

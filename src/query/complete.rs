@@ -38,12 +38,19 @@ pub fn completions(ir: &Ir, text: &str) -> Vec<(String, &'static str)> {
 fn names(ir: &Ir, call: &str, typed: &str) -> Vec<(String, &'static str)> {
     let ops = ir.walk(ir.root()).take(MAX_SAMPLED_OPS);
     let names: BTreeSet<&str> = match call.rsplit('.').next().map(str::trim) {
-        Some("op" | "isa") => ops.map(|op| ir.name(op)).collect(),
+        Some("op" | "isa") => ops.map(|op| ir.written_name(op)).collect(),
         Some("hasAttr") => {
-            let dicts = ops.flat_map(|op| [ir.attrs(op), ir.properties(op).and_then(crate::ir::Attr::as_dict).unwrap_or_default()]);
+            let dicts = ops.flat_map(|op| {
+                [ir.attrs(op), ir.properties(op).and_then(crate::ir::Attr::as_dict).unwrap_or_default()]
+            });
             dicts.flat_map(crate::ir::Dict::entries).map(|entry| entry.0.as_str()).collect()
         }
         _ => BTreeSet::new(),
     };
-    names.into_iter().filter(|name| name.starts_with(typed)).take(MAX_COMPLETIONS).map(|name| (format!("{call}(\"{name}\")"), "")).collect()
+    names
+        .into_iter()
+        .filter(|name| name.starts_with(typed))
+        .take(MAX_COMPLETIONS)
+        .map(|name| (format!("{call}(\"{name}\")"), ""))
+        .collect()
 }

@@ -49,7 +49,7 @@ const fn function(
 
 pub static FUNCTIONS: &[Function] = &[
     function("op", &[], Some(Kind::Op), Takes::Texts(0, 1), "ops by name; * stands for any text", |call| {
-        call.ir.walk(call.ir.root()).filter(|&op| call.matches(0, call.ir.name(op))).map(Item::Op).collect()
+        call.ir.walk(call.ir.root()).filter(|&op| call.matches(0, call.ir.written_name(op))).map(Item::Op).collect()
     }),
     function("value", &[], Some(Kind::Value), Takes::Texts(0, 1), "values by name, such as %arg*", |call| {
         let ir = call.ir;
@@ -148,7 +148,7 @@ pub static FUNCTIONS: &[Function] = &[
         |call| call.slice(false),
     ),
     function("isa", OPS, None, Takes::Texts(1, 1), "keeps the ops of this name", |call| {
-        call.ops().filter(|&op| call.matches(0, call.ir.name(op))).map(Item::Op).collect()
+        call.ops().filter(|&op| call.matches(0, call.ir.written_name(op))).map(Item::Op).collect()
     }),
     function(
         "hasAttr",

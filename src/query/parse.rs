@@ -70,7 +70,10 @@ impl<'a> Reader<'a> {
         let len = self.rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(self.rest.len());
         let name = &self.rest[..len];
         // MLIR has both `getOperands()` and `getOperand(n)`.
-        let is_named = |function: &&Function| function.name == name || (function.takes == Takes::OptionalNumber && function.name.strip_suffix('s') == Some(name));
+        let is_named = |function: &&Function| {
+            function.name == name
+                || (function.takes == Takes::OptionalNumber && function.name.strip_suffix('s') == Some(name))
+        };
         let message = match (functions_on(kind).find(is_named), FUNCTIONS.iter().find(is_named), kind) {
             (Some(function), ..) => {
                 self.take(len);
@@ -83,7 +86,10 @@ impl<'a> Reader<'a> {
                 format!("{name}() works on {}, but what comes before it gives {}s", wanted.join(" or "), kind.noun())
             }
             _ if name.is_empty() => "expected a call, such as getUsers()".to_owned(),
-            _ => format!("there is no '{name:.80}'{}", suggestion(name, functions_on(kind).map(|function| function.name))),
+            _ => format!(
+                "there is no '{name:.80}'{}",
+                suggestion(name, functions_on(kind).map(|function| function.name))
+            ),
         };
         Err(self.error(message))
     }
@@ -109,7 +115,12 @@ impl<'a> Reader<'a> {
     }
 
     fn string(&mut self) -> Result<&'a str, QueryError> {
-        let quote = self.rest.chars().next().filter(|c| matches!(c, '"' | '\'')).ok_or_else(|| self.error("expected text in quotes".into()))?;
+        let quote = self
+            .rest
+            .chars()
+            .next()
+            .filter(|c| matches!(c, '"' | '\''))
+            .ok_or_else(|| self.error("expected text in quotes".into()))?;
         let len = self.rest[1..].find(quote).ok_or_else(|| self.error("this quote is never closed".into()))?;
         Ok(&self.take(len + 2)[1..=len])
     }

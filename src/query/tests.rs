@@ -18,9 +18,12 @@ fn answer(query: &str) -> String {
     let names = Names::kept(&ir);
     let name = |item: Item| match item {
         Item::Value(value) => names.text(&ir, value),
-        _ => ir.name(item.op(&ir).unwrap()).to_owned(),
+        _ => ir.written_name(item.op(&ir).unwrap()).to_owned(),
     };
-    parse(query).map_or_else(|error| error.to_string(), |query| query.run(&ir, &names).into_iter().map(name).collect::<Vec<_>>().join(" "))
+    parse(query).map_or_else(
+        |error| error.to_string(),
+        |query| query.run(&ir, &names).into_iter().map(name).collect::<Vec<_>>().join(" "),
+    )
 }
 
 #[test]
@@ -46,7 +49,10 @@ fn calls_find_filter_and_chain() {
 #[test]
 fn errors_name_the_place_and_the_cause() {
     assert_eq!(answer("op().getUser()"), "query:1:6: there is no 'getUser'; did you mean 'getUsers'?");
-    assert_eq!(answer("op().getDefiningOp()"), "query:1:6: getDefiningOp() works on values, but what comes before it gives ops");
+    assert_eq!(
+        answer("op().getDefiningOp()"),
+        "query:1:6: getDefiningOp() works on values, but what comes before it gives ops"
+    );
     assert_eq!(answer("op(\"x"), "query:1:4: this quote is never closed");
 }
 
@@ -66,7 +72,11 @@ fn mutated_queries_never_panic() {
     for _ in 0..5000 {
         let mut text = ["", "op().", "value()."][random.usize(0..3)].to_owned();
         for _ in 0..random.usize(0..8) {
-            text += if random.u8(0..4) == 0 { random.choice(functions::FUNCTIONS).unwrap().name } else { random.choice(pieces).unwrap() };
+            text += if random.u8(0..4) == 0 {
+                random.choice(functions::FUNCTIONS).unwrap().name
+            } else {
+                random.choice(pieces).unwrap()
+            };
         }
         completions(&ir, &text);
         match parse(&text) {

@@ -54,7 +54,13 @@ impl Edit<'_> {
         copy
     }
 
-    fn copy_region(&mut self, from: Region, to: (Region, Option<Block>), mapping: &mut Mapping, copies: &mut Vec<(Op, Op)>) {
+    fn copy_region(
+        &mut self,
+        from: Region,
+        to: (Region, Option<Block>),
+        mapping: &mut Mapping,
+        copies: &mut Vec<(Op, Op)>,
+    ) {
         let blocks: Vec<Block> = self.blocks(from).collect();
         for &block in &blocks {
             let is_kept = |argument: &Value| !mapping.values.contains_key(argument);

@@ -1,7 +1,7 @@
 //! The edits that a step can make to ops and values.
 
 use super::NewOp;
-use crate::ir::{Attr, Block, Change, Dict, Evidence, Ir, Mention, Op, OpParts, OpSlot, Region, Type, Use, Value, Why};
+use crate::ir::{Attr, Block, Change, Dict, Ir, Mention, Op, OpParts, OpSlot, Region, Type, Use, Value, Why};
 use smallvec::SmallVec;
 
 /// Where an op goes.
@@ -38,10 +38,6 @@ impl Edit<'_> {
     /// Adds the next mention to the step's sentence, such as an op that the step has just made.
     pub fn mention(&mut self, mention: impl Into<Mention>) {
         self.why.mentions.push(mention.into());
-    }
-
-    pub fn add_evidence(&mut self, evidence: Evidence) {
-        self.why.evidence.push(evidence);
     }
 
     pub(super) fn slot(&self, at: At) -> Option<OpSlot> {
@@ -147,8 +143,8 @@ impl Edit<'_> {
     }
 
     pub fn replace_all_uses(&mut self, old: Value, new: Value) {
-        while old != new {
-            let Some(operand) = self.uses(old).next() else { break };
+        let next_use = |ir: &Ir| ir.uses(old).next().filter(|_| old != new);
+        while let Some(operand) = next_use(self) {
             self.set_use(operand, new);
         }
     }
@@ -156,11 +152,6 @@ impl Edit<'_> {
     pub fn replace_uses_if(&mut self, old: Value, new: Value, mut wanted: impl FnMut(&Ir, Use) -> bool) {
         let chosen: SmallVec<[Use; 8]> = self.uses(old).filter(|&operand| wanted(self, operand)).collect();
         chosen.into_iter().for_each(|operand| self.set_use(operand, new));
-    }
-
-    /// Replaces the uses that lie in the region, at any depth.
-    pub fn replace_uses_in(&mut self, region: Region, old: Value, new: Value) {
-        self.replace_uses_if(old, new, |ir, operand| ir.ancestor_in_region(region, ir.owner(operand)).is_some());
     }
 
     pub fn set_use(&mut self, operand: Use, value: Value) {

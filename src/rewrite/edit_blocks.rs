@@ -1,7 +1,7 @@
 //! The edits that a step can make to blocks and regions.
 
 use super::{At, Edit};
-use crate::ir::{Block, BlockSlot, Change, Op, Region, Type, Value, ValueDef};
+use crate::ir::{Block, BlockSlot, Change, Op, Region, Type, Value};
 
 impl Edit<'_> {
     fn block_slot(&self, block: Block) -> Option<BlockSlot> {
@@ -69,14 +69,6 @@ impl Edit<'_> {
     pub fn add_argument(&mut self, block: Block, ty: Type) -> Value {
         let (value, arguments) = self.ir.allocate_argument_after(block, ty);
         self.apply(Change::arguments(self, block, arguments));
-        value
-    }
-
-    pub fn insert_argument(&mut self, block: Block, index: usize, ty: Type) -> Value {
-        let value = self.ir.allocate_value(ty, ValueDef::Argument(block, index as u32));
-        let mut arguments = self.arguments(block).to_vec();
-        arguments.insert(index.min(arguments.len()), value);
-        self.set_arguments(block, &arguments);
         value
     }
 

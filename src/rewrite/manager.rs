@@ -37,7 +37,9 @@ fn anchors(ir: &Ir, stage: &Stage) -> PassResult<Vec<Op>> {
         } else if ir.has_trait(op, Trait::SymbolTable) {
             anchors.extend(children(&[op], pass.anchor));
         } else {
-            return Err(ir.op_error(op, format_args!("cannot run '{}', which is restricted to '{}'", pass.flag, pass.anchor)));
+            return Err(
+                ir.op_error(op, format_args!("cannot run '{}', which is restricted to '{}'", pass.flag, pass.anchor))
+            );
         }
     }
     Ok(anchors)

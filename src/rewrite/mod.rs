@@ -19,7 +19,7 @@ pub use manager::run_stage;
 pub use new_op::NewOp;
 pub use options::{OptionDef, OptionKind, Options};
 pub use pass::Pass;
-pub use pipeline::{PipelineError, Stage, parse_pipeline};
+pub use pipeline::{Stage, parse_pipeline};
 pub use rewriter::Rewriter;
 pub use wording::{Phrase, phrases, subject};
 mod edit_branches;

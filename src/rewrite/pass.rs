@@ -16,7 +16,11 @@ pub struct Pass {
 }
 
 impl Pass {
-    pub const fn new(flag: &'static str, summary: &'static str, run: fn(&mut Rewriter, Op, &Options) -> PassResult) -> Self {
+    pub const fn new(
+        flag: &'static str,
+        summary: &'static str,
+        run: fn(&mut Rewriter, Op, &Options) -> PassResult,
+    ) -> Self {
         Self { flag, summary, anchor: "", options: &[], differences: "", run }
     }
 

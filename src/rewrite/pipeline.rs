@@ -49,9 +49,11 @@ pub fn parse_pipeline(text: &str, passes: &[&'static Pass]) -> Result<Vec<Stage>
                 &after[1..]
             }
             _ => {
-                let braces_len = braces_len(after).ok_or_else(|| error(after, "expected '}' to end the options".into()))?;
+                let braces_len =
+                    braces_len(after).ok_or_else(|| error(after, "expected '}' to end the options".into()))?;
                 let options = after.get(1..braces_len.saturating_sub(1)).unwrap_or_default();
-                let stage = Stage::new(name.trim_start_matches('-'), options, passes).map_err(|message| error(rest, message))?;
+                let stage = Stage::new(name.trim_start_matches('-'), options, passes)
+                    .map_err(|message| error(rest, message))?;
                 stages.push(Stage { nesting: nesting.clone(), ..stage });
                 &after[braces_len..]
             }

@@ -14,9 +14,9 @@ mod op_printer;
 mod recover;
 mod registry;
 pub use op_parser::{Argument, OpParser, OpState, Operand, Operands, parse, parse_tolerantly};
-pub use op_printer::{
-    Hole, Mark, MarkKind, Names, OpPrinter, OpText, PrintOptions, RegionStyle, print, print_to_string,
-};
+#[cfg(not(target_arch = "wasm32"))]
+pub use op_printer::print;
+pub use op_printer::{MarkKind, Names, OpPrinter, OpText, PrintOptions, RegionStyle, print_to_string};
 pub use registry::{CustomSyntax, Dialect, Registry};
 mod index_list;
 mod short_number;

@@ -26,8 +26,16 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    pub const DEFAULT: Self =
-        Self { name: "", ops: &[], custom: &[], has_all_custom_forms: false, lookup: None, parse_type: None, parse_attr: None, constant_op: None };
+    pub const DEFAULT: Self = Self {
+        name: "",
+        ops: &[],
+        custom: &[],
+        has_all_custom_forms: false,
+        lookup: None,
+        parse_type: None,
+        parse_attr: None,
+        constant_op: None,
+    };
 }
 
 /// Both functions start after the op's name and stop before its location.
@@ -97,7 +105,7 @@ impl OpRegistry for Registry {
 
     fn resolve_as_unknown(&'static self, name: &str) -> OpName {
         let resolved = self.resolve(name);
-        if resolved.def().is_none() { resolved } else { self.cached(name, false, || unknown(name)) }
+        if resolved.def().is_none() { resolved } else { self.cached(name, false, || OpName::register_misfit(name)) }
     }
 }
 

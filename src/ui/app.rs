@@ -11,7 +11,9 @@ use super::intake::use_intake;
 use super::ir_view::IrPane;
 use super::keys::use_shortcuts;
 use super::modes::{Mode, ModeBar};
-use super::panes::{Lesson, Caption, Inspector, NothingOpen, NoticeBar, Problems, Questions, Sidebar, StatusBar, Transport};
+use super::panes::{
+    Caption, Inspector, Lesson, NothingOpen, NoticeBar, Problems, Questions, Sidebar, StatusBar, Transport,
+};
 use super::store::{Current, State, Store, use_page};
 use crate::workspace::protocol::GraphKind;
 

@@ -22,6 +22,7 @@ pub fn passes() -> Vec<PassInfo> {
             flag: pass.flag.into(),
             group: group.into(),
             summary: pass.summary.into(),
+            differences: pass.differences.into(),
             options: options.collect(),
         }
     });

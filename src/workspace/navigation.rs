@@ -30,14 +30,19 @@ impl Session {
     pub(super) fn go(&mut self, position: Position, window: Window) {
         let anchors = self.anchors(window);
         let drawn = if self.story.kind() == TimelineKind::Pipeline { Vec::new() } else { self.graph.targets() };
-        let held = self.view.pins.iter().chain(anchors.iter().map(|(target, _)| target)).chain(&drawn).copied().map(Some);
-        let mut carried: Vec<_> = [self.view.selection, self.view.slice.map(|slice| slice.root)].into_iter().chain(held).collect();
+        let held =
+            self.view.pins.iter().chain(anchors.iter().map(|(target, _)| target)).chain(&drawn).copied().map(Some);
+        let mut carried: Vec<_> =
+            [self.view.selection, self.view.slice.map(|slice| slice.root)].into_iter().chain(held).collect();
         let has_moved = position != self.view.position;
         self.stage(position, &mut carried);
         let (pins, rest) = carried[2..].split_at(self.view.pins.len());
         let (anchored, redrawn) = rest.split_at(anchors.len());
         if !drawn.is_empty() {
-            self.graph.rename(&drawn.into_iter().zip(redrawn).filter_map(|(old, &new)| Some((old, new?))).collect(), &self.scene.after.ir);
+            self.graph.rename(
+                &drawn.into_iter().zip(redrawn).filter_map(|(old, &new)| Some((old, new?))).collect(),
+                &self.scene.after.ir,
+            );
         }
         self.view.selection = carried[0];
         self.view.slice = self.view.slice.zip(carried[1]).map(|(slice, root)| SliceView { root, ..slice });

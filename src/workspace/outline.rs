@@ -20,7 +20,7 @@ pub fn outline(lens: Lens, filter: &str, window: Window) -> Slice<OutlineEntry> 
         let (op, name, depth) = symbols[index as usize];
         OutlineEntry {
             name: format!("@{}", shortened(name, 200)),
-            detail: lens.name(op).into(),
+            detail: lens.written_name(op).into(),
             depth,
             target: lens.target(Entity::Symbol(op)),
         }
@@ -32,7 +32,7 @@ fn collect(lens: Lens, table: Op, depth: u32, symbols: &mut Vec<(Op, &'static st
     for op in lens.children(table) {
         let name = lens.symbol_name(op);
         symbols.extend(name.map(|name| (op, name, depth)));
-        let is_unknown_table = lens.def(op).is_none() && name.is_some() && !lens.name(op).contains("func");
+        let is_unknown_table = lens.def(op).is_none() && name.is_some() && !lens.written_name(op).contains("func");
         if depth < MAX_DEPTH && (is_unknown_table || lens.has_trait(op, Trait::SymbolTable)) {
             collect(lens, op, depth + u32::from(name.is_some()), symbols);
         }

@@ -32,8 +32,8 @@ pub fn label(ir: &Ir, names: &Names, entity: Entity) -> String {
         Entity::Op(op) | Entity::Symbol(op) => match (ir.symbol_name(op), ir.results(op).next()) {
             (Some(name), _) => format!("@{name}"),
             (None, Some(result)) if ir.regions(op).is_empty() => names.group_text(ir, result),
-            (None, Some(result)) => format!("{} {}", ir.name(op), names.group_text(ir, result)),
-            (None, None) => ir.name(op).to_owned(),
+            (None, Some(result)) => format!("{} {}", ir.written_name(op), names.group_text(ir, result)),
+            (None, None) => ir.written_name(op).to_owned(),
         },
     };
     shortened(&label, MAX_CODE_BYTES)
@@ -47,7 +47,7 @@ pub fn link(lens: Lens, entity: Entity) -> Span {
 pub fn op_entry(lens: Lens, op: Op) -> Text {
     let result = lens.results(op).next().map(|result| format!("{} = ", lens.side.names.group_text(&lens, result)));
     let symbol = lens.symbol_name(op).map(|name| format!(" @{name}"));
-    let text = format!("{}{}{}", result.unwrap_or_default(), lens.name(op), symbol.unwrap_or_default());
+    let text = format!("{}{}{}", result.unwrap_or_default(), lens.written_name(op), symbol.unwrap_or_default());
     let link = Span::Link(shortened(&text, MAX_CODE_BYTES), Action::Reveal(lens.target(Entity::Op(op))));
     let line = lens.row_of(Entity::Op(op)).filter(|_| !lens.side.is_implicit_root(op));
     std::iter::once(link).chain(line.map(|row| quiet(format!(" line {}", row + 1)))).collect()

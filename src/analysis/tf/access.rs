@@ -12,7 +12,10 @@ pub enum Resource {
     /// What a handle refers to, named by the first value that holds it.
     Handle(Value),
     /// State that needs no handle, such as a channel. `instance` tells two of one kind apart.
-    Implicit { kind: &'static str, instance: &'static str },
+    Implicit {
+        kind: &'static str,
+        instance: &'static str,
+    },
     /// State that no other op shares.
     Private(Op),
 }

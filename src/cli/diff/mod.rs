@@ -73,7 +73,11 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     if arguments.json {
         let ops = diff.entries.iter().map(|entry| Listed {
             change: entry.change,
-            name: entry.after.map(|op| after.ir.name(op)).or(entry.before.map(|op| before.ir.name(op))).unwrap_or(""),
+            name: entry
+                .after
+                .map(|op| after.ir.written_name(op))
+                .or(entry.before.map(|op| before.ir.written_name(op)))
+                .unwrap_or(""),
             before: before.place(entry.before),
             after: after.place(entry.after),
         });

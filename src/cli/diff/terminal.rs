@@ -20,7 +20,7 @@ impl File {
     /// The op's first line, or as much of it as is near its name.
     fn text(&self, op: Op) -> String {
         let (Some(at), source) = (self.ir.offset(op), self.ir.source()) else {
-            return format!("(implicit {})", self.ir.name(op));
+            return format!("(implicit {})", self.ir.written_name(op));
         };
         let column = self.lines.place(at).1 as usize;
         let start = source.ceil_char_boundary(at as usize - (column - 1).min(MAX_LINE_BYTES / 2));

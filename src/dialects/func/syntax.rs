@@ -49,8 +49,11 @@ fn parse_extra_attrs(parser: &mut OpParser, state: &mut OpState) -> PResult<()> 
     let at = parser.at();
     if parser.eat("attributes") {
         let dict = parser.dict()?;
-        if let Some(name) = [SYMBOL_VISIBILITY, SYMBOL_NAME, FUNCTION_TYPE].into_iter().find(|name| dict.get(name).is_some()) {
-            let message = format!("'{name}' is an inferred attribute and should not be specified in the attribute dictionary");
+        if let Some(name) =
+            [SYMBOL_VISIBILITY, SYMBOL_NAME, FUNCTION_TYPE].into_iter().find(|name| dict.get(name).is_some())
+        {
+            let message =
+                format!("'{name}' is an inferred attribute and should not be specified in the attribute dictionary");
             return Err(parser.error_at(at, message));
         }
         state.add_dict(dict);

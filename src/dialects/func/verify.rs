@@ -21,17 +21,31 @@ pub fn function(ir: &Ir, op: Op) -> PassResult {
         return ir.require(op, ir.visibility(op) != "public", "symbol declaration cannot have public visibility");
     };
     let (arguments, count) = (ir.arguments(body), inputs.len());
-    ir.require(op, arguments.len() == count, format_args!("entry block must have {count} arguments to match function signature"))?;
-    first_mismatch(arguments.iter().map(|&argument| ir.ty(argument)), inputs).map_or(Ok(()), |(index, found, wanted)| {
-        Err(ir.op_error(op, format_args!("type of entry block argument #{index} ('{found}') must match the signature ('{wanted}')")))
-    })
+    ir.require(
+        op,
+        arguments.len() == count,
+        format_args!("entry block must have {count} arguments to match function signature"),
+    )?;
+    first_mismatch(arguments.iter().map(|&argument| ir.ty(argument)), inputs).map_or(
+        Ok(()),
+        |(index, found, wanted)| {
+            Err(ir.op_error(
+                op,
+                format_args!("type of entry block argument #{index} ('{found}') must match the signature ('{wanted}')"),
+            ))
+        },
+    )
 }
 
 pub fn function_return(ir: &Ir, op: Op) -> PassResult {
     let Some(function) = ir.parent_op(op) else { return Ok(()) };
     let (results, name) = (ir.signature(function).unwrap_or_default().1, ir.symbol_name(function).unwrap_or_default());
     let (given, wanted) = (ir.operand_count(op), results.len());
-    ir.require(op, given == wanted, format_args!("has {given} operands, but enclosing function (@{name}) returns {wanted}"))?;
+    ir.require(
+        op,
+        given == wanted,
+        format_args!("has {given} operands, but enclosing function (@{name}) returns {wanted}"),
+    )?;
     first_mismatch(ir.operand_types(op), results).map_or(Ok(()), |(index, found, wanted)| {
         Err(ir.error(op, format_args!("type of return operand {index} ('{found}') doesn't match function result type ('{wanted}') in function @{name}")))
     })
@@ -43,7 +57,9 @@ pub fn call(ir: &Ir, op: Op, symbols: &mut SymbolTables) -> PassResult {
     if callee.is_some_and(|callee| ir.kept_text(callee).is_some()) {
         return Ok(());
     }
-    let Some((inputs, results)) = callee.filter(|&callee| ir.is(callee, "func.func")).and_then(|callee| ir.signature(callee)) else {
+    let Some((inputs, results)) =
+        callee.filter(|&callee| ir.is(callee, "func.func")).and_then(|callee| ir.signature(callee))
+    else {
         let name = ir.attr(op, "callee").and_then(Attr::as_symbol).unwrap_or_default();
         return Err(ir.op_error(op, format_args!("'{name}' does not reference a valid function")));
     };
@@ -58,7 +74,9 @@ pub fn indirect_call(ir: &Ir, op: Op) -> PassResult {
 fn call_types(ir: &Ir, op: Op, first_input: usize, inputs: &[Type], results: &[Type]) -> PassResult {
     ir.require(op, ir.operand_count(op) - first_input == inputs.len(), "incorrect number of operands for callee")?;
     if let Some((index, found, wanted)) = first_mismatch(ir.operand_types(op).skip(first_input), inputs) {
-        let message = format_args!("operand type mismatch: expected type '{wanted}', but provided '{found}' for operand number {index}");
+        let message = format_args!(
+            "operand type mismatch: expected type '{wanted}', but provided '{found}' for operand number {index}"
+        );
         return Err(ir.op_error(op, message));
     }
     ir.require(op, ir.result_count(op) == results.len(), "incorrect number of results for callee")?;

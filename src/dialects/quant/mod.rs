@@ -14,7 +14,8 @@ pub static DIALECT: Dialect =
     Dialect { name: "quant", ops: &[OPS], parse_type: Some(types::parse_type), ..Dialect::DEFAULT };
 
 const FLOAT: TypeRule = TypeRule::new("scalar or tensor of floating-point", |ty| scalar(ty).is_float());
-const QUANTIZED: TypeRule = TypeRule::new("scalar or tensor of quantized type", |ty| is_quantized(ty) && !scalar(ty).is_shaped());
+const QUANTIZED: TypeRule =
+    TypeRule::new("scalar or tensor of quantized type", |ty| is_quantized(ty) && !scalar(ty).is_shaped());
 const STORED: TypeRule = TypeRule::new("scalar or tensor of signless integer or quantized type", |ty| {
     scalar(ty).is_signless_int() || (QUANTIZED.accepts)(ty)
 });
@@ -52,7 +53,8 @@ static OPS: &[OpDef] = &[
 ];
 
 static ROUND_TRIP: Reason = Reason::new("round-trip", "{0} undoes the cast before it, so {1} serves");
-static OTHER_TYPE: Reason = Reason::new("other-type", "{0} stays: the cast before it starts from {1}, which has another type");
+static OTHER_TYPE: Reason =
+    Reason::new("other-type", "{0} stays: the cast before it starts from {1}, which has another type");
 
 fn scalar(ty: Type) -> Type {
     if ty.is_tensor() { ty.element_or_self() } else { ty }
@@ -61,16 +63,26 @@ fn scalar(ty: Type) -> Type {
 fn verify_cast(ir: &Ir, op: Op) -> PassResult {
     let (input, result) = (ir.ty(ir.operand(op, 0)), ir.ty(ir.result(op, 0)));
     let is_alike = input.is_tensor() == result.is_tensor() && input.shape() == result.shape();
-    ir.require(op, is_alike, "failed to verify that input and result are both scalars or both tensors with matching shape")?;
+    ir.require(
+        op,
+        is_alike,
+        "failed to verify that input and result are both scalars or both tensors with matching shape",
+    )?;
     let is_mixed = is_quantized(input) != is_quantized(result);
-    ir.require(op, is_mixed, "failed to verify that input must be integer and result must be quantized, or vice versa")?;
+    ir.require(
+        op,
+        is_mixed,
+        "failed to verify that input must be integer and result must be quantized, or vice versa",
+    )?;
     let (quantized, plain) = if is_quantized(input) { (input, scalar(result)) } else { (result, scalar(input)) };
     let (part, wanted) = match plain.is_float() {
         true => ("expressed", uniform::expressed_type(scalar(quantized))),
         false => ("storage", Storage::of(scalar(quantized)).map(Storage::ty)),
     };
     ir.require(op, wanted == Some(plain), format_args!("{part} type in quantized type expected to match {plain}"))?;
-    Uniform::of(quantized).map_or(Ok(()), |uniform| check_grids(quantized, &uniform)).map_err(|cause| ir.op_error(op, cause))
+    Uniform::of(quantized)
+        .map_or(Ok(()), |uniform| check_grids(quantized, &uniform))
+        .map_err(|cause| ir.op_error(op, cause))
 }
 
 /// Checks that the container has an element, or a block of them, for each scale.
@@ -95,7 +107,9 @@ fn check_grids(container: Type, uniform: &Uniform) -> Result<(), &'static str> {
                     _ => return Err("tensor dimension size must be divisible by the corresponding block size"),
                 };
             }
-            (wanted == *found).then_some(()).ok_or("the shape of the scales must be the tensor's, divided by the block sizes")
+            (wanted == *found)
+                .then_some(())
+                .ok_or("the shape of the scales must be the tensor's, divided by the block sizes")
         }
         _ => Ok(()),
     }

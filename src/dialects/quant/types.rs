@@ -130,7 +130,9 @@ fn nested_grids(parser: &mut AttrParser, expressed: Type, grids: &mut Vec<Grid>,
 fn grid(parser: &mut AttrParser, expressed: Type) -> PResult<Grid> {
     let (at, scale) = (parser.at(), parser.float_literal()?);
     if !is_legal_scale(scale, expressed) {
-        return Err(parser.error_at(at, format!("scale {scale:e} is out of the range of the expressed type {expressed}")));
+        return Err(
+            parser.error_at(at, format!("scale {scale:e} is out of the range of the expressed type {expressed}"))
+        );
     }
     Ok(Grid { scale, zero_point: if parser.eat(":") { parser.integer()? } else { 0 } })
 }

@@ -67,7 +67,10 @@ pub enum Granularity {
     Tensor,
     Axis(usize),
     /// `sizes` holds an axis, its block size, the next axis, and so on. `shape` is that of the grids.
-    Blocks { sizes: Vec<i64>, shape: Vec<i64> },
+    Blocks {
+        sizes: Vec<i64>,
+        shape: Vec<i64>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,7 +100,8 @@ impl Uniform {
     }
 
     pub fn to_type(&self) -> Type {
-        let grids: Vec<i64> = self.grids.iter().flat_map(|grid| [grid.scale.to_bits() as i64, grid.zero_point]).collect();
+        let grids: Vec<i64> =
+            self.grids.iter().flat_map(|grid| [grid.scale.to_bits() as i64, grid.zero_point]).collect();
         let mut params = vec![self.storage.to_attr(), Attr::of_type(self.expressed), Attr::i64_array(&grids)];
         let mut text = format!("<{}:{}", self.storage, self.expressed);
         match &self.granularity {
@@ -148,5 +152,9 @@ pub fn is_quantized(ty: Type) -> bool {
 
 /// The float type that a quantized element type stands for.
 pub(super) fn expressed_type(element: Type) -> Option<Type> {
-    [UNIFORM, ANY, CALIBRATED].iter().find_map(|name| element.as_dialect(name))?.iter().find_map(|param| param.as_type())
+    [UNIFORM, ANY, CALIBRATED]
+        .iter()
+        .find_map(|name| element.as_dialect(name))?
+        .iter()
+        .find_map(|param| param.as_type())
 }

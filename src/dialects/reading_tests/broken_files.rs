@@ -52,17 +52,22 @@ fn a_fault_after_a_region_leaves_no_uses_behind() {
 
 #[test]
 fn ops_stay_known_when_their_locations_are_lost() {
-    check("func.func @f() {\n  return loc(#loc1)\n} loc(#loc2)", expect![[r#"
+    check(
+        "func.func @f() {\n  return loc(#loc1)\n} loc(#loc2)",
+        expect![[r#"
         2:14: operation location alias '#loc1' was never defined
         builtin.module {0}
           func.func {0}
             func.return
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn an_undefined_name_is_not_the_argument_of_a_later_function() {
-    check("func.func @f() -> i8 {\n  return %a : i8\n}\nfunc.func @g(%a: i8) {\n  return\n}", expect![[r#"
+    check(
+        "func.func @f() -> i8 {\n  return %a : i8\n}\nfunc.func @g(%a: i8) {\n  return\n}",
+        expect![[r#"
         4:14: region entry argument '%a' is already in use: a use above has no definition
         2:10: use of undeclared SSA value name '%a'
         builtin.module {0}
@@ -70,7 +75,8 @@ fn an_undefined_name_is_not_the_argument_of_a_later_function() {
             func.return ?
           func.func {1}
             func.return
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

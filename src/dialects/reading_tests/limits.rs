@@ -28,7 +28,7 @@ fn nesting() {
             |depth| nested("t.op {\n", "", "}\n", depth),
             |depth| op_with(&nested("[", "", "]", depth)),
             |depth| op_with(&nested("{a = ", "1", "}", depth)),
-|depth| op_with(&nested("tuple<", "", ">", depth)),
+            |depth| op_with(&nested("tuple<", "", ">", depth)),
             |depth| op_with(&format!("loc({})", nested("\"n\"(", "unknown", ")", depth))),
             |depth| op_with(&format!("affine_map<(i) -> ({})>", nested("(", "i", ")", depth))),
             |depth| op_with(&format!("affine_map<(i)[n] -> (i{})>", " floordiv n".repeat(depth))),

@@ -31,7 +31,7 @@ fn outline(ir: &Ir) -> String {
         format!(
             "{}{mark}{}{}{regions}\n",
             "  ".repeat(ir.ancestors(op).count()),
-            ir.name(op),
+            ir.written_name(op),
             ir.operands(op).map(definition).collect::<String>()
         )
     };

@@ -56,7 +56,7 @@ fn faulty_structure() {
         ("\"t.jump\"()[^gone] : () -> ()", "2:12: reference to an undefined block"),
         ("return\n^b:\nreturn\n^b:\nreturn", "5:1: redefinition of block '^b'"),
         ("tf.ReadVariableOp %a\nreturn", "2:1: 'tf.ReadVariableOp' has no custom assembly form"),
-("retrun", "2:1: custom op 'retrun' is unknown"),
+        ("retrun", "2:1: custom op 'retrun' is unknown"),
         ("return %a : i8", "2:1: 'func.return' op has 1 operands"),
         ("toy.op (%a\nreturn", "2:8: this '(' is never closed"),
         ("toy.op %typo\nreturn", "2:8: use of undeclared SSA value name '%typo'"),

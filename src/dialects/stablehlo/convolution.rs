@@ -103,7 +103,8 @@ fn parse_raw_layouts(parser: &mut AttrParser) -> PResult<[Vec<i64>; 3]> {
     while parser.peek() != b'>' {
         let (at, name) = (parser.at(), key(parser)?);
         let field = TENSORS.iter().flat_map(|tensor| tensor.1).position(|field| field == name);
-        let field = field.ok_or_else(|| parser.error_at(at, "expected a field of a convolution's dimension numbers"))?;
+        let field =
+            field.ok_or_else(|| parser.error_at(at, "expected a field of a convolution's dimension numbers"))?;
         let (axes, first_role) = match field % 3 {
             0 => (vec![parser.integer()?], BATCH_OR_INPUT),
             1 => (vec![parser.integer()?], FEATURE_OR_OUTPUT),
@@ -112,7 +113,8 @@ fn parse_raw_layouts(parser: &mut AttrParser) -> PResult<[Vec<i64>; 3]> {
         let layout = &mut layouts[field / 3];
         for (axis, role) in axes.into_iter().zip(first_role..) {
             let axis = usize::try_from(axis).ok().filter(|&axis| axis < MAX_RANK);
-            let axis = axis.ok_or_else(|| parser.error_at(at, format!("expected dimensions from 0 to {}", MAX_RANK - 1)))?;
+            let axis =
+                axis.ok_or_else(|| parser.error_at(at, format!("expected dimensions from 0 to {}", MAX_RANK - 1)))?;
             layout.resize(layout.len().max(axis + 1), UNUSED);
             layout[axis] = role;
         }
@@ -147,10 +149,11 @@ fn parse_window_entry(parser: &mut AttrParser, is_tensor: bool) -> PResult<(&'st
         }
         return Ok((name, tensor(&[pairs.len() as i64, 2], Type::i64(), pairs.concat())));
     }
-    let values = parser.list_until("]", |parser| match ["false", "true"].into_iter().position(|word| parser.eat(word)) {
-        Some(truth) => Ok(truth as i64),
-        None => parser.integer(),
-    })?;
+    let values =
+        parser.list_until("]", |parser| match ["false", "true"].into_iter().position(|word| parser.eat(word)) {
+            Some(truth) => Ok(truth as i64),
+            None => parser.integer(),
+        })?;
     let element = if name == REVERSAL { Type::i1() } else { Type::i64() };
     let truths = || values.iter().map(|&value| Attr::bool(value != 0)).collect();
     let list = match (is_tensor, name) {
@@ -179,7 +182,9 @@ fn window_text(name: &str, value: Attr) -> Option<String> {
 pub fn print(printer: &mut OpPrinter, op: Op) {
     let ir = printer.ir;
     let numbers = layouts_text(ir.attr(op, NUMBERS).and_then(layouts).unwrap_or_default());
-    let entry = |&(word, name): &(&str, &'static str)| Some((name, format!("{word} = {}", window_text(name, ir.attr(op, name)?)?)));
+    let entry = |&(word, name): &(&str, &'static str)| {
+        Some((name, format!("{word} = {}", window_text(name, ir.attr(op, name)?)?)))
+    };
     let (mut elided, window): (Vec<&str>, Vec<String>) = WINDOW.iter().filter_map(entry).unzip();
     elided.push(NUMBERS);
     printer.write("(");

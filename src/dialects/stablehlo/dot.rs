@@ -31,7 +31,8 @@ fn lists_of(ir: &Ir, op: Op) -> Option<[&'static [i64]; 4]> {
 
 pub fn first_free_rhs_axis(ir: &Ir, op: Op) -> Option<i64> {
     let [_, batching, _, contracting] = lists_of(ir, op)?;
-    (0..ir.operand_types(op).nth(1)?.rank()? as i64).find(|axis| !batching.contains(axis) && !contracting.contains(axis))
+    (0..ir.operand_types(op).nth(1)?.rank()? as i64)
+        .find(|axis| !batching.contains(axis) && !contracting.contains(axis))
 }
 
 pub fn parse_attr(parser: &mut AttrParser) -> PResult<Attr> {
@@ -40,7 +41,8 @@ pub fn parse_attr(parser: &mut AttrParser) -> PResult<Attr> {
     while !parser.eat(">") {
         let (at, name) = (parser.at(), key(parser)?);
         let field = FIELDS.iter().position(|&field| field == name);
-        lists[field.ok_or_else(|| parser.error_at(at, format!("expected one of: {}", FIELDS.join(", "))))?] = integers(parser)?;
+        lists[field.ok_or_else(|| parser.error_at(at, format!("expected one of: {}", FIELDS.join(", "))))?] =
+            integers(parser)?;
         parser.eat(",");
     }
     Ok(to_attr(&lists))
@@ -61,12 +63,15 @@ pub fn parse(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
             }
             (_, "precision") => {
                 parser.expect("[")?;
-                let words = parser.items_until("]", |parser| parser.word().ok_or_else(|| parser.expected("a precision")))?;
+                let words =
+                    parser.items_until("]", |parser| parser.word().ok_or_else(|| parser.expected("a precision")))?;
                 let precision = |word: &&str| Attr::dialect("stablehlo", &[], &format!("<precision {word}>"));
                 state.set_attr(PRECISIONS, Attr::array(&words.iter().map(precision).collect::<Vec<_>>()));
             }
             (_, ALGORITHM) => state.set_attr(ALGORITHM, parser.stripped_attr("stablehlo.dot_algorithm")?),
-            (at, _) => return Err(parser.error_at(at, "expected batching_dims, contracting_dims, precision or algorithm")),
+            (at, _) => {
+                return Err(parser.error_at(at, "expected batching_dims, contracting_dims, precision or algorithm"));
+            }
         }
     }
     state.set_attr(NUMBERS, to_attr(&lists));
@@ -88,7 +93,9 @@ pub fn print(printer: &mut OpPrinter, op: Op) {
     };
     let mut elided = vec![NUMBERS];
     let word = |&attr: &Attr| text(attr)?.strip_prefix("<precision ")?.strip_suffix('>');
-    if let Some(words) = ir.attr(op, PRECISIONS).and_then(|list| list.as_array()?.iter().map(word).collect::<Option<Vec<_>>>()) {
+    if let Some(words) =
+        ir.attr(op, PRECISIONS).and_then(|list| list.as_array()?.iter().map(word).collect::<Option<Vec<_>>>())
+    {
         printer.write(&format!(", precision = {}", bracketed(words)));
         elided.push(PRECISIONS);
     }

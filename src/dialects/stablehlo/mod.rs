@@ -30,8 +30,12 @@ pub static DIALECT: Dialect = Dialect {
 };
 
 const TENSOR: TypeRule = TypeRule::new("tensor", Type::is_tensor);
-const UNARY: OpDef =
-    OpDef { operands: &[one("operand", TENSOR)], results: &[one("result", TENSOR)], traits: &[Trait::Pure], ..OpDef::DEFAULT };
+const UNARY: OpDef = OpDef {
+    operands: &[one("operand", TENSOR)],
+    results: &[one("result", TENSOR)],
+    traits: &[Trait::Pure],
+    ..OpDef::DEFAULT
+};
 const BINARY: OpDef = OpDef { operands: &[one("lhs", TENSOR), one("rhs", TENSOR)], ..UNARY };
 
 static OPS: &[OpDef] = &[
@@ -69,7 +73,11 @@ static OPS: &[OpDef] = &[
         summary: "Rounds floats, or quantized values of another type, to a quantized type.",
         ..UNARY
     },
-    OpDef { name: "stablehlo.uniform_dequantize", summary: "Gives the floats that quantized values stand for.", ..UNARY },
+    OpDef {
+        name: "stablehlo.uniform_dequantize",
+        summary: "Gives the floats that quantized values stand for.",
+        ..UNARY
+    },
 ];
 
 /// For a convolution or a product, the axis of its second operand that becomes the result's channels.

@@ -54,7 +54,8 @@ const STATELESS: OpDef = OpDef {
 };
 
 fn modelled_def(name: &'static str, facts: Facts) -> OpDef {
-    let flagged = [("pure", Trait::Pure), ("commutative", Trait::Commutative), ("operand-segments", Trait::AttrSizedOperands)];
+    let flagged =
+        [("pure", Trait::Pure), ("commutative", Trait::Commutative), ("operand-segments", Trait::AttrSizedOperands)];
     let flagged = flagged.into_iter().filter(|(flag, _)| facts.has_flag(flag)).map(|(_, implied)| implied);
     let structure = structure(name);
     let segments = facts.has_flag("result-segments").then_some(required_attr("resultSegmentSizes", ANY_ATTR));
@@ -91,7 +92,9 @@ fn structure(name: &str) -> OpDef {
     const YIELDING: OpDef = OpDef { traits: &[Trait::SingleBlock], implicit_terminator: "tf.Yield", ..OpDef::DEFAULT };
     const BRANCHING: OpDef = OpDef { traits: &[Trait::SingleBlock, Trait::NoRegionArguments], ..YIELDING };
     match name {
-        "tf.Const" => OpDef { traits: &[Trait::ConstantLike], name_hint: Some(|_, _| Some("cst".into())), ..OpDef::DEFAULT },
+        "tf.Const" => {
+            OpDef { traits: &[Trait::ConstantLike], name_hint: Some(|_, _| Some("cst".into())), ..OpDef::DEFAULT }
+        }
         "tf.IfRegion" => OpDef { regions: const { &[named("then_branch"), named("else_branch")] }, ..BRANCHING },
         "tf.CaseRegion" => OpDef { regions: const { &[variadic("branches", ANY)] }, ..BRANCHING },
         "tf.WhileRegion" => OpDef {

@@ -7,8 +7,10 @@ pub const TENSOR: TypeRule = TypeRule::new("a tensor of tf.dtype values", Type::
 pub const BOOL: AttrRule = AttrRule::new("bool attribute", |attr| attr.as_bool().is_some());
 pub const INT: AttrRule = AttrRule::new("integer attribute", is_int);
 pub const TYPE: AttrRule = AttrRule::new("type attribute", |attr| attr.as_type().is_some());
-pub const ELEMENTS: AttrRule = AttrRule::new("constant vector/tensor attribute", |attr| attr.ty().is_some_and(Type::is_shaped) || is_proto(attr));
-pub const SYMBOLS: AttrRule = AttrRule::new("symbol ref array attribute", |attr| is_array_of(attr, SYMBOL_ATTR.accepts));
+pub const ELEMENTS: AttrRule =
+    AttrRule::new("constant vector/tensor attribute", |attr| attr.ty().is_some_and(Type::is_shaped) || is_proto(attr));
+pub const SYMBOLS: AttrRule =
+    AttrRule::new("symbol ref array attribute", |attr| is_array_of(attr, SYMBOL_ATTR.accepts));
 
 fn is_int(attr: Attr) -> bool {
     attr.as_i64().is_some() && attr.as_bool().is_none()
@@ -29,7 +31,9 @@ pub fn attr_rule(kind: &str) -> AttrRule {
         "int" => INT,
         "float" => AttrRule::new("32-bit float attribute", |attr| attr.as_float().is_some()),
         "str" => STRING_ATTR,
-        "layout" => AttrRule::new("'NHWC' or 'NCHW' convnet data format", |attr| matches!(attr.as_str(), Some("NHWC" | "NCHW"))),
+        "layout" => {
+            AttrRule::new("'NHWC' or 'NCHW' convnet data format", |attr| matches!(attr.as_str(), Some("NHWC" | "NCHW")))
+        }
         "symbol" => SYMBOL_ATTR,
         "type" => TYPE,
         "unit" => UNIT_ATTR,

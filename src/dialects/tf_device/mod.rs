@@ -8,7 +8,8 @@ use crate::ir::*;
 use crate::syntax::{CustomSyntax, Dialect};
 
 pub static DIALECT: Dialect = Dialect {
-    name: "tf_device", has_all_custom_forms: true,
+    name: "tf_device",
+    has_all_custom_forms: true,
     ops: &[OPS],
     custom: &[CustomSyntax { op: "tf_device.replicate", parse: replicate::parse, print: replicate::print }],
     ..Dialect::DEFAULT
@@ -23,7 +24,8 @@ const WITH_BODY: OpDef = OpDef {
     ..OpDef::DEFAULT
 };
 
-const CALL: OpDef = OpDef { operands: &[variadic("args", ANY)], results: &[variadic("results", ANY)], ..OpDef::DEFAULT };
+const CALL: OpDef =
+    OpDef { operands: &[variadic("args", ANY)], results: &[variadic("results", ANY)], ..OpDef::DEFAULT };
 
 static OPS: &[OpDef] = &[
     OpDef {
@@ -53,7 +55,10 @@ static OPS: &[OpDef] = &[
         results: &[variadic("replicated_outputs", ANY)],
         attrs: &[
             required_attr("n", INT),
-            optional_attr("devices", AttrRule::new("dictionary of named attribute values", |attr| attr.as_dict().is_some())),
+            optional_attr(
+                "devices",
+                AttrRule::new("dictionary of named attribute values", |attr| attr.as_dict().is_some()),
+            ),
         ],
         traits: &[Trait::SingleBlock, Trait::AttrSizedOperands],
         verify: Some(replicate::verify),

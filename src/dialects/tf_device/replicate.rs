@@ -15,7 +15,8 @@ struct Input<'a> {
 
 fn parse_input<'a>(parser: &mut OpParser<'a>) -> PResult<Input<'a>> {
     let is_packed = parser.peek() == b'%';
-    let operands = if is_packed { Operands::from_elem(parser.operand()?, 1) } else { parser.operands_between("[", "]")? };
+    let operands =
+        if is_packed { Operands::from_elem(parser.operand()?, 1) } else { parser.operands_between("[", "]")? };
     parser.expect("as")?;
     Ok(Input { is_packed, operands, argument: parser.typed_argument(false)? })
 }
@@ -32,7 +33,8 @@ pub fn parse(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     for (index, Input { is_packed, operands, argument }) in inputs.iter().enumerate() {
         if !is_packed && operands.len() != replicas {
             let found = operands.len();
-            let message = format!("expects number of operands for replicated input {index} to be 'n' ({replicas}), got {found}");
+            let message =
+                format!("expects number of operands for replicated input {index} to be 'n' ({replicas}), got {found}");
             return Err(parser.error_at(at, message));
         }
         parser.add_operands_of(state, operands, argument.ty)?;
@@ -94,24 +96,37 @@ pub fn verify(ir: &Ir, op: Op) -> PassResult {
         ir.require(op, names.is_some_and(|names| names.len() == n), message)?;
     }
     let [replicated, packed] = [0, 1].map(|group| ir.operand_range_at(op, group).len());
-    let message = format_args!("expects number of replicated inputs ({replicated}) to be evenly divisible by 'n' ({n})");
+    let message =
+        format_args!("expects number of replicated inputs ({replicated}) to be evenly divisible by 'n' ({n})");
     ir.require(op, replicated % n == 0, message)?;
     let (found, wanted) = (ir.body(op).map_or(0, |body| ir.arguments(body).len()), replicated / n + packed);
-    let message = format_args!("expects number of block arguments ({found}) to equal its replicated and packed inputs ({wanted})");
+    let message = format_args!(
+        "expects number of block arguments ({found}) to equal its replicated and packed inputs ({wanted})"
+    );
     ir.require(op, found == wanted, message)?;
 
-    let fits = |a: Type, b: Type| a.is_unknown() || (a.element_or_self() == b.element_or_self() && have_compatible_shapes(a, b));
+    let fits = |a: Type, b: Type| {
+        a.is_unknown() || (a.element_or_self() == b.element_or_self() && have_compatible_shapes(a, b))
+    };
     for (argument, mut operands) in inputs(ir, op) {
         if let Some(index) = operands.find(|&index| !fits(ir.ty(ir.operand(op, index)), ir.ty(argument))) {
             let number = ir.value_index(argument);
-            return Err(ir.op_error(op, format_args!("expects operand {index} and block argument {number} to have compatible types")));
+            return Err(ir.op_error(
+                op,
+                format_args!("expects operand {index} and block argument {number} to have compatible types"),
+            ));
         }
     }
     let (results, returned) = (ir.result_count(op), returned_types(ir, op).collect::<Vec<_>>());
-    let message = format_args!("expects number of results ({results}) to be 'n' * number of terminator operands ({n} * {})", returned.len());
+    let message = format_args!(
+        "expects number of results ({results}) to be 'n' * number of terminator operands ({n} * {})",
+        returned.len()
+    );
     ir.require(op, Some(results) == returned.len().checked_mul(n), message)?;
     match ir.result_types(op).enumerate().position(|(index, ty)| !fits(returned[index / n], ty)) {
-        Some(index) => Err(ir.op_error(op, format_args!("incompatible types for result {index} and terminator operand {}", index / n))),
+        Some(index) => Err(
+            ir.op_error(op, format_args!("incompatible types for result {index} and terminator operand {}", index / n))
+        ),
         None => Ok(()),
     }
 }

@@ -10,7 +10,12 @@ const DEFAULT_PARALLEL_ITERATIONS: i64 = 10;
 /// The data operands and data results that a data type stands for.
 type ShortForm<'a> = &'a dyn Fn(Type) -> (Vec<Type>, Vec<Type>);
 
-fn parse_types<'a>(parser: &mut OpParser<'a>, state: &mut OpState, operands: &[Operand<'a>], short: ShortForm) -> PResult<()> {
+fn parse_types<'a>(
+    parser: &mut OpParser<'a>,
+    state: &mut OpState,
+    operands: &[Operand<'a>],
+    short: ShortForm,
+) -> PResult<()> {
     parser.expect(":")?;
     let ty = parser.ty()?;
     let (inputs, results) = match ty.as_function() {
@@ -77,7 +82,9 @@ pub fn parse_switch_n(parser: &mut OpParser, state: &mut OpState) -> PResult<()>
     parser.expect("of")?;
     let (at, count) = (parser.at(), parser.integer()?);
     if !(1..MAX_RESULTS as i64).contains(&count) {
-        return Err(parser.error_at(at, format!("expects a positive number of outputs, below the limit of {MAX_RESULTS}")));
+        return Err(
+            parser.error_at(at, format!("expects a positive number of outputs, below the limit of {MAX_RESULTS}"))
+        );
     }
     state.set_attr("num_outs", Attr::i64(count));
     if parser.peek() == b'(' {
@@ -128,7 +135,9 @@ pub fn print_enter(printer: &mut OpPrinter, op: Op) {
     print_operands(printer, op);
     printer.write(" frame ");
     printer.string(ir.attr(op, "frame_name").and_then(Attr::as_bytes).unwrap_or_default());
-    if let Some(iterations) = ir.int_attr(op, "parallel_iterations").filter(|&count| count != DEFAULT_PARALLEL_ITERATIONS) {
+    if let Some(iterations) =
+        ir.int_attr(op, "parallel_iterations").filter(|&count| count != DEFAULT_PARALLEL_ITERATIONS)
+    {
         printer.write(" parallel_iterations ");
         printer.integer(iterations);
     }

@@ -12,7 +12,12 @@ pub fn wrapped_op(ir: &Ir, island: Op) -> Option<Op> {
 }
 
 /// Ends the region if need be, and gives the types that it hands out.
-fn close_body(parser: &mut OpParser, state: &mut OpState, body: Region, terminator: &'static str) -> PResult<Vec<Type>> {
+fn close_body(
+    parser: &mut OpParser,
+    state: &mut OpState,
+    body: Region,
+    terminator: &'static str,
+) -> PResult<Vec<Type>> {
     parser.ensure_terminator(body, terminator);
     state.regions.push(body);
     parser.attr_dict(state)?;

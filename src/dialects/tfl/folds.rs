@@ -37,7 +37,8 @@ fn unchanged(ir: &Ir, op: Op, index: usize) -> Option<Fold> {
 
 fn fold_reshape(ir: &Ir, op: Op, constants: Constants) -> Fold {
     let ty = result_type(ir, op);
-    let fits = |dense: &&Dense| dense.ty().element() == ty.element() && dense.ty().element_count() == ty.element_count();
+    let fits =
+        |dense: &&Dense| dense.ty().element() == ty.element() && dense.ty().element_count() == ty.element_count();
     let reshaped = || constants[0]?.as_dense().filter(fits).map(|dense| dense.with_type(ty));
     unchanged(ir, op, 0).unwrap_or_else(|| evaluated(reshaped()))
 }
@@ -48,7 +49,13 @@ fn describe_input(ir: &Ir, op: Op, describe: fn(Type) -> Option<Vec<i64>>) -> Fo
     evaluated(describe(ir.ty(ir.operand(op, 0))).filter(fits).map(|facts| Dense::from_i64s(ty, facts)))
 }
 
-fn fold_arithmetic(ir: &Ir, op: Op, constants: Constants, apply: fn(Float, Float) -> Float, neutral: Option<f64>) -> Fold {
+fn fold_arithmetic(
+    ir: &Ir,
+    op: Op,
+    constants: Constants,
+    apply: fn(Float, Float) -> Float,
+    neutral: Option<f64>,
+) -> Fold {
     if ir.str_attr(op, "fused_activation_function") != Some("NONE") {
         return Fold::NoMatch;
     }
@@ -60,7 +67,8 @@ fn fold_arithmetic(ir: &Ir, op: Op, constants: Constants, apply: fn(Float, Float
     if let (Some(lhs), Some(rhs)) = (floats(0), floats(1)) {
         return evaluated(combine(ty, lhs, rhs, apply));
     }
-    let is_neutral = |&index: &usize| neutral.is_some() && floats(index).and_then(|dense| dense.splat_value()?.as_f64()) == neutral;
+    let is_neutral =
+        |&index: &usize| neutral.is_some() && floats(index).and_then(|dense| dense.splat_value()?.as_f64()) == neutral;
     (0..2).find(is_neutral).and_then(|index| unchanged(ir, op, 1 - index)).unwrap_or(Fold::NoMatch)
 }
 

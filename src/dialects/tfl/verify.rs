@@ -4,12 +4,14 @@ use crate::dialects::quant::{Granularity, Uniform, is_quantized};
 use crate::ir::{Ir, Op, PassResult, Type};
 
 pub fn same_scales(ir: &Ir, op: Op) -> PassResult {
-    let mut elements = ir.operand_types(op).chain(ir.result_types(op)).filter(|&ty| is_quantized(ty)).map(Type::element_or_self);
+    let mut elements =
+        ir.operand_types(op).chain(ir.result_types(op)).filter(|&ty| is_quantized(ty)).map(Type::element_or_self);
     let Some(first) = elements.next() else { return Ok(()) };
     match elements.find(|&other| other != first && !may_differ(ir.name(op), first, other)) {
-        Some(other) => {
-            Err(ir.op_error(op, format_args!("quantization parameters violate the same scale constraint: {first} vs. {other}")))
-        }
+        Some(other) => Err(ir.op_error(
+            op,
+            format_args!("quantization parameters violate the same scale constraint: {first} vs. {other}"),
+        )),
         None => Ok(()),
     }
 }

@@ -3,12 +3,16 @@
 use crate::ir::{Attr, Evidence, FloatKind, Ir, Op, PassResult, Reason, Trait, Type, Value};
 use crate::rewrite::{At, Edit, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
 
-pub static PASS: Pass =
-    Pass::new("quant-cast-bf16-ops-to-f32", "Makes ops on bf16 compute in f32, the type that quantizers start from.", run)
-        .on_modules();
+pub static PASS: Pass = Pass::new(
+    "quant-cast-bf16-ops-to-f32",
+    "Makes ops on bf16 compute in f32, the type that quantizers start from.",
+    run,
+)
+.on_modules();
 
 static WIDENED: Reason = Reason::new("widened", "{0} works on bf16, so it now computes in f32 between casts");
-static ROUND_TRIP: Reason = Reason::new("round-trip", "{0} casts back to the element type of {1}, so both casts are skipped");
+static ROUND_TRIP: Reason =
+    Reason::new("round-trip", "{0} casts back to the element type of {1}, so both casts are skipped");
 static SOURCE: Reason = Reason::new("source", "{0} stays bf16: it computes nothing, so its users cast what it gives");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {

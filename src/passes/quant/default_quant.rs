@@ -22,7 +22,8 @@ static BIAS: Reason =
     Reason::new("bias-scale", "{0} is the bias of {1}, so its scale is the input's times the weight's: {2}{3}");
 static MARKED: Reason = Reason::new("already-marked", "{0} already goes only to {1}");
 static NO_KERNEL: Reason = Reason::new("no-quantized-form", "{0} has no quantized form, so its results stay float");
-static FLOAT_FACTOR: Reason = Reason::new("float-factor", "{0} stays float: it is the bias of {1}, and {2} has no scale");
+static FLOAT_FACTOR: Reason =
+    Reason::new("float-factor", "{0} stays float: it is the bias of {1}, and {2} has no scale");
 static NO_BIAS_SCALE: Reason =
     Reason::new("no-scale", "{0} stays float: the scales of the input and the weight of {1} do not combine");
 
@@ -31,7 +32,9 @@ fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
     let storage = Storage::full(options.flag("is-signed"), 8);
     let grids = vec![scales::grid_for_range(min, max, storage)];
     let default = scales::checked(Uniform { storage, expressed: Type::f32(), granularity: Granularity::Tensor, grids })
-        .ok_or_else(|| rw.error(function, format_args!("default-min={min} and default-max={max} give an illegal scale")))?;
+        .ok_or_else(|| {
+            rw.error(function, format_args!("default-min={min} and default-max={max} give an illegal scale"))
+        })?;
     let default_type = default.to_type();
     let (biases, others): (Vec<_>, Vec<_>) =
         unmarked_values(rw, function).into_iter().partition(|&value| bias_user(rw, value).is_some());
@@ -79,14 +82,17 @@ fn bias_user(ir: &Ir, value: Value) -> Option<Op> {
 
 /// As in TensorFlow, `user` is the last of the value's users, and decides for all.
 fn bias_type(ir: &Ir, bias: Value, user: Op) -> Result<Uniform, Why> {
-    static SHARED: Reason = Reason::new("shared-bias", "{0} stays float: it is a bias, but its last user {1} takes none");
-    let (_, factors) = kernels::bias(ir.name(user)).ok_or_else(|| SHARED.of((bias, user)).seeing(Evidence::Users(bias)))?;
+    static SHARED: Reason =
+        Reason::new("shared-bias", "{0} stays float: it is a bias, but its last user {1} takes none");
+    let (_, factors) =
+        kernels::bias(ir.name(user)).ok_or_else(|| SHARED.of((bias, user)).seeing(Evidence::Users(bias)))?;
     let factor_type = |factor: Value| {
         let ty = TFL.source(ir, factor).and_then(|source| Uniform::of(ir.ty(source)));
         ty.ok_or_else(|| FLOAT_FACTOR.of((bias, user, factor)).seeing(Evidence::DefiningOp(factor)))
     };
     let factors = factors.iter().filter_map(|&index| ir.operands(user).nth(index));
-    scales::for_bias(&factors.map(factor_type).collect::<Result<Vec<_>, _>>()?).ok_or_else(|| NO_BIAS_SCALE.of((bias, user)))
+    scales::for_bias(&factors.map(factor_type).collect::<Result<Vec<_>, _>>()?)
+        .ok_or_else(|| NO_BIAS_SCALE.of((bias, user)))
 }
 
 /// For a constant, the end of a sentence that says what the type will cost it.

@@ -21,7 +21,8 @@ static SHARED: Reason = Reason::new("shared", "{0} stays float: {1} is not its o
 static NO_KERNEL: Reason =
     Reason::new("no-quantized-form", "{0} stays float for {1}, which is no call of a lifted convolution or product");
 static METHOD: Reason = Reason::new("other-method", "{0} stays float: the method of {1} is not weight_only_ptq");
-static DIMENSION: Reason = Reason::new("no-such-dimension", "{0} stays float: {1} asks for dimension {2}, which it lacks");
+static DIMENSION: Reason =
+    Reason::new("no-such-dimension", "{0} stays float: {1} asks for dimension {2}, which it lacks");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
     let symbols = RefCell::new(SymbolTables::default());
@@ -60,5 +61,9 @@ fn check_use(ir: &Ir, weight: &Weight, operand: Use, symbols: &mut SymbolTables)
             lifted.and_then(|op| stablehlo::output_channel_axis(ir, op)).unwrap_or(rank - 1)
         }
     };
-    if (0..rank).contains(&dimension) { Ok(Some(dimension as usize)) } else { Err(DIMENSION.of((weight.op, call, dimension))) }
+    if (0..rank).contains(&dimension) {
+        Ok(Some(dimension as usize))
+    } else {
+        Err(DIMENSION.of((weight.op, call, dimension)))
+    }
 }

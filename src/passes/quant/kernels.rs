@@ -35,7 +35,8 @@ pub fn keeps_float_results(ir: &Ir, op: Op) -> bool {
     let declared = || ir.attr(op, "_output_types").and_then(|types| types.as_array());
     is_set("_output_quantized")
         && is_set("_support_output_type_float_in_quantized_op")
-        && declared().is_some_and(|types| types.iter().map(|ty| ty.as_type()).eq(ir.result_types(op).map(|ty| ty.element())))
+        && declared()
+            .is_some_and(|types| types.iter().map(|ty| ty.as_type()).eq(ir.result_types(op).map(|ty| ty.element())))
 }
 
 /// How an op takes 8-bit weights beside float activations.

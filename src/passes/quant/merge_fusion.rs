@@ -16,10 +16,13 @@ pub static PASS: Pass = Pass::new(
 
 const DEQUANTIZE: &str = "stablehlo.uniform_dequantize";
 
-static MERGED: Reason =
-    Reason::new("merged", "{0} is only dequantized, so {1} now dequantizes its sums instead of rounding them to 8 bits");
+static MERGED: Reason = Reason::new(
+    "merged",
+    "{0} is only dequantized, so {1} now dequantizes its sums instead of rounding them to 8 bits",
+);
 static USED_QUANTIZED: Reason = Reason::new("used-quantized", "{0} stays quantized, as {1} needs it");
-static NOT_FUSED: Reason = Reason::new("not-quantized-function", "{0} stays: the name {1} does not start with quantized_");
+static NOT_FUSED: Reason =
+    Reason::new("not-quantized-function", "{0} stays: the name {1} does not start with quantized_");
 static PER_AXIS: Reason = Reason::new("per-axis", "{0} stays: its result has more than one scale");
 static NO_REQUANTIZE: Reason = Reason::new("no-requantize", "{0} stays: {1} does not end in a quantize op");
 
@@ -55,7 +58,11 @@ fn check_call(ir: &Ir, call: Op, function: Op, ty: &Uniform) -> Result<Fusion, W
     }
     let fusion = || {
         let ret = ir.last_op(ir.body(function)?).filter(|&op| ir.is(op, "func.return"))?;
-        Some(Fusion { function, ret, requantize: ir.defined_by(ir.operands(ret).next()?, "stablehlo.uniform_quantize")? })
+        Some(Fusion {
+            function,
+            ret,
+            requantize: ir.defined_by(ir.operands(ret).next()?, "stablehlo.uniform_quantize")?,
+        })
     };
     fusion().ok_or_else(|| NO_REQUANTIZE.of((call, function)))
 }

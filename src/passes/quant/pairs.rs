@@ -12,11 +12,14 @@ static REUSED: Reason = Reason::new("reused-pair", "{0} is already marked with t
 static TOO_SMALL: Reason =
     Reason::new("too-small", "{0} stays float for {1}: it has {2} elements, and a weight needs {3}");
 pub static NO_SCALE: Reason = Reason::new("no-scale", "{0} stays float: {1}");
-pub static PLAIN_CONSTANT: Reason = Reason::new("plain-constant", "{0} becomes arith.constant, the form that weights have");
-pub static NOT_A_WEIGHT: Reason = Reason::new("not-a-weight", "{0} stays float for {1}, whose operand {2} is no weight");
+pub static PLAIN_CONSTANT: Reason =
+    Reason::new("plain-constant", "{0} becomes arith.constant, the form that weights have");
+pub static NOT_A_WEIGHT: Reason =
+    Reason::new("not-a-weight", "{0} stays float for {1}, whose operand {2} is no weight");
 static STATS: Reason = Reason::new("dropped-statistics", "{0} describes an activation, and those stay float here");
 
-pub const DIFFERENCES: &str = "A weight that holds an infinity or a NaN stays float. A skipped weight is a refusal, not a remark.";
+pub const DIFFERENCES: &str =
+    "A weight that holds an infinity or a NaN stays float. A skipped weight is a refusal, not a remark.";
 
 /// The names that one dialect has for the two ops.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,7 +90,8 @@ impl Weight {
             Some((_, None)) => return Ok(false),
             _ => {}
         }
-        let Ok(ty) = scales::for_weight(self.reals, axis).map_err(|cause| rw.refuse(NO_SCALE.of((self.op, cause)))) else {
+        let Ok(ty) = scales::for_weight(self.reals, axis).map_err(|cause| rw.refuse(NO_SCALE.of((self.op, cause))))
+        else {
             self.marked.push((axis, None));
             return Ok(false);
         };
@@ -112,7 +116,9 @@ impl Weight {
     fn existing_pair(&self, ir: &Ir, element: Type, user: Op) -> Option<Value> {
         let is_fit = |&op: &Op| ir.is(op, self.pair.quantize) && ir.ty(ir.result(op, 0)).element() == Some(element);
         let ends = ir.users(self.value).filter(is_fit).flat_map(|op| ir.op_users(op));
-        ends.filter(|&op| ir.is(op, self.pair.dequantize)).map(|op| ir.result(op, 0)).find(|&end| precedes(ir, end, user))
+        ends.filter(|&op| ir.is(op, self.pair.dequantize))
+            .map(|op| ir.result(op, 0))
+            .find(|&end| precedes(ir, end, user))
     }
 }
 
@@ -121,7 +127,10 @@ fn precedes(ir: &Ir, value: Value, user: Op) -> bool {
     let Some((op, block)) = ir.defining_op(value).zip(ir.value_block(value)) else { return false };
     match ir.ancestor_in_block(block, user) {
         Some(holder) => ir.is_before(op, holder),
-        None => ir.is_entry_block(block) && ir.block_region(block).is_some_and(|region| ir.ancestor_in_region(region, user).is_some()),
+        None => {
+            ir.is_entry_block(block)
+                && ir.block_region(block).is_some_and(|region| ir.ancestor_in_region(region, user).is_some())
+        }
     }
 }
 

@@ -36,8 +36,10 @@ static ASYMMETRIC: Reason =
     Reason::new("asymmetric-inputs", "{0} has 8-bit weights, so it quantizes its input as it runs, asymmetrically");
 static NO_KERNEL: Reason =
     Reason::new("no-quantized-form", "{0} stays float for {1}, which has no form with 8-bit weights");
-static UNLISTED: Reason =
-    Reason::new("unlisted-custom-op", "{0} stays float for {1}: enable-custom-op-quantization does not list operand {2}");
+static UNLISTED: Reason = Reason::new(
+    "unlisted-custom-op",
+    "{0} stays float for {1}: enable-custom-op-quantization does not list operand {2}",
+);
 static PARTIAL: Reason =
     Reason::new("partial-lstm", "{0} stays float: {1} takes all its weights in 8 bits or none, and {2} is too small");
 

@@ -25,8 +25,10 @@ const RESTORER: &str = "composite_dequantize_uniform";
 /// Past this many, names are numbered: their total length would grow with the square of their number.
 const MAX_UNDERSCORES: usize = 1000;
 
-static STORED: Reason =
-    Reason::new("stored-weight", "{0} reaches {1}, so it is stored in 8 bits and a call restores it; the largest error is {2}");
+static STORED: Reason = Reason::new(
+    "stored-weight",
+    "{0} reaches {1}, so it is stored in 8 bits and a call restores it; the largest error is {2}",
+);
 static NO_USER: Reason =
     Reason::new("no-quantized-form", "{0} stays float: it reaches no product, convolution or gather as it is");
 
@@ -55,7 +57,8 @@ struct State {
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let name = RESTORER.to_owned();
-    let state = RefCell::new(State { symbols: SymbolTables::default(), name, names_taken: 0, dead_ends: FxHashSet::default() });
+    let state =
+        RefCell::new(State { symbols: SymbolTables::default(), name, names_taken: 0, dead_ends: FxHashSet::default() });
     let mut next = rw.children(module).next();
     // The new functions come after the current one, and so get their turn to be simplified.
     while let Some(function) = next {
@@ -73,7 +76,8 @@ impl State {
     fn store_weight(&mut self, rw: &mut Rewriter, module: Op, function: Op, op: Op) -> Option<PassResult> {
         let weight = rw.results(op).next()?;
         let (reals, real_type) = (pairs::float_constant(rw, weight)?, rw.ty(weight));
-        let element = real_type.element().filter(|ty| matches!(ty.float_kind(), Some(FloatKind::F32 | FloatKind::BF16)))?;
+        let element =
+            real_type.element().filter(|ty| matches!(ty.float_kind(), Some(FloatKind::F32 | FloatKind::BF16)))?;
         let Some(consumer) = self.find_consumer(rw, weight) else {
             // The scales that this pass makes are no candidates.
             if rw.is_from_source(op) {
@@ -96,7 +100,8 @@ impl State {
             let stored_type = real_type.with_element(Type::i8());
             let stored = constant(edit, At::Before(op), rounded.stored, stored_type);
             // The identity keeps later passes from folding the call back into a float constant.
-            let guard = edit.create_value(At::Before(op), NewOp::new("tf.Identity").operands([stored]).results([stored_type]));
+            let guard =
+                edit.create_value(At::Before(op), NewOp::new("tf.Identity").operands([stored]).results([stored_type]));
             let call = NewOp::new("tf.PartitionedCall").operands([guard]).results([real_type]);
             let empty = ["config", "config_proto", "executor_type"];
             let call = empty.into_iter().fold(call, |call, name| call.attr(name, Attr::string("")));

@@ -8,10 +8,12 @@ pub static PASS: Pass =
         .on_functions()
         .differing("The original has hundreds of other patterns, and options for them. None of those is here.");
 
-static NARROWED: Reason = Reason::new("narrowed", "only the first {1} of each row of {0} are used, so its k becomes {1}");
+static NARROWED: Reason =
+    Reason::new("narrowed", "only the first {1} of each row of {0} are used, so its k becomes {1}");
 static SHARED: Reason = Reason::new("shared", "{0} keeps its k: {1} has more than one use");
 static NOT_SLICED: Reason = Reason::new("not-sliced", "{0} keeps its k: {1} uses a whole result");
-static NOT_CONSTANT: Reason = Reason::new("unknown-bounds", "{0} keeps its k: the bounds or shapes of {1} are not static");
+static NOT_CONSTANT: Reason =
+    Reason::new("unknown-bounds", "{0} keeps its k: the bounds or shapes of {1} are not static");
 static OFFSET: Reason = Reason::new("offset", "{0} keeps its k: {1} does not start at the first element");
 static NOT_ROWS: Reason = Reason::new("partial-rows", "{0} keeps its k: {1} does not take the same few of every row");
 static UNEQUAL: Reason = Reason::new("unequal-slices", "{0} keeps its k: {1} values are used, but {2} indices");

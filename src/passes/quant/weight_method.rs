@@ -47,7 +47,8 @@ pub fn parse(text: &str) -> Option<WeightMethod> {
 fn tokens(text: &str) -> impl Iterator<Item = &str> {
     const BRACKETS: [char; 4] = ['{', '}', '<', '>'];
     let code = text.lines().flat_map(|line| line.split('#').next());
-    let words = code.flat_map(|line| line.split([' ', '\t', ':', ',', ';'])).flat_map(|word| word.split_inclusive(BRACKETS));
+    let words =
+        code.flat_map(|line| line.split([' ', '\t', ':', ',', ';'])).flat_map(|word| word.split_inclusive(BRACKETS));
     let halves = words.flat_map(|word| <[&str; 2]>::from(word.split_at(word.trim_end_matches(BRACKETS).len())));
     halves.filter(|token| !token.is_empty())
 }
@@ -59,7 +60,8 @@ fn fields<'a>(tokens: &mut dyn Iterator<Item = &'a str>, close: Option<&str>, de
         if token == close {
             return Some(found);
         }
-        let name = token.filter(|name| depth < MAX_DEPTH && name.starts_with(|first: char| first.is_ascii_alphabetic()))?;
+        let name =
+            token.filter(|name| depth < MAX_DEPTH && name.starts_with(|first: char| first.is_ascii_alphabetic()))?;
         found.push(match tokens.next()? {
             "{" => Field { name, scalar: "", fields: fields(tokens, Some("}"), depth + 1)? },
             "<" => Field { name, scalar: "", fields: fields(tokens, Some(">"), depth + 1)? },

@@ -142,7 +142,9 @@ impl<'a> AttrParser<'a> {
         self.expect("[")?;
         let (at, parts) = (self.at(), self.list_until("]", Self::location)?);
         // A fusion takes in the parts of the fusions in it, even those behind an alias.
-        let inner_count = |part: &Attr| if let Some(Location::Fused { parts, .. }) = part.as_location() { parts.len() as u64 } else { 0 };
+        let inner_count = |part: &Attr| {
+            if let Some(Location::Fused { parts, .. }) = part.as_location() { parts.len() as u64 } else { 0 }
+        };
         self.charge_expansion(at, parts.iter().map(inner_count).sum::<u64>() * "loc(#loc1234), ".len() as u64)?;
         Ok(Attr::fused_location(&parts, metadata))
     }

@@ -31,7 +31,7 @@ pub struct AttrParser<'a> {
     /// Location aliases that are defined further down; read on the first use of one.
     later_locations: Option<FxHashMap<&'a str, Attr>>,
     undefined_location: Option<Box<Diagnostic>>,
- alias_expansion: u64,
+    alias_expansion: u64,
     distinct: FxHashMap<u64, Attr>,
     preamble: Preamble,
     has_seen_op: bool,
@@ -64,7 +64,8 @@ impl<'a> AttrParser<'a> {
             depth: 0,
             aliases: FxHashMap::default(),
             later_locations: None,
-            undefined_location: None, alias_expansion: 0,
+            undefined_location: None,
+            alias_expansion: 0,
             distinct: FxHashMap::default(),
             preamble: Preamble::default(),
             has_seen_op: false,

@@ -302,13 +302,13 @@ impl<'a> OpParser<'a> {
     fn choose_arguments(&mut self, draft: &mut Draft<'a>, lead_in: &str) -> KeptRegion {
         let mut inside = Cursor::clone(self);
         inside.advance(1);
-        let may_share = !draft.arguments.is_empty() && !lead_in.contains('(') && draft.next_region() - draft.arguments_region < MAX_SHARING_REGIONS;
- match (draft.declares_for_next_region(), inside.peek() == b'^') {
+        let may_share = !draft.arguments.is_empty()
+            && !lead_in.contains('(')
+            && draft.next_region() - draft.arguments_region < MAX_SHARING_REGIONS;
+        match (draft.declares_for_next_region(), inside.peek() == b'^') {
             (true, true) => KeptRegion::Labelled,
             (true, false) => KeptRegion::Declared,
-            (false, false) if may_share => {
-                KeptRegion::SharesNamesWith(draft.arguments_region)
-            }
+            (false, false) if may_share => KeptRegion::SharesNamesWith(draft.arguments_region),
             (false, false) if self.uses_hints && hint_for(draft.name) == Some(Hint::OperandsNameArguments) => {
                 draft.arguments = self.operands_as_arguments(draft);
                 KeptRegion::NamedAfterOperands

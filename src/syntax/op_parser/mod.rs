@@ -31,7 +31,7 @@ pub struct OpParser<'a> {
     registry: &'static Registry,
     op_names: FxHashMap<&'a str, OpName>,
     scope: Scope<'a>,
- forward_uses: values::ForwardUses<'a>,
+    forward_uses: values::ForwardUses<'a>,
     /// The outermost first. Never empty: the file itself is one.
     open_regions: Vec<OpenRegion<'a>>,
     default_dialect: &'static str,
@@ -46,8 +46,8 @@ pub struct OpParser<'a> {
     /// The arguments that unknown syntax declares. What looks like the type of one may not be.
     guessed_arguments: FxHashSet<Value>,
     /// Most unknown ops share their text with many others.
- kept_texts: FxHashSet<Arc<KeptText>>,
- uses_hints: bool,
+    kept_texts: FxHashSet<Arc<KeptText>>,
+    uses_hints: bool,
 }
 
 impl<'a> std::ops::Deref for OpParser<'a> {
@@ -102,7 +102,9 @@ impl<'a> OpParser<'a> {
             ir: Ir::new(source.clone(), registry),
             registry,
             op_names: FxHashMap::default(),
-            scope: Scope::new(), forward_uses: FxHashMap::default(), kept_texts: FxHashSet::default(),
+            scope: Scope::new(),
+            forward_uses: FxHashMap::default(),
+            kept_texts: FxHashSet::default(),
             open_regions: vec![OpenRegion::new(WHOLE_FILE, Holder { inferred_name: None, holds_symbols: true })],
             default_dialect: "builtin",
             inner_dialect: "builtin",
@@ -128,7 +130,7 @@ impl<'a> OpParser<'a> {
         }
         self.close_labels(region)?;
         self.check_all_defined()?;
- self.check_locations_defined().or_else(|error| self.tolerate(error))?;
+        self.check_locations_defined().or_else(|error| self.tolerate(error))?;
         let (root, preamble) = (self.root_of(block), self.take_preamble());
         self.ir.finish(root, preamble);
         Ok(())
@@ -260,8 +262,12 @@ impl<'a> OpParser<'a> {
             if !word.contains('.') && self.innermost().holder.inferred_name.is_none() {
                 return Err(self.error_at(at, format!("custom op '{word}' is unknown")));
             }
-            if name.def().is_some() && self.registry.dialect_of(name.as_str()).is_some_and(|dialect| dialect.has_all_custom_forms) {
-                return Err(self.error_at(at, format!("'{word}' has no custom assembly form; write it in generic form")));
+            if name.def().is_some()
+                && self.registry.dialect_of(name.as_str()).is_some_and(|dialect| dialect.has_all_custom_forms)
+            {
+                return Err(
+                    self.error_at(at, format!("'{word}' has no custom assembly form; write it in generic form"))
+                );
             }
             self.learn_from_name(word);
             return self.inferred_op(block, at, name, named_count(groups));

@@ -152,7 +152,7 @@ impl<'a> OpParser<'a> {
             self.items_until(")", |parser| {
                 let argument = parser.typed_argument(false)?;
                 let value = parser.append_argument(block, argument);
- parser.define(argument.name, argument.at, value, 1)
+                parser.define(argument.name, argument.at, value, 1)
             })?;
         }
         if self.eat(":") { Ok(()) } else { Err(self.expected("':' after block name")) }

@@ -13,8 +13,8 @@ pub(super) struct Tolerance {
     /// The ops that did not read exactly, by their start. The op around one may be read twice, and
     /// trying both ways again at each level would take exponential time.
     failures: FxHashMap<u32, Box<Diagnostic>>,
- /// The text ended inside a region.
- is_cut_off: bool,
+    /// The text ended inside a region.
+    is_cut_off: bool,
 }
 
 impl OpParser<'_> {

@@ -80,11 +80,18 @@ impl<'a> OpParser<'a> {
     }
 
     /// An argument that its op declares cannot be what an earlier use meant.
-    pub(super) fn define_entry_argument(&mut self, Argument { name, at, .. }: Argument<'a>, value: Value) -> PResult<()> {
+    pub(super) fn define_entry_argument(
+        &mut self,
+        Argument { name, at, .. }: Argument<'a>,
+        value: Value,
+    ) -> PResult<()> {
         let Some(earlier) = self.forward_uses.remove(name) else { return self.define(name, at, value, 1) };
         let is_known = self.innermost().holder.inferred_name.is_none();
         if is_known && earlier.values().next().is_some_and(|early| self.ir.is_used(early.placeholder)) {
-            self.tolerate(self.error_at(at, format!("region entry argument '{name}' is already in use: a use above has no definition")))?;
+            self.tolerate(self.error_at(
+                at,
+                format!("region entry argument '{name}' is already in use: a use above has no definition"),
+            ))?;
         }
         let outcome = self.define(name, at, value, 1);
         self.forward_uses.insert(name, earlier);
@@ -115,8 +122,7 @@ impl<'a> OpParser<'a> {
     }
 
     pub(super) fn check_all_defined(&mut self) -> PResult<()> {
-        let uses =
-            self.forward_uses.iter().flat_map(|(&name, uses)| uses.values().map(move |early| (early, name)));
+        let uses = self.forward_uses.iter().flat_map(|(&name, uses)| uses.values().map(move |early| (early, name)));
         let mut undefined: Vec<_> = uses
             .filter(|(early, _)| self.ir.is_used(early.placeholder))
             .map(|(early, name)| (early.at, name))

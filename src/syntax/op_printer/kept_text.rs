@@ -12,7 +12,7 @@ impl OpPrinter<'_> {
     pub(super) fn kept_op(&mut self, op: Op, kept: &KeptText) {
         let ir = self.ir;
         if kept.has_quoted_name {
-            self.marked(MarkKind::OpName(op), |printer| printer.string(ir.name(op).as_bytes()));
+            self.marked(MarkKind::OpName(op), |printer| printer.string(ir.written_name(op).as_bytes()));
         } else {
             self.custom_name(op);
         }

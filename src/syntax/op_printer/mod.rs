@@ -10,9 +10,12 @@ mod op_text;
 mod pieces;
 mod regions;
 
-pub use module::{print, print_to_string};
+#[cfg(not(target_arch = "wasm32"))]
+pub use module::print;
+pub use module::print_to_string;
 pub use names::Names;
-pub use op_text::{Hole, Mark, MarkKind, OpText};
+use op_text::Hole;
+pub use op_text::{MarkKind, OpText};
 pub use regions::RegionStyle;
 
 use super::AttrPrinter;
@@ -107,7 +110,7 @@ impl<'a> OpPrinter<'a> {
     }
 
     fn custom_name(&mut self, op: Op) {
-        let name = self.ir.name(op);
+        let name = self.ir.written_name(op);
         let short = name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
         let shown = short.filter(|short| !short.contains('.')).unwrap_or(name);
         self.marked(MarkKind::OpName(op), |printer| printer.write(shown));
@@ -116,7 +119,7 @@ impl<'a> OpPrinter<'a> {
     /// The op in generic form, without its results' names or its location.
     pub fn generic_op(&mut self, op: Op) {
         let ir = self.ir;
-        self.marked(MarkKind::OpName(op), |printer| printer.string(ir.name(op).as_bytes()));
+        self.marked(MarkKind::OpName(op), |printer| printer.string(ir.written_name(op).as_bytes()));
         self.generic_after_name(op);
     }
 

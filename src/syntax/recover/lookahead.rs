@@ -34,8 +34,11 @@ pub fn skip_results<'a>(cursor: &mut Cursor<'a>, mut on_name: impl FnMut(&'a str
             }
         }
         if !cursor.eat(",") {
-            return cursor.eat("="); }
-        if is_on_new_line(cursor) { return false; }
+            return cursor.eat("=");
+        }
+        if is_on_new_line(cursor) {
+            return false;
+        }
     }
 }
 
@@ -108,7 +111,11 @@ pub fn is_terminator_name(word: &str) -> bool {
 /// `{}` at the end of a line, where no attribute is due. Only people write an empty region so.
 pub fn is_empty_body(cursor: &Cursor) -> bool {
     let (mut ahead, before) = (cursor.clone(), &cursor.text()[..cursor.previous_end() as usize]);
-    ahead.eat("{") && ahead.eat("}") && (ahead.is_done() || is_on_new_line(&ahead)) && !before.ends_with('=') && !before.ends_with("attributes")
+    ahead.eat("{")
+        && ahead.eat("}")
+        && (ahead.is_done() || is_on_new_line(&ahead))
+        && !before.ends_with('=')
+        && !before.ends_with("attributes")
 }
 
 /// Whether the `{` that comes next opens a region, rather than a dictionary or a list of operands.

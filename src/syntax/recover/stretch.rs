@@ -1,8 +1,8 @@
 //! Scans an unknown op's text up to its next region or its end, and notes the names in it.
 
 use super::lookahead::{
-    indentation, is_block_header, is_certainly_op, is_clause_word, is_empty_body, is_full_name, is_generic_op, is_likely_op,
-    is_on_new_line, is_region, is_terminator_name, is_top_level_item, rest_of_line, skip_results,
+    indentation, is_block_header, is_certainly_op, is_clause_word, is_empty_body, is_full_name, is_generic_op,
+    is_likely_op, is_on_new_line, is_region, is_terminator_name, is_top_level_item, rest_of_line, skip_results,
 };
 use crate::ir::Diagnostic;
 use crate::syntax::Cursor;
@@ -136,7 +136,8 @@ impl Scanner {
 
     fn opens_region(&self, cursor: &Cursor, mentions: &[Mention]) -> bool {
         let may_declare = || mentions.iter().any(|mention| mention.kind == MentionKind::Value);
-        !self.is_inside(b'<') && (is_region(cursor) || (self.brackets.is_empty() && is_empty_body(cursor) && may_declare()))
+        !self.is_inside(b'<')
+            && (is_region(cursor) || (self.brackets.is_empty() && is_empty_body(cursor) && may_declare()))
     }
 
     fn is_inside(&self, bracket: u8) -> bool {
@@ -278,7 +279,7 @@ fn starts_clause(word: &str, after_word: &Cursor, is_aligned: bool, may_be_op: b
     if may_be_op {
         // Numbered clauses, such as `stage0 {`, are as common as numbered ops with regions are rare.
         let is_numbered = word.ends_with(|last: char| last.is_ascii_digit());
- return (has_braces && is_numbered) || (is_clause_word(word) && (has_braces || line.starts_with(b"(")));
+        return (has_braces && is_numbered) || (is_clause_word(word) && (has_braces || line.starts_with(b"(")));
     }
     has_braces || !is_aligned || matches!(line.first(), Some(b'(' | b'[' | b':' | b'<'))
 }

@@ -105,6 +105,9 @@ fn PassRow(PassRowProps { pass }: &PassRowProps) -> Html {
             if !pass.options.is_empty() {
                 <details><summary>{ "Options" }</summary>{ options }</details>
             }
+            if !pass.differences.is_empty() {
+                <details><summary>{ "Differences from the original" }</summary><p class="quiet">{ &pass.differences }</p></details>
+            }
         </form>
     }
 }

@@ -34,7 +34,8 @@ impl Camera {
     /// The sight with a margin, on a coarse grid, so that a small move asks the engine nothing.
     pub fn wanted(self) -> Rect {
         let (sight, grid) = (self.sight(), (128.0 / self.scale).log2().ceil().exp2());
-        let snap = |from: f32, length: f32| ((from / grid).floor() * grid - grid / 2.0, ((length / grid).ceil() + 2.0) * grid);
+        let snap =
+            |from: f32, length: f32| ((from / grid).floor() * grid - grid / 2.0, ((length / grid).ceil() + 2.0) * grid);
         let ((x, width), (y, height)) = (snap(sight.x, sight.width), snap(sight.y, sight.height));
         Rect { x, y, width, height }
     }
@@ -45,7 +46,8 @@ impl Camera {
 
     /// The point that is `offset` pixels from the middle stays where it is.
     pub fn zoomed(self, factor: f32, offset: (f32, f32)) -> Self {
-        Self { scale: (self.scale * factor).clamp(SCALES.0, SCALES.1), ..self.panned(offset) }.panned((-offset.0, -offset.1))
+        Self { scale: (self.scale * factor).clamp(SCALES.0, SCALES.1), ..self.panned(offset) }
+            .panned((-offset.0, -offset.1))
     }
 
     pub fn fitted(self, bounds: Rect) -> Self {
@@ -66,8 +68,10 @@ impl Camera {
 
     /// Moves only if the rectangle's head is out of sight.
     pub fn showing(self, rect: Rect) -> Self {
-        let (sight, head) = (self.sight(), centre_of(Rect { height: rect.height.min(40.0), width: rect.width.min(200.0), ..rect }));
-        let is_in_sight = (sight.x..sight.x + sight.width).contains(&head.0) && (sight.y..sight.y + sight.height).contains(&head.1);
+        let (sight, head) =
+            (self.sight(), centre_of(Rect { height: rect.height.min(40.0), width: rect.width.min(200.0), ..rect }));
+        let is_in_sight =
+            (sight.x..sight.x + sight.width).contains(&head.0) && (sight.y..sight.y + sight.height).contains(&head.1);
         if is_in_sight { self } else { Self { centre: head, ..self } }
     }
 }

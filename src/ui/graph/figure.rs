@@ -21,7 +21,14 @@ impl PartialEq for FigureProps {
 #[component]
 pub fn Figure(FigureProps { graph }: &FigureProps) -> Html {
     let store = use_store();
-    let nodes = |boxes: bool| graph.nodes.iter().filter(|node| (node.shape == Shape::Box) == boxes).map(|node| view_node(&store, node)).collect::<Html>();
+    let nodes = |boxes: bool| {
+        graph
+            .nodes
+            .iter()
+            .filter(|node| (node.shape == Shape::Box) == boxes)
+            .map(|node| view_node(&store, node))
+            .collect::<Html>()
+    };
     html! {
         <>
             <marker id="edge-tip" viewBox="-7 -4 8 8" markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse" orient="auto">

@@ -33,7 +33,11 @@ impl Session {
         let (tree, mut blocks) = (DominatorTree::new(&lens, region), ordered_blocks(&lens, region));
         let mut sketch = Sketch { note: counted(blocks.len(), "block"), ..Sketch::default() };
         if blocks.len() > super::MAX_DRAWN_OPS {
-            let start = blocks.iter().position(|&block| Some(block) == centre).unwrap_or(0).saturating_sub(super::NEIGHBOURHOOD / 2);
+            let start = blocks
+                .iter()
+                .position(|&block| Some(block) == centre)
+                .unwrap_or(0)
+                .saturating_sub(super::NEIGHBOURHOOD / 2);
             blocks = blocks.into_iter().skip(start).take(super::NEIGHBOURHOOD).collect();
             sketch.note = format!("{} near the selection, of {}", blocks.len(), sketch.note);
         }
@@ -44,13 +48,21 @@ impl Session {
                 None => if tree.is_reachable(block) { "entry" } else { "unreachable" }.to_owned(),
             };
             let detail = format!("{} · {standing}", counted(lens.ops(block).count(), "op"));
-            sketch.add(target(block), None, Shape::Plain, &name(block), &detail).change = self.change_of(lens, Element::Header(block));
+            sketch.add(target(block), None, Shape::Plain, &name(block), &detail).change =
+                self.change_of(lens, Element::Header(block));
         }
         for (to, &block) in blocks.iter().enumerate() {
             let predecessors: Vec<Block> = lens.predecessors(block).collect();
             let dominator = tree.immediate_dominator(block).filter(|dominator| !predecessors.contains(dominator));
-            let sources = predecessors.into_iter().map(|from| (from, EdgeStyle::Flow)).chain(dominator.map(|from| (from, EdgeStyle::Dominance)));
-            let edges: Vec<Edge> = sources.filter_map(|(from, style)| Some(Edge { from: *sketch.indices.get(&target(from))?, to, style, carries: target(block) })).collect();
+            let sources = predecessors
+                .into_iter()
+                .map(|from| (from, EdgeStyle::Flow))
+                .chain(dominator.map(|from| (from, EdgeStyle::Dominance)));
+            let edges: Vec<Edge> = sources
+                .filter_map(|(from, style)| {
+                    Some(Edge { from: *sketch.indices.get(&target(from))?, to, style, carries: target(block) })
+                })
+                .collect();
             sketch.edges.extend(edges);
         }
         sketch

@@ -119,8 +119,13 @@ impl Builder<'_> {
                 }
             };
         let (index, session) = (self.sketch.nodes.len(), self.session);
-        let node =
-            self.sketch.add(target, parent, if is_open { Shape::Box } else { Shape::Plain }, lens.name(named), &detail);
+        let node = self.sketch.add(
+            target,
+            parent,
+            if is_open { Shape::Box } else { Shape::Plain },
+            lens.written_name(named),
+            &detail,
+        );
         (node.fold, node.change) = (fold, session.change_of(lens, Element::Op(op)));
         for &region in shown.iter().filter(|_| is_open) {
             let holder = if shown.len() == 1 { index } else { self.sketch.nodes.len() };

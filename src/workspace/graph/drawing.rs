@@ -23,7 +23,8 @@ pub struct Drawing {
 }
 
 fn size_of(node: &GraphNode) -> Point {
-    let (label, detail) = (node.label.chars().count() as f32 * LABEL_ADVANCE, node.detail.chars().count() as f32 * DETAIL_ADVANCE);
+    let (label, detail) =
+        (node.label.chars().count() as f32 * LABEL_ADVANCE, node.detail.chars().count() as f32 * DETAIL_ADVANCE);
     let toggle = if node.fold.is_some() { 22.0 } else { 0.0 };
     let (text, height) = match node.shape {
         Shape::Box => (label + detail + 10.0, LABEL_HEIGHT + 8.0),
@@ -36,9 +37,12 @@ fn size_of(node: &GraphNode) -> Point {
 impl Drawing {
     /// Nodes that `earlier` drew in the same box keep their places.
     pub fn new(mut sketch: Sketch, earlier: Option<&Self>) -> Self {
-        let parents: Vec<Option<Target>> = sketch.nodes.iter().map(|(_, parent)| parent.map(|index| sketch.nodes[index].0.target)).collect();
+        let parents: Vec<Option<Target>> =
+            sketch.nodes.iter().map(|(_, parent)| parent.map(|index| sketch.nodes[index].0.target)).collect();
         let nodes = sketch.nodes.iter().zip(&parents).map(|((node, parent), holder)| {
-            let last = earlier.and_then(|earlier| earlier.places.get(&node.target)).filter(|(old_holder, _)| old_holder == holder);
+            let last = earlier
+                .and_then(|earlier| earlier.places.get(&node.target))
+                .filter(|(old_holder, _)| old_holder == holder);
             Node { parent: *parent, size: size_of(node), last_place: last.map(|&(_, place)| place) }
         });
         let edges: Vec<_> = sketch.edges.iter().map(|edge| (edge.from, edge.to)).collect();
@@ -51,8 +55,18 @@ impl Drawing {
             let _ = write!(overview, "M{x:.0} {y:.0}h{width:.0}v{shown:.0}h-{width:.0}z");
         }
         Self {
-            places: sketch.nodes.iter().map(|(node, _)| node.target).zip(parents.into_iter().zip(picture.places)).collect(),
-            bounds: Rect { x: -MARGIN, y: -MARGIN, width: picture.size.0 + 2.0 * MARGIN, height: picture.size.1 + 2.0 * MARGIN },
+            places: sketch
+                .nodes
+                .iter()
+                .map(|(node, _)| node.target)
+                .zip(parents.into_iter().zip(picture.places))
+                .collect(),
+            bounds: Rect {
+                x: -MARGIN,
+                y: -MARGIN,
+                width: picture.size.0 + 2.0 * MARGIN,
+                height: picture.size.1 + 2.0 * MARGIN,
+            },
             routes: picture.routes.iter().map(|points| (curve(points), extent(points))).collect(),
             overview,
             sketch,
@@ -61,7 +75,10 @@ impl Drawing {
 
     /// Lets places survive a step between two texts, where the same op has another id.
     pub fn rename(&mut self, new_target: impl Fn(Target) -> Option<Target>) {
-        let renamed = self.places.drain().filter_map(|(target, (parent, place))| Some((new_target(target)?, (parent.and_then(&new_target), place))));
+        let renamed = self
+            .places
+            .drain()
+            .filter_map(|(target, (parent, place))| Some((new_target(target)?, (parent.and_then(&new_target), place))));
         self.places = renamed.collect();
     }
 }
@@ -85,7 +102,9 @@ fn curve(points: &[Point]) -> String {
 }
 
 fn extent(points: &[Point]) -> Rect {
-    let corner = |pick: fn(f32, f32) -> f32| points.iter().fold(points[0], |corner, point| (pick(corner.0, point.0), pick(corner.1, point.1)));
+    let corner = |pick: fn(f32, f32) -> f32| {
+        points.iter().fold(points[0], |corner, point| (pick(corner.0, point.0), pick(corner.1, point.1)))
+    };
     let ((x, y), (right, bottom)) = (corner(f32::min), corner(f32::max));
     Rect { x, y, width: right - x, height: bottom - y }
 }

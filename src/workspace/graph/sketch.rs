@@ -25,9 +25,26 @@ pub struct Edge {
 }
 
 impl Sketch {
-    pub fn add(&mut self, target: Target, parent: Option<usize>, shape: Shape, label: &str, detail: &str) -> &mut GraphNode {
+    pub fn add(
+        &mut self,
+        target: Target,
+        parent: Option<usize>,
+        shape: Shape,
+        label: &str,
+        detail: &str,
+    ) -> &mut GraphNode {
         let (label, detail) = (shortened(label, MAX_LABEL_BYTES), shortened(detail, MAX_LABEL_BYTES));
-        let node = GraphNode { target, frame: Rect::default(), shape, label, detail, change: None, mark: None, tint: None, fold: None };
+        let node = GraphNode {
+            target,
+            frame: Rect::default(),
+            shape,
+            label,
+            detail,
+            change: None,
+            mark: None,
+            tint: None,
+            fold: None,
+        };
         self.indices.insert(target, self.nodes.len());
         &mut self.nodes.push_mut((node, parent)).0
     }

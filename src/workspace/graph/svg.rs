@@ -28,7 +28,8 @@ pub fn to_svg(graph: &Graph) -> String {
     let (boxes, leaves): (Vec<_>, Vec<_>) = graph.nodes.iter().partition(|node| node.shape == Shape::Box);
     boxes.into_iter().for_each(|node| write_node(&mut svg, node));
     for edge in &graph.edges {
-        let (dashed, marked) = (if edge.style == EdgeStyle::Flow { "" } else { "dashed" }, if edge.is_marked { " marked" } else { "" });
+        let (dashed, marked) =
+            (if edge.style == EdgeStyle::Flow { "" } else { "dashed" }, if edge.is_marked { " marked" } else { "" });
         let _ = writeln!(svg, "<path class=\"{dashed}{marked}\" d=\"{}\"/>", edge.path);
     }
     leaves.into_iter().for_each(|node| write_node(&mut svg, node));
@@ -45,7 +46,8 @@ fn write_node(svg: &mut String, node: &GraphNode) {
         Some(Change::Modified) => "modified",
         None => "",
     };
-    let (marked, radius) = (if node.mark.is_some() { " marked" } else { "" }, if node.shape == Shape::Argument { 12 } else { 6 });
+    let (marked, radius) =
+        (if node.mark.is_some() { " marked" } else { "" }, if node.shape == Shape::Argument { 12 } else { 6 });
     let detail_place = if node.shape == Shape::Box { "dx=\"8\"" } else { "x=\"11\" dy=\"14\"" };
     let _ = writeln!(
         svg,

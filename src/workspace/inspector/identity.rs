@@ -40,7 +40,11 @@ pub fn identity(lens: Lens, entity: Entity) -> Section {
                 (Some(def), _) => def.summary,
             };
             let about = (!about.is_empty()).then(|| remark(about));
-            section("Op", lens.name(op), about.into_iter().chain(values_field(lens, "results", lens.results(op))))
+            section(
+                "Op",
+                lens.written_name(op),
+                about.into_iter().chain(values_field(lens, "results", lens.results(op))),
+            )
         }
         Entity::Block(block) => {
             section("Block", name, values_field(lens, "arguments", lens.arguments(block).iter().copied()))
@@ -68,7 +72,9 @@ pub fn summary(lens: Lens, entity: Entity) -> Text {
             type_of(lens, value),
             quiet(format!(" · {}", use_count(lens, value))),
         ],
-        Entity::Op(op) => vec![code(lens.name(op)), quiet(format!(" {}", lens.def(op).map_or("", |def| def.summary)))],
+        Entity::Op(op) => {
+            vec![code(lens.written_name(op)), quiet(format!(" {}", lens.def(op).map_or("", |def| def.summary)))]
+        }
         Entity::Symbol(op) => op_entry(lens, op),
         _ => vec![code(label(&lens, &lens.side.names, entity))],
     }

@@ -14,7 +14,10 @@ pub struct Rect {
 
 impl Rect {
     pub fn meets(self, other: Self) -> bool {
-        self.x <= other.x + other.width && other.x <= self.x + self.width && self.y <= other.y + other.height && other.y <= self.y + self.height
+        self.x <= other.x + other.width
+            && other.x <= self.x + self.width
+            && self.y <= other.y + other.height
+            && other.y <= self.y + self.height
     }
 }
 

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Text, Tone};
-pub use crate::lesson::{Block, Inline};
+pub use crate::lesson::Block;
+#[cfg(target_arch = "wasm32")]
+pub use crate::lesson::Inline;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LessonPage {

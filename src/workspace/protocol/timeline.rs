@@ -69,6 +69,8 @@ pub struct PassInfo {
     /// The heading that the picker lists it under, such as "Core" or "TPU".
     pub group: String,
     pub summary: String,
+    /// From the original pass; empty for none.
+    pub differences: String,
     pub options: Vec<PassOptionInfo>,
 }
 

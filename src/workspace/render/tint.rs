@@ -30,7 +30,7 @@ impl Tints {
     pub fn new(ir: &Ir, attr_name: &str) -> Self {
         let tints = Self { attr_name: attr_name.to_owned(), ..Self::default() };
         if !attr_name.is_empty() {
-            all_dicts(ir).filter_map(|dict| dict.get(attr_name)).for_each(|value| drop(tints.index_of(value)));
+            all_dicts(ir).filter_map(|dict| dict.get(attr_name)).for_each(|value| _ = tints.index_of(value));
         }
         tints
     }

@@ -2,7 +2,7 @@
 
 use super::lexer;
 use crate::ir::{Attr, Op};
-use crate::syntax::{Cursor, MarkKind};
+use crate::syntax::MarkKind;
 use crate::workspace::protocol::{Fold, Syntax, Target, Token};
 use crate::workspace::scene::{Element, Entity, Excerpt, Lens};
 use std::ops::Range;
@@ -165,8 +165,7 @@ pub fn byte_count(bytes: usize) -> String {
 
 /// The op that an `@name` on this op's line means. After `@outer::` it lies within that symbol.
 fn symbol_named(lens: Lens, user: Op, token: &str, earlier: &[Piece]) -> Option<Op> {
-    let name =
-        if token.starts_with("@\"") { token[2..].strip_suffix('"')? } else { Cursor::new(&token[1..]).peek_word() };
+    let name = token[1..].trim_matches('"');
     let mut tables = lens.side.symbols.borrow_mut();
     if let [.., outer, colons] = earlier
         && colons.range.len() == 2

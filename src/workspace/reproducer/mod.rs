@@ -15,19 +15,31 @@ impl Session {
     /// It starts from the input of the pass in sight. A log has no pass to run, so its step is only read and printed.
     pub(super) fn reproducer(&self) -> Result<String, String> {
         let (mut ir, stage) = self.story.pass_input(&self.scene, self.view.position);
-        if let Some(error) = self.scene.after.diagnostics.first().map(|first| first.message.clone()).or(verify(&ir).err().map(|error| error.message)) {
+        if let Some(error) = self
+            .scene
+            .after
+            .diagnostics
+            .first()
+            .map(|first| first.message.clone())
+            .or(verify(&ir).err().map(|error| error.message))
+        {
             return Err(format!("A reproducer must verify, and this IR does not: {error:.200}"));
         }
         if let Some(view) = self.view.slice {
-            let root = Entity::with_id_of(view.root, &ir).filter(|root| root.op(&ir).is_some_and(|op| !ir.is_erased(op)));
+            let root =
+                Entity::with_id_of(view.root, &ir).filter(|root| root.op(&ir).is_some_and(|op| !ir.is_erased(op)));
             let root = root.ok_or("The slice starts from something that this pass's input does not have yet.")?;
             let ops = root.op(&ir).into_iter().chain(sliced_ops(&ir, root, view)).collect::<Vec<_>>();
             ir = extract::narrowed(ir, &ops);
         }
         let input = print_to_string(&ir, PrintOptions { keep_names: true, ..PrintOptions::default() });
         // The checks come from the text that is handed out, so that they hold for it.
-        let mut ir = crate::dialects::read(input.clone()).map_err(|error| format!("The IR does not read back: {:.200}", error.message))?;
-        let flag = stage.as_ref().map(|stage| format!(" --pass-pipeline='{}'", nested_pipeline(&ir, stage))).unwrap_or_default();
+        let mut ir = crate::dialects::read(input.clone())
+            .map_err(|error| format!("The IR does not read back: {:.200}", error.message))?;
+        let flag = stage
+            .as_ref()
+            .map(|stage| format!(" --pass-pipeline='{}'", nested_pipeline(&ir, stage)))
+            .unwrap_or_default();
         let outcome = stage.map_or(Ok(()), |stage| run_stage(&mut ir, &mut Journal::default(), &stage));
         Ok(match outcome {
             Ok(()) => {
@@ -44,7 +56,7 @@ impl Session {
 
 /// In MLIR's own syntax, so that mlir-opt and tf-opt take it too.
 fn nested_pipeline(ir: &Ir, stage: &Stage) -> String {
-    let root = ir.name(ir.root());
+    let root = ir.written_name(ir.root());
     let mut nesting: Vec<&str> = stage.nesting.iter().map(String::as_str).collect();
     if nesting.first() != Some(&root) {
         nesting.insert(0, root);

@@ -96,7 +96,7 @@ impl Run {
                 let is_new = heir
                     .op(&lens)
                     .is_some_and(|op| self.history.fates(op).any(|entry| entry == (event, Fate::Created)));
-                let is_merged = matches!((entity.op(&lens), heir.op(&lens)), (Some(old), Some(new)) if !is_new && lens.name(old) == lens.name(new));
+                let is_merged = matches!((entity.op(&lens), heir.op(&lens)), (Some(old), Some(new)) if !is_new && lens.written_name(old) == lens.written_name(new));
                 vec![plain(if is_merged { "merged into " } else { "replaced with " }), link(lens, heir), plain(" by ")]
             }
             None => vec![plain(format!("{} by ", fate.word()))],

@@ -168,7 +168,10 @@ impl Alignment {
     }
 
     pub fn erased_rows(&self) -> impl Iterator<Item = u32> {
-        self.stretches.iter().filter(|stretch| stretch.old == Some(Change::Erased)).flat_map(|stretch| stretch.before.clone())
+        self.stretches
+            .iter()
+            .filter(|stretch| stretch.old == Some(Change::Erased))
+            .flat_map(|stretch| stretch.before.clone())
     }
 
     fn push(&mut self, rows: [u32; 2], old: Option<Change>, new: Option<Change>) {
@@ -259,7 +262,8 @@ fn align(before: &Side, after: &Side, old: &[Placed], new: &[Placed], ids: &dyn 
     let mut has_partner = vec![false; new.len()];
     partners.iter().flatten().for_each(|&y| has_partner[y] = true);
     let pairs = partners.iter().enumerate().filter_map(|(x, &y)| Some((x, y?)));
-    let was_carried = |&(_, y): &(usize, usize)| new[y].element.with_holders(&after.ir).any(|holder| ids.was_placed(holder));
+    let was_carried =
+        |&(_, y): &(usize, usize)| new[y].element.with_holders(&after.ir).any(|holder| ids.was_placed(holder));
     let (carried, stayed): (Vec<_>, Vec<_>) = pairs.filter(|&(x, y)| old[x].gap == new[y].gap).partition(was_carried);
     let steady = steady_pairs(&stayed, &carried);
 
@@ -302,7 +306,9 @@ fn align(before: &Side, after: &Side, old: &[Placed], new: &[Placed], ids: &dyn 
 /// The pairs that are shown in place: first what stayed, then whatever was moved without passing any of that.
 fn steady_pairs(stayed: &[(usize, usize)], carried: &[(usize, usize)]) -> Vec<(usize, usize)> {
     let mut steady = longest_increasing(stayed);
-    let passes_nothing = |&(x, y): &(usize, usize)| steady.partition_point(|pair| pair.0 < x) == steady.partition_point(|pair| pair.1 < y);
+    let passes_nothing = |&(x, y): &(usize, usize)| {
+        steady.partition_point(|pair| pair.0 < x) == steady.partition_point(|pair| pair.1 < y)
+    };
     let in_place = longest_increasing(&carried.iter().copied().filter(passes_nothing).collect::<Vec<_>>());
     steady.extend(in_place);
     steady.sort_unstable();

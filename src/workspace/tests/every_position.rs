@@ -19,19 +19,30 @@ fn check_position(page: &mut Page, name: &str) {
     }
     let (old_len, new_len) = (scene.old_lens().side.rows.len(), scene.after.rows.len());
     let rows = &page.screen.rows.rows.items;
-    let numbers = |half: fn(&Row) -> Option<&Line>| rows.iter().filter_map(half).map(|line| line.number).collect::<Vec<_>>();
+    let numbers =
+        |half: fn(&Row) -> Option<&Line>| rows.iter().filter_map(half).map(|line| line.number).collect::<Vec<_>>();
     assert_eq!(numbers(|row| row.line.as_ref()), (1..=new_len).collect::<Vec<_>>(), "{name} at {position:?}");
     assert_eq!(numbers(|row| row.before.as_ref()), (1..=old_len).collect::<Vec<_>>(), "{name} at {position:?}");
     for (old, new) in rows.iter().filter_map(|row| row.before.as_ref().zip(row.line.as_ref())) {
         let code = |line| text_of(line).split("  // ").next().unwrap().trim().to_owned();
-        assert!(new.change.is_some() || code(old) == code(new), "{name} at {position:?}: unmarked\n{}\n{}", code(old), code(new));
+        assert!(
+            new.change.is_some() || code(old) == code(new),
+            "{name} at {position:?}: unmarked\n{}\n{}",
+            code(old),
+            code(new)
+        );
     }
 }
 
 /// Every token can be selected, whatever state the pass has left the IR in.
 fn click_changed_lines(page: &mut Page) {
     let halves = page.screen.rows.rows.items.iter().flat_map(|row| [&row.before, &row.line]).flatten();
-    let targets: Vec<Target> = halves.filter(|line| line.change.is_some()).flat_map(|line| &line.tokens).filter_map(|token| token.target).take(3).collect();
+    let targets: Vec<Target> = halves
+        .filter(|line| line.change.is_some())
+        .flat_map(|line| &line.tokens)
+        .filter_map(|token| token.target)
+        .take(3)
+        .collect();
     for target in targets {
         assert!(!page.act(Action::Select(Some(target))).screen.inspector.is_empty());
     }

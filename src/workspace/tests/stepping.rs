@@ -23,10 +23,20 @@ fn rewrites_step_across_passes_and_back() {
         let Position { step, rewrite } = page.act(Action::Rewrite(direction)).screen.view.position;
         (step, rewrite)
     };
-    let path = [Direction::Forward, Direction::Forward, Direction::Forward, Direction::Back, Direction::Back].map(&mut step);
+    let path =
+        [Direction::Forward, Direction::Forward, Direction::Forward, Direction::Back, Direction::Back].map(&mut step);
     assert_eq!(path, [(1, Some(1)), (3, Some(1)), (3, Some(1)), (1, Some(1)), (0, None)]);
     assert!(page.go(2, None).screen.timeline.step.unchanged);
-    assert_eq!(page.set(|options| options.skip_unchanged = true).go(1, None).act(Action::Pass(Direction::Forward)).screen.view.position.step, 3);
+    assert_eq!(
+        page.set(|options| options.skip_unchanged = true)
+            .go(1, None)
+            .act(Action::Pass(Direction::Forward))
+            .screen
+            .view
+            .position
+            .step,
+        3
+    );
 }
 
 #[test]
@@ -49,9 +59,14 @@ fn run_until_stops_at_the_rewrite_or_says_that_there_is_none() {
 #[test]
 fn long_unchanged_stretches_fold_and_open() {
     let mut page = Page::open(&long_function(400), "cse");
-    let gaps = |page: &Page| page.lines().filter(|line| line.number == 0).map(|line| line.tokens[0].clone()).collect::<Vec<_>>();
+    let gaps = |page: &Page| {
+        page.lines().filter(|line| line.number == 0).map(|line| line.tokens[0].clone()).collect::<Vec<_>>()
+    };
     let folded = gaps(page.go(1, None));
-    assert_eq!(folded.iter().map(|gap| gap.text.as_str()).collect::<Vec<_>>(), ["195 unchanged lines", "188 unchanged lines"]);
+    assert_eq!(
+        folded.iter().map(|gap| gap.text.as_str()).collect::<Vec<_>>(),
+        ["195 unchanged lines", "188 unchanged lines"]
+    );
     assert_eq!(gaps(page.act(Action::ToggleFold(folded[0].fold.unwrap()))).len(), 1);
     assert_eq!(gaps(page.act(Action::Search("%v300 =".into()))).len(), 0);
     assert_eq!(page.screen.matches, "1 of 1");
@@ -62,7 +77,8 @@ fn the_top_row_holds_still_while_stepping() {
     let mut page = Page::open(&long_function(400), "cse");
     page.height = 30;
     page.set(|options| options.diff = DiffStyle::Off).screen.view.top = 300;
-    let top = |page: &Page| text_of(page.lines().nth((page.screen.view.top - page.screen.rows.rows.start) as usize).unwrap());
+    let top =
+        |page: &Page| text_of(page.lines().nth((page.screen.view.top - page.screen.rows.rows.start) as usize).unwrap());
     let before = top(page.act(Action::Select(None)));
     assert_eq!(top(page.go(1, None)), before);
     assert_eq!(page.screen.view.top, 299);
@@ -70,12 +86,19 @@ fn the_top_row_holds_still_while_stepping() {
 
 #[test]
 fn namesakes_that_a_pass_brings_together_are_told_apart() {
-    let body = |op| format!("  scf.for %i = %n to %n step %n {{\n    %t = arith.{op} %n, %n : index\n    \"x.use\"(%t) : (index) -> ()\n  }}\n");
+    let body = |op| {
+        format!(
+            "  scf.for %i = %n to %n step %n {{\n    %t = arith.{op} %n, %n : index\n    \"x.use\"(%t) : (index) -> ()\n  }}\n"
+        )
+    };
     let text = format!("func.func @f(%n: index) {{\n{}{}  return\n}}", body("addi"), body("muli"));
     let mut page = Page::open(&text, "loop-invariant-code-motion");
     let definitions = |page: &Page| {
         let tokens = page.lines().filter(|line| !line.old).flat_map(|line| &line.tokens);
-        tokens.filter(|token| token.syntax == Syntax::Definition && token.text.starts_with("%t")).map(|token| token.text.clone()).collect::<Vec<_>>()
+        tokens
+            .filter(|token| token.syntax == Syntax::Definition && token.text.starts_with("%t"))
+            .map(|token| token.text.clone())
+            .collect::<Vec<_>>()
     };
     assert_eq!(definitions(&page), ["%t", "%t"]);
     assert_eq!(definitions(page.go(1, None)), ["%t", "%t_1"]);
@@ -84,7 +107,9 @@ fn namesakes_that_a_pass_brings_together_are_told_apart() {
 #[test]
 fn a_wrong_pipeline_or_input_is_named_and_the_text_stays() {
     let page = Page::open(LOOP, "licm");
-    assert!(page.screen.document.pipeline_error.as_ref().unwrap().ends_with("did you mean 'loop-invariant-code-motion'?"));
+    assert!(
+        page.screen.document.pipeline_error.as_ref().unwrap().ends_with("did you mean 'loop-invariant-code-motion'?")
+    );
     let mut page = Page::open(&LOOP.replace("%quot, %scale", "%quot, %lost"), "cse");
     let problem = &page.screen.document.diagnostics[0];
     assert_eq!((problem.line, problem.column, problem.caret), (8, 30, 29));
@@ -127,7 +152,27 @@ fn a_view_that_does_not_fit_the_input_is_harmless() {
             ..ViewState::default()
         };
         let files = vec![InputFile { name: String::new(), bytes: LOOP.into() }];
-        let mut page = Page::opening(Open { files, pipeline: Some(CSE_LICM.into()), view: Some(view), rows: 50, ..Open::default() });
+        let mut page = Page::opening(Open {
+            files,
+            pipeline: Some(CSE_LICM.into()),
+            view: Some(view),
+            rows: 50,
+            ..Open::default()
+        });
         assert!(page.act(Action::Reveal(target(number()))).act(Action::Pass(Direction::Back)).lines().count() > 0);
     }
+}
+
+/// The link was made by the first release. Its ids and field names must mean the same for ever.
+#[test]
+fn a_stored_link_opens_its_whole_view() {
+    let link = Some(include_str!("../../../tests/fixtures/v1-view.link").to_owned());
+    let page = Page::opening(Open { link, rows: 100, ..Open::default() });
+    let Screen { view, pins, caption, slice, answers, matches, .. } = &page.screen;
+    assert_eq!((view.position, view.base), (Position { step: 2, rewrite: Some(1) }, Some(0)));
+    assert_eq!((page.section("Value")[0].as_str(), &pins[..]), ("%quot", &["%a".to_owned()][..]));
+    assert!(to_plain(caption).starts_with("%scale"));
+    assert_eq!(to_plain(slice), "Backward slice of %mix: 3 ops");
+    assert_eq!((answers.clone(), matches.as_str()), (Some(Ok("2 ops".to_owned())), "1 found"));
+    assert_eq!((view.options.diff, view.options.graph), (DiffStyle::SideBySide, GraphKind::Dataflow));
 }

@@ -8,11 +8,16 @@ use rustc_hash::FxHashMap;
 static RECURSIVE: Reason = Reason::new("recursive", "{0} calls {1}, which calls itself");
 static CALLS_BACK: Reason = Reason::new("calls-back", "{0} calls {1}, which calls {2} in turn");
 static FORBIDDEN: Reason = Reason::new("no-inline", "{0} stays, because {1} is marked no_inline");
-static MANY_BLOCKS: Reason = Reason::new("needs-blocks", "{0} calls {1}, which needs several blocks, from {2}, which holds only one");
-static UNKNOWN_PARENT: Reason = Reason::new("unknown-parent", "{0} lies in {1}, which is not known to accept inlined ops");
-static UNKNOWN_OP: Reason = Reason::new("unknown-op", "{0} calls {1}, which holds {2}, an op that is not known to be safe to inline");
-static TOO_LARGE: Reason = Reason::new("too-large", "{0} calls {1}, which has {2}% as many ops as the caller, and the threshold is {3}%");
-static TOO_DEEP: Reason = Reason::new("too-deep", "{0} calls {1}, whose regions would nest past the limit of {2} levels");
+static MANY_BLOCKS: Reason =
+    Reason::new("needs-blocks", "{0} calls {1}, which needs several blocks, from {2}, which holds only one");
+static UNKNOWN_PARENT: Reason =
+    Reason::new("unknown-parent", "{0} lies in {1}, which is not known to accept inlined ops");
+static UNKNOWN_OP: Reason =
+    Reason::new("unknown-op", "{0} calls {1}, which holds {2}, an op that is not known to be safe to inline");
+static TOO_LARGE: Reason =
+    Reason::new("too-large", "{0} calls {1}, which has {2}% as many ops as the caller, and the threshold is {3}%");
+static TOO_DEEP: Reason =
+    Reason::new("too-deep", "{0} calls {1}, whose regions would nest past the limit of {2} levels");
 
 /// What a walk of a function's body finds, kept so that it is not walked again for each call.
 #[derive(Clone, Copy)]
@@ -31,7 +36,11 @@ pub struct Legality<'a> {
 
 impl<'a> Legality<'a> {
     pub fn new(graph: &'a CallGraph, threshold: i64) -> Self {
-        Self { graph, threshold: u32::try_from(threshold).ok().map(|percent| percent as usize), summaries: FxHashMap::default() }
+        Self {
+            graph,
+            threshold: u32::try_from(threshold).ok().map(|percent| percent as usize),
+            summaries: FxHashMap::default(),
+        }
     }
 
     pub fn check(&mut self, ir: &Ir, call: Op, caller: Op, callee: Op) -> Result<(), Why> {
@@ -60,7 +69,11 @@ impl<'a> Legality<'a> {
         }
         let Some(threshold) = self.threshold else { return Ok(()) };
         let percent = body.op_count * 100 / self.summary(ir, caller).op_count.max(1);
-        if threshold == 0 || percent > threshold { Err(TOO_LARGE.of((call, callee, percent, threshold))) } else { Ok(()) }
+        if threshold == 0 || percent > threshold {
+            Err(TOO_LARGE.of((call, callee, percent, threshold)))
+        } else {
+            Ok(())
+        }
     }
 
     /// The function's body has changed.

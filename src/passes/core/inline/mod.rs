@@ -14,24 +14,51 @@ use rustc_hash::FxBuildHasher;
 use simplifier::Simplifier;
 use uses::UseCounts;
 
-pub static PASS: Pass = Pass::new("inline", "Replaces calls with the bodies of their callees, and simplifies the callers.", run)
-    .with_options(&[
-        OptionDef::new("default-pipeline", OptionKind::Text, "canonicalize", "The passes that simplify each function."),
-        OptionDef::new("op-pipelines", OptionKind::List, "", "Pipelines such as `func.func(cse)` that override the default."),
-        OptionDef::new("max-iterations", OptionKind::Int, "4", "How often a group of functions is simplified and inlined into."),
-        OptionDef::new("inlining-threshold", OptionKind::Int, "-1", "The largest callee, in percent of its caller's ops; -1 for any."),
-    ])
-    .differing("Only `func.call` is inlined, and inlined ops keep their own locations, without a `callsite`.");
+pub static PASS: Pass =
+    Pass::new("inline", "Replaces calls with the bodies of their callees, and simplifies the callers.", run)
+        .with_options(&[
+            OptionDef::new(
+                "default-pipeline",
+                OptionKind::Text,
+                "canonicalize",
+                "The passes that simplify each function.",
+            ),
+            OptionDef::new(
+                "op-pipelines",
+                OptionKind::List,
+                "",
+                "Pipelines such as `func.func(cse)` that override the default.",
+            ),
+            OptionDef::new(
+                "max-iterations",
+                OptionKind::Int,
+                "4",
+                "How often a group of functions is simplified and inlined into.",
+            ),
+            OptionDef::new(
+                "inlining-threshold",
+                OptionKind::Int,
+                "-1",
+                "The largest callee, in percent of its caller's ops; -1 for any.",
+            ),
+        ])
+        .differing("Only `func.call` is inlined, and inlined ops keep their own locations, without a `callsite`.");
 
 static COPIED: Reason = Reason::new("inlined", "{0} is replaced with a copy of the body of {1}");
-static MOVED: Reason = Reason::new("inlined-last-call", "{0} is the last use of {1}, so the body moves here and the function goes");
+static MOVED: Reason =
+    Reason::new("inlined-last-call", "{0} is the last use of {1}, so the body moves here and the function goes");
 static UNUSED: Reason = Reason::new("unused-function", "{0} is not public, and nothing refers to it");
-static UNROLLED: Reason = Reason::new("recursion-unrolled", "{0} came from inlining {1}, so inlining that again might never end");
+static UNROLLED: Reason =
+    Reason::new("recursion-unrolled", "{0} came from inlining {1}, so inlining that again might never end");
 static DECLARATION: Reason = Reason::new("no-body", "{0} calls {1}, which has no body here");
 static INDIRECT: Reason = Reason::new("indirect-call", "{0} calls {1}, which is not known to be any one function");
 
 fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
-    rw.require(root, rw.has_trait(root, Trait::SymbolTable), "does not define a symbol table, which the inliner is scheduled to run on")?;
+    rw.require(
+        root,
+        rw.has_trait(root, Trait::SymbolTable),
+        "does not define a symbol table, which the inliner is scheduled to run on",
+    )?;
     let simplifier = Simplifier::new(options).map_err(|message| rw.error(root, message))?;
     let graph = CallGraph::of_calls(rw, root);
     let mut inliner = Inliner {
@@ -90,7 +117,11 @@ impl Inliner<'_> {
             if self.uses.of_discardable(caller) == Some(0) {
                 self.unused.insert(caller);
             } else {
-                sites.extend(calls_in(rw, rw.blocks(rw.region(caller, 0)).collect()).map(|call| Site { call, caller, origin: None }));
+                sites.extend(calls_in(rw, rw.blocks(rw.region(caller, 0)).collect()).map(|call| Site {
+                    call,
+                    caller,
+                    origin: None,
+                }));
             }
         }
         let (rewrites, mut next) = (rw.rewrite_count(), 0);
@@ -116,7 +147,8 @@ impl Inliner<'_> {
             Some(declaration) => return Err(DECLARATION.of((call, declaration))),
             None => {
                 let target = ir.attr(call, "callee");
-                return Err(target.map_or_else(|| INDIRECT.of((call, ir.operand(call, 0))), |name| DECLARATION.of((call, name))));
+                return Err(target
+                    .map_or_else(|| INDIRECT.of((call, ir.operand(call, 0))), |name| DECLARATION.of((call, name))));
             }
         };
         self.legality.check(ir, call, caller, callee)?;

@@ -9,7 +9,8 @@ pub struct Simplifier(Vec<Stage>);
 impl Simplifier {
     pub fn new(options: &Options) -> Result<Self, String> {
         let parse = |name, text| {
-            parse_pipeline(text, &PASSES).map_err(|error| format!("the inliner's option '{name}' is no pipeline: {}", error.message))
+            parse_pipeline(text, &PASSES)
+                .map_err(|error| format!("the inliner's option '{name}' is no pipeline: {}", error.message))
         };
         let mut stages = parse("default-pipeline", options.text("default-pipeline"))?;
         for text in options.list("op-pipelines") {

@@ -17,7 +17,10 @@ impl UseCounts {
             _ => false,
         };
         let functions = ir.walk(root).filter(|&op| ir.has_trait(op, Trait::FunctionLike) && ir.body(op).is_some());
-        let mut uses = Self { counts: functions.filter(is_discardable).map(|op| (op, 0)).collect(), tables: SymbolTables::default() };
+        let mut uses = Self {
+            counts: functions.filter(is_discardable).map(|op| (op, 0)).collect(),
+            tables: SymbolTables::default(),
+        };
         ir.children(root).for_each(|op| uses.count(ir, op, 1));
         uses
     }
@@ -34,7 +37,9 @@ impl UseCounts {
 
     pub fn count_own(&mut self, ir: &Ir, user: Op, change: i64) {
         for reference in symbol_references(ir, user) {
-            if let Some(count) = self.tables.resolve(ir, user, reference).and_then(|symbol| self.counts.get_mut(&symbol)) {
+            if let Some(count) =
+                self.tables.resolve(ir, user, reference).and_then(|symbol| self.counts.get_mut(&symbol))
+            {
                 *count += change;
             }
         }

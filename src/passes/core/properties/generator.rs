@@ -93,7 +93,8 @@ impl Generator {
     }
 
     fn value(&mut self, ty: Ty) -> String {
-        let known: Vec<String> = self.values.iter().filter(|value| value.1 == ty).map(|value| value.0.clone()).collect();
+        let known: Vec<String> =
+            self.values.iter().filter(|value| value.1 == ty).map(|value| value.0.clone()).collect();
         if known.is_empty() || self.rng.usize(0..6) == 0 {
             let value = self.pick(&[0, 0, 1, 1, -1, 2, 3, 7, -20, 127]);
             return self.constant(ty, value);
@@ -136,7 +137,15 @@ impl Generator {
     }
 
     fn statement(&mut self, depth: usize, may_branch: bool) {
-        match self.rng.usize(0..if depth >= MAX_DEPTH { 16 } else if may_branch { 27 } else { 21 }) {
+        match self.rng.usize(
+            0..if depth >= MAX_DEPTH {
+                16
+            } else if may_branch {
+                27
+            } else {
+                21
+            },
+        ) {
             0..=6 => self.arithmetic(),
             7 | 8 if !self.expressions.is_empty() => {
                 let (expression, ty) = self.pick(&self.expressions.clone());
@@ -182,7 +191,8 @@ impl Generator {
             self.line(format!("{name} = memref.alloca() : memref<{ty}>"));
             self.slots.push((name, ty));
         }
-        let (slot, ty) = self.slots[self.rng.usize(if is_new { self.slots.len() - 1 } else { 0 }..self.slots.len())].clone();
+        let (slot, ty) =
+            self.slots[self.rng.usize(if is_new { self.slots.len() - 1 } else { 0 }..self.slots.len())].clone();
         if is_new || self.rng.bool() {
             let value = self.value(ty);
             self.line(format!("memref.store {value}, {slot}[] : memref<{ty}>"));
@@ -211,10 +221,13 @@ impl Generator {
 
     /// It traps if a pass runs it without its guard.
     fn guarded_division(&mut self) {
-        let (lhs, rhs, zero, quotient) = (self.value("i32"), self.value("i32"), self.constant("i32", 0), self.fresh('%'));
+        let (lhs, rhs, zero, quotient) =
+            (self.value("i32"), self.value("i32"), self.constant("i32", 0), self.fresh('%'));
         let is_safe = self.define("i1", format!("arith.cmpi ne, {rhs}, {zero} : i32"));
         let then = format!("{quotient} = arith.divui {lhs}, {rhs} : i32\nscf.yield {quotient} : i32");
-        self.with_results(&["i32"], |this| this.line(format!("scf.if {is_safe} -> i32 {{\n{then}\n}} else {{\nscf.yield {lhs} : i32\n}}")));
+        self.with_results(&["i32"], |this| {
+            this.line(format!("scf.if {is_safe} -> i32 {{\n{then}\n}} else {{\nscf.yield {lhs} : i32\n}}"))
+        });
     }
 
     fn arm(&mut self, depth: usize, types: &[Ty], may_branch: bool) {
@@ -230,7 +243,11 @@ impl Generator {
         let arrow = if types.is_empty() { String::new() } else { format!("-> ({})", types.join(", ")) };
         let headings = match self.rng.usize(0..6) {
             0 => vec![format!("scf.execute_region {arrow}")],
-            1 => vec![format!("scf.index_switch {index} {} case 0", arrow.replace(['(', ')'], "")), "case 2".into(), "default".into()],
+            1 => vec![
+                format!("scf.index_switch {index} {} case 0", arrow.replace(['(', ')'], "")),
+                "case 2".into(),
+                "default".into(),
+            ],
             2 | 3 if types.is_empty() => vec![format!("scf.if {condition}")],
             _ => vec![format!("scf.if {condition} {arrow}"), "else".into()],
         };
@@ -250,16 +267,19 @@ impl Generator {
 
     fn carry(&mut self, types: &[Ty], initial: &[String]) -> (Vec<String>, String) {
         let names = self.declare(types);
-        let pairs: Vec<String> = names.iter().zip(initial).map(|(name, initial)| format!("{name} = {initial}")).collect();
+        let pairs: Vec<String> =
+            names.iter().zip(initial).map(|(name, initial)| format!("{name} = {initial}")).collect();
         (names, pairs.join(", "))
     }
 
     fn for_loop(&mut self, depth: usize) {
         let (types, step) = (self.some_types(0), self.rng.i64(1..3));
-        let (initial, from, to, step) = (self.values_of(&types), self.constant("index", 0), self.trip_count(), self.constant("index", step));
+        let (initial, from, to, step) =
+            (self.values_of(&types), self.constant("index", 0), self.trip_count(), self.constant("index", step));
         self.with_results(&types, |this| {
             let (counter, (_, carried)) = (this.declare(&["index"]).remove(0), this.carry(&types, &initial));
-            let carried = if types.is_empty() { carried } else { format!("iter_args({carried}) -> ({})", types.join(", ")) };
+            let carried =
+                if types.is_empty() { carried } else { format!("iter_args({carried}) -> ({})", types.join(", ")) };
             this.line(format!("scf.for {counter} = {from} to {to} step {step} {carried} {{"));
             this.arm(depth, &types, false);
         });

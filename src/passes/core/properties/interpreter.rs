@@ -28,7 +28,8 @@ pub fn run_main(ir: &Ir, inputs: &[i64]) -> Behaviour {
     let mut tables = SymbolTables::default();
     let main = tables.lookup(ir, ir.root(), "main").unwrap();
     let inputs = ir.signature(main).unwrap().0.iter().zip(inputs).map(|(&ty, &input)| Some(wrap(input, ty))).collect();
-    let mut machine = Machine { ir, tables, values: FxHashMap::default(), slots: Vec::new(), observed: Vec::new(), fuel: 10_000_000 };
+    let mut machine =
+        Machine { ir, tables, values: FxHashMap::default(), slots: Vec::new(), observed: Vec::new(), fuel: 10_000_000 };
     Behaviour { results: machine.region(ir.region(main, 0), inputs), observed: machine.observed }
 }
 
@@ -72,7 +73,8 @@ impl Machine<'_> {
             "cf.br" => 0,
             "cf.cond_br" => usize::from(operands[0].unwrap() == 0),
             "cf.switch" => {
-                let cases = ir.attr(op, "case_values").map_or(Vec::new(), |cases| cases.as_dense().unwrap().to_i64s().unwrap());
+                let cases =
+                    ir.attr(op, "case_values").map_or(Vec::new(), |cases| cases.as_dense().unwrap().to_i64s().unwrap());
                 cases.iter().position(|&case| case == operands[0].unwrap()).map_or(0, |case| case + 1)
             }
             "func.return" | "scf.yield" | "scf.condition" => return (None, operands),
@@ -103,13 +105,21 @@ impl Machine<'_> {
             "scf.execute_region" => self.region(ir.region(op, 0), Vec::new()),
             "scf.if" => self.region(ir.region(op, usize::from(operands[0].unwrap() == 0)), Vec::new()),
             "scf.index_switch" => {
-                let case = ir.attr(op, "cases").unwrap().as_i64_array().unwrap().iter().position(|&case| case == operands[0].unwrap());
+                let case = ir
+                    .attr(op, "cases")
+                    .unwrap()
+                    .as_i64_array()
+                    .unwrap()
+                    .iter()
+                    .position(|&case| case == operands[0].unwrap());
                 self.region(ir.region(op, case.map_or(0, |case| case + 1)), Vec::new())
             }
             "scf.for" => {
                 let carried = operands.split_off(3);
                 let counters = (operands[0].unwrap()..operands[1].unwrap()).step_by(operands[2].unwrap() as usize);
-                counters.fold(carried, |carried, counter| self.region(ir.region(op, 0), [vec![Some(counter)], carried].concat()))
+                counters.fold(carried, |carried, counter| {
+                    self.region(ir.region(op, 0), [vec![Some(counter)], carried].concat())
+                })
             }
             "scf.while" => loop {
                 let mut passed = self.region(ir.region(op, 0), operands);
@@ -119,11 +129,22 @@ impl Machine<'_> {
                 operands = self.region(ir.region(op, 1), passed);
             },
             "ub.poison" => vec![None],
-            "arith.constant" => vec![ir.attr(op, "value").unwrap().as_int().unwrap().to_i64().map(|value| wrap(value, ir.ty(ir.result(op, 0))))],
+            "arith.constant" => vec![
+                ir.attr(op, "value")
+                    .unwrap()
+                    .as_int()
+                    .unwrap()
+                    .to_i64()
+                    .map(|value| wrap(value, ir.ty(ir.result(op, 0)))),
+            ],
             "arith.select" => vec![operands[0].and_then(|condition| operands[if condition == 0 { 2 } else { 1 }])],
             _ => {
                 let known: Option<Vec<i64>> = operands.into_iter().collect();
-                vec![known.map(|known| wrap(arithmetic(ir, op, known[0], known[known.len() - 1]), ir.ty(ir.result(op, 0))))]
+                vec![
+                    known.map(|known| {
+                        wrap(arithmetic(ir, op, known[0], known[known.len() - 1]), ir.ty(ir.result(op, 0)))
+                    }),
+                ]
             }
         }
     }
@@ -153,7 +174,18 @@ fn arithmetic(ir: &Ir, op: Op, lhs: i64, rhs: i64) -> i64 {
         "extsi" | "trunci" | "index_cast" => lhs,
         "extui" => left as i64,
         "cmpi" => {
-            let answers = [lhs == rhs, lhs != rhs, lhs < rhs, lhs <= rhs, lhs > rhs, lhs >= rhs, left < right, left <= right, left > right, left >= right];
+            let answers = [
+                lhs == rhs,
+                lhs != rhs,
+                lhs < rhs,
+                lhs <= rhs,
+                lhs > rhs,
+                lhs >= rhs,
+                left < right,
+                left <= right,
+                left > right,
+                left >= right,
+            ];
             i64::from(answers[ir.int_attr(op, "predicate").unwrap() as usize])
         }
         other => panic!("cannot run arith.{other}"),

@@ -19,7 +19,8 @@ fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
     plan.refusals.into_iter().for_each(|why| rw.refuse(why));
     removal::carry_out(rw, plan.handovers, plan.removals)?;
     if options.flag("canonicalize") {
-        let structured: Vec<Op> = rw.walk_post_order(root).filter(|&op| op != root && has_region_flow(rw, op)).collect();
+        let structured: Vec<Op> =
+            rw.walk_post_order(root).filter(|&op| op != root && has_region_flow(rw, op)).collect();
         apply_patterns_to(rw, &structured, &canonicalize::all_patterns())?;
     }
     Ok(())

@@ -35,13 +35,15 @@ pub fn lower_switch(edit: &mut Edit, op: Op, gap: Gap) -> Option<Vec<Value>> {
     let default = take_arm(edit, default, gap);
 
     let ty = Type::int(if cases.iter().all(|&case| i32::try_from(case).is_ok()) { 32 } else { 64 });
-    let flag = edit.create_value(At::End(gap.head), NewOp::new("arith.index_cast").operands([edit.operand(op, 0)]).results([ty]));
+    let flag = edit
+        .create_value(At::End(gap.head), NewOp::new("arith.index_cast").operands([edit.operand(op, 0)]).results([ty]));
     let mut switch = NewOp::new("cf.switch")
         .operand_groups(&[&[flag], &[], &[]])
         .successors([default].into_iter().chain(arms))
         .attr(CASE_OPERAND_SEGMENTS, Attr::i32_array(&vec![0; cases.len()]));
     if !cases.is_empty() {
-        let list = Type::new(TypeKind::Vector { shape: [cases.len() as i64].into(), scalable: [false].into(), element: ty });
+        let list =
+            Type::new(TypeKind::Vector { shape: [cases.len() as i64].into(), scalable: [false].into(), element: ty });
         switch = switch.attr("case_values", Attr::dense(Dense::from_i64s(list, cases.iter().copied())));
     }
     enter(edit, op, gap, switch)

@@ -17,7 +17,9 @@ pub fn lower_for(edit: &mut Edit, op: Op, gap: Gap) -> Option<Vec<Value>> {
 
     let exit = edit.last_op(body)?;
     let next = edit.create_value(At::Before(exit), arith::binary(edit, "arith.addi", counter, step));
-    let hints = Dict::new(edit.attrs(op).entries().iter().copied().filter(|(_, attr)| attr.dialect_name().is_some_and(is_of_llvm)));
+    let hints = Dict::new(
+        edit.attrs(op).entries().iter().copied().filter(|(_, attr)| attr.dialect_name().is_some_and(is_of_llvm)),
+    );
     edit.replace_with_new(exit, jump(test, [next].into_iter().chain(edit.operands(exit))).attrs(hints));
 
     edit.create(At::End(gap.head), jump(test, [lower].iter().chain(initial).copied()));
@@ -35,7 +37,8 @@ fn is_of_llvm(attr_name: &str) -> bool {
 
 pub fn is_do_while(ir: &Ir, op: Op) -> bool {
     let Some(after) = ir.entry_block(ir.region(op, 1)) else { return false };
-    ir.first_op(after).is_some_and(|first| ir.is(first, "scf.yield") && ir.operands(first).eq(ir.arguments(after).iter().copied()))
+    ir.first_op(after)
+        .is_some_and(|first| ir.is(first, "scf.yield") && ir.operands(first).eq(ir.arguments(after).iter().copied()))
 }
 
 pub fn lower_while(edit: &mut Edit, op: Op, gap: Gap) -> Option<Vec<Value>> {

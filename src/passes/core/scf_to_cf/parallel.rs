@@ -7,8 +7,12 @@ use crate::rewrite::{At, Edit, NewOp};
 /// Gives the new loops, from the outside in.
 pub fn lower(edit: &mut Edit, op: Op) -> Option<Vec<Op>> {
     let [lowers, uppers, steps] = if edit.is(op, "scf.forall") {
-        [("staticLowerBound", "dynamicLowerBound"), ("staticUpperBound", "dynamicUpperBound"), ("staticStep", "dynamicStep")]
-            .map(|(fixed, dynamic)| mixed_bounds(edit, op, fixed, dynamic))
+        [
+            ("staticLowerBound", "dynamicLowerBound"),
+            ("staticUpperBound", "dynamicUpperBound"),
+            ("staticStep", "dynamicStep"),
+        ]
+        .map(|(fixed, dynamic)| mixed_bounds(edit, op, fixed, dynamic))
     } else {
         ["lowerBound", "upperBound", "step"].map(|group| edit.operand_group(op, group))
     };
@@ -16,7 +20,8 @@ pub fn lower(edit: &mut Edit, op: Op) -> Option<Vec<Op>> {
     let types: Vec<Type> = edit.result_types(op).collect();
     let (mut nest, mut counters, mut at) = (Vec::new(), Vec::new(), At::Before(op));
     for ((lower, upper), step) in lowers.into_iter().zip(uppers).zip(steps) {
-        let new = NewOp::new("scf.for").operands([lower, upper, step]).operands(carried).results(types.clone()).regions(1);
+        let new =
+            NewOp::new("scf.for").operands([lower, upper, step]).operands(carried).results(types.clone()).regions(1);
         let lp = edit.create(at, new);
         if !nest.is_empty() {
             edit.create(at, NewOp::new("scf.yield").operands(edit.results(lp)));

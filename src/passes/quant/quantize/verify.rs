@@ -10,7 +10,8 @@ const COMPARE: &str = "tfl.NumericVerify";
 const IN_FLOAT_MODEL: &str = "debug_float";
 const IN_QUANTIZED_MODEL: &str = "debug_quant";
 
-static FLOAT_COPY: Reason = Reason::new("float-copy", "{0} has no quantized form, so each of the two models gets a copy");
+static FLOAT_COPY: Reason =
+    Reason::new("float-copy", "{0} has no quantized form, so each of the two models gets a copy");
 static UNMARKED: Reason = Reason::new("unmarked", "{0} no longer needs the mark that says which model it is in");
 
 pub fn is_verified(ir: &Ir, op: Op) -> bool {

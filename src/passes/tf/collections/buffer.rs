@@ -19,7 +19,9 @@ pub fn content_type(ir: &Ir, variable: Value) -> Type {
 }
 
 pub fn constant_ints(ir: &Ir, value: Value) -> Option<&'static Dense> {
-    ir.attr(ir.defined_by(value, "tf.Const")?, "value")?.as_dense().filter(|dense| dense.ty().element_or_self().is_int())
+    ir.attr(ir.defined_by(value, "tf.Const")?, "value")?
+        .as_dense()
+        .filter(|dense| dense.ty().element_or_self().is_int())
 }
 
 /// A buffer for as many elements as the constant `count` says.
@@ -54,7 +56,8 @@ pub struct Builder<'e, 'ir> {
 
 impl Builder<'_, '_> {
     pub fn op(&mut self, name: &'static str, operands: &[Value], ty: Type) -> Value {
-        self.edit.create_value(At::Before(self.before), NewOp::new(name).operands(operands.iter().copied()).results([ty]))
+        self.edit
+            .create_value(At::Before(self.before), NewOp::new(name).operands(operands.iter().copied()).results([ty]))
     }
 
     pub fn constant(&mut self, value: Dense) -> Value {
@@ -126,7 +129,11 @@ impl Builder<'_, '_> {
             return index;
         }
         let (zeros, axis) = (self.vector(&vec![0; inner_rank]), self.scalar(0));
-        self.op("tf.ConcatV2", &[index, zeros, axis], Type::tensor(&[inner_rank as i64 + 1], self.edit.ty(index).element_or_self()))
+        self.op(
+            "tf.ConcatV2",
+            &[index, zeros, axis],
+            Type::tensor(&[inner_rank as i64 + 1], self.edit.ty(index).element_or_self()),
+        )
     }
 
     fn slice(&mut self, value: Value, corner: Value, ty: Type) -> Value {

@@ -6,7 +6,12 @@ use rustc_hash::FxHashSet;
 
 /// Follows the handle depth first through identities and into functions, until `type_shown_by` a user is static.
 /// Gives that user too.
-pub fn find_element_type(ir: &Ir, tables: &mut SymbolTables, handle: Value, type_shown_by: fn(&Ir, Op) -> Option<Type>) -> Option<(Type, Op)> {
+pub fn find_element_type(
+    ir: &Ir,
+    tables: &mut SymbolTables,
+    handle: Value,
+    type_shown_by: fn(&Ir, Op) -> Option<Type>,
+) -> Option<(Type, Op)> {
     let mut seen = FxHashSet::default();
     let mut pending = vec![ir.uses(handle)];
     while let Some(uses) = pending.last_mut() {

@@ -27,7 +27,9 @@ impl Gradients {
     /// The sources that any of the site's functions asks for, by argument number.
     pub fn asked_for(&self, site: &Site) -> FxHashMap<usize, Vec<&'static str>> {
         let mut sources: FxHashMap<usize, Vec<&'static str>> = FxHashMap::default();
-        self.requests_of(site).into_iter().for_each(|(argument, source)| sources.entry(argument).or_default().push(source));
+        self.requests_of(site)
+            .into_iter()
+            .for_each(|(argument, source)| sources.entry(argument).or_default().push(source));
         sources
     }
 
@@ -41,13 +43,19 @@ impl Gradients {
         for op in ir.walk(function) {
             let number_of = |operand| numbers.get(&ir.operands(op).nth(operand)?).copied();
             if is_identity(ir, op) {
-                let aliases: Vec<_> = ir.results(op).enumerate().filter_map(|(index, result)| Some((result, number_of(index)?))).collect();
+                let aliases: Vec<_> = ir
+                    .results(op)
+                    .enumerate()
+                    .filter_map(|(index, result)| Some((result, number_of(index)?)))
+                    .collect();
                 numbers.extend(aliases);
             } else if ir.is(op, "tf.TensorArrayGradV3") {
                 requests.extend(number_of(0).zip(ir.str_attr(op, "source")));
             } else if let Some(site) = Site::of(ir, tables, op) {
                 let inner = self.requests_of(&site).into_iter();
-                requests.extend(inner.filter_map(|(argument, source)| Some((number_of(site.first_passed() + argument)?, source))));
+                requests.extend(
+                    inner.filter_map(|(argument, source)| Some((number_of(site.first_passed() + argument)?, source))),
+                );
             }
         }
         requests

@@ -25,8 +25,12 @@ impl Site {
         let named = |names: &[&str]| names.iter().map(|name| ir.attr(op, name)).collect::<Option<Vec<Attr>>>();
         let regions = || ir.regions(op).iter().map(|&region| ir.entry_block(region));
         let (shape, functions) = match ir.name(op) {
-            "tf.WhileRegion" => return Some(Self { op, shape: Shape::Loop, bodies: regions().rev().collect::<Option<_>>()? }),
-            "tf.IfRegion" | "tf.CaseRegion" => return Some(Self { op, shape: Shape::Branch, bodies: regions().collect::<Option<_>>()? }),
+            "tf.WhileRegion" => {
+                return Some(Self { op, shape: Shape::Loop, bodies: regions().rev().collect::<Option<_>>()? });
+            }
+            "tf.IfRegion" | "tf.CaseRegion" => {
+                return Some(Self { op, shape: Shape::Branch, bodies: regions().collect::<Option<_>>()? });
+            }
             "tf.While" => (Shape::Loop, named(&["body", "cond"])?),
             "tf.If" => (Shape::Branch, named(&["then_branch", "else_branch"])?),
             "tf.Case" => (Shape::Branch, ir.attr(op, "branches")?.as_array()?.to_vec()),

@@ -18,9 +18,14 @@ pub static PASS: Pass = Pass::new(
 static STACKS: Family =
     Family { kind: Kind::Stack, noun: "stack", op_prefixes: &["tf.Stack"], copy_suffix: "_stack_decomposed", lower };
 
-static CREATED: Reason = Reason::new("stack-created", "{0} becomes a variable of type {1} and one for its size; {2} shows the elements' type");
-static PUSHED: Reason = Reason::new("stack-pushed", "{0} becomes an update of the buffer at the size, which then grows by one");
-static POPPED: Reason = Reason::new("stack-popped", "{0} shrinks the size by one, and becomes a slice of the buffer there");
+static CREATED: Reason = Reason::new(
+    "stack-created",
+    "{0} becomes a variable of type {1} and one for its size; {2} shows the elements' type",
+);
+static PUSHED: Reason =
+    Reason::new("stack-pushed", "{0} becomes an update of the buffer at the size, which then grows by one");
+static POPPED: Reason =
+    Reason::new("stack-popped", "{0} shrinks the size by one, and becomes a slice of the buffer there");
 static CLOSED: Reason = Reason::new("stack-closed", "{0} goes, as a local variable needs no closing");
 
 fn lower(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> Option<PassResult> {
@@ -43,7 +48,12 @@ fn pushed_type(ir: &Ir, user: Op) -> Option<Type> {
 fn create(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> PassResult {
     let handle = rw.result(op, 0);
     let found = find_element_type(rw, &mut tracked.symbols, handle, pushed_type);
-    let (element, witness) = found.ok_or_else(|| rw.op_error(op, "makes a stack on which nothing of static shape is pushed, so the pass cannot infer its element shape"))?;
+    let (element, witness) = found.ok_or_else(|| {
+        rw.op_error(
+            op,
+            "makes a stack on which nothing of static shape is pushed, so the pass cannot infer its element shape",
+        )
+    })?;
     let ty = buffer_type(rw, op, rw.operand(op, 0), element.shape().unwrap_or_default(), element.element_or_self())?;
     rw.step(CREATED.of((op, ty, witness)).seeing(Evidence::Users(handle)), |edit| {
         let mut build = Builder { edit, before: op };

@@ -17,19 +17,33 @@ pub static PASS: Pass = Pass::new(
 .on_modules()
 .differing("A `tf.While` that carries an array keeps its other results, where TensorFlow replaces them with their initial values.");
 
-static ARRAYS: Family =
-    Family { kind: Kind::Array, noun: "tensor array", op_prefixes: &["tf.TensorArray"], copy_suffix: "_tensorarray_decomposed", lower };
+static ARRAYS: Family = Family {
+    kind: Kind::Array,
+    noun: "tensor array",
+    op_prefixes: &["tf.TensorArray"],
+    copy_suffix: "_tensorarray_decomposed",
+    lower,
+};
 
-static CREATED: Reason = Reason::new("array-created", "{0} becomes a variable of type {1}; {2} shows the elements' shape");
+static CREATED: Reason =
+    Reason::new("array-created", "{0} becomes a variable of type {1}; {2} shows the elements' shape");
 static READ: Reason = Reason::new("array-read", "{0} becomes a slice of the buffer");
 static WRITTEN: Reason = Reason::new("array-written", "{0} becomes an update of one row of the buffer");
-static ACCUMULATED: Reason = Reason::new("gradient-accumulated", "{0} writes to a gradient, so it adds to the row that is there");
-static CONCATENATED: Reason = Reason::new("array-concatenated", "{0} becomes a reshape that merges the buffer's first two dimensions");
-static SPLIT: Reason = Reason::new("array-split", "{0} cuts its value into equal parts, so it becomes a reshape that is added to the buffer");
+static ACCUMULATED: Reason =
+    Reason::new("gradient-accumulated", "{0} writes to a gradient, so it adds to the row that is there");
+static CONCATENATED: Reason =
+    Reason::new("array-concatenated", "{0} becomes a reshape that merges the buffer's first two dimensions");
+static SPLIT: Reason = Reason::new(
+    "array-split",
+    "{0} cuts its value into equal parts, so it becomes a reshape that is added to the buffer",
+);
 static SIZED: Reason = Reason::new("array-size", "{0} becomes a constant, as the buffer's size is fixed");
-static GRADIENT: Reason = Reason::new("array-gradient", "{0} becomes the variable that holds this source's gradient, made on first need");
-static GATHERED: Reason = Reason::new("array-gathered", "{0} becomes a gather from the buffer, or a slice if its indices count up");
-static SCATTERED: Reason = Reason::new("array-scattered", "{0} adds each of its rows to the buffer at that row's index");
+static GRADIENT: Reason =
+    Reason::new("array-gradient", "{0} becomes the variable that holds this source's gradient, made on first need");
+static GATHERED: Reason =
+    Reason::new("array-gathered", "{0} becomes a gather from the buffer, or a slice if its indices count up");
+static SCATTERED: Reason =
+    Reason::new("array-scattered", "{0} adds each of its rows to the buffer at that row's index");
 static CLOSED: Reason = Reason::new("array-closed", "{0} goes, as a local variable needs no closing");
 
 /// A scatter makes about this many ops for each row.
@@ -82,10 +96,19 @@ fn accessed_type(ir: &Ir, user: Op) -> Option<Type> {
 
 fn create(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> PassResult {
     let handle = rw.result(op, 0);
-    let accessed = || find_element_type(rw, &mut tracked.symbols, handle, accessed_type).and_then(|(ty, user)| Some((ty.shape()?, user)));
+    let accessed = || {
+        find_element_type(rw, &mut tracked.symbols, handle, accessed_type)
+            .and_then(|(ty, user)| Some((ty.shape()?, user)))
+    };
     let found = stated_element_shape(rw, op).map(|shape| (shape, op)).or_else(accessed);
-    let (shape, witness) = found.ok_or_else(|| rw.op_error(op, "has an unknown element shape: neither it nor any access states a static one"))?;
-    rw.require(op, rw.bool_attr(op, "dynamic_size") != Some(true), "makes a tensor array of dynamic size, which is unsupported")?;
+    let (shape, witness) = found.ok_or_else(|| {
+        rw.op_error(op, "has an unknown element shape: neither it nor any access states a static one")
+    })?;
+    rw.require(
+        op,
+        rw.bool_attr(op, "dynamic_size") != Some(true),
+        "makes a tensor array of dynamic size, which is unsupported",
+    )?;
     let element = rw.attr(op, "dtype").and_then(Attr::as_type).ok_or_else(|| rw.op_error(op, "has no element type"))?;
     let ty = buffer_type(rw, op, rw.operand(op, 0), shape, element)?;
     rw.step(CREATED.of((op, ty, witness)).seeing(Evidence::Users(handle)), |edit| {
@@ -142,7 +165,10 @@ fn concatenate(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassRes
     let (count, &[length, ref rest @ ..]) = dimensions(ty) else {
         return Err(build.edit.op_error(op, "cannot concat a tensor array in which each element is a scalar"));
     };
-    let total = count.checked_mul(length).filter(|_| count != DYNAMIC).ok_or_else(|| build.edit.op_error(op, "cannot concat so many elements"))?;
+    let total = count
+        .checked_mul(length)
+        .filter(|_| count != DYNAMIC)
+        .ok_or_else(|| build.edit.op_error(op, "cannot concat so many elements"))?;
     let buffer = build.read(variable);
     let joined = build.reshape(buffer, Type::tensor(&[&[total], rest].concat(), ty.element_or_self()));
     let joined = refined(build, joined);
@@ -151,12 +177,16 @@ fn concatenate(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassRes
 
 /// The type of a split's value once it is cut into its parts.
 fn split_type(ir: &Ir, op: Op) -> PassResult<Type> {
-    let lengths = constant_ints(ir, ir.operand(op, 2)).ok_or_else(|| ir.op_error(op, "has split lengths that are not constant"))?;
+    let lengths = constant_ints(ir, ir.operand(op, 2))
+        .ok_or_else(|| ir.op_error(op, "has split lengths that are not constant"))?;
     let (count, ty) = (lengths.len() as i64, ir.ty(ir.operand(op, 1)));
     ir.require(op, count > 0, "has a split count that is not positive")?;
     ir.require(op, ty.has_static_shape() && ty.rank() > Some(0), "splits a tensor of unknown or invalid shape")?;
     let (total, rest) = dimensions(ty);
-    let are_equal = lengths.ints().take(if lengths.is_splat() { 1 } else { usize::MAX }).all(|length| length.to_i64() == Some(total / count));
+    let are_equal = lengths
+        .ints()
+        .take(if lengths.is_splat() { 1 } else { usize::MAX })
+        .all(|length| length.to_i64() == Some(total / count));
     ir.require(op, are_equal, "has different split lengths, which are not supported")?;
     Ok(Type::tensor(&[&[count, total / count], rest].concat(), ty.element_or_self()))
 }
@@ -187,9 +217,16 @@ fn gather(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassResult<V
 fn scatter(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassResult<Vec<Value>> {
     let (op, indices, updates) = (build.before, operand(build, 1), operand(build, 2));
     if !covers_buffer(build.edit, content_type(build.edit, variable), indices, updates) {
-        let (rows, most) = (dimensions(build.edit.ty(updates)).0, limits::MAX_OPS.saturating_sub(build.edit.op_count()) / OPS_PER_SCATTERED_ROW);
+        let (rows, most) = (
+            dimensions(build.edit.ty(updates)).0,
+            limits::MAX_OPS.saturating_sub(build.edit.op_count()) / OPS_PER_SCATTERED_ROW,
+        );
         build.edit.require(op, rows != DYNAMIC, "scatters an unknown number of rows")?;
-        build.edit.require(op, rows <= most as i64, format_args!("scatters so many rows that the run would pass the limit of {} ops", limits::MAX_OPS))?;
+        build.edit.require(
+            op,
+            rows <= most as i64,
+            format_args!("scatters so many rows that the run would pass the limit of {} ops", limits::MAX_OPS),
+        )?;
     }
     let buffer = build.read(variable);
     let buffer = build.scatter_sum(buffer, indices, updates);

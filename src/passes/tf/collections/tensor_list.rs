@@ -23,19 +23,25 @@ static LISTS: Family = Family {
     lower,
 };
 
-static EMPTY: Reason = Reason::new("list-created", "{0} becomes a buffer of zeros with room for all its elements, and a size of zero");
+static EMPTY: Reason =
+    Reason::new("list-created", "{0} becomes a buffer of zeros with room for all its elements, and a size of zero");
 static RESERVED: Reason = Reason::new("list-reserved", "{0} becomes a buffer of zeros whose size is fixed");
 static FROM_TENSOR: Reason = Reason::new("list-from-tensor", "{0} becomes its tensor, as a buffer whose size is fixed");
-static PUSHED: Reason = Reason::new("list-pushed", "{0} becomes an update of the buffer at the size, which then grows by one");
-static POPPED: Reason = Reason::new("list-popped", "{0} shrinks the size by one, and becomes a slice of the buffer there");
+static PUSHED: Reason =
+    Reason::new("list-pushed", "{0} becomes an update of the buffer at the size, which then grows by one");
+static POPPED: Reason =
+    Reason::new("list-popped", "{0} shrinks the size by one, and becomes a slice of the buffer there");
 static GOT: Reason = Reason::new("list-item-read", "{0} becomes a slice of the buffer");
 static SET: Reason = Reason::new("list-item-set", "{0} becomes an update of one row of the buffer");
-static LENGTH: Reason = Reason::new("list-length", "{0} becomes the size that goes with the buffer, or a constant if that is fixed");
+static LENGTH: Reason =
+    Reason::new("list-length", "{0} becomes the size that goes with the buffer, or a constant if that is fixed");
 static STACKED: Reason = Reason::new("list-stacked", "{0} goes, as the buffer already is the stacked elements");
 static SHAPE: Reason = Reason::new("list-element-shape", "{0} becomes a constant, read off the buffer's type");
-static GATHERED: Reason = Reason::new("list-gathered", "{0} becomes a gather from the buffer, or a slice if its indices count up");
+static GATHERED: Reason =
+    Reason::new("list-gathered", "{0} becomes a gather from the buffer, or a slice if its indices count up");
 static SCATTERED: Reason = Reason::new("list-scattered", "{0} becomes a scatter into the buffer");
-static RETYPED: Reason = Reason::new("list-retyped", "{0} works on buffers as it did on lists, so only its type changes");
+static RETYPED: Reason =
+    Reason::new("list-retyped", "{0} works on buffers as it did on lists, so only its type changes");
 
 /// Gives what stands for the op's results.
 type Lowering = fn(&mut Builder, &mut Tracked) -> PassResult<Vec<Value>>;
@@ -90,8 +96,12 @@ fn create(build: &mut Builder, tracked: &mut Tracked) -> PassResult<Vec<Value>> 
     let element = subtypes(ir.ty(ir.result(op, 0)).element_or_self()).first().copied();
     let stated = element.filter(|element| element.has_static_shape()).and_then(Type::shape).map(<[i64]>::to_vec);
     let given = || constant_ints(ir, ir.operand(op, 0))?.to_i64s().filter(|shape| !shape.contains(&-1));
-    let (shape, element) = stated.or_else(given).zip(element).ok_or_else(|| ir.op_error(op, "makes a tensor list of unknown element shape"))?;
-    let (ty, is_fixed) = (buffer_type(ir, op, count, &shape, element.element_or_self())?, ir.is(op, "tf.TensorListReserve"));
+    let (shape, element) = stated
+        .or_else(given)
+        .zip(element)
+        .ok_or_else(|| ir.op_error(op, "makes a tensor list of unknown element shape"))?;
+    let (ty, is_fixed) =
+        (buffer_type(ir, op, count, &shape, element.element_or_self())?, ir.is(op, "tf.TensorListReserve"));
     let buffer = build.zeros(ty);
     let size = if is_fixed { build.reshape(count, size_type()) } else { build.vector(&[0]) };
     Ok(track(tracked, buffer, Collection::sized(size, is_fixed)))
@@ -104,14 +114,22 @@ fn alias(build: &mut Builder, buffer: Value) -> Value {
 
 fn from_tensor(build: &mut Builder, tracked: &mut Tracked) -> PassResult<Vec<Value>> {
     let ty = build.edit.ty(operand(build, 0));
-    build.edit.require(build.before, ty.has_static_shape() && ty.rank() > Some(0), "has an input of unknown shape, or a scalar one")?;
+    build.edit.require(
+        build.before,
+        ty.has_static_shape() && ty.rank() > Some(0),
+        "has an input of unknown shape, or a scalar one",
+    )?;
     let buffer = alias(build, operand(build, 0));
     Ok(track(tracked, buffer, Collection::sized(build.vector(&[dimensions(ty).0]), true)))
 }
 
 /// The size of a list that the op is to grow or shrink.
 fn changeable_size(build: &Builder, tracked: &Tracked, verb: &str) -> PassResult<Value> {
-    build.edit.require(build.before, !input(build, tracked)?.1.is_fixed, format_args!("cannot {verb} a tensor list of fixed size"))?;
+    build.edit.require(
+        build.before,
+        !input(build, tracked)?.1.is_fixed,
+        format_args!("cannot {verb} a tensor list of fixed size"),
+    )?;
     tracked.require_size(build.edit, build.before)
 }
 

@@ -65,7 +65,12 @@ pub struct Tracked {
 impl Tracked {
     /// The collection that `op` takes as this value.
     pub fn require(&self, ir: &Ir, op: Op, value: Value) -> PassResult<&Collection> {
-        let unknown = || ir.op_error(op, format_args!("uses an unknown {}: no op that creates one is found to lead here", self.family.noun));
+        let unknown = || {
+            ir.op_error(
+                op,
+                format_args!("uses an unknown {}: no op that creates one is found to lead here", self.family.noun),
+            )
+        };
         self.collections.get(&value).ok_or_else(unknown)
     }
 

@@ -5,18 +5,27 @@ use super::site::{Shape, Site, is_identity};
 use super::tracked::{Family, Kind, Tracked};
 use super::widen::{self, Layout};
 use crate::analysis::tf::holds_resource;
-use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables, Trait};
+use crate::ir::{
+    Attr, Block, Evidence, Ir, Op, PassResult, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables, Trait,
+};
 use crate::rewrite::{At, Mapping, Rewriter};
 use rustc_hash::FxHashMap;
 
-static IDENTITY: Reason = Reason::new("identity-removed", "{0} only hands on its operands, and might hide a {1} from the ops after it");
-static COPIED: Reason = Reason::new("callee-copied", "{0} may have callers elsewhere, so {1} gets a private copy of it to change");
-static COPY_TAKES_OVER: Reason = Reason::new("copy-takes-over", "{0} keeps its signature after all, so its rewritten copy takes its name");
-static COPY_PLACED: Reason = Reason::new("copy-placed", "{0} is finished, and goes after the copies of the functions that it calls");
+static IDENTITY: Reason =
+    Reason::new("identity-removed", "{0} only hands on its operands, and might hide a {1} from the ops after it");
+static COPIED: Reason =
+    Reason::new("callee-copied", "{0} may have callers elsewhere, so {1} gets a private copy of it to change");
+static COPY_TAKES_OVER: Reason =
+    Reason::new("copy-takes-over", "{0} keeps its signature after all, so its rewritten copy takes its name");
+static COPY_PLACED: Reason =
+    Reason::new("copy-placed", "{0} is finished, and goes after the copies of the functions that it calls");
 static NOTHING_PASSED: Reason = Reason::new("nothing-passed", "no {1} passes into or out of {0}");
-static NOT_REACHED: Reason = Reason::new("not-reached", "{0} lies in {1}, to which no TensorFlow loop, conditional or call leads from @main");
-static NOT_ENTERED: Reason = Reason::new("region-not-entered", "{0} lies in {1}, and the pass enters only TensorFlow's loops and conditionals");
-static NOT_SUPPORTED: Reason = Reason::new("not-decomposed", "{0} is not among the {1} ops that the pass can decompose");
+static NOT_REACHED: Reason =
+    Reason::new("not-reached", "{0} lies in {1}, to which no TensorFlow loop, conditional or call leads from @main");
+static NOT_ENTERED: Reason =
+    Reason::new("region-not-entered", "{0} lies in {1}, and the pass enters only TensorFlow's loops and conditionals");
+static NOT_SUPPORTED: Reason =
+    Reason::new("not-decomposed", "{0} is not among the {1} ops that the pass can decompose");
 
 enum Task {
     /// This op and those after it.
@@ -45,11 +54,18 @@ struct Traversal {
 
 pub fn decompose(rw: &mut Rewriter, module: Op, family: &'static Family) -> PassResult {
     let mut tables = SymbolTables::default();
-    let gradients = if family.kind == Kind::Array { Gradients::new(rw, &mut tables, module) } else { Gradients::default() };
-    let main = tables.lookup(rw, module, "main").filter(|&main| rw.is(main, "func.func")).and_then(|main| rw.body(main));
+    let gradients =
+        if family.kind == Kind::Array { Gradients::new(rw, &mut tables, module) } else { Gradients::default() };
+    let main =
+        tables.lookup(rw, module, "main").filter(|&main| rw.is(main, "func.func")).and_then(|main| rw.body(main));
     let mut traversal = Traversal {
         module,
-        tracked: Tracked { family, collections: FxHashMap::default(), symbols: tables, returned_lists: FxHashMap::default() },
+        tracked: Tracked {
+            family,
+            collections: FxHashMap::default(),
+            symbols: tables,
+            returned_lists: FxHashMap::default(),
+        },
         gradients,
         entered: main.map(|main| (main, (main, Layout::new()))).into_iter().collect(),
         tasks: main.and_then(|main| rw.first_op(main)).map(Task::Ops).into_iter().collect(),
@@ -83,7 +99,10 @@ impl Traversal {
         }
         let is_call = matches!(rw.name(op), "tf.PartitionedCall" | "tf.StatefulPartitionedCall");
         if is_call && rw.attr(op, "f").and_then(Attr::as_symbol_path).is_some_and(|path| path.len() > 1) {
-            return Err(rw.op_error(op, format_args!("is a call with nested references, which {} decomposition does not support", family.noun)));
+            return Err(rw.op_error(
+                op,
+                format_args!("is a call with nested references, which {} decomposition does not support", family.noun),
+            ));
         }
         match Site::of(rw, &mut self.tracked.symbols, op) {
             Some(site) if site.shape == Shape::Call && !is_call => Ok(()),
@@ -103,14 +122,21 @@ impl Traversal {
         for index in 0..site.bodies.len() {
             let body = site.bodies[index];
             match self.entered.get(&body) {
-                Some((rewritten, earlier)) if site.shape == Shape::Call => (site.bodies[0], layout) = (*rewritten, earlier.clone()),
+                Some((rewritten, earlier)) if site.shape == Shape::Call => {
+                    (site.bodies[0], layout) = (*rewritten, earlier.clone())
+                }
                 Some((rewritten, earlier)) if *rewritten == body && *earlier == layout => {}
                 Some((rewritten, earlier)) if *rewritten == body && !earlier.is_empty() => {
                     let noun = self.tracked.family.noun;
-                    return Err(rw.op_error(site.op, format_args!("shares a function with an op that passes it a {noun} differently")));
+                    return Err(rw.op_error(
+                        site.op,
+                        format_args!("shares a function with an op that passes it a {noun} differently"),
+                    ));
                 }
                 _ => {
-                    let function = rw.block_op(body).filter(|_| site.shape == Shape::Call && (kind != Kind::Stack || !layout.is_empty()));
+                    let function = rw
+                        .block_op(body)
+                        .filter(|_| site.shape == Shape::Call && (kind != Kind::Stack || !layout.is_empty()));
                     original = function.filter(|&function| rw.visibility(function) != "private");
                     if let Some(function) = original {
                         site.bodies[0] = self.copy(rw, function, site.op)?.unwrap_or(body);
@@ -125,7 +151,13 @@ impl Traversal {
             widen::add_arguments(rw, &mut self.tracked, &site, index, &layout)?;
         }
         let starts: Vec<Op> = fresh.iter().rev().filter_map(|&index| rw.first_op(site.bodies[index])).collect();
-        self.tasks.push(Task::Leave(Visit { site, layout, original, fresh, collections_before: self.tracked.collections.len() }));
+        self.tasks.push(Task::Leave(Visit {
+            site,
+            layout,
+            original,
+            fresh,
+            collections_before: self.tracked.collections.len(),
+        }));
         self.tasks.extend(starts.into_iter().map(Task::Ops));
         Ok(())
     }
@@ -144,7 +176,11 @@ impl Traversal {
         Ok(rw.body(copy))
     }
 
-    fn leave(&mut self, rw: &mut Rewriter, Visit { site, layout, original, fresh, collections_before }: Visit) -> PassResult {
+    fn leave(
+        &mut self,
+        rw: &mut Rewriter,
+        Visit { site, layout, original, fresh, collections_before }: Visit,
+    ) -> PassResult {
         let kind = self.tracked.family.kind;
         for index in fresh {
             widen::add_results(rw, &mut self.tracked, &site, index, &layout)?;
@@ -155,7 +191,10 @@ impl Traversal {
             (Kind::List, _) => returns_lists || !layout.is_empty(),
             _ if site.has_regions(rw) => false,
             (Kind::Stack, _) | (_, Shape::Call) => !layout.is_empty(),
-            _ => layout.iter().any(|passed| !passed.companions.is_empty()) || self.tracked.collections.len() > collections_before,
+            _ => {
+                layout.iter().any(|passed| !passed.companions.is_empty())
+                    || self.tracked.collections.len() > collections_before
+            }
         };
         if let Some((original, copy)) = original.zip(rw.block_op(site.bodies[0])).filter(|_| kind != Kind::Stack) {
             self.place_copy(rw, original, copy, changes)?;
@@ -183,7 +222,8 @@ impl Traversal {
     fn explain_the_rest(&self, rw: &mut Rewriter) {
         let family = self.tracked.family;
         let is_candidate = |&op: &Op| family.op_prefixes.iter().any(|prefix| rw.name(op).starts_with(prefix));
-        let rest: Vec<Op> = if rw.is_recording() { rw.walk(self.module).filter(is_candidate).collect() } else { Vec::new() };
+        let rest: Vec<Op> =
+            if rw.is_recording() { rw.walk(self.module).filter(is_candidate).collect() } else { Vec::new() };
         let is_rewritten = |block: Block| self.entered.get(&block).is_some_and(|&(rewritten, _)| rewritten == block);
         for op in rest {
             let is_closed = |&outer: &Op| !rw.body(outer).is_some_and(is_rewritten);

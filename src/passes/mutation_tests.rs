@@ -1,0 +1,106 @@
+//! Runs the passes on mutated copies of their tests. Whatever still verifies may be refused, but must not panic.
+//! `ROUNDS=500` tries more.
+
+use super::PASSES;
+use super::test_files::{files_under, pipeline_of};
+use crate::dialects::read;
+use crate::rewrite::{Journal, parse_pipeline, run_stage};
+use fastrand::Rng;
+use std::ops::Range;
+
+/// A random run of bytes that starts with one that `starts` picks, and goes on while `continues` does.
+fn token(text: &str, random: &mut Rng, starts: fn(&u8) -> bool, continues: fn(&u8) -> bool) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    let start = random.choice((0..bytes.len()).filter(|&at| starts(&bytes[at])).collect::<Vec<_>>())?;
+    Some(start..start + 1 + bytes[start + 1..].iter().take_while(|byte| continues(byte)).count())
+}
+
+fn mutate(text: &mut String, random: &mut Rng) -> Option<()> {
+    let is_name: fn(&u8) -> bool = |byte| byte.is_ascii_alphanumeric() || b"_#".contains(byte);
+    let value = |random: &mut Rng| token(text, random, |&byte| byte == b'%', is_name);
+    let line = |random: &mut Rng| token(text, random, |&byte| byte == b'\n', |&byte| byte != b'\n');
+    let (range, replacement) = match random.u8(0..7) {
+        0 | 1 => (value(random)?, text[value(random)?].to_owned()),
+        2 => (line(random)?, String::new()),
+        3 => {
+            let number = token(text, random, u8::is_ascii_digit, u8::is_ascii_digit)?;
+            (number, random.choice(["0", "1", "3", "-1", "?", "9223372036854775807"])?.to_owned())
+        }
+        // An attribute gets another name, and so goes missing.
+        4 => (
+            token(text, random, |&byte| byte == b'=', |_| false)
+                .map(|sign| sign.start.saturating_sub(1)..sign.start)?,
+            "x ".to_owned(),
+        ),
+        5 => {
+            let shape =
+                token(text, random, |&byte| byte == b'<', |byte| byte.is_ascii_digit() || b"x?".contains(byte))?;
+            let (old, new) = (
+                format!("tensor{}", &text[shape]),
+                random.choice(["tensor<", "tensor<*x", "tensor<?x", "tensor<0x", "tensor<2x0x"])?,
+            );
+            *text = text.replace(&old, new);
+            return Some(());
+        }
+        // A word after its name makes an op one in unknown syntax.
+        _ => (token(text, random, |&byte| byte == b'.', is_name).map(|name| name.end..name.end)?, " odd".to_owned()),
+    };
+    text.replace_range(range, &replacement);
+    Some(())
+}
+
+#[test]
+fn no_pass_panics_on_input_that_verifies() {
+    let rounds = std::env::var("ROUNDS").map_or(12, |rounds| rounds.parse().unwrap());
+    let (mut panics, mut runs) = (Vec::new(), 0);
+    for path in files_under("tests/passes") {
+        let original = std::fs::read_to_string(&path).unwrap();
+        let stages = parse_pipeline(&format!("{}, canonicalize, cse", pipeline_of(&original)), &PASSES).unwrap();
+        let code: String = original
+            .lines()
+            .map(|line| format!("\n{}", line.split("//").next().unwrap()))
+            .filter(|line| line.is_ascii())
+            .collect();
+        for seed in 0..rounds {
+            let mut text = code.clone();
+            mutate(&mut text, &mut Rng::with_seed(seed));
+            let Ok(mut ir) = read(text) else { continue };
+            let run = || stages.iter().try_for_each(|stage| run_stage(&mut ir, &mut Journal::recording(), stage));
+            panics.extend(
+                std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).err().map(|_| (path.clone(), seed)),
+            );
+            runs += 1;
+        }
+    }
+    assert!(runs > 100, "only {runs} mutants verify");
+    assert_eq!(panics, []);
+}
+
+#[test]
+fn no_pipeline_text_panics() {
+    let mut random = Rng::with_seed(2);
+    let pieces = [
+        "cse",
+        "canonicalize",
+        "func.func",
+        "(",
+        ")",
+        "{",
+        "}",
+        ",",
+        " ",
+        "=",
+        "\"",
+        "'",
+        "é",
+        "-",
+        "top-down",
+        "max-iterations",
+    ];
+    for _ in 0..20_000 {
+        let text: String = (0..random.usize(0..10)).map(|_| random.choice(pieces).unwrap()).collect();
+        if let Err(error) = parse_pipeline(&text, &PASSES) {
+            assert!(text.is_char_boundary(error.at), "{text}");
+        }
+    }
+}
