@@ -38,6 +38,26 @@ for (const colorScheme of ["light", "dark"]) {
     },
     { colorScheme },
   );
+
+  test(
+    `axe finds nothing in graphs, questions, lessons and presenting in the ${colorScheme} theme`,
+    async (explorer) => {
+      await explorer.click(explorer.value("%bias").first());
+      await explorer.press("Backward slice", "Graph", "Query");
+      await explorer.page.locator(".graph .node").first().waitFor();
+      await assertAccessible(explorer);
+      await explorer.press("More", "Embed…");
+      await assertAccessible(explorer);
+      await explorer.press("Close", "Lessons");
+      await explorer.click(explorer.page.locator("dialog .card", { hasText: "Side effects" }));
+      await explorer.selectOp("%ratio =");
+      await explorer.press("Check");
+      await assertAccessible(explorer);
+      await explorer.press("More", "Present");
+      await assertAccessible(explorer);
+    },
+    { colorScheme },
+  );
 }
 
 test("a dialog gives the focus back", async (explorer) => {
