@@ -1,6 +1,6 @@
 // The page in Chromium. Times are taken within the page, from an event to the frame that answers it.
 
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { launchChromium } from "../tests/browser/support/chromium.js";
 import { serveSite } from "../tests/browser/support/site.js";
@@ -17,8 +17,9 @@ const READY = "main:not([data-state=busy])";
  * Runs `work` on a fresh page, once the example is ready.
  * @template T
  * @param {(page: Page, fetched: string[]) => Promise<T>} work
+ * @param {string} [withheld] A file that never arrives.
  */
-async function visit(work) {
+async function visit(work, withheld) {
   const [browser, site] = await Promise.all([launchChromium(), serveSite()]);
   try {
     const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
@@ -26,6 +27,7 @@ async function visit(work) {
     /** @type {string[]} */
     const fetched = [];
     page.on("request", (request) => fetched.push(request.url().slice(site.url.length) || "index.html"));
+    if (withheld) await page.route(site.url + withheld, () => {});
     await page.goto(site.url);
     await page.waitForSelector(READY);
     return await work(page, fetched);
@@ -84,12 +86,16 @@ async function open(page, file) {
 
 export async function firstVisit() {
   table("First visit", "Target: under 1 MB, gzipped, before the example can be used.", ["File", "Gzipped"]);
-  const files = await visit(async (_, fetched) => [...new Set(fetched)]);
-  const sizes = files.map((file) => gzipSync(readFileSync(`dist/${file}`), { level: 9 }).length);
+  const later = "worker_rest.wasm";
+  const asked = await visit(async (_, fetched) => [...new Set(fetched)], later);
+  const files = asked.filter((file) => file !== later);
+  const gzipped = (/** @type {string} */ file) => gzipSync(readFileSync(`dist/${file}`), { level: 9 }).length;
+  const sizes = files.map(gzipped);
   const kilobytes = (/** @type {number} */ bytes) => `${(bytes / 1000).toFixed(0)} kB`;
   for (const [index, file] of files.entries()) if (sizes[index] > 5000) row(file, kilobytes(sizes[index]));
   const total = sizes.reduce((sum, size) => sum + size, 0);
   row(`All ${files.length} files`, judged(kilobytes(total), total < 1e6));
+  if (existsSync(`dist/${later}`)) row(`Afterwards, ${later}`, kilobytes(gzipped(later)));
 }
 
 export async function opening() {

@@ -8,10 +8,16 @@ function holdLock() {
   });
 }
 
+/** From the second visit on, the service worker has kept it. */
+async function hasWholeEngine() {
+  return Boolean(await self.caches?.match("worker_bg.wasm", { ignoreVary: true }).catch(() => undefined));
+}
+
 async function startEngine() {
   if (!self.packedEngine) importScripts("worker.js");
   await holdLock();
-  await wasm_bindgen({ module_or_path: self.packedEngine ?? "worker_bg.wasm" });
+  if (!self.packedEngine && self.startInParts && !(await hasWholeEngine())) await self.startInParts();
+  else await wasm_bindgen({ module_or_path: self.packedEngine ?? "worker_bg.wasm" });
 }
 
 // A rejection would reach nobody; an error reaches the page.

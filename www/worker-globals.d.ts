@@ -1,7 +1,7 @@
 declare function importScripts(url: string): void;
 
 /** Declared by the script that wasm-bindgen writes for the worker. */
-declare function wasm_bindgen(options: { module_or_path: string }): Promise<unknown>;
+declare function wasm_bindgen(options: { module_or_path: string }): Promise<WebAssembly.Exports>;
 
 /** The address of the engine's wasm, if the page is a single HTML file. */
 declare var packedEngine: string | undefined;

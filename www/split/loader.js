@@ -1,0 +1,43 @@
+// Starts the engine from its first part, and adds the rest later. split.js puts this, and PARTS, into worker.js.
+
+self.startInParts = async () => {
+  let isWhole = false;
+  const background = new AbortController();
+
+  /** Replaces each placeholder in the table with its function. @param {ArrayBuffer} bytes */
+  function link(bytes) {
+    if (isWhole) return;
+    new WebAssembly.Instance(new WebAssembly.Module(bytes), { [PARTS.namespace]: exports });
+    isWhole = true;
+  }
+
+  /** Blocks, because the engine is in the middle of a call. What this throws ends the worker. */
+  function loadNow() {
+    background.abort();
+    const request = new XMLHttpRequest();
+    request.open("GET", PARTS.rest, false);
+    request.responseType = "arraybuffer";
+    request.send();
+    if (request.status !== 200) throw new Error(`${PARTS.rest} could not be loaded: status ${request.status}`);
+    link(request.response);
+  }
+
+  async function loadInBackground() {
+    if (isWhole) return;
+    const response = await fetch(PARTS.rest, { signal: background.signal });
+    link(await response.arrayBuffer());
+  }
+
+  /** @param {number} slot */
+  function placeholder(slot) {
+    return (/** @type {unknown[]} */ ...values) => {
+      if (!isWhole) loadNow();
+      return /** @type {WebAssembly.Table} */ (exports[PARTS.table]).get(slot)(...values);
+    };
+  }
+
+  self.extraImports = { [PARTS.namespace]: new Proxy({}, { get: (_, slot) => placeholder(Number(slot)) }) };
+  // The timer fires once the first request is answered. After a failure, `loadNow` tries again if there is need.
+  addEventListener("message", () => setTimeout(() => loadInBackground().catch(() => {})), { once: true });
+  const exports = await wasm_bindgen({ module_or_path: PARTS.first });
+};
