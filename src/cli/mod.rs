@@ -56,14 +56,15 @@ enum Command {
     Link(link::Arguments),
     Html(html::Arguments),
     Completions(completions::Arguments),
-    #[command(hide = true)]
-    InternalWorkspace,
 }
 
 fn run() -> Result<(), Failure> {
     let mut words: Vec<_> = std::env::args_os().collect();
-    if words.get(1).is_some_and(|subcommand| subcommand == "opt") {
-        opt::respell_pass_flags(&mut words[2..]);
+    match words.get(1).and_then(|subcommand| subcommand.to_str()) {
+        Some("opt") => opt::respell_pass_flags(&mut words[2..]),
+        // Kept from clap, which would offer it in completions.
+        Some("internal-workspace") => return workspace::run(),
+        _ => {}
     }
     let line = CommandLine::parse_from(words);
     let Some(command) = line.command else { return serve::run(line.serve) };
@@ -76,7 +77,6 @@ fn run() -> Result<(), Failure> {
         Command::Diff(arguments) => diff::run(arguments),
         Command::Steps(arguments) => steps::run(arguments),
         Command::Link(arguments) => link::run(arguments),
-        Command::InternalWorkspace => workspace::run(),
         Command::Html(arguments) => html::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     }

@@ -49,6 +49,9 @@ pub struct Arguments {
     /// Accepted and ignored: unknown dialects are always allowed
     #[arg(long)]
     allow_unregistered_dialect: bool,
+    /// Accepted and ignored: there is one thread
+    #[arg(long)]
+    mlir_disable_threading: bool,
 }
 
 /// Spells `opt`'s arguments as clap can take them: each `--PASS=options` becomes a pipeline, and `-flag` gets two dashes.

@@ -1,0 +1,99 @@
+//! Runs the `opscope` command as scripts do. Flags, JSON and exit statuses are promised to stay.
+
+use serde_json::{Value, json};
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+const TWINS: &str = "\
+func.func @f(%a: i32) -> i32 {
+  %x = arith.muli %a, %a : i32
+  %y = arith.muli %a, %a : i32
+  %z = arith.subi %x, %y : i32
+  return %z : i32
+}
+";
+
+/// The exit status, standard output and standard error.
+fn run(arguments: &[&str], input: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_opscope"));
+    let mut child =
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // Wrong usage ends the command before it reads.
+    child.stdin.take().unwrap().write_all(input.as_bytes()).ok();
+    let output = child.wait_with_output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+fn json_of(arguments: &[&str], input: &str) -> Value {
+    serde_json::from_str(&run(arguments, input).1).unwrap()
+}
+
+#[test]
+fn opt_takes_passes_as_flags_or_as_a_pipeline() {
+    let (status, output, _) = run(&["opt", "-", "--cse", "--mlir-disable-threading"], TWINS);
+    assert_eq!((status, output.lines().nth(3)), (0, Some("    %1 = arith.subi %0, %0 : i32")));
+    assert_eq!(run(&["opt", "-pass-pipeline=builtin.module(func.func(cse))"], TWINS).1, output);
+    assert!(run(&["opt", "--cse", "--keep-names"], TWINS).1.contains("%z = arith.subi %x, %x"));
+    assert!(run(&["opt", "--cse", "--canonicalize=top-down=false"], TWINS).1.contains("return %c0_i32"));
+}
+
+#[test]
+fn bad_input_and_wrong_usage_have_their_own_statuses() {
+    let (status, _, errors) = run(&["opt"], &TWINS.replace("%x, %y", "%x, %w"));
+    assert_eq!(
+        (status, errors.lines().next()),
+        (1, Some("<stdin>:4:23: error: use of undeclared SSA value name '%w'"))
+    );
+    let (status, _, errors) = run(&["opt", "--canonicalize=top-dwn=false"], TWINS);
+    assert!(status == 2 && errors.contains("did you mean 'top-down'?"), "{errors}");
+}
+
+#[test]
+fn a_failed_opt_leaves_the_old_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.mlir");
+    std::fs::write(&path, "old").unwrap();
+    let (status, ..) =
+        run(&["opt", "--split-input-file", "-o", path.to_str().unwrap()], &format!("{TWINS}// -----\n%"));
+    assert_eq!((status, std::fs::read_to_string(&path).unwrap().as_str()), (1, "old"));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn diagnostics_are_verified_against_comments() {
+    let expecting =
+        |words| TWINS.replace("  return %z : i32", &format!("  // expected-error @+1 {{{{{words}}}}}\n  return"));
+    assert_eq!(run(&["opt", "--verify-diagnostics"], &expecting("has 0 operands")).0, 0);
+    let (status, _, errors) = run(&["opt", "--verify-diagnostics"], &expecting("something else"));
+    assert!(status == 1 && errors.contains("unexpected error") && errors.contains("was not produced"), "{errors}");
+}
+
+#[test]
+fn the_dumps_of_opt_read_back_as_a_log() {
+    let log = run(&["opt", "--cse", "--canonicalize", "--mlir-print-ir-after-all"], TWINS).2;
+    let steps = json_of(&["steps", "-", "--json"], &log);
+    assert_eq!((&steps["steps"][0]["pass"], &steps["steps"][1]["flag"]), (&json!("CSE"), &json!("canonicalize")));
+}
+
+#[test]
+fn explain_names_the_reason_the_op_and_its_place() {
+    let account = json_of(&["explain", "-", "--pass-pipeline=cse", "--json"], TWINS);
+    let rewrite = account["events"].as_array().unwrap().iter().find(|event| event["kind"] == "rewrite").unwrap();
+    assert_eq!(
+        (&rewrite["pass"], &rewrite["op"], &rewrite["at"]),
+        (&json!("cse"), &json!("arith.muli"), &json!([3, 8]))
+    );
+    assert_eq!(rewrite["message"], "%y computes the same as %x, which dominates it");
+}
+
+#[test]
+fn query_and_passes_print_json() {
+    let results = json_of(&["query", "-", "value(\"%y\").getUses()", "--json"], TWINS);
+    assert_eq!(results, json!({ "results": [{ "kind": "use", "name": "arith.subi", "at": [4, 8], "index": 1 }] }));
+    let first = &json_of(&["passes", "--json"], "")["passes"][0];
+    assert_eq!((&first["flag"], &first["options"][0]["name"]), (&json!("canonicalize"), &json!("top-down")));
+}
