@@ -6,7 +6,9 @@ TOOLS := $(CURDIR)/.tools
 
 # The machine's own Rust builds native code. The page may need another one that has the wasm target.
 export PATH := $(TOOLS)/bin:$(PATH):$(TOOLS)/conda/bin
-WASM := env PATH="$(TOOLS)/bin:$(TOOLS)/conda/bin:$(PATH)" OPSCOPE_SITE=none
+# With SIMD, memchr scans a large log several times faster. Every current browser has it.
+WASM := env PATH="$(TOOLS)/bin:$(TOOLS)/conda/bin:$(PATH)" OPSCOPE_SITE=none \
+	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Ctarget-feature=+simd128
 NATIVE := env OPSCOPE_SITE="$(CURDIR)/dist"
 
 .PHONY: run build site test lint bench package wasm-tools

@@ -119,11 +119,8 @@ fn fence_language(line: &str) -> Option<&str> {
 
 /// Keeps the code of a Markdown text. Its prose becomes comments, and its blocks become chunks.
 fn without_markdown(text: &str) -> Option<String> {
-    if is_lesson(text) {
-        return None;
-    }
     let holds = |needle: &str| memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
-    if !holds("```") && !holds("~~~") {
+    if (!holds("```") && !holds("~~~")) || is_lesson(text) {
         return None;
     }
     let fences: Vec<&str> = text.lines().filter_map(fence_language).collect();

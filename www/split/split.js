@@ -11,7 +11,7 @@ import { startEngine } from "./engine.js";
 import { leaveExample, tourExample, tourLargeFiles } from "./tour.js";
 
 const [WHOLE, FIRST, REST] = ["worker_bg.wasm", "worker_first.wasm", "worker_rest.wasm"];
-const FEATURES = "bulk-memory nontrapping-float-to-int sign-ext reference-types multivalue mutable-globals";
+const FEATURES = "simd bulk-memory nontrapping-float-to-int sign-ext reference-types multivalue mutable-globals";
 const PAGE_BYTES = 1 << 16;
 
 const site = resolve(process.argv[2]);
