@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { launchChromium } from "../tests/browser/support/chromium.js";
 import { serveSite } from "../tests/browser/support/site.js";
 import { logFile, moduleFile, moduleOfSize } from "./inputs.js";
-import { judged, MLIR_OPT, measure, ratio, row, table, time, times } from "./measure.js";
+import { judged, MLIR_OPT, measure, RUNS, ratio, row, table, time, times } from "./measure.js";
 import { shapes } from "./shapes.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -103,7 +103,11 @@ export async function opening() {
   table("From choosing a file to its first screen", target, ["Input", "Chromium", "mlir-opt", "Speed-up"]);
   /** @type {(name: string, file: string, peerFile: string, wanted: number) => Promise<void>} */
   const compare = async (name, file, peerFile, wanted) => {
-    const ours = await visit((page) => open(page, file));
+    let ours = await visit((page) => open(page, file));
+    for (let run = 1; run < RUNS; run++) {
+      const again = await visit((page) => open(page, file));
+      if (ratio(again, ours, "seconds") < 1) ours = again;
+    }
     const [theirs] = measure([...MLIR_OPT, peerFile]);
     const speedUp = ratio(theirs, ours, "seconds");
     row(name, time(ours), time(theirs), judged(times(speedUp), speedUp >= wanted));

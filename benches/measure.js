@@ -7,7 +7,7 @@ import { spawnSync } from "node:child_process";
 export const OPSCOPE = process.env.OPSCOPE ?? "target/release/opscope";
 export const MLIR_OPT = ["mlir-opt-22", "--allow-unregistered-dialect"];
 
-const RUNS = Number(process.env.RUNS ?? 3);
+export const RUNS = Number(process.env.RUNS ?? 3);
 const TIMEOUT_SECONDS = 60;
 
 /**
