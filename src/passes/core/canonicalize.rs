@@ -12,6 +12,7 @@ pub static PASS: Pass =
         .differing(
             "Patterns go by the reason ids that `opscope explain` shows, not by the names of C++ classes. \
          memref and tensor have the common patterns only: chains of reshapes, pads and concatenations are left alone. \
+         TensorFlow ops have no patterns, and only their arithmetic, casts and a few shape ops fold. \
          A shift of a constant vector is not folded if any amount is out of range. \
          An op that is rebuilt keeps its discardable attributes.",
         );
