@@ -73,6 +73,11 @@ impl Ir {
         }
     }
 
+    /// The op that defines the value or, for an argument, holds its block.
+    pub fn value_op(&self, value: Value) -> Option<Op> {
+        self.defining_op(value).or_else(|| self.block_op(self.value_block(value)?))
+    }
+
     /// `getParentRegion` of a value.
     #[inline]
     pub fn value_region(&self, value: Value) -> Option<Region> {

@@ -47,7 +47,7 @@ impl Item {
     pub fn op(self, ir: &Ir) -> Option<Op> {
         match self {
             Self::Op(op) => Some(op),
-            Self::Value(value) => ir.defining_op(value).or_else(|| ir.block_op(ir.value_block(value)?)),
+            Self::Value(value) => ir.value_op(value),
             Self::Use(operand) => Some(ir.owner(operand)),
             Self::Region(region) => ir.region_op(region),
         }

@@ -11,7 +11,7 @@ pub enum Phrase {
 pub fn subject(ir: &Ir, why: &Why) -> Option<Op> {
     match *why.mentions.first()? {
         Mention::Op(op) => Some(op),
-        Mention::Value(value) => ir.defining_op(value).or_else(|| ir.block_op(ir.value_block(value)?)),
+        Mention::Value(value) => ir.value_op(value),
         Mention::Block(block) => ir.block_op(block),
         _ => None,
     }

@@ -117,7 +117,7 @@ fn live_ins(ir: &Ir, run: &[Op]) -> Values {
     let contents = run.iter().flat_map(|&op| ir.walk_post_order(op));
     let inside: FxHashSet<Op> = contents.clone().collect();
     let is_outside = |&value: &Value| {
-        let owner = ir.defining_op(value).or_else(|| ir.block_op(ir.argument_owner(value)?));
+        let owner = ir.value_op(value);
         owner.is_none_or(|owner| !inside.contains(&owner))
     };
     contents.flat_map(|op| ir.operands(op)).filter(is_outside).collect()

@@ -1,7 +1,7 @@
 //! What the journal says about each op: what befell it, why it was left alone, and what took its place.
 
 use super::Trace;
-use crate::ir::{Change, Ir, Op, Value};
+use crate::ir::{Change, Ir, Op};
 use crate::rewrite::{EventKind, subject};
 use crate::workspace::scene::Entity;
 use rustc_hash::FxHashMap;
@@ -94,14 +94,13 @@ impl History {
 }
 
 fn fate_in(ir: &Ir, change: Change) -> Option<(Op, Fate)> {
-    let holder = |value: Value| Entity::Value(value).op(ir);
     Some(match change {
         Change::Create(op) => (op, Fate::Created),
         Change::Erase(op) => (op, Fate::Erased),
         Change::PlaceOp { op, .. } => (op, Fate::Moved),
         Change::Retarget { operand, .. } => (ir.owner(operand), Fate::Modified),
         Change::Operands { op, .. } | Change::Successors { op, .. } | Change::Attrs { op, .. } => (op, Fate::Modified),
-        Change::Retype { value, .. } => (holder(value)?, Fate::Modified),
+        Change::Retype { value, .. } => (ir.value_op(value)?, Fate::Modified),
         Change::Arguments { block, .. } => (ir.block_op(block).filter(|_| ir.is_entry_block(block))?, Fate::Modified),
         Change::PlaceBlock { .. } | Change::OpReplaced { .. } | Change::ValueReplaced { .. } => return None,
     })

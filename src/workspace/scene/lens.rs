@@ -38,7 +38,7 @@ impl Entity {
     pub fn op(self, ir: &Ir) -> Option<Op> {
         match self {
             Self::Op(op) | Self::Symbol(op) => Some(op),
-            Self::Value(value) => ir.defining_op(value).or_else(|| ir.block_op(ir.value_block(value)?)),
+            Self::Value(value) => ir.value_op(value),
             Self::Block(block) => ir.block_op(block),
             Self::Region(region) => ir.region_op(region),
         }

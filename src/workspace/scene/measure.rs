@@ -17,9 +17,7 @@ pub(super) fn touched_ops(ir: &Ir, change: Change) -> [Option<Op>; 3] {
         Change::Retarget { operand, .. } => with_parent(Some(ir.owner(operand))),
         Change::Operands { op, .. } | Change::Successors { op, .. } | Change::Attrs { op, .. } => with_parent(Some(op)),
         Change::Arguments { block, .. } => [ir.block_op(block), None, None],
-        Change::Retype { value, .. } => {
-            with_parent(ir.defining_op(value).or_else(|| ir.block_op(ir.value_block(value)?)))
-        }
+        Change::Retype { value, .. } => with_parent(ir.value_op(value)),
         Change::Create(_) | Change::Erase(_) | Change::OpReplaced { .. } | Change::ValueReplaced { .. } => [None; 3],
     }
 }
