@@ -76,6 +76,10 @@ impl<'a> Legality<'a> {
         }
     }
 
+    pub fn has_threshold(&self) -> bool {
+        self.threshold.is_some()
+    }
+
     /// The function's body has changed.
     pub fn forget(&mut self, function: Op) {
         self.summaries.remove(&function);

@@ -1,5 +1,6 @@
 //! Replaces calls with the bodies of their callees, from the leaves of the call graph up, simplifying as it goes.
 
+mod chains;
 mod legality;
 mod simplifier;
 mod splice;
@@ -8,41 +9,43 @@ mod uses;
 use crate::analysis::{CallGraph, callee};
 use crate::ir::{Block, Ir, Op, PassResult, Reason, SymbolTables, Trait, Why, limits};
 use crate::rewrite::{OptionDef, OptionKind, Options, Pass, Rewriter};
+use chains::Chains;
 use indexmap::{IndexMap, IndexSet};
 use legality::Legality;
 use rustc_hash::FxBuildHasher;
 use simplifier::Simplifier;
 use uses::UseCounts;
 
-pub static PASS: Pass =
-    Pass::new("inline", "Replaces calls with the bodies of their callees, and simplifies the callers.", run)
-        .with_options(&[
-            OptionDef::new(
-                "default-pipeline",
-                OptionKind::Text,
-                "canonicalize",
-                "The passes that simplify each function.",
-            ),
-            OptionDef::new(
-                "op-pipelines",
-                OptionKind::List,
-                "",
-                "Pipelines such as `func.func(cse)` that override the default.",
-            ),
-            OptionDef::new(
-                "max-iterations",
-                OptionKind::Int,
-                "4",
-                "How often a group of functions is simplified and inlined into.",
-            ),
-            OptionDef::new(
-                "inlining-threshold",
-                OptionKind::Int,
-                "-1",
-                "The largest callee, in percent of its caller's ops; -1 for any.",
-            ),
-        ])
-        .differing("Only `func.call` is inlined, and inlined ops keep their own locations, without a `callsite`.");
+pub static PASS: Pass = Pass::new(
+    "inline",
+    "Replaces calls with the bodies of their callees, and simplifies the callers.",
+    run,
+)
+.with_options(&[
+    OptionDef::new("default-pipeline", OptionKind::Text, "canonicalize", "The passes that simplify each function."),
+    OptionDef::new(
+        "op-pipelines",
+        OptionKind::List,
+        "",
+        "Pipelines such as `func.func(cse)` that override the default.",
+    ),
+    OptionDef::new(
+        "max-iterations",
+        OptionKind::Int,
+        "4",
+        "How often a group of functions is simplified and inlined into.",
+    ),
+    OptionDef::new(
+        "inlining-threshold",
+        OptionKind::Int,
+        "-1",
+        "The largest callee, in percent of its caller's ops; -1 for any.",
+    ),
+])
+.differing(
+    "Only `func.call` is inlined, and inlined ops keep their own locations, without a `callsite`. A chain of more \
+             than 32 functions that are each called once is inlined in pieces, which can change the order of rewrites.",
+);
 
 static COPIED: Reason = Reason::new("inlined", "{0} is replaced with a copy of the body of {1}");
 static MOVED: Reason =
@@ -67,26 +70,17 @@ fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
         tables: SymbolTables::default(),
         unused: IndexSet::default(),
         refusals: IndexMap::default(),
+        chains: Chains::default(),
         inlined_ops: 0,
     };
-    for mut group in graph.components() {
-        for _ in 0..options.int("max-iterations").max(1) {
-            group.retain(|function| !rw.is_erased(*function) && !inliner.unused.contains(function));
-            for &function in group.iter().filter(|_| !simplifier.is_empty()) {
-                inliner.uses.count(rw, function, -1);
-                simplifier.run(rw, function)?;
-                inliner.uses.count(rw, function, 1);
-                inliner.legality.forget(function);
-            }
-            if !inliner.inline_into(rw, &group)? {
-                break;
-            }
-        }
-        for (call, why) in std::mem::take(&mut inliner.refusals) {
-            if !rw.is_erased(call) {
-                rw.refuse(why);
-            }
-        }
+    let (groups, iterations) = (graph.components(), options.int("max-iterations").max(1));
+    for group in &groups {
+        inliner.settle(rw, group.clone(), &simplifier, iterations)?;
+    }
+    // A function whose own call could not be inlined after all still holds the calls that waited for that.
+    let waiting = inliner.chains.stop_waiting(rw);
+    for &function in groups.iter().flatten().rev().filter(|function| waiting.contains(function)) {
+        inliner.settle(rw, vec![function], &simplifier, iterations)?;
     }
     inliner.unused.into_iter().try_for_each(|function| rw.step(UNUSED.of(function), |edit| edit.erase(function)))
 }
@@ -98,6 +92,7 @@ struct Inliner<'a> {
     /// As in MLIR, they go at the end, and what they refer to stays.
     unused: IndexSet<Op, FxBuildHasher>,
     refusals: IndexMap<Op, Why, FxBuildHasher>,
+    chains: Chains,
     inlined_ops: usize,
 }
 
@@ -110,6 +105,42 @@ struct Site {
 }
 
 impl Inliner<'_> {
+    /// Simplifies the functions and inlines into them, by turns.
+    fn settle(
+        &mut self,
+        rw: &mut Rewriter,
+        mut group: Vec<Op>,
+        simplifier: &Simplifier,
+        iterations: i64,
+    ) -> PassResult {
+        for _ in 0..iterations {
+            group.retain(|function| !rw.is_erased(*function) && !self.unused.contains(function));
+            for &function in group.iter().filter(|_| !simplifier.is_empty()) {
+                self.uses.count(rw, function, -1);
+                simplifier.run(rw, function)?;
+                self.uses.count(rw, function, 1);
+                self.legality.forget(function);
+            }
+            if !self.inline_into(rw, &group)? {
+                break;
+            }
+        }
+        for (call, why) in std::mem::take(&mut self.refusals) {
+            if !rw.is_erased(call) {
+                rw.refuse(why);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the call is better inlined after its caller has been.
+    fn waits(&mut self, ir: &Ir, call: Op, caller: Op, callee: Op) -> bool {
+        let moves = |function| self.uses.of_discardable(function) == Some(1);
+        // Only then is it legal wherever the caller's body may go.
+        let fits_anywhere = splice::is_straight(ir, callee) && !self.legality.has_threshold();
+        moves(caller) && moves(callee) && fits_anywhere && self.chains.waits(call, callee)
+    }
+
     /// Tells whether any call was inlined.
     fn inline_into(&mut self, rw: &mut Rewriter, group: &[Op]) -> PassResult<bool> {
         let mut sites = Vec::new();
@@ -128,6 +159,7 @@ impl Inliner<'_> {
         while let Some(&Site { call, caller, .. }) = sites.get(next) {
             if !rw.is_erased(caller) && !rw.is_erased(call) {
                 match self.check(rw, &sites, next) {
+                    Ok(callee) if self.waits(rw, call, caller, callee) => {}
                     Ok(callee) => {
                         let calls = self.inline(rw, call, caller, callee)?;
                         sites.extend(calls.into_iter().map(|call| Site { call, caller, origin: Some((next, callee)) }));
@@ -168,6 +200,7 @@ impl Inliner<'_> {
         self.uses.count(rw, call, -1);
         if is_last {
             self.uses.count_own(rw, callee, -1);
+            self.chains.note_move(caller, callee);
         } else {
             rw.children(callee).for_each(|op| self.uses.count(rw, op, 1));
         }
