@@ -32,6 +32,11 @@ impl Ir {
         self.ops.len()
     }
 
+    /// How many of them passes made.
+    pub fn made_op_count(&self) -> usize {
+        self.ops.len() - self.source_ops as usize
+    }
+
     #[inline]
     pub fn op_name(&self, op: Op) -> OpName {
         self.ops[op].name
@@ -103,6 +108,11 @@ impl Ir {
     /// The `<{...}>` of an unknown op. A known op's properties are among its `attrs`.
     pub fn properties(&self, op: Op) -> Option<Attr> {
         self.extras(op)?.properties
+    }
+
+    /// Those of every op that the module has ever held.
+    pub fn all_properties(&self) -> impl Iterator<Item = Attr> {
+        self.extras.iter().filter_map(|extras| extras.properties)
     }
 
     /// Present when the op's structure was inferred from unknown syntax.

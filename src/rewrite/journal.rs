@@ -25,12 +25,25 @@ pub struct Journal {
     pub diagnostics: Vec<Diagnostic>,
     pub(super) is_recording: bool,
     pub(super) rewrite_count: usize,
+    /// What its owner keeps beside it, and counts against the same limit.
+    pub(super) other_bytes: usize,
+    pub(super) has_dropped_refusals: bool,
 }
 
 impl Journal {
     /// Keeps every change and decision. The default journal keeps only the latest step.
     pub fn recording() -> Self {
         Self { is_recording: true, ..Self::default() }
+    }
+
+    pub fn charge(&mut self, bytes: usize) {
+        self.other_bytes = self.other_bytes.saturating_add(bytes);
+    }
+
+    /// About what the record takes, with the ops that it keeps alive. It is reckoned, so that all platforms stop alike.
+    pub(super) fn bytes(&self, ir: &Ir) -> usize {
+        let parts = [(self.changes.len(), 48), (self.events.len(), 128), (ir.made_op_count(), 384)];
+        parts.iter().fold(self.other_bytes, |sum, &(count, size)| sum.saturating_add(count.saturating_mul(size)))
     }
 
     /// Moves a module that has the first `from` changes applied to having the first `to`.

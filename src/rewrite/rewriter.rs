@@ -1,8 +1,9 @@
 //! A pass's handle on the module. It reads freely, but edits only inside a step that gives its reason.
 
 use super::{Edit, Event, EventKind, Journal, subject};
-use crate::ir::{Change, Diagnostic, Ir, Op, PassResult, Severity, Why, limits};
+use crate::ir::{Change, Diagnostic, Ir, Op, PassResult, Severity, SymbolTables, Why, limits};
 use rustc_hash::FxHashSet;
+use std::cell::RefCell;
 use std::fmt::Display;
 
 pub struct Rewriter<'a> {
@@ -10,6 +11,7 @@ pub struct Rewriter<'a> {
     journal: &'a mut Journal,
     last_step_start: usize,
     watch: Option<Watch>,
+    symbols: RefCell<SymbolTables>,
 }
 
 /// What a driver that comes back to an op again and again needs to know.
@@ -30,7 +32,7 @@ impl std::ops::Deref for Rewriter<'_> {
 
 impl<'a> Rewriter<'a> {
     pub fn new(ir: &'a mut Ir, journal: &'a mut Journal) -> Self {
-        Self { last_step_start: journal.changes.len(), ir, journal, watch: None }
+        Self { last_step_start: journal.changes.len(), ir, journal, watch: None, symbols: RefCell::default() }
     }
 
     /// Makes one rewrite that a person can follow. A step that changes nothing leaves no trace.
@@ -59,6 +61,11 @@ impl<'a> Rewriter<'a> {
         if self.ir.op_count() >= limits::MAX_OPS {
             return Err(self.error(origin, format_args!("the run is past the limit of {} ops", limits::MAX_OPS)));
         }
+        if self.journal.is_recording && self.journal.bytes(self.ir) > limits::MAX_JOURNAL_BYTES {
+            let limit = limits::MAX_JOURNAL_BYTES >> 20;
+            let message = format_args!("the run's record is past the limit of {limit} MB; `opscope opt` keeps none");
+            return Err(self.error(origin, message));
+        }
         if !self.journal.is_recording && self.watch.is_none() {
             self.journal.changes.clear();
         }
@@ -79,8 +86,21 @@ impl<'a> Rewriter<'a> {
     /// Records why a candidate was passed over.
     #[inline]
     pub fn refuse(&mut self, why: Why) {
-        let is_new = |watch: &mut Watch| watch.refusals.insert((why.reason.id, subject(self.ir, &why)));
-        if self.journal.is_recording && self.watch.as_mut().is_none_or(is_new) {
+        if self.journal.is_recording {
+            self.record_refusal(why);
+        }
+    }
+
+    fn record_refusal(&mut self, why: Why) {
+        // The other half is for the rewrites, without which the run cannot be shown.
+        const LIMIT: usize = limits::MAX_JOURNAL_BYTES / 2;
+        let op = subject(self.ir, &why);
+        if self.journal.bytes(self.ir) > LIMIT {
+            if !std::mem::replace(&mut self.journal.has_dropped_refusals, true) {
+                let message = format_args!("the run's record is past {} MB, so no more refusals are kept", LIMIT >> 20);
+                self.report(op.unwrap_or(self.root()), Severity::Warning, message);
+            }
+        } else if self.watch.as_mut().is_none_or(|watch| watch.refusals.insert((why.reason.id, op))) {
             let now = self.journal.changes.len();
             self.journal.events.push(Event { kind: EventKind::Refusal, why, changes: now..now });
         }
@@ -109,6 +129,11 @@ impl<'a> Rewriter<'a> {
         watch.unseen = self.journal.changes.len();
     }
 
+    /// For a pass on functions, which adds no symbol, and must not index the module anew for each function.
+    pub fn referenced_symbol(&self, user: Op, attr_name: &str) -> Option<Op> {
+        self.symbols.borrow_mut().resolve_attr(self.ir, user, attr_name)
+    }
+
     /// Grows with each step that changes something.
     pub fn rewrite_count(&self) -> usize {
         self.journal.rewrite_count
@@ -118,5 +143,28 @@ impl<'a> Rewriter<'a> {
     pub fn report(&mut self, op: Op, severity: Severity, message: impl Display) {
         let diagnostic = Diagnostic { severity, ..self.error(op, message).to_diagnostic(self.ir) };
         self.journal.diagnostics.push(diagnostic);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::Reason;
+
+    static REASON: Reason = Reason::new("tried", "{0} is tried");
+
+    #[test]
+    fn a_full_record_drops_refusals_first_and_then_ends_the_run() {
+        let mut ir = crate::dialects::read("\"a.b\"() : () -> ()".to_owned()).unwrap();
+        let op = ir.children(ir.root()).next().unwrap();
+        let mut journal = Journal::recording();
+        journal.charge(limits::MAX_JOURNAL_BYTES);
+        let mut rw = Rewriter::new(&mut ir, &mut journal);
+        (0..2).for_each(|_| rw.refuse(REASON.of(op)));
+        rw.step(REASON.of(op), |edit| edit.erase(op)).unwrap();
+        let error = rw.step(REASON.of(op), |_| ()).unwrap_err();
+        assert!(error.message.contains("past the limit of 1024 MB"), "{}", error.message);
+        assert_eq!(journal.events.iter().map(|event| event.kind).collect::<Vec<_>>(), [EventKind::Rewrite]);
+        assert_eq!(journal.diagnostics.len(), 1);
     }
 }

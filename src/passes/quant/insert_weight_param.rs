@@ -3,9 +3,8 @@
 use super::pairs::{NOT_A_WEIGHT, TF, Weight};
 use super::weight_method::{self, WeightMethod};
 use crate::dialects::stablehlo;
-use crate::ir::{Evidence, Ir, Op, PassResult, Reason, SymbolTables, Use, Why};
+use crate::ir::{Evidence, Op, PassResult, Reason, Use, Why};
 use crate::rewrite::{GreedyConfig, Options, Pass, Pattern, Rewriter, apply_patterns};
-use std::cell::RefCell;
 
 pub static PASS: Pass = Pass::new(
     "tf-stablehlo-insert-weight-param",
@@ -25,11 +24,10 @@ static DIMENSION: Reason =
     Reason::new("no-such-dimension", "{0} stays float: {1} asks for dimension {2}, which it lacks");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    let symbols = RefCell::new(SymbolTables::default());
     let mark = |rw: &mut Rewriter, op| {
         let mut weight = Weight::of(rw, op, TF)?;
         let operand = rw.uses(weight.value).next().filter(|&first| !rw.is(rw.owner(first), TF.quantize))?;
-        let checked = check_use(rw, &weight, operand, &mut symbols.borrow_mut());
+        let checked = check_use(rw, &weight, operand);
         let axis = checked.map_err(|why| rw.refuse(why.seeing(Evidence::Uses(weight.value)))).ok()?;
         Some(weight.mark(rw, operand, axis).map(|_| ()))
     };
@@ -37,7 +35,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
 }
 
 /// Gives the axis whose indices get a scale each, if any.
-fn check_use(ir: &Ir, weight: &Weight, operand: Use, symbols: &mut SymbolTables) -> Result<Option<usize>, Why> {
+fn check_use(ir: &Rewriter, weight: &Weight, operand: Use) -> Result<Option<usize>, Why> {
     let (call, index) = (ir.owner(operand), ir.operand_number(operand));
     if !ir.has_one_use(weight.value) {
         return Err(SHARED.of((weight.op, call)));
@@ -56,7 +54,7 @@ fn check_use(ir: &Ir, weight: &Weight, operand: Use, symbols: &mut SymbolTables)
         Some(WeightMethod::PerAxis(Some(dimension))) => dimension,
         Some(WeightMethod::PerAxis(None)) => {
             let wanted = if name.contains("conv") { "stablehlo.convolution" } else { "stablehlo.dot_general" };
-            let entry = symbols.resolve_attr(ir, call, "_entry_function");
+            let entry = ir.referenced_symbol(call, "_entry_function");
             let lifted = entry.and_then(|entry| ir.children(entry).find(|&op| ir.is(op, wanted)));
             lifted.and_then(|op| stablehlo::output_channel_axis(ir, op)).unwrap_or(rank - 1)
         }

@@ -1,10 +1,15 @@
 //! Finds the ops of a block that depend on a growing group, without ever looking at one op twice.
 
 use crate::analysis::tf::SideEffects;
-use crate::ir::{Block, Ir, Op};
+use crate::ir::limits::MAX_DEPENDENCES;
+use crate::ir::{Block, Ir, Op, PassResult};
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+
+/// The dependences that a pass has followed. Each group follows its own, so many groups over one stretch multiply.
+#[derive(Default)]
+pub struct Budget(usize);
 
 /// Good until the next edit. Members must be added in text order.
 pub struct Dependents<'a> {
@@ -28,16 +33,18 @@ impl<'a> Dependents<'a> {
     }
 
     /// Finds the dependents in front of `limit`, and gives those that are new, in text order.
-    pub fn advance_to(&mut self, limit: Op) -> Vec<Op> {
+    pub fn advance_to(&mut self, limit: Op, budget: &mut Budget) -> PassResult<Vec<Op>> {
         let mut found = Vec::new();
         while let Some(&Reverse((_, op))) = self.pending.peek().filter(|next| next.0.0 < self.ir.order(limit)) {
             self.pending.pop();
+            budget.0 += 1;
             if !self.members.contains(&op) && self.reached.insert(op) {
                 found.push(op);
                 self.follow(op);
             }
         }
-        found
+        let message = format_args!("would take the pass past the limit of {MAX_DEPENDENCES} dependences followed");
+        self.ir.require(limit, budget.0 <= MAX_DEPENDENCES, message).map(|()| found)
     }
 
     /// Whether the op was found to depend on the group without belonging to it.
@@ -50,5 +57,24 @@ impl<'a> Dependents<'a> {
         let ordered_after = self.effects.map_or(&[][..], |effects| effects.successors(op)).iter().copied();
         let next = ir.op_users(op).chain(ordered_after).filter_map(|user| ir.ancestor_in_block(self.block, user));
         self.pending.extend(next.map(|user| Reverse((ir.order(user), user))));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spent_budget_is_named() {
+        let text = "%0 = \"a.b\"() : () -> i1\n\"a.c\"(%0) : (i1) -> ()\n\"a.d\"() : () -> ()";
+        let ir = crate::dialects::read(text.to_owned()).unwrap();
+        let ops: Vec<Op> = ir.children(ir.root()).collect();
+        let advance = |spent| {
+            let mut dependents = Dependents::new(&ir, ir.body(ir.root()).unwrap(), None);
+            dependents.add_member(ops[0]);
+            dependents.advance_to(ops[2], &mut Budget(spent))
+        };
+        assert_eq!(advance(MAX_DEPENDENCES - 1).unwrap(), [ops[1]]);
+        assert!(advance(MAX_DEPENDENCES).unwrap_err().message.contains("past the limit of 30000000 dependences"));
     }
 }

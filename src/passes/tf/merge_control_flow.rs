@@ -1,6 +1,6 @@
 //! Within a `tf_device.cluster`, merges `tf.IfRegion`s that test the same condition.
 
-use super::dependents::Dependents;
+use super::dependents::{Budget, Dependents};
 use crate::analysis::tf::SideEffects;
 use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Use, Value, Why};
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
@@ -34,11 +34,12 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let mut clusters: Vec<_> =
         rw.collect_named(module, "tf_device.cluster").into_iter().map(|op| (depth(op), op)).collect();
     clusters.sort_by_key(|&(depth, _)| Reverse(depth));
+    let mut budget = Budget::default();
     // Clusters of one depth cannot disturb each other, so they share an analysis.
     for level in clusters.chunk_by(|a, b| a.0 == b.0) {
         let effects = SideEffects::of(rw, module);
         for &(_, cluster) in level {
-            let (segments, refusals) = plan(rw, cluster, &effects);
+            let (segments, refusals) = plan(rw, cluster, &effects, &mut budget)?;
             refusals.into_iter().for_each(|why| rw.refuse(why));
             let mut merged_into = FxHashMap::default();
             segments.iter().try_for_each(|segment| merge(rw, segment, &mut merged_into))?;
@@ -47,7 +48,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     Ok(())
 }
 
-fn plan(ir: &Ir, cluster: Op, effects: &SideEffects) -> (Vec<Segment>, Vec<Why>) {
+fn plan(ir: &Ir, cluster: Op, effects: &SideEffects, budget: &mut Budget) -> PassResult<(Vec<Segment>, Vec<Why>)> {
     let mut by_condition = IndexMap::<Value, Vec<Op>, FxBuildHasher>::default();
     for op in ir.collect_named(cluster, "tf.IfRegion") {
         by_condition.entry(ir.operand(op, 0)).or_default().push(op);
@@ -59,17 +60,23 @@ fn plan(ir: &Ir, cluster: Op, effects: &SideEffects) -> (Vec<Segment>, Vec<Why>)
         }
         let mut rest = &ifs[..];
         while let Some(block) = rest.first().and_then(|&first| ir.parent_block(first)) {
-            let (segment, refusal) = longest_segment(ir, block, rest, effects);
+            let (segment, refusal) = longest_segment(ir, block, rest, effects, budget)?;
             rest = &rest[segment.ifs.len()..];
             refusals.extend(refusal);
             segments.extend((segment.ifs.len() > 1).then_some(segment));
         }
     }
-    (segments, refusals)
+    Ok((segments, refusals))
 }
 
 /// The first ifs that can merge, and why the next cannot.
-fn longest_segment(ir: &Ir, block: Block, ifs: &[Op], effects: &SideEffects) -> (Segment, Option<Why>) {
+fn longest_segment(
+    ir: &Ir,
+    block: Block,
+    ifs: &[Op],
+    effects: &SideEffects,
+    budget: &mut Budget,
+) -> PassResult<(Segment, Option<Why>)> {
     let mut segment = Segment { ifs: vec![ifs[0]], followers: Vec::new() };
     let mut members = FxHashSet::from_iter([ifs[0]]);
     let mut dependents = Dependents::new(ir, block, Some(effects));
@@ -77,18 +84,18 @@ fn longest_segment(ir: &Ir, block: Block, ifs: &[Op], effects: &SideEffects) -> 
     for pair in ifs.windows(2) {
         let (previous, next) = (pair[0], pair[1]);
         if ir.parent_block(next) != Some(block) {
-            return (segment, Some(OTHER_BLOCK.of((next, previous)).seeing(Evidence::ParentRegionOfOp(next))));
+            return Ok((segment, Some(OTHER_BLOCK.of((next, previous)).seeing(Evidence::ParentRegionOfOp(next)))));
         }
-        let between = dependents.advance_to(next);
+        let between = dependents.advance_to(next, budget)?;
         if let Err(why) = check_joins(ir, (previous, next), &members, &dependents, effects) {
-            return (segment, Some(why));
+            return Ok((segment, Some(why)));
         }
         segment.ifs.push(next);
         segment.followers.extend(between);
         members.insert(next);
         dependents.add_member(next);
     }
-    (segment, None)
+    Ok((segment, None))
 }
 
 fn check_joins(

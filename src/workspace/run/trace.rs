@@ -7,6 +7,9 @@ use rustc_hash::FxHashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
+/// A pass that changes the module may get a table of names of its own.
+const BYTES_PER_NAME: usize = 12;
+
 pub struct PassRecord {
     pub stage: Stage,
     pub changes: Range<usize>,
@@ -60,6 +63,9 @@ impl Trace {
         let journal = &mut self.journal;
         let (first_change, first_event) = (journal.changes.len(), journal.events.len());
         let error = run_stage(ir, journal, &stage).err();
+        if journal.changes.len() > first_change {
+            journal.charge(ir.value_count() * BYTES_PER_NAME);
+        }
         let changes = &journal.changes[first_change..];
         let of_kind =
             |kind| (first_event..journal.events.len()).filter(|&index| journal.events[index].kind == kind).collect();

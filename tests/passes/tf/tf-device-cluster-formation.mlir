@@ -27,3 +27,11 @@ func.func @launch_sinks_behind_another(%x: tensor<f32>) -> (tensor<f32>, tensor<
   %d = "tf.Log"(%x) {device = "gpu"} : (tensor<f32>) -> tensor<f32>
   return %b, %c, %d : tensor<f32>, tensor<f32>, tensor<f32>
 }
+func.func @cycle_by_way_of_an_op_without_device(%x: tensor<f32>) -> (tensor<f32>, tensor<f32>) {
+  %a = "tf.Neg"(%x) {device = "cpu"} : (tensor<f32>) -> tensor<f32>
+  %b = "tf.Abs"(%a) {device = "gpu"} : (tensor<f32>) -> tensor<f32>
+  %c = "tf.Exp"(%x) {device = "gpu"} : (tensor<f32>) -> tensor<f32>
+  %d = "tf.Log"(%c) : (tensor<f32>) -> tensor<f32>
+  %e = "tf.Sin"(%d) {device = "cpu"} : (tensor<f32>) -> tensor<f32> // REFUSED: launch-cycle
+  return %b, %e : tensor<f32>, tensor<f32>
+}

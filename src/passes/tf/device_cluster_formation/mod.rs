@@ -1,7 +1,9 @@
 //! Gathers the ops of each device into as few `tf_device.launch` regions as their dependences allow.
 
+mod cycles;
+
 use super::clusters::{live_outs, sink_early_users, wrap_ops};
-use super::dependents::Dependents;
+use super::dependents::{Budget, Dependents};
 use crate::analysis::tf::SideEffects;
 use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Trait, Why};
 use crate::rewrite::{At, NewOp, Options, Pass, Rewriter};
@@ -12,7 +14,8 @@ pub static PASS: Pass =
         .on_modules()
         .differing(
             "Launches are built in the order of their last ops, where TensorFlow takes the devices in the order of a \
-             hash table, and a value that a region captures counts as needed. TensorFlow can emit invalid IR for either.",
+             hash table. A value that a region captures counts as needed, and launches that would wait for each other are \
+             split. TensorFlow can emit invalid IR in all three cases.",
         );
 
 static ALONE: Reason = Reason::new("launched-alone", "{0} runs on {1}, and gets a launch of its own");
@@ -41,12 +44,12 @@ struct Open<'a> {
 }
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    let effects = SideEffects::of(rw, module);
+    let (effects, mut budget) = (SideEffects::of(rw, module), Budget::default());
     for function in rw.children(module).filter(|&op| rw.is(op, "func.func")).collect::<Vec<_>>() {
         let own = rw.regions(function).iter().flat_map(|&body| rw.blocks(body));
         let islands = rw.collect_named(function, "tf_executor.island").into_iter().filter_map(|island| rw.body(island));
         for block in own.chain(islands).collect::<Vec<_>>() {
-            let (clusters, refusals) = plan(rw, block, &effects);
+            let (clusters, refusals) = plan(rw, block, &effects, &mut budget)?;
             refusals.into_iter().for_each(|why| rw.refuse(why));
             clusters.into_iter().try_for_each(|cluster| launch(rw, cluster))?;
         }
@@ -58,7 +61,7 @@ fn device_of(ir: &Ir, op: Op) -> Option<Attr> {
     ir.attr(op, "device").filter(|device| device.as_bytes().is_some_and(|name| !name.is_empty()))
 }
 
-fn plan(ir: &Ir, block: Block, effects: &SideEffects) -> (Vec<Cluster>, Vec<Why>) {
+fn plan(ir: &Ir, block: Block, effects: &SideEffects, budget: &mut Budget) -> PassResult<(Vec<Cluster>, Vec<Why>)> {
     let (mut clusters, mut refusals) = (Vec::<Cluster>::new(), Vec::new());
     let mut open = FxHashMap::<Attr, Open>::default();
     let mut cluster_of = FxHashMap::default();
@@ -68,7 +71,7 @@ fn plan(ir: &Ir, block: Block, effects: &SideEffects) -> (Vec<Cluster>, Vec<Why>
             continue;
         };
         if let Some(latest) = open.get_mut(&device) {
-            let reached = latest.dependents.advance_to(op);
+            let reached = latest.dependents.advance_to(op, budget)?;
             latest.waiting_devices.extend(reached.into_iter().filter_map(|dependent| device_of(ir, dependent)));
         }
         let open_device = |other| {
@@ -89,9 +92,10 @@ fn plan(ir: &Ir, block: Block, effects: &SideEffects) -> (Vec<Cluster>, Vec<Why>
         clusters[latest.index].ops.push(op);
         cluster_of.insert(op, latest.index);
     }
+    let mut clusters = cycles::split_cycles(ir, block, clusters, &mut refusals);
     // Building a launch moves only ops in front of its end, so the later ones keep their places.
     clusters.sort_by_key(|cluster| cluster.ops.last().map(|&last| ir.order(last)));
-    (clusters, refusals)
+    Ok((clusters, refusals))
 }
 
 /// `open_device` gives the device of an op that lies in a cluster which may still grow.
