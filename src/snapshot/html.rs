@@ -56,8 +56,10 @@ pub fn input_tag(name: &str, version: Option<&str>) -> String {
     format!(r#"<meta name="opscope-input" content="{}"{version}>"#, escaped(name))
 }
 
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+/// As text of HTML or XML.
+pub fn escaped(text: &str) -> String {
+    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
+    text.replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")
 }
 
 #[cfg(test)]

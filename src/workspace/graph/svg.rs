@@ -1,5 +1,6 @@
 //! A graph as an SVG file that stands alone.
 
+use crate::snapshot::html::escaped;
 use crate::workspace::protocol::{Change, EdgeStyle, Graph, GraphNode, Rect, Shape};
 use std::fmt::Write;
 
@@ -11,10 +12,6 @@ path{fill:none;stroke:#7d828c;marker-end:url(#tip)}marker path{fill:#7d828c;mark
 .dashed{stroke-dasharray:4 3}.marked{stroke:#3450cf;stroke-width:2}\
 .added{fill:#e9f7ed;stroke:#156c38}.erased{fill:#fdeeec;stroke:#b1261e;stroke-dasharray:4 3}\
 .moved{fill:#f4effd;stroke:#6b3cbd}.modified{fill:#fdf4e1;stroke:#865100}";
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")
-}
 
 pub fn to_svg(graph: &Graph) -> String {
     let Rect { x, y, width, height } = graph.bounds;

@@ -30,17 +30,13 @@ static ABOUT_OPS: &[fn(Lens, Op) -> Option<Section>] = &[
 /// The section that says what the selection is, and those that follow it.
 pub fn sections(lens: Lens, entity: Entity) -> (Section, Vec<Section>) {
     let mut sections = match entity {
-        Entity::Value(value) => vec![
-            queries::defining_op(lens, value),
-            queries::uses(lens, &[value]),
-            queries::users(lens, &[value]),
-            queries::parent_region(lens, lens.value_region(value)),
-        ],
+        Entity::Value(value) => {
+            let [uses, users] = queries::uses_and_users(lens, &[value]);
+            vec![queries::defining_op(lens, value), uses, users, queries::parent_region(lens, lens.value_region(value))]
+        }
         Entity::Op(op) => {
-            let results: Vec<_> = lens.results(op).collect();
-            let queries =
-                [queries::operand_sources(lens, op), queries::uses(lens, &results), queries::users(lens, &results)];
-            queries.into_iter().chain([queries::parent_region(lens, lens.parent_region(op))]).collect()
+            let [uses, users] = queries::uses_and_users(lens, &lens.results(op).collect::<Vec<_>>());
+            vec![queries::operand_sources(lens, op), uses, users, queries::parent_region(lens, lens.parent_region(op))]
         }
         Entity::Block(block) => {
             vec![queries::edges(lens, block), queries::parent_region(lens, lens.block_region(block))]
@@ -71,8 +67,10 @@ pub fn sections(lens: Lens, entity: Entity) -> (Section, Vec<Section>) {
 pub fn evidence_sections(lens: Lens, why: &Why) -> Vec<Section> {
     let sections = why.evidence.iter().take(12).filter_map(|&evidence| {
         let (about, section) = match evidence {
-            Evidence::Uses(value) => (Entity::Value(value), queries::uses(lens, &[value])),
-            Evidence::Users(value) => (Entity::Value(value), queries::users(lens, &[value])),
+            Evidence::Uses(value) | Evidence::Users(value) => {
+                let [uses, users] = queries::uses_and_users(lens, &[value]);
+                (Entity::Value(value), if evidence == Evidence::Uses(value) { uses } else { users })
+            }
             Evidence::DefiningOp(value) => (Entity::Value(value), queries::defining_op(lens, value)),
             Evidence::ParentRegion(value) => {
                 (Entity::Value(value), queries::parent_region(lens, lens.value_region(value)))

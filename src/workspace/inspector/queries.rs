@@ -1,7 +1,6 @@
 //! MLIR's own queries, under their own names.
 
 use super::{remark, section};
-use crate::analysis::SymbolUses;
 use crate::ir::{Block, Op, Region, Trait, Use, Value, ValueDef};
 use crate::workspace::phrasing::{code, counted, link, op_entry, plain, quiet};
 use crate::workspace::protocol::{Entry, Section, Text};
@@ -61,8 +60,12 @@ pub fn operand_sources(lens: Lens, op: Op) -> Section {
     section("getDefiningOp()", summary, entries)
 }
 
-pub fn uses(lens: Lens, values: &[Value]) -> Section {
-    let uses = some_uses(lens, values);
+pub fn uses_and_users(lens: Lens, values: &[Value]) -> [Section; 2] {
+    let found = some_uses(lens, values);
+    [uses(lens, values, &found), users(lens, values, &found)]
+}
+
+fn uses(lens: Lens, values: &[Value], uses: &[Use]) -> Section {
     let entries = uses.iter().map(|&operand| {
         let which = (values.len() > 1).then(|| [link(lens, Entity::Value(lens.used_value(operand))), plain(" as ")]);
         let place = plain(format!("operand #{} of ", lens.operand_number(operand)));
@@ -71,8 +74,7 @@ pub fn uses(lens: Lens, values: &[Value]) -> Section {
     section("getUses()", if values.is_empty() { "no results".to_owned() } else { tally(uses.len(), "use") }, entries)
 }
 
-pub fn users(lens: Lens, values: &[Value]) -> Section {
-    let uses = some_uses(lens, values);
+fn users(lens: Lens, values: &[Value], uses: &[Use]) -> Section {
     let mut users = IndexMap::<Op, usize, FxBuildHasher>::default();
     uses.iter().for_each(|&operand| *users.entry(lens.owner(operand)).or_default() += 1);
     let entries = users.iter().map(|(&user, &count)| {
@@ -132,7 +134,6 @@ pub fn edges(lens: Lens, block: Block) -> Section {
 }
 
 pub fn symbol_uses(lens: Lens, symbol: Op) -> Section {
-    let uses = SymbolUses::new(&lens, lens.root());
-    let users = uses.users(symbol);
+    let users = lens.side.symbol_users(symbol);
     section("getSymbolUses()", counted(users.len(), "use"), users.iter().map(|&user| Entry::Line(op_entry(lens, user))))
 }

@@ -1,6 +1,5 @@
 //! What lights up for a selection or for a rewrite's evidence. Rows are tested as they are drawn, so a million uses cost nothing.
 
-use crate::analysis::SymbolUses;
 use crate::ir::{Evidence, Mention, Op, Value, Why};
 use crate::rewrite::subject;
 use crate::workspace::protocol::{Mark, Syntax, Target};
@@ -46,8 +45,7 @@ impl Highlights {
             Entity::Symbol(symbol) => {
                 highlights.names.insert(lens.target(entity));
                 highlights.place(lens, [entity], Mark::Definition);
-                let uses = SymbolUses::new(&lens, lens.root());
-                highlights.place(lens, uses.users(symbol).iter().copied().map(Entity::Op), Mark::Use);
+                highlights.place(lens, lens.side.symbol_users(symbol).iter().copied().map(Entity::Op), Mark::Use);
             }
         }
         highlights

@@ -20,10 +20,10 @@ pub struct Tints {
 }
 
 fn all_dicts(ir: &Ir) -> impl Iterator<Item = Dict> {
-    let mut seen = FxHashSet::default();
+    let (mut seen, mut last) = (FxHashSet::default(), Dict::empty());
     let ops = (1..=ir.op_count() as u32).map(Op::from_number);
-    let dicts = ops.flat_map(|op| [Some(ir.attrs(op)), ir.properties(op).and_then(Attr::as_dict)]).flatten();
-    dicts.filter(move |&dict| !dict.is_empty() && seen.insert(dict))
+    let dicts = ops.map(|op| ir.attrs(op)).chain(ir.all_properties().filter_map(Attr::as_dict));
+    dicts.filter(move |&dict| !dict.is_empty() && std::mem::replace(&mut last, dict) != dict && seen.insert(dict))
 }
 
 impl Tints {

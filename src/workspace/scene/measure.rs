@@ -1,6 +1,7 @@
 //! Works out how many rows each element takes, and keeps that current as a side moves along a journal.
 
 use super::{Element, Side};
+use crate::analysis::symbol_references;
 use crate::ir::{Block, Change, Ir, Op, Region, SYMBOL_NAME, Trait};
 use crate::rewrite::Journal;
 use crate::syntax::RegionStyle;
@@ -38,6 +39,17 @@ pub(super) fn implied_parts(ir: &Ir, region: Region) -> impl Iterator<Item = Ele
         .flat_map(|block| ir.ops_reversed(block).take(3).map(Element::Op).chain([Element::Header(block)]))
 }
 
+/// Whether the change may add, remove or move a symbol or a reference to one.
+fn may_change_symbol_uses(ir: &Ir, change: Change) -> bool {
+    match change {
+        Change::PlaceOp { op, .. } => {
+            !ir.regions(op).is_empty() || ir.symbol_name(op).is_some() || !symbol_references(ir, op).is_empty()
+        }
+        Change::PlaceBlock { .. } | Change::Attrs { .. } => true,
+        _ => false,
+    }
+}
+
 impl Side {
     /// Moves to the moment at which the first `applied` changes are made.
     pub fn seek(&mut self, journal: &Journal, applied: usize) {
@@ -50,6 +62,9 @@ impl Side {
         };
         if changes.iter().any(moves_symbol) {
             self.symbols.take();
+        }
+        if self.symbol_uses.get().is_some() && changes.iter().any(|&change| may_change_symbol_uses(&self.ir, change)) {
+            self.symbol_uses.take();
         }
         if changes.len() > self.rows.len() as usize / 4 + 1000 {
             journal.seek(&mut self.ir, from, applied);

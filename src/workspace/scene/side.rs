@@ -1,11 +1,11 @@
 //! A module at one moment, ready to give the text of any row.
 
 use super::{Element, RowIndex};
-use crate::analysis::fits_its_syntax;
+use crate::analysis::{SymbolUses, fits_its_syntax};
 use crate::ir::{Block, Diagnostic, Ir, Op, Region, SymbolTables};
 use crate::syntax::{Aliases, AttrPrinter, Names, OpText, PrintOptions, RegionStyle};
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -19,6 +19,7 @@ pub struct Side {
     /// Those of the text that the module was read from.
     pub diagnostics: Vec<Diagnostic>,
     pub symbols: RefCell<SymbolTables>,
+    pub(super) symbol_uses: OnceCell<SymbolUses>,
     pub(super) options: PrintOptions,
     /// By region number; `None` where the op's syntax shows the region in its own way, or not at all.
     pub(super) styles: Vec<Option<RegionStyle>>,
@@ -58,6 +59,7 @@ impl Side {
             names,
             diagnostics,
             symbols: RefCell::default(),
+            symbol_uses: OnceCell::new(),
             options,
             styles: Vec::new(),
             long_texts: RefCell::default(),
@@ -75,6 +77,7 @@ impl Side {
             rows: self.rows.clone(),
             diagnostics: self.diagnostics.clone(),
             symbols: RefCell::default(),
+            symbol_uses: OnceCell::new(),
             styles: self.styles.clone(),
             long_texts: RefCell::default(),
             printer: RefCell::new(AttrPrinter::new(Aliases::of_source(self.ir.preamble()))),
@@ -118,6 +121,11 @@ impl Side {
         let mut elements = Vec::new();
         Element::Op(self.ir.root()).collect_with_contents(&self.ir, &mut elements);
         elements
+    }
+
+    /// The first call walks the whole module.
+    pub fn symbol_users(&self, symbol: Op) -> &[Op] {
+        self.symbol_uses.get_or_init(|| SymbolUses::new(&self.ir, self.ir.root())).users(symbol)
     }
 
     pub fn has_op(&self, op: Op) -> bool {
