@@ -1,13 +1,15 @@
 //! Which ops and blocks must run before which.
 
-use crate::ir::{Block, Ir, Op, Region, Trait, Value, ValueDef};
+use crate::ir::{Block, IdTable, Ir, Op, Region, Trait, Value, ValueDef};
 use rustc_hash::FxHashMap;
+
+type Numbers = IdTable<Block, Option<u32>>;
 
 /// The dominators of one region's reachable blocks, by the semi-NCA algorithm.
 pub struct DominatorTree {
     /// Depth-first preorder of the control-flow graph; the other fields are indexed alike.
     blocks: Vec<Block>,
-    numbers: FxHashMap<Block, u32>,
+    numbers: Numbers,
     parents: Vec<u32>,
     /// Each subtree's start and size in a preorder of the dominator tree.
     spans: Vec<(u32, u32)>,
@@ -15,11 +17,11 @@ pub struct DominatorTree {
 
 impl DominatorTree {
     pub fn new(ir: &Ir, region: Region) -> Self {
-        let (mut blocks, mut numbers, mut parents) = (Vec::new(), FxHashMap::default(), Vec::new());
+        let (mut blocks, mut numbers, mut parents) = (Vec::new(), Numbers::default(), Vec::new());
         let mut stack: Vec<(Block, u32)> = ir.entry_block(region).map(|entry| (entry, 0)).into_iter().collect();
         while let Some((block, parent)) = stack.pop() {
             let number = blocks.len() as u32;
-            if *numbers.entry(block).or_insert(number) == number {
+            if *numbers.entry(block).get_or_insert(number) == number {
                 blocks.push(block);
                 parents.push(parent);
                 stack.extend(ir.block_successors(block).rev().map(|successor| (successor, number)));
@@ -35,17 +37,17 @@ impl DominatorTree {
     }
 
     pub fn is_reachable(&self, block: Block) -> bool {
-        self.numbers.contains_key(&block)
+        self.numbers.get(block).is_some()
     }
 
     pub fn immediate_dominator(&self, block: Block) -> Option<Block> {
-        let number = *self.numbers.get(&block).filter(|&&number| number != 0)?;
+        let number = self.numbers.get(block).filter(|&number| number != 0)?;
         Some(self.blocks[self.parents[number as usize] as usize])
     }
 
     /// A block dominates itself, and every block dominates an unreachable one.
     pub fn dominates(&self, first: Block, second: Block) -> bool {
-        let span = |block| self.numbers.get(&block).map(|&number| self.spans[number as usize]);
+        let span = |block| self.numbers.get(block).map(|number| self.spans[number as usize]);
         match (span(first), span(second)) {
             (_, None) => true,
             (None, _) => false,
@@ -64,12 +66,12 @@ impl DominatorTree {
     }
 }
 
-fn semidominators(ir: &Ir, blocks: &[Block], numbers: &FxHashMap<Block, u32>, parents: &[u32]) -> Vec<u32> {
+fn semidominators(ir: &Ir, blocks: &[Block], numbers: &Numbers, parents: &[u32]) -> Vec<u32> {
     let mut semi: Vec<u32> = (0..blocks.len() as u32).collect();
     // `lowest[n]` is the least semidominator on the compressed path from `n` up to `ancestors[n]`.
     let (mut lowest, mut ancestors, mut path) = (semi.clone(), parents.to_vec(), Vec::new());
     for node in (1..blocks.len()).rev() {
-        for &predecessor in ir.predecessors(blocks[node]).filter_map(|block| numbers.get(&block)) {
+        for predecessor in ir.predecessors(blocks[node]).filter_map(|block| numbers.get(block)) {
             let mut top = predecessor as usize;
             while top > node && ancestors[top] as usize > node {
                 path.push(top);

@@ -11,6 +11,7 @@ mod effects;
 mod liveness;
 mod propagation;
 mod region_flow;
+mod sound_shapes;
 mod symbol_uses;
 pub use call_graph::{CallGraph, callee, callee_inside, callee_reference};
 pub use liveness::{Liveness, Need};

@@ -1,9 +1,10 @@
 //! The rules of structure that hold for every op, known or not.
 
 use super::Dominance;
+use super::sound_shapes::SoundShapes;
 use super::verify_def::{verify_after_contents, verify_before_contents};
 use crate::ir::limits::MAX_NESTING;
-use crate::ir::{Block, Ir, Op, OpError, PassResult, Region, SymbolTables, Trait, ValueDef};
+use crate::ir::{Block, Ir, Op, OpError, PassResult, Region, SymbolTables, Trait, Value, ValueDef};
 use rustc_hash::FxHashSet;
 
 /// The first fault in the module. As in MLIR, faults of dominance come after all others.
@@ -14,8 +15,10 @@ pub fn verify(ir: &Ir) -> PassResult {
         symbols: SymbolTables::default(),
         symbol_users: Vec::new(),
         misplaced_use: None,
+        sound_shapes: SoundShapes::new(ir),
+        path: Vec::new(),
     };
-    verifier.verify_op(ir.root(), Surroundings { isolated: ir.root(), depth: 0, is_reachable: true })?;
+    verifier.verify_op(ir.root(), Surroundings { isolated: ir.root(), isolated_depth: 0, is_reachable: true })?;
     verifier.misplaced_use.map_or(Ok(()), Err)
 }
 
@@ -48,13 +51,17 @@ struct Verifier<'a> {
     /// Checked when the symbol table around them has been.
     symbol_users: Vec<Op>,
     misplaced_use: Option<Box<OpError>>,
+    sound_shapes: SoundShapes,
+    /// The op at hand and those around it, each with its block, the outermost first. The root is left out.
+    path: Vec<(Block, Op)>,
 }
 
 #[derive(Clone, Copy)]
 struct Surroundings {
     /// The nearest op around that is isolated from above.
     isolated: Op,
-    depth: usize,
+    /// How much of the path lies outside that op's regions.
+    isolated_depth: usize,
     is_reachable: bool,
 }
 
@@ -63,13 +70,15 @@ impl Verifier<'_> {
         let ir = self.ir;
         let def = ir.def(op);
         if let Some(def) = def {
-            verify_before_contents(ir, op, def)?;
+            self.sound_shapes.verify_before_contents(ir, op, def)?;
         }
         // A body that does not fit the signature is the function's fault, whatever else follows from it.
         if let Some(verify) = def.filter(|_| ir.has_trait(op, Trait::FunctionLike)).and_then(|def| def.verify) {
             verify(ir, op)?;
         }
-        self.verify_operands(op, around)?;
+        if !ir.operands(op).all(|value| self.is_defined_on_path(value, around)) {
+            self.verify_operands(op, around)?;
+        }
         if !ir.regions(op).is_empty() {
             let outer_users = self.symbol_users.len();
             self.verify_regions(op, around)?;
@@ -88,6 +97,23 @@ impl Verifier<'_> {
         verify_after_contents(ir, op, def)
     }
 
+    /// The usual case, in which no more need be asked: the value comes earlier in this block or in one around it.
+    #[inline]
+    fn is_defined_on_path(&self, value: Value, around: Surroundings) -> bool {
+        let ir = self.ir;
+        let op_in = |wanted| self.path[around.isolated_depth..].iter().rfind(|&&(block, _)| Some(block) == wanted);
+        match ir.value_def(value) {
+            ValueDef::Result(source, _) => {
+                op_in(ir.parent_block(source)).is_some_and(|&(_, op)| ir.is_before(source, op))
+            }
+            ValueDef::Argument(block, index) => {
+                op_in(Some(block)).is_some() && ir.arguments(block).get(index as usize) == Some(&value)
+            }
+            ValueDef::Label(_) | ValueDef::Undefined => false,
+        }
+    }
+
+    #[inline(never)]
     fn verify_operands(&mut self, op: Op, around: Surroundings) -> PassResult {
         let ir = self.ir;
         let block = ir.parent_block(op);
@@ -118,10 +144,13 @@ impl Verifier<'_> {
         let ir = self.ir;
         ir.require(
             op,
-            around.depth <= MAX_NESTING,
+            self.path.len() <= MAX_NESTING,
             format_args!("nests regions past the limit of {MAX_NESTING} levels"),
         )?;
-        let isolated = if ir.has_trait(op, Trait::IsolatedFromAbove) { op } else { around.isolated };
+        let around = match ir.has_trait(op, Trait::IsolatedFromAbove) {
+            true => Surroundings { isolated: op, isolated_depth: self.path.len(), ..around },
+            false => around,
+        };
         for (index, &region) in ir.regions(op).iter().enumerate() {
             let Some(entry) = ir.entry_block(region) else { continue };
             if ir.has_trait(op, Trait::GraphRegions) && ir.only_block(region).is_none() {
@@ -137,7 +166,9 @@ impl Verifier<'_> {
                     if ir.successor_count(inner) > 0 && ir.next_op(inner).is_some() {
                         return Err(ir.error(inner, "operation with block successors must terminate its parent block"));
                     }
-                    self.verify_op(inner, Surroundings { isolated, depth: around.depth + 1, is_reachable })?;
+                    self.path.push((block, inner));
+                    self.verify_op(inner, Surroundings { is_reachable, ..around })?;
+                    self.path.pop();
                 }
                 verify_terminator(ir, op, region, block)?;
             }

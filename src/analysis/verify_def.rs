@@ -89,7 +89,8 @@ fn verify_segments(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
     ir.require(op, total == count as i64, message)
 }
 
-fn verify_place(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
+#[inline]
+pub fn verify_place(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
     if !def.parents.is_empty() && !ir.parent_op(op).is_some_and(|parent| def.parents.contains(&ir.written_name(parent)))
     {
         return Err(ir.op_error(op, format_args!("expects parent op '{}'", def.parents.join("' or '"))));

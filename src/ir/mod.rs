@@ -51,8 +51,8 @@ pub use reason::{Evidence, Mention, Reason, Why};
 pub use store::{Ir, OpExtras, OpParts, ValueDef};
 pub use symbols::{FUNCTION_TYPE, SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables};
 mod branches;
-mod op_table;
+mod id_table;
 pub use branches::CASE_OPERAND_SEGMENTS;
-pub use op_table::OpTable;
+pub use id_table::IdTable;
 #[cfg(test)]
 mod number_tests;

@@ -145,6 +145,15 @@ impl<'a> Cursor<'a> {
         if self.eat(token) { Ok(()) } else { Err(self.expected(format_args!("'{token}'"))) }
     }
 
+    /// Within a comma-separated list: consumes a comma, if one is due, or else `close`, which ends the list.
+    #[inline]
+    pub fn has_next_item(&mut self, is_first: bool, close: &str) -> PResult<bool> {
+        if self.eat(close) {
+            return Ok(false);
+        }
+        if is_first || self.eat(",") { Ok(true) } else { Err(self.expected(format_args!("',' or '{close}'"))) }
+    }
+
     /// The bare identifier that comes next, such as `to` or `arith.addi`; empty if there is none.
     #[inline]
     pub fn peek_word(&self) -> &'a str {

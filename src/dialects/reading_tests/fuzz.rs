@@ -53,10 +53,21 @@ fn print_every_way(ir: &Ir) -> [String; 3] {
         .map(|options| print_to_string(ir, options))
 }
 
+/// A line that ends in a space sets no precedent, so each op is read in full.
+fn check_without_precedents(text: &str, ir: &Ir, error_count: usize) {
+    let (slowly_read, errors) = read_tolerantly(text.replace('\n', " \n"));
+    assert_eq!(errors.len(), error_count);
+    if ir.walk(ir.root()).all(|op| ir.kept_text(op).is_none()) {
+        let without_blanks = |ir| print_every_way(ir).map(|text| text.replace(" \n", "\n"));
+        assert_eq!(without_blanks(&slowly_read), without_blanks(ir));
+    }
+}
+
 fn check(text: &str) {
     let (ir, errors) = read_tolerantly(text.to_owned());
     assert!(errors.iter().all(|error| text.is_char_boundary(error.at as usize)));
     let printed = print_every_way(&ir);
+    check_without_precedents(text, &ir, errors.len());
     let strict = match read(text.to_owned()) {
         Ok(strict) => strict,
         Err(error) => return assert_eq!(errors.first(), Some(&*error)),
@@ -84,6 +95,8 @@ fn mutated_files_never_panic_and_both_readers_agree() {
             let generic = rng.bool().then(|| read(original.clone()).ok()).flatten();
             let start = generic
                 .map_or(original, |ir| print_to_string(&ir, PrintOptions { generic: true, ..PrintOptions::default() }));
+            // In a second copy, every line has a precedent.
+            let start = if rng.u8(..3) == 0 { format!("module {{\n{start}}}\n").repeat(2) } else { start };
             let text = (0..rng.u8(1..4)).fold(start, |text, _| mutate(&text, &mut rng));
             if std::panic::catch_unwind(|| check(&text)).is_err() {
                 let path = std::env::temp_dir().join(format!("opscope-fuzz-{round}.mlir"));

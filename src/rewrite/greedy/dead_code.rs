@@ -1,6 +1,6 @@
 //! Erases what a look at one op cannot show to be dead: unreachable blocks, and values that only feed each other.
 
-use crate::ir::{Block, Evidence, Ir, Op, OpTable, PassResult, Reason, Region, Value, ValueDef, Why};
+use crate::ir::{Block, Evidence, IdTable, Ir, Op, PassResult, Reason, Region, Value, ValueDef, Why};
 use crate::rewrite::Rewriter;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -26,11 +26,13 @@ fn is_gone(ir: &Ir, region: Region) -> bool {
 pub fn erase_unreachable_blocks(rw: &mut Rewriter, regions: &[Region]) -> PassResult {
     for &region in regions {
         let mut pending: Vec<Block> = rw.entry_block(region).into_iter().collect();
-        let mut reached: FxHashSet<Block> = pending.iter().copied().collect();
+        let mut reached = IdTable::<Block, bool>::default();
         while let Some(block) = pending.pop() {
-            pending.extend(rw.block_successors(block).filter(|&next| reached.insert(next)));
+            if reached.insert(block) {
+                pending.extend(rw.block_successors(block));
+            }
         }
-        let unreached: Vec<Block> = rw.blocks(region).filter(|block| !reached.contains(block)).collect();
+        let unreached: Vec<Block> = rw.blocks(region).filter(|&block| !reached.get(block)).collect();
         // They may branch to each other and use each other's values, so they go together.
         if let Some((owner, &first)) = rw.region_op(region).zip(unreached.first()).filter(|_| !is_gone(rw, region)) {
             rw.step(UNREACHABLE.of((owner, first)), |edit| {
@@ -46,7 +48,7 @@ pub fn erase_dead_values(rw: &mut Rewriter, ops: &[Op], branching_regions: &[Reg
     for &region in branching_regions {
         let later_blocks: Vec<Block> = rw.blocks(region).skip(1).collect();
         for block in later_blocks {
-            let dead = rw.arguments(block).iter().find(|&&argument| !liveness.arguments.contains(&argument));
+            let dead = rw.arguments(block).iter().find(|&&argument| !liveness.arguments.get(argument));
             if let Some(&argument) = dead.filter(|_| !is_gone(rw, region)) {
                 let why = DEAD_ARGUMENT.of(argument).seeing(Evidence::Users(argument));
                 liveness.erase_with_users(rw, why, Dead::Arguments(block))?;
@@ -70,9 +72,9 @@ enum Dead {
 
 #[derive(Default)]
 struct Liveness {
-    ops: OpTable<bool>,
+    ops: IdTable<Op, bool>,
     /// Of blocks other than entry blocks.
-    arguments: FxHashSet<Value>,
+    arguments: IdTable<Value, bool>,
     pending: Vec<Value>,
     /// The forwarded operands of each branch with more than a few successors.
     wide_branches: FxHashMap<Op, Option<Vec<Range<usize>>>>,
@@ -97,7 +99,7 @@ impl Liveness {
 
     #[inline]
     fn mark_op(&mut self, ir: &Ir, op: Op) {
-        if std::mem::replace(self.ops.entry(op), true) {
+        if !self.ops.insert(op) {
             return;
         }
         if ir.successor_count(op) == 0 {
@@ -145,7 +147,7 @@ impl Liveness {
             let values: Vec<Value> = match dead {
                 Dead::Op(op) => rw.results(op).collect(),
                 Dead::Arguments(block) => {
-                    rw.arguments(block).iter().copied().filter(|argument| !self.arguments.contains(argument)).collect()
+                    rw.arguments(block).iter().copied().filter(|&argument| !self.arguments.get(argument)).collect()
                 }
             };
             for value in values {
@@ -166,7 +168,7 @@ impl Liveness {
                 match dead {
                     Dead::Op(op) => edit.erase(op),
                     Dead::Arguments(block) => {
-                        let is_dead = edit.arguments(block).iter().map(|argument| !self.arguments.contains(argument));
+                        let is_dead = edit.arguments(block).iter().map(|&argument| !self.arguments.get(argument));
                         blocks.push((block, is_dead.collect()));
                     }
                 }

@@ -1,6 +1,6 @@
 //! The ops that are still to be looked at: a stack that holds each op at most once.
 
-use crate::ir::{Ir, Op, OpTable, Region};
+use crate::ir::{IdTable, Ir, Op, Region};
 use smallvec::SmallVec;
 
 /// How often in one iteration a change inside an op brings that op back. Looking at an op can take
@@ -18,12 +18,12 @@ struct State {
 pub struct Worklist {
     scope: Region,
     stack: Vec<Op>,
-    states: OpTable<State>,
+    states: IdTable<Op, State>,
 }
 
 impl Worklist {
     pub fn new(scope: Region) -> Self {
-        Self { scope, stack: Vec::new(), states: OpTable::default() }
+        Self { scope, stack: Vec::new(), states: IdTable::default() }
     }
 
     #[inline]

@@ -84,18 +84,10 @@ impl<'a> AttrParser<'a> {
     /// Reads comma-separated items, perhaps none, and then `close`.
     pub fn list_until<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> PResult<T>) -> PResult<Vec<T>> {
         let mut items = Vec::new();
-        if self.eat(close) {
-            return Ok(items);
-        }
-        loop {
+        while self.has_next_item(items.is_empty(), close)? {
             items.push(item(self)?);
-            if self.eat(close) {
-                return Ok(items);
-            }
-            if !self.eat(",") {
-                return Err(self.expected(format_args!("',' or '{close}'")));
-            }
         }
+        Ok(items)
     }
 
     #[inline]
@@ -152,7 +144,12 @@ impl<'a> AttrParser<'a> {
         if self.wasted_search / 4 > self.text().len() { rest_of_line(self) } else { self.rest() }
     }
 
-    fn charge_expansion(&mut self, at: u32, bytes: u64) -> PResult<()> {
+    /// How many bytes the aliases so far have stood for.
+    pub(in crate::syntax) fn alias_expansion(&self) -> u64 {
+        self.alias_expansion
+    }
+
+    pub(in crate::syntax) fn charge_expansion(&mut self, at: u32, bytes: u64) -> PResult<()> {
         let limit = MAX_ALIAS_EXPANSION + ALIAS_EXPANSION_PER_BYTE * self.text().len() as u64;
         let total = self.alias_expansion.saturating_add(bytes);
         if total > limit {

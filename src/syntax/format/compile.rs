@@ -1,6 +1,6 @@
 //! Turns a format's text into elements. Formats are the project's own, so a fault in one panics, and a test compiles them all.
 
-use super::{Element, Format, Group, TypeSource};
+use super::{Element, Format, Group, MAX_PORTS, TypeSource};
 use crate::ir::{AttrSpelling, Ident, OPERAND_SEGMENT_SIZES, OpDef, Port, Trait};
 
 struct Compiler {
@@ -8,6 +8,7 @@ struct Compiler {
     rest: &'static str,
     spelled_attrs: Vec<&'static str>,
     typed_groups: Vec<Group>,
+    has_one_list: bool,
     anchor: Option<Element>,
     // MLIR decides spacing from the format alone, with these two bits of state.
     wants_space: bool,
@@ -21,14 +22,17 @@ impl Format {
             rest: def.format.trim(),
             spelled_attrs: vec![OPERAND_SEGMENT_SIZES],
             typed_groups: Vec::new(),
+            has_one_list: false,
             anchor: None,
             wants_space: true,
             follows_punctuation: false,
         };
         let elements = compiler.elements();
         assert!(compiler.rest.is_empty(), "{}: stray ')' in the format", def.name);
-        let type_sources = (0..def.operands.len() + def.results.len()).map(|port| compiler.type_source(port)).collect();
-        Self { def, elements, type_sources, spelled_attrs: compiler.spelled_attrs }
+        let ports = def.operands.len() + def.results.len();
+        assert!(ports <= MAX_PORTS, "{}: too many groups for a format", def.name);
+        let type_sources = (0..ports).map(|port| compiler.type_source(port)).collect();
+        Self { def, elements, type_sources, spelled_attrs: compiler.spelled_attrs, has_one_list: compiler.has_one_list }
     }
 }
 
@@ -121,6 +125,7 @@ impl Compiler {
 
     fn variable_or_directive(&mut self) -> Element {
         if self.eat("operands") {
+            self.has_one_list = true;
             return Element::Operands(Group::AllOperands);
         }
         if self.eat("index-list(") {
@@ -192,6 +197,6 @@ impl Compiler {
         let peer = (0..peers).find(|&peer| port < peers && is_written(peer));
         let peer =
             peer.unwrap_or_else(|| panic!("{}: nothing gives the type of ${}", def.name, port_of(def, port).name));
-        TypeSource::OfPort(peer, Some)
+        TypeSource::SameAs(peer)
     }
 }

@@ -9,6 +9,9 @@ mod print;
 
 use crate::ir::{Ident, OpDef, Type, TypeMap};
 
+/// The most groups of operands and results, together, of an op that has a format.
+const MAX_PORTS: usize = 10;
+
 pub(super) struct Format {
     def: &'static OpDef,
     elements: Vec<Element>,
@@ -16,6 +19,8 @@ pub(super) struct Format {
     type_sources: Vec<TypeSource>,
     /// The attributes that the format spells, and `attr-dict` leaves out.
     spelled_attrs: Vec<&'static str>,
+    /// The format has `operands`, rather than each group.
+    has_one_list: bool,
 }
 
 /// Operands or results.
@@ -53,6 +58,7 @@ enum Element {
 enum TypeSource {
     Written,
     Fixed(Type),
+    SameAs(usize),
     OfPort(usize, TypeMap),
     OfAttr(&'static str, TypeMap),
 }

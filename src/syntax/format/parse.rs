@@ -1,38 +1,58 @@
 //! Reads an op by its format.
 
 use super::compile::port_of;
-use super::{Element, Format, Group, TypeSource};
-use crate::ir::{Arity, Attr, AttrDef, AttrSpelling, Block, Region, Trait, Type};
+use super::{Element, Format, Group, MAX_PORTS, TypeSource};
+use crate::ir::{Arity, Attr, AttrDef, AttrSpelling, Block, Diagnostic, Region, Trait, Type};
 use crate::syntax::{AttrParser, OpParser, OpState, Operands, PResult};
 use smallvec::SmallVec;
 use std::ops::Range;
 
-type Types = SmallVec<[Type; 4]>;
+/// Where the items of each group lie among all that were read.
+#[derive(Default)]
+struct Runs([Range<u32>; MAX_PORTS + 2]);
 
-/// What has been read, in the format's order, with the group that each run belongs to.
+impl Runs {
+    #[inline]
+    fn slot(group: Group) -> usize {
+        match group {
+            Group::AllOperands => 0,
+            Group::AllResults => 1,
+            Group::Port(port) => 2 + port,
+        }
+    }
+
+    #[inline]
+    fn get(&self, group: Group) -> Range<usize> {
+        let run = &self.0[Self::slot(group)];
+        run.start as usize..run.end as usize
+    }
+
+    #[inline]
+    fn set(&mut self, group: Group, run: Range<usize>) {
+        self.0[Self::slot(group)] = run.start as u32..run.end as u32;
+    }
+}
+
+/// What has been read, in the format's order.
 #[derive(Default)]
 struct Found<'a> {
     operands: Operands<'a>,
-    operand_runs: SmallVec<[(Group, Range<usize>); 4]>,
-    types: Types,
-    type_runs: SmallVec<[(Group, Range<usize>); 4]>,
+    operand_runs: Runs,
+    types: SmallVec<[Type; 6]>,
+    type_runs: Runs,
     regions: SmallVec<[(usize, Region); 2]>,
     successors: SmallVec<[(usize, Block); 2]>,
 }
 
-#[inline]
-fn run_of(runs: &[(Group, Range<usize>)], wanted: Group) -> Option<Range<usize>> {
-    runs.iter().find(|(group, _)| *group == wanted).map(|(_, range)| range.clone())
-}
-
 impl Found<'_> {
     #[inline]
-    fn types_of(&self, group: Group) -> Option<&[Type]> {
-        run_of(&self.type_runs, group).map(|range| &self.types[range])
+    fn add_type(&mut self, ty: Type) -> Range<usize> {
+        self.types.push(ty);
+        self.types.len() - 1..self.types.len()
     }
 
     fn add_types(&mut self, group: Group, types: &[Type]) {
-        self.type_runs.push((group, self.types.len()..self.types.len() + types.len()));
+        self.type_runs.set(group, self.types.len()..self.types.len() + types.len());
         self.types.extend_from_slice(types);
     }
 }
@@ -41,18 +61,20 @@ impl Format {
     pub(in crate::syntax) fn parse(&self, parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
         let mut found = Found::default();
         self.parse_elements(&self.elements, parser, state, &mut found)?;
-        self.add_operands(parser, state, &found)?;
-        match found.types_of(Group::AllResults) {
-            Some(types) => state.results.extend_from_slice(types),
-            None => {
-                for port in self.def.operands.len()..self.type_sources.len() {
-                    let types = self.port_types(port, parser, state, &found)?;
-                    state.results.extend_from_slice(&types);
-                }
+        self.add_operands(parser, state, &mut found)?;
+        let all_results = found.type_runs.get(Group::AllResults);
+        if all_results.is_empty() {
+            for port in self.def.operands.len()..self.type_sources.len() {
+                let types = self.port_types(port, parser, state, &mut found)?;
+                found.types[types].iter().for_each(|&ty| state.results.push(ty));
             }
+        } else {
+            state.results.extend_from_slice(&found.types[all_results]);
         }
-        found.successors.sort_by_key(|&(port, _)| port);
-        state.successors.extend(found.successors.iter().map(|&(_, block)| block));
+        if !found.successors.is_empty() {
+            found.successors.sort_by_key(|&(port, _)| port);
+            state.successors.extend(found.successors.iter().map(|&(_, block)| block));
+        }
         for (index, port) in self.def.regions.iter().enumerate() {
             let before = state.regions.len();
             state.regions.extend(found.regions.iter().filter(|&&(owner, _)| owner == index).map(|&(_, region)| region));
@@ -63,6 +85,7 @@ impl Format {
         Ok(())
     }
 
+    #[inline]
     fn arity(&self, group: Group) -> Arity {
         if let Group::Port(port) = group { port_of(self.def, port).arity } else { Arity::Variadic }
     }
@@ -85,18 +108,21 @@ impl Format {
                         Arity::Optional if parser.peek() != b'%' => {}
                         _ => found.operands.push(parser.operand()?),
                     }
-                    found.operand_runs.push((group, start..found.operands.len()));
+                    found.operand_runs.set(group, start..found.operands.len());
                 }
                 Element::IndexList(port, name) => {
                     let start = found.operands.len();
                     let entries = parser.index_list(["[", "]"], &mut found.operands)?;
                     state.set_attr(name, Attr::i64_array(&entries));
-                    found.operand_runs.push((Group::Port(port), start..found.operands.len()));
+                    found.operand_runs.set(Group::Port(port), start..found.operands.len());
                 }
                 Element::Types(group) => match self.arity(group) {
                     Arity::Variadic | Arity::Optional if !parser.is_at_type() => {}
                     Arity::Variadic => found.add_types(group, &parser.type_list()?),
-                    _ => found.add_types(group, &[parser.ty()?]),
+                    _ => {
+                        let run = found.add_type(parser.ty()?);
+                        found.type_runs.set(group, run);
+                    }
                 },
                 Element::FunctionType(from, to) => {
                     let (inputs, results) = parser.function_type()?;
@@ -155,65 +181,83 @@ impl Format {
         }
     }
 
-    fn add_operands<'a>(&self, parser: &mut OpParser<'a>, state: &mut OpState, found: &Found<'a>) -> PResult<()> {
+    fn add_operands<'a>(&self, parser: &mut OpParser<'a>, state: &mut OpState, found: &mut Found<'a>) -> PResult<()> {
         let ports = 0..self.def.operands.len();
-        let operands_of = |port| &found.operands[run_of(&found.operand_runs, Group::Port(port)).unwrap_or_default()];
-        let is_one_list = run_of(&found.operand_runs, Group::AllOperands).is_some();
-        if let Some(types) = found.types_of(Group::AllOperands) {
-            let in_order: Operands = ports.clone().flat_map(operands_of).copied().collect();
-            parser.add_operands(state, if is_one_list { &found.operands } else { &in_order }, types)?;
-        } else {
+        let all_types = found.type_runs.get(Group::AllOperands);
+        if all_types.is_empty() {
             for port in ports.clone() {
-                let operands = if is_one_list { self.share_of(port, &found.operands) } else { operands_of(port) };
-                if operands.is_empty() && !matches!(self.type_sources[port], TypeSource::Written) {
+                let (operands, source) = (self.operands_of(port, found), self.type_sources[port]);
+                if operands.is_empty() && !matches!(source, TypeSource::Written) {
                     continue;
                 }
-                match (&self.port_types(port, parser, state, found)?[..], self.type_sources[port]) {
-                    (&[ty], TypeSource::Fixed(_) | TypeSource::OfPort(..)) => {
+                let types = self.port_types(port, parser, state, found)?;
+                let operands = &found.operands[operands];
+                match (&found.types[types], source) {
+                    (&[ty], TypeSource::Fixed(_) | TypeSource::SameAs(_) | TypeSource::OfPort(..)) => {
                         parser.add_operands_of(state, operands, ty)?
                     }
                     (types, _) => parser.add_operands(state, operands, types)?,
                 }
             }
+        } else {
+            let in_order = ports.clone().flat_map(|port| &found.operands[self.operands_of(port, found)]);
+            parser.add_operands(state, &in_order.copied().collect::<Operands>(), &found.types[all_types])?;
         }
-        if state.name.has_trait(Trait::AttrSizedOperands) && !is_one_list {
-            state.set_segment_sizes(ports.map(|port| operands_of(port).len()));
+        if state.name.has_trait(Trait::AttrSizedOperands) && !self.has_one_list {
+            state.set_segment_sizes(ports.map(|port| self.operands_of(port, found).len()));
         }
         Ok(())
     }
 
-    /// One group's part of `operands`: each takes one, and the last takes the rest.
-    fn share_of<'s, T>(&self, port: usize, all: &'s [T]) -> &'s [T] {
-        let end = if port + 1 == self.def.operands.len() { all.len() } else { port + 1 };
-        all.get(port..end).unwrap_or_default()
+    /// Of one list of all operands, each group takes one, and the last takes the rest.
+    #[inline]
+    fn operands_of(&self, port: usize, found: &Found) -> Range<usize> {
+        if !self.has_one_list {
+            return found.operand_runs.get(Group::Port(port));
+        }
+        let count = found.operands.len();
+        port.min(count)..if port + 1 == self.def.operands.len() { count } else { count.min(port + 1) }
+    }
+
+    /// Where the types of a group lie in `found`. Those that are not written are worked out, and added.
+    #[inline]
+    fn port_types(&self, port: usize, parser: &OpParser, state: &OpState, found: &mut Found) -> PResult<Range<usize>> {
+        match self.type_sources[port] {
+            TypeSource::Written => Ok(self.written_types(port, found)),
+            TypeSource::SameAs(source) => Ok(self.written_types(source, found)),
+            TypeSource::Fixed(ty) => Ok(found.add_type(ty)),
+            TypeSource::OfAttr(name, map) => {
+                let ty = state.attr(name).and_then(Attr::ty).and_then(map);
+                Ok(found.add_type(ty.ok_or_else(|| self.untyped(port, parser, state))?))
+            }
+            TypeSource::OfPort(source, map) => {
+                let sources = self.port_types(source, parser, state, found)?;
+                let start = found.types.len();
+                for index in sources {
+                    found.add_type(map(found.types[index]).ok_or_else(|| self.untyped(port, parser, state))?);
+                }
+                Ok(start..found.types.len())
+            }
+        }
     }
 
     #[inline]
-    fn port_types(&self, port: usize, parser: &OpParser, state: &OpState, found: &Found) -> PResult<Types> {
-        let unfit = || {
-            let message = format!("'{}' cannot work out the type of '{}'", self.def.name, port_of(self.def, port).name);
-            parser.error_at(state.at.unwrap_or(0), message)
+    fn written_types(&self, port: usize, found: &Found) -> Range<usize> {
+        let own = found.type_runs.get(Group::Port(port));
+        if !own.is_empty() {
+            return own;
+        }
+        let (all, index) = match port.checked_sub(self.def.operands.len()) {
+            Some(result) => (Group::AllResults, result),
+            None => (Group::AllOperands, port),
         };
-        Ok(match self.type_sources[port] {
-            TypeSource::Written => Types::from_slice(found.types_of(Group::Port(port)).unwrap_or_else(|| {
-                let (all, index) = match port.checked_sub(self.def.operands.len()) {
-                    Some(result) => (Group::AllResults, result),
-                    None => (Group::AllOperands, port),
-                };
-                found.types_of(all).and_then(|types| types.get(index..=index)).unwrap_or_default()
-            })),
-            TypeSource::Fixed(ty) => Types::from_slice(&[ty]),
-            TypeSource::OfAttr(name, map) => {
-                Types::from_slice(&[state.attr(name).and_then(Attr::ty).and_then(map).ok_or_else(unfit)?])
-            }
-            TypeSource::OfPort(source, map) => {
-                let mut types = self.port_types(source, parser, state, found)?;
-                for ty in &mut types {
-                    *ty = map(*ty).ok_or_else(unfit)?;
-                }
-                types
-            }
-        })
+        found.type_runs.get(all).nth(index).map_or(0..0, |at| at..at + 1)
+    }
+
+    #[cold]
+    fn untyped(&self, port: usize, parser: &OpParser, state: &OpState) -> Box<Diagnostic> {
+        let message = format!("'{}' cannot work out the type of '{}'", self.def.name, port_of(self.def, port).name);
+        parser.error_at(state.at.unwrap_or(0), message)
     }
 }
 

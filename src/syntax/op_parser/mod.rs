@@ -3,6 +3,7 @@
 mod generic;
 mod inferred;
 mod operands;
+mod precedents;
 mod regions;
 mod scope;
 mod state;
@@ -18,6 +19,7 @@ use super::{AttrParser, DialectHooks, PResult, Registry};
 use crate::ir::Diagnostic;
 use crate::ir::limits::{MAX_RESULTS, MAX_UNWRITTEN_VALUES};
 use crate::ir::{Attr, Block, Ir, KeptText, Op, OpExtras, OpName, OpParts, OpRegistry, Value};
+use precedents::Precedents;
 use regions::{Holder, OpenRegion};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::Scope;
@@ -30,7 +32,10 @@ pub struct OpParser<'a> {
     pub ir: Ir,
     registry: &'static Registry,
     op_names: FxHashMap<&'a str, OpName>,
+    precedents: Precedents<'a>,
     scope: Scope<'a>,
+    /// The blocks that the open regions name. A block is in its region once it is defined.
+    labels: Scope<'a>,
     forward_uses: values::ForwardUses<'a>,
     /// The outermost first. Never empty: the file itself is one.
     open_regions: Vec<OpenRegion<'a>>,
@@ -102,10 +107,15 @@ impl<'a> OpParser<'a> {
             ir: Ir::new(source.clone(), registry),
             registry,
             op_names: FxHashMap::default(),
+            precedents: Precedents::default(),
             scope: Scope::new(),
+            labels: Scope::new(),
             forward_uses: FxHashMap::default(),
             kept_texts: FxHashSet::default(),
-            open_regions: vec![OpenRegion::new(WHOLE_FILE, Holder { inferred_name: None, holds_symbols: true })],
+            open_regions: vec![OpenRegion {
+                brace: WHOLE_FILE,
+                holder: Holder { inferred_name: None, holds_symbols: true },
+            }],
             default_dialect: "builtin",
             inner_dialect: "builtin",
             tolerance,
@@ -153,16 +163,21 @@ impl<'a> OpParser<'a> {
     /// Reads one op, with its results and location, onto the end of the block.
     fn op(&mut self, block: Block) -> PResult<()> {
         let start = self.at();
-        let groups = self.result_groups()?;
-        let op = if self.peek() == b'"' { self.generic_op(block)? } else { self.custom_op(block, &groups)? };
-        self.check_op_ends()?;
+        let mut groups = ResultGroups::new();
+        self.result_groups(&mut groups)?;
+        let op = self.op_by_precedent(block, |parser| {
+            let op =
+                if parser.peek() == b'"' { parser.generic_op(block)? } else { parser.custom_op(block, &groups)? };
+            parser.check_op_ends().map(|()| op)
+        })?;
         self.define_results(op, &groups, start)
     }
 
-    fn result_groups(&mut self) -> PResult<ResultGroups<'a>> {
-        let (mut groups, start) = (ResultGroups::new(), self.at());
+    #[inline]
+    fn result_groups(&mut self, groups: &mut ResultGroups<'a>) -> PResult<()> {
+        let start = self.at();
         if self.peek() != b'%' {
-            return Ok(groups);
+            return Ok(());
         }
         loop {
             let at = self.at();
@@ -177,9 +192,9 @@ impl<'a> OpParser<'a> {
             return Err(self.expected("'=' after SSA name"));
         }
         if groups.len() > 1 || groups[0].count > 1 {
-            self.check_result_count(start, named_count(&groups))?;
+            self.check_result_count(start, named_count(groups))?;
         }
-        Ok(groups)
+        Ok(())
     }
 
     fn result_group_size(&mut self) -> PResult<usize> {
@@ -234,14 +249,18 @@ impl<'a> OpParser<'a> {
 
     /// The op that a bare name means here.
     fn custom_op_name(&mut self, word: &'a str) -> OpName {
+        let seen = self.op_names.get(word).copied();
+        if let Some(name) = seen.filter(|name| name.as_str().len() == word.len()) {
+            return name;
+        }
         if word.contains('.') {
             return self.op_name(word);
         }
         if self.default_dialect.is_empty() {
             return self.registry.resolve(word);
         }
-        match self.op_names.get(word) {
-            Some(&name) if name.dialect() == self.default_dialect => name,
+        match seen {
+            Some(name) if name.dialect() == self.default_dialect => name,
             _ => {
                 let name = self.registry.resolve(&format!("{}.{word}", self.default_dialect));
                 if name.def().is_none() {

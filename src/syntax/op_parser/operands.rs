@@ -128,10 +128,7 @@ impl<'a> OpParser<'a> {
     /// Comma-separated items, perhaps none, and then `close`.
     pub fn items_until<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> PResult<T>) -> PResult<Vec<T>> {
         let mut items = Vec::new();
-        while !self.eat(close) {
-            if !items.is_empty() && !self.eat(",") {
-                return Err(self.expected(format_args!("',' or '{close}'")));
-            }
+        while self.has_next_item(items.is_empty(), close)? {
             items.push(item(self)?);
         }
         Ok(items)

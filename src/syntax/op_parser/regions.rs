@@ -1,10 +1,10 @@
 //! Regions, blocks and the `^names` of blocks.
 
+use super::scope::Binding;
 use super::{Argument, OpParser};
 use crate::ir::limits::MAX_NESTING;
 use crate::ir::{Block, Diagnostic, Region, Trait, Value};
 use crate::syntax::PResult;
-use rustc_hash::FxHashMap;
 
 /// What is known of the op that a region belongs to, while the region is read.
 #[derive(Clone, Copy)]
@@ -17,14 +17,6 @@ pub(super) struct Holder<'a> {
 pub(super) struct OpenRegion<'a> {
     pub brace: u32,
     pub holder: Holder<'a>,
-    /// The blocks that it names, each with its first mention. A block is in the region once it is defined.
-    labels: FxHashMap<&'a str, (Block, u32)>,
-}
-
-impl<'a> OpenRegion<'a> {
-    pub(super) fn new(brace: u32, holder: Holder<'a>) -> Self {
-        Self { brace, holder, labels: FxHashMap::default() }
-    }
 }
 
 impl<'a> OpParser<'a> {
@@ -53,11 +45,12 @@ impl<'a> OpParser<'a> {
         }
         let outer_dialect = std::mem::replace(&mut self.default_dialect, dialect);
         // An unknown op may be isolated from above, and then its regions may reuse names.
-        let mark = self.scope.open(holder.inferred_name.is_some());
-        self.open_regions.push(OpenRegion::new(brace, holder));
+        let (values, labels) = (self.scope.open(holder.inferred_name.is_some()), self.labels.open(true));
+        self.open_regions.push(OpenRegion { brace, holder });
         let outcome = self.region_body(region, arguments).and_then(|()| self.close_labels(region));
         self.open_regions.pop();
-        self.scope.close(mark);
+        self.scope.close(values);
+        self.labels.close(labels);
         self.default_dialect = outer_dialect;
         outcome.map(|()| region)
     }
@@ -162,21 +155,25 @@ impl<'a> OpParser<'a> {
     pub fn successor(&mut self) -> PResult<Block> {
         let at = self.at();
         let name = self.sigil_name(b'^').ok_or_else(|| self.expected("block name"))?;
-        let innermost = self.open_regions.len() - 1;
-        let entry = self.open_regions[innermost].labels.entry(name).or_insert_with(|| {
-            let block = self.ir.allocate_block();
-            self.ir.set_name(self.ir.label(block), Some(at));
-            (block, at)
-        });
-        Ok(entry.0)
+        if let Some(block) = self.labels.get_own(name).and_then(|label| self.labelled(label)) {
+            return Ok(block);
+        }
+        let block = self.ir.allocate_block();
+        let label = self.ir.label(block);
+        self.ir.set_name(label, Some(at));
+        self.labels.bind(name, Binding { first: label, count: 1 });
+        Ok(block)
+    }
+
+    fn labelled(&self, label: Binding) -> Option<Block> {
+        self.ir.value_block(label.first)
     }
 
     /// A block that is named but never defined is an error, and stays empty.
     pub(super) fn close_labels(&mut self, region: Region) -> PResult<()> {
-        let labels = self.innermost().labels.values().copied();
-        let mut undefined: Vec<_> = labels.filter(|&(block, _)| self.ir.block_region(block).is_none()).collect();
-        undefined.sort_unstable();
-        for (block, at) in undefined {
+        let named = self.labels.own().filter_map(|label| self.labelled(label));
+        for block in named.filter(|&block| self.ir.block_region(block).is_none()).collect::<Vec<_>>() {
+            let at = self.ir.name_offset(self.ir.label(block)).unwrap_or_default();
             self.tolerate(self.error_at(at, "reference to an undefined block"))?;
             self.ir.append_block(region, block);
         }

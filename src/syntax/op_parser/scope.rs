@@ -1,4 +1,4 @@
-//! Which values each `%name` means at this point of the text.
+//! Which values each `%name` or `^name` means at this point of the text.
 //!
 //! Names end with their region, so they form a stack, which a hash table chains through. Recent
 //! names come first in their chains and lie together in memory, and most uses are of recent names.
@@ -37,9 +37,20 @@ pub(super) struct ScopeMark {
     hideable: usize,
 }
 
+/// Names that differ only in a counter get neighbouring chains, so that a long block stays in the cache.
 #[inline]
 fn hash_of(name: &str) -> u32 {
-    FxBuildHasher.hash_one(name) as u32
+    const RUN: u32 = 256;
+    let (mut stem, mut counter, mut has_ended) = (0u32, 0u32, false);
+    for &byte in name.as_bytes().iter().skip(1) {
+        if byte.is_ascii_digit() && !has_ended && counter < 1 << 24 {
+            counter = counter * 10 + u32::from(byte - b'0');
+        } else {
+            has_ended = counter > 0;
+            stem = (stem.rotate_left(5) ^ u32::from(byte)).wrapping_mul(0x9E37_79B9);
+        }
+    }
+    (FxBuildHasher.hash_one((stem, name.len(), counter / RUN)) as u32).wrapping_add(counter % RUN)
 }
 
 impl<'a> Scope<'a> {
@@ -57,7 +68,7 @@ impl<'a> Scope<'a> {
         let mut index = self.chains[self.chain_of(hash)] as usize;
         loop {
             let entry = self.entries.get(index)?;
-            if entry.hash == hash && entry.name == name {
+            if entry.hash == hash && entry.name.bytes().eq(name.bytes()) {
                 return Some(index);
             }
             index = entry.older as usize;
@@ -67,6 +78,18 @@ impl<'a> Scope<'a> {
     #[inline]
     pub(super) fn get(&self, name: &str) -> Option<Binding> {
         self.position(name, hash_of(name)).map(|index| self.entries[index].binding)
+    }
+
+    /// Looks only at the names that may not be hidden.
+    #[inline]
+    pub(super) fn get_own(&self, name: &str) -> Option<Binding> {
+        let index = self.position(name, hash_of(name)).filter(|&index| index >= self.hideable)?;
+        Some(self.entries[index].binding)
+    }
+
+    /// The bindings that may not be hidden, the oldest first.
+    pub(super) fn own(&self) -> impl Iterator<Item = Binding> {
+        self.entries[self.hideable..].iter().map(|entry| entry.binding)
     }
 
     pub(super) fn contains(&self, name: &str) -> bool {

@@ -28,6 +28,10 @@ impl OpParser<'_> {
         Ok(())
     }
 
+    pub(super) fn error_count(&self) -> usize {
+        self.tolerance.as_ref().map_or(0, |tolerance| tolerance.errors.len())
+    }
+
     /// Ends a region at the end of the text.
     pub(super) fn tolerate_end_of_text(&mut self) -> PResult<()> {
         self.tolerate(self.expected("operation name in quotes or '}', but the text ends"))?;
@@ -79,7 +83,8 @@ impl OpParser<'_> {
 
     fn op_as_unknown(&mut self, block: Block) -> PResult<()> {
         let start = self.at();
-        let groups = self.result_groups()?;
+        let mut groups = super::ResultGroups::new();
+        self.result_groups(&mut groups)?;
         let at = self.at();
         let name = match self.word() {
             Some(word) => self.custom_op_name(word),

@@ -34,6 +34,7 @@ impl<'a> OpParser<'a> {
             let message = format!("use of value '{name}' expects different type than prior uses: '{ty}' vs '{known}'");
             self.tolerate(self.error_at(operand.at, message))?;
         }
+        self.precedents.note_operand(operand, ty, value);
         Ok(value)
     }
 

@@ -1,0 +1,55 @@
+//! Spares the verifier from checking an op against its table entry when one just like it has passed.
+
+use super::verify_def::{verify_before_contents, verify_place};
+use crate::ir::{Dict, Ir, Op, OpDef, OpName, PassResult, Type};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
+
+const MAX_TYPES: usize = 4;
+
+/// All that a table entry looks at in an op without regions, but for its place.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Shape {
+    name: OpName,
+    attrs: Dict,
+    operands_and_successors: (u32, u32),
+    /// Of the operands, then of the results.
+    types: [Option<Type>; MAX_TYPES],
+}
+
+impl Shape {
+    #[inline]
+    fn of(ir: &Ir, op: Op) -> Option<Self> {
+        let (operands, results) = (ir.operands(op), ir.results(op));
+        let operand_count = operands.len();
+        if operand_count + results.len() > MAX_TYPES || !ir.regions(op).is_empty() {
+            return None;
+        }
+        let mut types = [None; MAX_TYPES];
+        operands.enumerate().for_each(|(index, value)| types[index] = Some(ir.ty(value)));
+        results.enumerate().for_each(|(index, value)| types[operand_count + index] = Some(ir.ty(value)));
+        let operands_and_successors = (operand_count as u32, ir.successor_count(op) as u32);
+        Some(Self { name: ir.op_name(op), attrs: ir.attrs(op), operands_and_successors, types })
+    }
+}
+
+/// A cache in which a shape takes the place of any other with its hash. Its length is a power of two.
+pub struct SoundShapes(Vec<Option<Shape>>);
+
+impl SoundShapes {
+    pub fn new(ir: &Ir) -> Self {
+        Self(vec![None; ir.op_count().min(4096).next_power_of_two()])
+    }
+
+    #[inline]
+    pub fn verify_before_contents(&mut self, ir: &Ir, op: Op, def: &OpDef) -> PassResult {
+        let Some(shape) = Shape::of(ir, op) else { return verify_before_contents(ir, op, def) };
+        let slot = FxBuildHasher.hash_one(shape) as usize & (self.0.len() - 1);
+        if self.0[slot] == Some(shape) {
+            return verify_place(ir, op, def);
+        }
+        verify_before_contents(ir, op, def)?;
+        self.0[slot] = Some(shape);
+        Ok(())
+    }
+}
