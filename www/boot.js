@@ -1,6 +1,7 @@
 // Starts the page. It is a file of its own because the Content-Security-Policy forbids inline scripts.
 
 const app = "./app.js";
+const HEAD_START_MS = 600;
 
 /** Waits for the first screen, so as not to compete with it for the network. */
 function keepForOfflineUse() {
@@ -8,7 +9,7 @@ function keepForOfflineUse() {
     if (!document.querySelector("main:not([data-state=busy])")) return;
     observer.disconnect();
     // A browser may refuse, as in a private window; the page then needs the network.
-    navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+    setTimeout(() => navigator.serviceWorker?.register("service-worker.js").catch(() => {}), HEAD_START_MS);
   });
   observer.observe(document.body, { subtree: true, attributeFilter: ["data-state"] });
 }

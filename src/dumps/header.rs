@@ -1,6 +1,6 @@
 //! The line that announces a dump.
 
-use super::line::Key;
+use super::line::{Key, split_at_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -45,13 +45,13 @@ impl<'a> Header<'a> {
             let header = Self { when: When::After, pass: flag, flag, options, failed: false, anchor: None };
             return (!flag.contains(' ')).then_some(header);
         }
-        let (lead, rest) = line.split_once("IR Dump ")?;
+        let (lead, rest) = split_at_text(line, "IR Dump ")?;
         let (when, rest) = match rest.strip_prefix("Before") {
             Some(rest) => (When::Before, rest),
             None => (When::After, rest.strip_prefix("After")?),
         };
         let closed = rest.strip_suffix("//----- //").or_else(|| rest.strip_suffix("***"));
-        let is_banner = match lead.split_once("// -----//") {
+        let is_banner = match split_at_text(lead, "// -----//") {
             Some(("", _)) => true,
             // Output with no line break of its own can run into a header; a comment only quotes one.
             Some((chatter, _)) => closed.is_some() && !chatter.starts_with("//"),
@@ -64,8 +64,8 @@ impl<'a> Header<'a> {
     fn parse_pass(when: When, text: &'a str) -> Self {
         let (text, anchor) = split_anchor(text).map_or((text, None), |(text, anchor)| (text, Some(anchor)));
         let (text, failed_last) = split_failed(text);
-        let old_style = || text.strip_suffix(')')?.split_once(" (");
-        let new_style = text.split_once(": ").filter(|(pass, _)| !pass.contains('{'));
+        let old_style = || split_at_text(text.strip_suffix(')')?, " (");
+        let new_style = split_at_text(text, ": ").filter(|(pass, _)| !pass.contains('{'));
         let (pass, flag) = new_style.or_else(old_style).unwrap_or((text.trim_end_matches(':'), ""));
         let (pass, failed) = split_failed(pass);
         let (flag, options) = split_options(flag);
@@ -83,7 +83,7 @@ fn split_options(text: &str) -> (&str, &str) {
 }
 
 fn split_anchor(text: &str) -> Option<(&str, Key<'_>)> {
-    let (text, anchor) = text.strip_suffix(')')?.rsplit_once(" ('")?;
+    let (text, anchor) = text.strip_suffix(')').filter(|text| text.contains('\''))?.rsplit_once(" ('")?;
     let (name, rest) = anchor.split_once("' operation")?;
     Some((text.trim_end(), Key::new(name, rest.strip_prefix(": @"))))
 }

@@ -48,7 +48,7 @@ pub fn find_dumps(text: &str) -> Vec<Dump> {
     let mut dumps: Vec<Dump> = Vec::with_capacity(headers.len());
     let (mut line, mut counted, mut read) = (1, 0, 0);
     for (index, (header, when)) in headers.iter().cloned().enumerate() {
-        line += memchr_iter(b'\n', &text.as_bytes()[counted..header.start]).count() as u32;
+        line += count_breaks(&text[counted..header.start]);
         counted = header.start;
         let end = headers.get(index + 1).map_or(text.len(), |(next, _)| next.start);
         let mut dump = read_dump(text, header, line, when, end);
@@ -67,6 +67,11 @@ pub fn find_dumps(text: &str) -> Vec<Dump> {
     dumps
 }
 
+#[inline(never)]
+fn count_breaks(text: &str) -> u32 {
+    memchr_iter(b'\n', text.as_bytes()).count() as u32
+}
+
 fn find_headers(text: &str) -> Vec<(Range<usize>, When)> {
     let bytes = text.as_bytes();
     let finder = memmem::Finder::new("IR ");
@@ -76,7 +81,7 @@ fn find_headers(text: &str) -> Vec<(Range<usize>, When)> {
         let start = memrchr(b'\n', &bytes[..at]).map_or(0, |at| at + 1);
         from = memchr(b'\n', &bytes[at..]).map_or(text.len(), |len| at + len);
         if let Some(header) = Header::parse(&text[start..from]) {
-            let chatter = text[start..from].find("// -----//").unwrap_or(0);
+            let chatter = memmem::find(&bytes[start..from], b"// -----//").unwrap_or(0);
             headers.push((start + chatter..from, header.when));
         }
     }
@@ -96,6 +101,8 @@ fn starts_op(content: &str) -> bool {
     })
 }
 
+// Apart from its caller, so that a browser can optimise it between two calls.
+#[inline(never)]
 fn read_dump(text: &str, header: Range<usize>, line: u32, when: When, end: usize) -> Dump {
     let nothing = header.end..header.end;
     let mut dump = Dump {

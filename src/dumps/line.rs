@@ -38,6 +38,12 @@ pub fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '.' | '-')
 }
 
+/// As `split_once`, which takes longer to prepare its search than a short line takes to search.
+pub fn split_at_text<'a>(line: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
+    let at = memchr::memmem::find(line.as_bytes(), separator.as_bytes())?;
+    Some((&line[..at], &line[at + separator.len()..]))
+}
+
 /// Splits a name off the front.
 pub fn split_name(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c| !is_name_char(c)).unwrap_or(text.len()))
@@ -90,7 +96,7 @@ impl<'a> Key<'a> {
 
     /// The name of the op that starts on this line, and the text after it.
     pub fn split_op_name(content: &'a str) -> Option<(&'a str, &'a str)> {
-        let content = if content.starts_with('%') { content.split_once(" = ")?.1 } else { content };
+        let content = if content.starts_with('%') { split_at_text(content, " = ")?.1 } else { content };
         let (name, rest) = split_string(content).unwrap_or_else(|| split_name(content));
         let ends_well = rest.is_empty() || rest.starts_with([' ', '(']);
         (name.starts_with(|c: char| c.is_ascii_alphabetic()) && ends_well).then_some((Self::new(name, None).name, rest))

@@ -23,11 +23,15 @@ use index::Dump;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+/// A long log can be shown once this many of its dumps are placed. Later ones change nothing about them.
+const OPENING_STEPS: usize = 1000;
+
 /// A log with at least one step. Steps are counted from 0.
 pub struct Log {
     text: Arc<String>,
     dumps: Vec<Dump>,
-    history: OnceCell<History>,
+    /// Of the opening steps, and of all.
+    histories: [OnceCell<History>; 2],
     effects: Vec<OnceCell<Effect>>,
 }
 
@@ -48,7 +52,7 @@ impl Log {
     pub fn index(text: Arc<String>) -> Option<Self> {
         let dumps = index::find_dumps(&text);
         let effects = vec![OnceCell::new(); dumps.len()];
-        (!dumps.is_empty()).then(|| Self { text, dumps, history: OnceCell::new(), effects })
+        (!dumps.is_empty()).then(|| Self { text, dumps, histories: Default::default(), effects })
     }
 
     pub fn steps(&self) -> usize {
@@ -112,7 +116,10 @@ impl Log {
     /// The step whose pass made the change that `step` shows. A log of "before" dumps shows each change one dump late.
     pub fn cause(&self, step: usize) -> usize {
         let is_before = |step: usize| self.dumps[step].when == When::Before;
-        self.history().earlier_step(step).filter(|&earlier| is_before(step) && is_before(earlier)).unwrap_or(step)
+        self.history(Time::after(step))
+            .earlier_step(step)
+            .filter(|&earlier| is_before(step) && is_before(earlier))
+            .unwrap_or(step)
     }
 
     /// The whole module, as far as the log has shown it by this step.
@@ -130,7 +137,12 @@ impl Log {
         *self.effects[step].get_or_init(|| rebuild::effect(self, step))
     }
 
-    fn history(&self) -> &History {
-        self.history.get_or_init(|| placement::place_dumps(self))
+    /// One that reaches this time.
+    fn history(&self, time: Time) -> &History {
+        let [opening, whole] = &self.histories;
+        if time < Time::before(OPENING_STEPS) && whole.get().is_none() {
+            return opening.get_or_init(|| placement::place_dumps(self, self.steps().min(OPENING_STEPS)));
+        }
+        whole.get_or_init(|| placement::place_dumps(self, self.steps()))
     }
 }

@@ -48,7 +48,8 @@ struct Placer<'a> {
     planned: FxHashMap<usize, SlotId>,
 }
 
-pub fn place_dumps(log: &Log) -> History {
+/// Places the first `steps` dumps.
+pub fn place_dumps(log: &Log, steps: usize) -> History {
     let keys: Vec<_> = log.dumps.iter().map(|dump| dump.key(&log.text)).collect();
     let mut placer = Placer {
         log,
@@ -62,7 +63,7 @@ pub fn place_dumps(log: &Log) -> History {
         outermost: BTreeSet::new(),
         planned: FxHashMap::default(),
     };
-    for step in 0..log.steps() {
+    for step in 0..steps {
         let slot = placer.place(step);
         placer.history.filled.push(slot);
     }
@@ -83,6 +84,8 @@ fn link_namesakes(keys: &[Option<Key>]) -> Vec<Option<usize>> {
 }
 
 impl<'a> Placer<'a> {
+    // Apart from its caller, so that a browser can optimise it between two calls.
+    #[inline(never)]
     fn place(&mut self, step: usize) -> Option<SlotId> {
         let key = self.keys[step]?;
         let dump = &self.log.dumps[step];

@@ -17,7 +17,8 @@ struct Run {
 }
 
 fn piece_at(log: &Log, slot: SlotId, time: Time) -> Option<&Piece> {
-    log.history().piece_at(slot, time).map(|piece| &log.history().pieces[piece])
+    let history = log.history(time);
+    history.piece_at(slot, time).map(|piece| &history.pieces[piece])
 }
 
 fn indent_of(log: &Log, text: &Range<usize>) -> isize {
@@ -81,7 +82,7 @@ fn sole_dump(log: &Log, runs: &[Run]) -> Option<usize> {
 }
 
 fn outermost(log: &Log, time: Time) -> impl Iterator<Item = (SlotId, &Piece)> {
-    log.history().outermost.iter().filter_map(move |&slot| Some((slot, piece_at(log, slot, time)?)))
+    log.history(time).outermost.iter().filter_map(move |&slot| Some((slot, piece_at(log, slot, time)?)))
 }
 
 pub fn is_whole(log: &Log, time: Time) -> bool {
@@ -109,7 +110,7 @@ pub fn module(log: &Log, time: Time) -> String {
 }
 
 pub fn effect(log: &Log, step: usize) -> Effect {
-    let Some(slot) = log.history().filled[step] else { return Effect::Unknown };
+    let Some(slot) = log.history(Time::after(step)).filled[step] else { return Effect::Unknown };
     let before = collect_runs(log, slot, Time::before(step), 0);
     let dump = &log.dumps[step];
     if dump.cut_off || before.iter().all(|run| run.step == step) {

@@ -151,3 +151,15 @@ fn any_jumble_of_lines_can_be_indexed_and_rebuilt() {
         }
     }
 }
+
+#[test]
+fn the_opening_steps_read_alike_before_and_after_the_rest_is_placed() {
+    let round = "> a\nmodule {\n  func.func @f() {\n    x.y\n  }\n}\n> b\nfunc.func @f() {\n  x.z\n}\n> b\nfunc.func private @new()\n";
+    let text = round.repeat(super::OPENING_STEPS / 3 + 2);
+    let (opening, whole) = (log(&text), log(&text));
+    assert!(whole.module_at(whole.steps() - 1).contains("@new"));
+    for step in (0..5).chain(super::OPENING_STEPS - 5..whole.steps()) {
+        let read = |log: &Log| (log.module_before(step), log.module_at(step), log.effect(step));
+        assert_eq!(read(&opening), read(&whole), "step {step}");
+    }
+}

@@ -1,18 +1,47 @@
 //! Removes what terminals, editors, chat and CI systems wrap around text. No step adds or removes a line.
 
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr2, memmem};
 
 pub fn clean(mut text: String) -> String {
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }
-    let steps = [without_carriage_returns, without_colour, without_odd_spaces, without_timestamps, without_markdown];
-    for step in steps {
-        if let Some(cleaned) = step(&text) {
+    let mut signs = Signs::default();
+    text.as_bytes().chunks(1 << 16).for_each(|piece| signs.gather(piece));
+    let steps: [(bool, Step); 5] = [
+        (signs.has_controls, without_carriage_returns),
+        (signs.has_controls, without_colour),
+        (signs.has_wide_characters, without_odd_spaces),
+        (true, without_timestamps),
+        (signs.has_fence_characters, without_markdown),
+    ];
+    for (is_needed, step) in steps {
+        if let Some(cleaned) = is_needed.then(|| step(&text)).flatten() {
             text = cleaned;
         }
     }
     text
+}
+
+/// `None` if it finds nothing to remove.
+type Step = fn(&str) -> Option<String>;
+
+/// What one pass over the text tells of the steps that it may need.
+#[derive(Default)]
+struct Signs {
+    has_controls: bool,
+    has_wide_characters: bool,
+    has_fence_characters: bool,
+}
+
+impl Signs {
+    /// A browser optimises a function between two calls of it, so one long call would stay slow.
+    #[inline(never)]
+    fn gather(&mut self, piece: &[u8]) {
+        self.has_controls |= memchr2(b'\r', 0x1b, piece).is_some();
+        self.has_wide_characters |= !piece.is_ascii();
+        self.has_fence_characters |= memchr2(b'`', b'~', piece).is_some();
+    }
 }
 
 /// Whether the text is a lesson, whose Markdown must stay.
@@ -71,7 +100,10 @@ fn plain_space(c: char) -> Option<&'static str> {
 
 /// Web pages indent with non-breaking spaces. Within a string they are data, and stay.
 fn without_odd_spaces(text: &str) -> Option<String> {
-    if text.is_ascii() || !text.chars().any(|c| plain_space(c).is_some()) {
+    let is_odd_space_at = |at: usize| text[at..].starts_with(|c| plain_space(c).is_some());
+    let holds = |(first, second)| memchr::memchr2_iter(first, second, text.as_bytes()).any(is_odd_space_at);
+    // Each odd space starts with one of these bytes.
+    if ![(0xc2, 0xe2), (0xe3, 0xef)].into_iter().any(holds) {
         return None;
     }
     Some(map_lines(text, |line, out| {

@@ -4,6 +4,7 @@
 //! engine out of the page's wasm.
 
 mod app;
+mod blob_reader;
 mod browser;
 mod dialogs;
 mod editor;

@@ -4,13 +4,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createContext, runInContext } from "node:vm";
 
-/** @param {Uint8Array} bytes @returns {object} */
-const blobOf = (bytes) => ({
-  bytes,
-  size: bytes.length,
-  slice: (/** @type {number} */ start, /** @type {number} */ end) => blobOf(bytes.slice(start, end)),
-});
-
 /**
  * `script` is the text of worker.js, and `start` the expression that starts it.
  * @param {string} folder
@@ -20,8 +13,8 @@ const blobOf = (bytes) => ({
 export async function startEngine(folder, script, start) {
   /** @type {string[]} */
   const loaded = [];
-  /** @type {any[]} */
-  const posted = [];
+  /** @type {(message: any) => void} */
+  let onMessage = () => {};
   const load = (/** @type {string} */ file) => {
     loaded.push(file);
     return readFileSync(join(folder, file));
@@ -33,9 +26,6 @@ export async function startEngine(folder, script, start) {
     TextEncoder,
     // Time flies, so that progress is reported as on a slow machine.
     Date: { now: () => 1000 * now++ },
-    FileReaderSync: class {
-      readAsArrayBuffer = (/** @type {{ bytes: Uint8Array }} */ blob) => blob.bytes.buffer;
-    },
     XMLHttpRequest: class {
       status = 200;
       /** @param {string} _ @param {string} file */
@@ -46,16 +36,19 @@ export async function startEngine(folder, script, start) {
     },
     addEventListener() {},
     fetch: load,
-    postMessage: (/** @type {unknown} */ message) => posted.push(message),
+    postMessage: (/** @type {unknown} */ message) => onMessage(message),
+    queueMicrotask,
   });
   const exports = await runInContext(`var self = globalThis;\n${script}\n${start}`, scope);
 
   /** @type {import("./tour.js").Ask} */
-  function ask(request, text = "") {
-    scope.onmessage({ data: [request, blobOf(new TextEncoder().encode(text))] });
-    const { Response: response } = posted.splice(0).at(-1);
-    if (!response || response.Failed) throw new Error(`${JSON.stringify(request)} failed: ${response?.Failed}`);
-    return response;
-  }
+  const ask = (request, text = "") =>
+    new Promise((resolve, reject) => {
+      onMessage = ({ Response: response, Died: cause = response?.Failed }) => {
+        if (cause) reject(new Error(`${JSON.stringify(request)} failed: ${cause}`));
+        else if (response) resolve(response);
+      };
+      scope.onmessage({ data: [request, new Blob([text])] });
+    });
   return { ask, exports, loaded };
 }

@@ -1,6 +1,7 @@
 // Starts the engine from its first part, and adds the rest later. split.js puts this, and PARTS, into worker.js.
 
 self.startInParts = async () => {
+  const HEAD_START_MS = 800;
   let isWhole = false;
   const background = new AbortController();
 
@@ -37,7 +38,9 @@ self.startInParts = async () => {
   }
 
   self.extraImports = { [PARTS.namespace]: new Proxy({}, { get: (_, slot) => placeholder(Number(slot)) }) };
-  // The timer fires once the first request is answered. After a failure, `loadNow` tries again if there is need.
-  addEventListener("message", () => setTimeout(() => loadInBackground().catch(() => {})), { once: true });
+  // The first screen has the network and the processor to itself. After a failure, `loadNow` tries again if there is need.
+  addEventListener("message", () => setTimeout(() => loadInBackground().catch(() => {}), HEAD_START_MS), {
+    once: true,
+  });
   const exports = await wasm_bindgen({ module_or_path: PARTS.first });
 };

@@ -31,8 +31,8 @@ const startWhole = (folder, file) => startEngine(folder, bindings, `wasm_bindgen
 async function profile() {
   wasmSplit("--instrument", "-o", "instrumented.wasm");
   const { ask, exports } = await startWhole(scratch, "instrumented.wasm");
-  tourExample(ask);
-  tourLargeFiles(ask);
+  await tourExample(ask);
+  await tourLargeFiles(ask);
   const pages = 16;
   const start = exports.memory.grow(pages) * PAGE_BYTES;
   return new Uint8Array(exports.memory.buffer, start, exports.__write_profile(start, pages * PAGE_BYTES));
@@ -64,14 +64,14 @@ function split(calls) {
 async function check(script) {
   const [whole, parts] = [await startWhole(site, WHOLE), await startEngine(scratch, script, "startInParts()")];
   /** @type {import("./tour.js").Ask} */
-  const askBoth = (request, text) => {
-    const response = parts.ask(request, text);
-    assert.equal(JSON.stringify(response), JSON.stringify(whole.ask(request, text)));
+  const askBoth = async (request, text) => {
+    const response = await parts.ask(request, text);
+    assert.equal(JSON.stringify(response), JSON.stringify(await whole.ask(request, text)));
     return response;
   };
-  tourExample(askBoth);
+  await tourExample(askBoth);
   assert.deepEqual(parts.loaded, [FIRST]);
-  leaveExample(askBoth);
+  await leaveExample(askBoth);
   assert.deepEqual(parts.loaded, [FIRST, REST]);
 }
 

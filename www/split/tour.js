@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { generate, shapes } from "../../benches/shapes.js";
 
-/** @typedef {(request: unknown, text?: string) => any} Ask Gives the engine's response. */
+/** @typedef {(request: unknown, text?: string) => Promise<any>} Ask Gives the engine's response. */
 
 const EXAMPLE = readFileSync(new URL("../examples/start.mlir", import.meta.url), "utf8");
 const WINDOW = { start: 0, count: 100 };
@@ -12,9 +12,9 @@ const WINDOW = { start: 0, count: 100 };
 const heading = (name) => EXAMPLE.match(new RegExp(`^// ${name}: (.*)$`, "m"))?.[1];
 
 /** @param {Ask} ask @param {object} view */
-function open(ask, view) {
+async function open(ask, view) {
   const input = { files: [{ name: "start.mlir" }], against: [], pipeline: heading("pipeline") };
-  return ask({ Open: { ...input, view, rows: WINDOW.count } }, EXAMPLE).Screen;
+  return (await ask({ Open: { ...input, view, rows: WINDOW.count } }, EXAMPLE)).Screen;
 }
 
 /** Everything on the screen that can be clicked. @param {unknown} screen */
@@ -28,52 +28,52 @@ function targets(screen) {
 }
 
 /** @param {Ask} ask */
-export function tourExample(ask) {
-  const act = (/** @type {object} */ action) => ask({ Act: [action, WINDOW] }).Screen;
+export async function tourExample(ask) {
+  const act = async (/** @type {object} */ action) => (await ask({ Act: [action, WINDOW] })).Screen;
   const seen = new Set();
-  const lookAround = (/** @type {any} */ screen) => {
+  const lookAround = async (/** @type {any} */ screen) => {
     const position = JSON.stringify(screen.view.position);
     if (seen.has(position)) return;
     seen.add(position);
-    for (const list of ["Rows", "Steps", "Events"]) ask({ [list]: WINDOW });
+    for (const list of ["Rows", "Steps", "Events"]) await ask({ [list]: WINDOW });
     for (const target of targets(screen)) {
-      ask({ Hover: target });
-      act({ Select: target });
-      act({ Reveal: target });
-      ask("Share");
+      await ask({ Hover: target });
+      await act({ Select: target });
+      await act({ Reveal: target });
+      await ask("Share");
     }
   };
 
-  const first = open(ask, { position: { step: Number(heading("step")) } });
+  const first = await open(ask, { position: { step: Number(heading("step")) } });
   // The page sends a view with all its fields.
-  lookAround(open(ask, first.view));
+  await lookAround(await open(ask, first.view));
   for (const unit of ["Pass", "Rewrite"]) {
     for (const direction of ["back", "forward"]) {
-      for (let count = 0; count < 6; count++) lookAround(act({ [unit]: direction }));
+      for (let count = 0; count < 6; count++) await lookAround(await act({ [unit]: direction }));
     }
   }
-  act({ Go: first.view.position });
-  act({ Select: null });
-  ask({ Outline: ["", WINDOW] });
-  ask("Passes");
-  ask("Share");
+  await act({ Go: first.view.position });
+  await act({ Select: null });
+  await ask({ Outline: ["", WINDOW] });
+  await ask("Passes");
+  await ask("Share");
 }
 
 /**
  * Calls between the parts are slow, so the code in which large files spend their time stays together.
  * @param {Ask} ask
  */
-export function tourLargeFiles(ask) {
+export async function tourLargeFiles(ask) {
   const folder = new URL("../examples/core/", import.meta.url);
   const examples = readdirSync(folder).map((name) => readFileSync(new URL(name, folder), "utf8"));
   for (const text of [...shapes.map((shape) => generate(shape, 1000)), ...examples]) {
     const input = { files: [{ name: "large.mlir" }], against: [], pipeline: "canonicalize, cse" };
-    ask({ Open: { ...input, view: { position: { step: 2 } }, rows: WINDOW.count } }, text);
+    await ask({ Open: { ...input, view: { position: { step: 2 } }, rows: WINDOW.count } }, text);
   }
 }
 
 /** Needs code that the example does not. @param {Ask} ask */
-export function leaveExample(ask) {
-  ask({ Act: [{ SetPipeline: "sccp, inline" }, WINDOW] });
-  ask({ Act: [{ Go: { step: 2 } }, WINDOW] });
+export async function leaveExample(ask) {
+  await ask({ Act: [{ SetPipeline: "sccp, inline" }, WINDOW] });
+  await ask({ Act: [{ Go: { step: 2 } }, WINDOW] });
 }
