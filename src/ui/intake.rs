@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event};
 use yew::prelude::*;
 
-use super::browser::{dom, files};
+use super::browser::{dom, files, folders};
 use super::store::{Input, Session, Store};
 
 #[wasm_bindgen]
@@ -64,6 +64,9 @@ fn accept_files(event: &Event) -> Option<DataTransfer> {
 }
 
 fn open(store: &Store, transfer: &DataTransfer) {
+    if let Some(entries) = folders::dropped_entries(transfer) {
+        return store.open_folder(entries);
+    }
     let files = files::listed(transfer.files());
     let text = transfer.unchecked_ref::<Transfer>().text("text/plain");
     if !files.is_empty() {

@@ -60,6 +60,15 @@ for (const colorScheme of ["light", "dark"]) {
   );
 }
 
+test("a screen reader hears what the arrow keys select", async (explorer) => {
+  await explorer.open({ name: "a.mlir", text: '%a = "t.make"() : () -> i32\n"t.use"(%a) : (i32) -> ()\n' });
+  await explorer.selectOp("t.make");
+  await explorer.keys("ArrowDown");
+  assert.equal(await explorer.text(".ir-pane [aria-live]"), 'Line 2: "t.use"(%a) : (i32) -> ()');
+  await explorer.keys("ArrowRight", "ArrowRight");
+  assert.equal(await explorer.text(".ir-pane [aria-live]"), "%a");
+});
+
 test("a dialog gives the focus back", async (explorer) => {
   await explorer.keys("i", "?", "Escape");
   assert.equal(await explorer.page.evaluate(() => document.activeElement.ariaLabel), "IR");

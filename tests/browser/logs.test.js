@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { scratchFolder } from "./support/command.js";
 import { explorerTests, fixture } from "./support/explorer.js";
 
 const test = explorerTests();
@@ -71,3 +74,34 @@ test("a pasted log of lone functions is rebuilt, and its other output stays text
   assert.ok((await explorer.lines()).includes("func.func @g() {"));
   assert.match(await explorer.section("Notes").textContent(), /warning: <b>odd<\/b>$/);
 });
+
+const WAYS_TO_OPEN_A_FOLDER = {
+  async picked(explorer, folder) {
+    const chooser = explorer.page.waitForEvent("filechooser");
+    await explorer.press("More", "Open a folder of dumps…");
+    await (await chooser).setFiles(folder);
+  },
+  async dropped({ page }, folder) {
+    const session = await page.context().newCDPSession(page);
+    const data = { items: [], files: [folder], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await session.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data });
+    }
+  },
+};
+
+for (const [way, open] of Object.entries(WAYS_TO_OPEN_A_FOLDER)) {
+  test(`a folder of dumps can be ${way}`, async (explorer, _, t) => {
+    const folder = join(scratchFolder(t), "dumps");
+    mkdirSync(join(folder, "module"), { recursive: true });
+    // More than the browser lists at once.
+    for (let step = 0; step < 120; step++) {
+      const dump = `// -----// IR Dump After P (p${step}) //----- //\nmodule {\n}\n`;
+      writeFileSync(join(folder, "module", `${step}_p.mlir`), dump);
+    }
+    await open(explorer, folder);
+    await explorer.page.locator(".step-title", { hasText: "p2" }).first().waitFor();
+    assert.deepEqual((await titles(explorer)).slice(0, 3), ["p0", "p1", "p2"]);
+    assert.match(await explorer.text(".position"), /119 steps to go/);
+  });
+}

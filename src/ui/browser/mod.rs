@@ -3,5 +3,6 @@
 pub mod assets;
 pub mod dom;
 pub mod files;
+pub mod folders;
 pub mod network;
 pub mod storage;

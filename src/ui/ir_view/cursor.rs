@@ -23,6 +23,17 @@ impl Cursor {
         self.token.and_then(|token| line.tokens.get(token)?.target).or(line.target)
     }
 
+    /// What a screen reader says of it.
+    pub fn spoken(self, rows: &ShownRows) -> Option<String> {
+        let line = line_at(rows, self.row)?;
+        if let Some(token) = self.token.and_then(|token| line.tokens.get(token)) {
+            return Some(token.text.clone());
+        }
+        let text: String = line.tokens.iter().map(|token| token.text.as_str()).collect();
+        let change = line.change.map_or_else(String::new, |change| format!(", {}", super::row::change_name(change)));
+        Some(format!("Line {}{change}: {}", line.number, text.trim()))
+    }
+
     /// Finds a selection that was made some other way, as through a link.
     fn of_selection(rows: &ShownRows) -> Option<Self> {
         (rows.start..).take(rows.items.len()).find_map(|row| {

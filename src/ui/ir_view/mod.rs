@@ -25,14 +25,16 @@ pub fn IrPane() -> Html {
     let (store, state) = use_page();
     let cursor = use_mut_ref(|| None::<Cursor>);
     let followed = use_state_eq(|| None);
+    let spoken = use_state_eq(|| None);
     let on_point = use_callback(cursor.clone(), |place, cursor| *cursor.borrow_mut() = Some(place));
     let onkeydown = {
-        let followed = followed.clone();
+        let (followed, spoken) = (followed.clone(), spoken.clone());
         store.callback(move |store, event| {
             let last = *cursor.borrow();
             if let Some(moved) = cursor::on_key(store, last, &event) {
                 cursor.replace(Some(moved));
                 followed.set(Some(moved.row));
+                spoken.set(moved.spoken(&store.state().rows));
             }
         })
     };
@@ -61,6 +63,7 @@ pub fn IrPane() -> Html {
                 </Scroller>
                 <Ticks ticks={state.screen.ticks.clone()} hovered={state.hover.ticks.clone()} total={rows.total} />
             </div>
+            <p class="unseen" aria-live="polite">{ (*spoken).clone() }</p>
         </div>
     }
 }

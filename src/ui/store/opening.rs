@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use js_sys::JsString;
 use wasm_bindgen_futures::spawn_local;
+use web_sys::FileSystemEntry;
 
 use super::queue::Job;
 use super::{Draft, EditorText, Store};
 use crate::ui::browser::files::NamedBlob;
-use crate::ui::browser::{assets, dom};
+use crate::ui::browser::{assets, dom, folders};
 use crate::ui::examples::Example;
 use crate::workspace::protocol::{InputFile, Open, Request, Response, Screen, TextOf, Tone, ViewState, Window};
 
@@ -82,6 +83,16 @@ impl Store {
         if !files.is_empty() {
             self.open(Session::of(Input::Files(files)), None, None);
         }
+    }
+
+    pub fn open_folder(&self, entries: Vec<FileSystemEntry>) {
+        let store = self.clone();
+        spawn_local(async move {
+            match folders::files_in(entries).await {
+                Ok(files) if !files.is_empty() => store.open_files(files),
+                _ => store.update(|state| state.notify(Tone::Error, "The folder is empty, or cannot be read.")),
+            }
+        });
     }
 
     /// With no files, ends the comparison.
