@@ -4,14 +4,19 @@ import { existsSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { launchChromium } from "../tests/browser/support/chromium.js";
 import { serveSite } from "../tests/browser/support/site.js";
-import { logFile, moduleFile, moduleOfSize } from "./inputs.js";
-import { judged, MLIR_OPT, measure, RUNS, ratio, row, table, time, times } from "./measure.js";
+import { LOG_KINDS, logFile, moduleFile, moduleOfSize } from "./inputs.js";
+import { judged, MLIR_OPT, memory, RUNS, ratio, row, runOnce, table, time, times } from "./measure.js";
 import { shapes } from "./shapes.js";
 
 /** @typedef {import("playwright-core").Page} Page */
+/** @typedef {import("./measure.js").Cost} Cost */
 
 const SAMPLES = 40;
+/** Some pass in it makes many rewrites in each shape. */
+const PIPELINE = "canonicalize, cse, tf-device-cluster-formation";
 const READY = "main:not([data-state=busy])";
+
+const shown = (/** @type {number} */ milliseconds) => `${milliseconds.toFixed(0)} ms`;
 
 /**
  * Runs `work` on a fresh page, once the example is ready.
@@ -42,8 +47,9 @@ async function visit(work, withheld) {
  * @param {Page} page
  * @param {string} event
  * @param {() => Promise<unknown>} act
+ * @param {string} ready What must be on the page by then.
  */
-async function latency(page, event, act) {
+async function latency(page, event, act, ready = READY) {
   const watch = await page.evaluateHandle(
     ([event, ready]) => ({
       /** @type {Promise<number>} */
@@ -68,7 +74,7 @@ async function latency(page, event, act) {
         addEventListener(event, begin, { capture: true, once: true });
       }),
     }),
-    [event, READY],
+    [event, ready],
   );
   await act();
   return watch.evaluate(({ done }) => done);
@@ -77,9 +83,10 @@ async function latency(page, event, act) {
 /**
  * @param {Page} page
  * @param {string} file
+ * @param {string} [ready]
  */
-async function open(page, file) {
-  const milliseconds = await latency(page, "change", () => page.locator("input[type=file]").setInputFiles(file));
+async function open(page, file, ready) {
+  const milliseconds = await latency(page, "change", () => page.locator("input[type=file]").setInputFiles(file), ready);
   const state = await page.locator(READY).getAttribute("data-state");
   return state === "ready" ? { seconds: milliseconds / 1000, megabytes: Number.NaN } : "fails";
 }
@@ -98,31 +105,77 @@ export async function firstVisit() {
   if (existsSync(`dist/${later}`)) row(`Afterwards, ${later}`, kilobytes(gzipped(later)));
 }
 
+/**
+ * The best of several visits, and of as many runs of mlir-opt. They take turns, so that a busy spell slows them alike.
+ * @template {Cost} T
+ * @param {(page: Page) => Promise<T | string>} work
+ * @param {string} peerFile
+ */
+async function race(work, peerFile) {
+  let [ours, theirs] = [await visit(work), runOnce([...MLIR_OPT, peerFile])];
+  for (let run = 1; run < RUNS; run++) {
+    const [ourNext, theirNext] = [await visit(work), runOnce([...MLIR_OPT, peerFile])];
+    if (ratio(ourNext, ours, "seconds") < 1) ours = ourNext;
+    if (ratio(theirNext, theirs, "seconds") < 1) theirs = theirNext;
+  }
+  return { ours, theirs, speedUp: ratio(theirs, ours, "seconds") };
+}
+
 export async function opening() {
-  const target = "Target: 2× as fast as mlir-opt's round trip; for the log, sooner than mlir-opt reads 10 MB.";
+  const target = "Target: 2× as fast as mlir-opt's round trip.";
   table("From choosing a file to its first screen", target, ["Input", "Chromium", "mlir-opt", "Speed-up"]);
-  /** @type {(name: string, file: string, peerFile: string, wanted: number) => Promise<void>} */
-  const compare = async (name, file, peerFile, wanted) => {
-    let ours = await visit((page) => open(page, file));
-    for (let run = 1; run < RUNS; run++) {
-      const again = await visit((page) => open(page, file));
-      if (ratio(again, ours, "seconds") < 1) ours = again;
-    }
-    const [theirs] = measure([...MLIR_OPT, peerFile]);
-    const speedUp = ratio(theirs, ours, "seconds");
-    row(name, time(ours), time(theirs), judged(times(speedUp), speedUp >= wanted));
-  };
-  for (const shape of shapes) await compare(`${shape}, 200,000`, moduleFile(shape, 2e5), moduleFile(shape, 2e5), 2);
-  await compare("200 MB log", logFile(200), moduleOfSize(10), 1);
+  for (const shape of shapes) {
+    const file = moduleFile(shape, 2e5);
+    const { ours, theirs, speedUp } = await race((page) => open(page, file), file);
+    row(`${shape}, 200,000`, time(ours), time(theirs), judged(times(speedUp), speedUp >= 2));
+  }
+}
+
+/**
+ * The peak resident memory of the largest tab's process, with its worker.
+ * @param {Page} page
+ */
+async function tabMegabytes(page) {
+  const session = await page.context().browser()?.newBrowserCDPSession();
+  const { processInfo = [] } = (await session?.send("SystemInfo.getProcessInfo")) ?? {};
+  const peak = (/** @type {number} */ id) => readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1];
+  return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(({ id }) => Number(peak(id)) / 1024));
+}
+
+/**
+ * @param {Page} page
+ * @param {string} file
+ */
+async function openLog(page, file) {
+  // The example's timeline is shorter than this.
+  const cost = await open(page, file, `${READY} [aria-label="Steps"] button:nth-of-type(9)`);
+  if (typeof cost === "string") return cost;
+  const steps = page.locator('[aria-label="Steps"]');
+  const first = await steps.getByRole("button").last().elementHandle();
+  await steps.evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await first?.waitForElementState("hidden");
+  const lastStep = await latency(page, "click", () => steps.getByRole("button").last().click());
+  return { ...cost, megabytes: await tabMegabytes(page), lastStep };
+}
+
+export async function timeline() {
+  const target = "Target: its timeline shows sooner than mlir-opt reads 10 MB, any step opens, in under 1 GB.";
+  table("A 200 MB log in the page", target, ["Dumps", "Timeline", "mlir-opt", "Speed-up", "Last step", "Tab's memory"]);
+  for (const kind of Object.keys(LOG_KINDS)) {
+    const { ours, theirs, speedUp } = await race((page) => openLog(page, logFile(200, kind)), moduleOfSize(10));
+    const after =
+      typeof ours === "string" ? ["", ""] : [shown(ours.lastStep), judged(memory(ours), ours.megabytes < 1000)];
+    row(kind, time(ours), time(theirs), judged(times(speedUp), speedUp > 1), ...after);
+  }
 }
 
 /**
  * The 95th percentile of each kind of action, and the longest task on the page's thread, in milliseconds.
  * @param {Page} page
- * @param {number} ops
+ * @param {string} file
  */
-async function interact(page, ops) {
-  await open(page, moduleFile("functions", ops));
+async function interact(page, file) {
+  await open(page, file);
   const tasks = await page.evaluateHandle(() => {
     const durations = [0];
     new PerformanceObserver((list) => durations.push(...list.getEntries().map((task) => task.duration))).observe({
@@ -147,28 +200,28 @@ async function interact(page, ops) {
   const scroll = await percentile("scroll", (index) =>
     view.evaluate((view, share) => view.scrollTo(0, view.scrollHeight * share), ((index * 0.37) % 0.9) + 0.05),
   );
-  await page.getByRole("textbox", { name: "Pipeline" }).fill("canonicalize, cse");
+  await page.getByRole("textbox", { name: "Pipeline" }).fill(PIPELINE);
   await page.keyboard.press("Enter");
   await page.waitForSelector(READY);
-  const forward = await percentile("click", () => press("Next rewrite"));
-  const back = await percentile("click", () => press("Previous rewrite"));
-  const longestTask = await tasks.evaluate((durations) => Math.max(...durations));
-  return {
-    actions: { Select: select, Scroll: scroll, "Next rewrite": forward, "Previous rewrite": back },
-    longestTask,
-  };
+  const canStep = await page.getByRole("button", { name: "Next rewrite", exact: true }).isEnabled();
+  const stepping = async (/** @type {string} */ name) =>
+    canStep ? percentile("click", () => press(name)) : Number.NaN;
+  const actions = [select, scroll, await stepping("Next rewrite"), await stepping("Previous rewrite")];
+  return { actions, longestTask: await tasks.evaluate((durations) => Math.max(...durations)) };
 }
 
 export async function interaction() {
   const target = "Target: the 95th percentile at a million ops within 2× of that at 1,000, and no task over 50 ms.";
-  table("Interaction", target, ["Action", "1,000 ops", "1,000,000 ops", "Ratio"]);
-  const [small, large] = [await visit((page) => interact(page, 1e3)), await visit((page) => interact(page, 1e6))];
-  const shown = (/** @type {number} */ milliseconds) => `${milliseconds.toFixed(0)} ms`;
-  const largeTimes = Object.values(large.actions);
-  for (const [index, [action, taken]] of Object.entries(small.actions).entries()) {
-    const factor = largeTimes[index] / taken;
-    row(action, shown(taken), shown(largeTimes[index]), judged(times(factor), factor <= 2));
+  table("Interaction", target, ["Input", "Select", "Scroll", "Next rewrite", "Previous rewrite", "Longest task"]);
+  for (const shape of shapes) {
+    const at = (/** @type {number} */ ops) => visit((page) => interact(page, moduleFile(shape, ops)));
+    const [small, large] = [await at(1e3), await at(1e6)];
+    const cells = small.actions.map((taken, index) => {
+      const factor = large.actions[index] / taken;
+      return Number.isNaN(factor)
+        ? "no rewrites"
+        : judged(`${shown(large.actions[index])}, ${times(factor)}`, factor <= 2);
+    });
+    row(shape, ...cells, judged(large.longestTask ? shown(large.longestTask) : "under 50 ms", large.longestTask === 0));
   }
-  const task = (/** @type {number} */ longest) => judged(longest ? shown(longest) : "under 50 ms", longest === 0);
-  row("Longest task on the page's thread", task(small.longestTask), task(large.longestTask), "");
 }

@@ -3,6 +3,8 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
+import { OPSCOPE } from "./measure.js";
+import { repeated } from "./repeat.js";
 import { generate } from "./shapes.js";
 
 const FOLDER = "target/bench";
@@ -52,18 +54,49 @@ export function moduleOfSize(megabytes) {
 }
 
 /**
- * A real log of dumps of functions and of modules, repeated to the size.
+ * The ops of a module, and a pipeline to run on it.
+ * @type {Record<string, [number, string]>}
+ */
+export const LOG_KINDS = {
+  "mostly of functions": [10_000, "symbol-dce,func.func(canonicalize,cse)"],
+  "of whole modules": [100_000, "symbol-dce,canonicalize,cse"],
+};
+
+/**
+ * A real log, repeated to the size.
  * @param {number} megabytes
  */
-export function logFile(megabytes) {
-  return cached(`passes-${megabytes}MB.log`, () => {
-    const pipeline = "--pass-pipeline=builtin.module(symbol-dce,func.func(canonicalize,cse))";
+export function logFile(megabytes, kind = "mostly of functions") {
+  const [ops, passes] = LOG_KINDS[kind];
+  return cached(`passes-${ops}-${megabytes}MB.log`, () => {
     const command = 'mlir-opt-22 "$@" --mlir-print-ir-after-all -o /dev/null 2>&1';
-    const run = execFileSync("sh", ["-c", command, "sh", moduleFile("functions", 10_000), pipeline], {
-      maxBuffer: 2 ** 30,
-    });
+    const words = [moduleFile("functions", ops), `--pass-pipeline=builtin.module(${passes})`];
+    const run = execFileSync("sh", ["-c", command, "sh", ...words], { maxBuffer: 2 ** 30 });
     return Buffer.concat(Array(Math.ceil((megabytes * 1e6) / run.length)).fill(run));
   });
+}
+
+/** The page's examples, each with the pipeline that it shows. */
+export function examples() {
+  const folder = "www/examples";
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".mlir"));
+  const pipeline = (/** @type {string} */ path) =>
+    readFileSync(path, "utf8").match(/^\/\/ pipeline: (.*)$/m)?.[1] ?? "";
+  return paths.sort().map((path) => ({ path: `${folder}/${path}`, pipeline: pipeline(`${folder}/${path}`) }));
+}
+
+/**
+ * The example with its regions at this depth repeated, to about this many ops. Undefined if they hold nothing.
+ * @param {string} path
+ * @param {number} depth
+ * @param {number} ops
+ */
+export function repeatedFile(path, depth, ops) {
+  const generic = execFileSync(OPSCOPE, ["opt", path, "--mlir-print-op-generic"], { encoding: "utf8" });
+  const lines = (/** @type {number} */ count) => repeated(generic, depth, count).split("\n").length;
+  const perCopy = lines(2) - lines(1);
+  const name = `${path.replaceAll("/", "-")}-${depth}-${ops}.mlir`;
+  return perCopy ? cached(name, () => repeated(generic, depth, Math.ceil(ops / perCopy))) : undefined;
 }
 
 /** Real models, unpacked, where the shared folder has them. */

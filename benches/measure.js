@@ -15,7 +15,7 @@ const TIMEOUT_SECONDS = 60;
  * @param {string[]} command
  * @returns {Cost | string}
  */
-function runOnce(command) {
+export function runOnce(command) {
   const start = performance.now();
   const run = spawnSync("time", ["--format=%M", "timeout", `${TIMEOUT_SECONDS}`, ...command], {
     stdio: ["ignore", "ignore", "pipe"],

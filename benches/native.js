@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { basename } from "node:path";
-import { editedFile, logFile, moduleFile, moduleOfSize, sampleFiles } from "./inputs.js";
+import { editedFile, examples, logFile, moduleFile, moduleOfSize, repeatedFile, sampleFiles } from "./inputs.js";
 import { judged, MLIR_OPT, measure, memory, OPSCOPE, ratio, row, table, time, times } from "./measure.js";
 import { shapes } from "./shapes.js";
 
@@ -96,18 +96,31 @@ export function scaling() {
   growthRow(growth("steps, 20 and 200 MB", (scale) => ["steps", logFile(20 * scale)]));
 }
 
+/** A pass may refuse an input. One that takes the small module and not the large has grown without bound. */
+const timeFactor = (/** @type {ReturnType<typeof growth>} */ { small, factors }) =>
+  typeof small === "string" ? 0 : factors[0] || Infinity;
+
 export function passScaling() {
-  const columns = ["Pass, on the shape where it grows most", "Small", "Ten times as large", "Time", "Memory"];
+  const columns = ["The runs that grow most", "Small", "Ten times as large", "Time", "Memory"];
   table("Every pass on ten times the input", "Target: at most 15×. Modules have 5,000 and 50,000 ops.", columns);
   /** @type {{ passes: { flag: string }[] }} */
   const { passes } = JSON.parse(execFileSync(OPSCOPE, ["passes", "--json"], { encoding: "utf8" }));
-  for (const { flag } of passes) {
-    const results = shapes.map((shape) =>
+  const onShapes = passes.flatMap(({ flag }) =>
+    shapes.map((shape) =>
       growth(`${flag}, ${shape}`, (scale) => ["opt", moduleFile(shape, 5000 * scale), `--${flag}`]),
-    );
-    // A pass may refuse a shape. One that takes the small module and not the large has grown without bound.
-    const factor = (/** @type {ReturnType<typeof growth>} */ { small, factors }) =>
-      typeof small === "string" ? 0 : factors[0] || Infinity;
-    growthRow(results.reduce((worst, result) => (factor(result) > factor(worst) ? result : worst)));
-  }
+    ),
+  );
+  const onExamples = examples().flatMap(({ path, pipeline }) =>
+    [1, 2, 3].flatMap((depth) => {
+      const [small, large] = [5000, 50_000].map((ops) => repeatedFile(path, depth, ops));
+      const name = `${basename(path)}, repeated at depth ${depth}`;
+      return small && large
+        ? growth(name, (scale) => ["opt", scale > 1 ? large : small, `--pass-pipeline=${pipeline}`])
+        : [];
+    }),
+  );
+  const results = [...onShapes, ...onExamples].filter(timeFactor).sort((a, b) => timeFactor(b) - timeFactor(a));
+  const missed = results.filter((result) => timeFactor(result) > 15).length;
+  results.slice(0, Math.max(5, missed)).forEach(growthRow);
+  console.log(`\n${results.length - missed} of ${results.length} runs are within the target.`);
 }
