@@ -6,6 +6,7 @@ use super::likeness::{Likeness, members};
 use super::line::{Key, brace_balance, lines};
 use super::{Log, When};
 use crate::ir::limits::MAX_NESTING;
+use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -134,6 +135,13 @@ impl<'a> Placer<'a> {
         let Piece { step, ref text, .. } = self.history.pieces[outer];
         let log = self.log;
         let mut slots = Vec::new();
+        // Where only modules are dumped, a search is much quicker than a look at each line.
+        if self.dumped_names.len() == 1
+            && let Some(name) = self.dumped_names.iter().next()
+            && memmem::find_iter(log.text[text.clone()].as_bytes(), name).nth(1).is_none()
+        {
+            return slots;
+        }
         // The ops that have begun: indentation, start, and the slots found within so far.
         let mut open = vec![(0, text.start, Vec::new())];
         for line in log.dumps[step].lines(&log.text, text.clone()).skip(1) {

@@ -2,6 +2,7 @@
 
 use super::aliases::{Merged, expand};
 use super::history::{Piece, SlotId, Time};
+use super::index::Dump;
 use super::line::lines;
 use super::{Effect, Log};
 use std::ops::Range;
@@ -116,10 +117,13 @@ pub fn effect(log: &Log, step: usize) -> Effect {
     if dump.cut_off || before.iter().all(|run| run.step == step) {
         return Effect::Unknown;
     }
-    if sole_dump(log, &before).is_some_and(|earlier| log.dump(earlier) == log.dump(step)) {
-        return Effect::Unchanged;
+    let earlier = sole_dump(log, &before).map(|earlier| &log.dumps[earlier]);
+    if let Some(earlier) = earlier.filter(|earlier| are_laid_out_alike(log, earlier, dump)) {
+        let growth = dump.op_lines as i32 - earlier.op_lines as i32;
+        return if is_same_text(log, &earlier.op, &dump.op) { Effect::Unchanged } else { Effect::Changed { growth } };
     }
-    let old_lines: usize = before.iter().map(|run| count_lines(log, run)).sum();
+    let old_lines = earlier
+        .map_or_else(|| before.iter().map(|run| count_lines(log, run)).sum(), |earlier| earlier.op_lines as usize);
     let growth = dump.op_lines as i32 - old_lines as i32;
     let written_out = |runs: &[Run]| {
         let mut budget = MAX_EXPANSION * dump.body.len();
@@ -131,6 +135,20 @@ pub fn effect(log: &Log, step: usize) -> Effect {
         return Effect::Unchanged;
     }
     Effect::Changed { growth }
+}
+
+/// Whether the two ops can be compared as they stand in the log.
+fn are_laid_out_alike(log: &Log, first: &Dump, second: &Dump) -> bool {
+    let around_op = |dump: &Dump| [dump.body.start..dump.op.start, dump.op.end..dump.body.end];
+    first.strays.is_empty()
+        && second.strays.is_empty()
+        && indent_of(log, &first.op) == indent_of(log, &second.op)
+        && around_op(first).iter().zip(&around_op(second)).all(|(first, second)| is_same_text(log, first, second))
+}
+
+/// In wasm, `==` compares byte by byte.
+fn is_same_text(log: &Log, first: &Range<usize>, second: &Range<usize>) -> bool {
+    memchr::arch::all::is_equal(&log.text.as_bytes()[first.clone()], &log.text.as_bytes()[second.clone()])
 }
 
 fn count_lines(log: &Log, run: &Run) -> usize {

@@ -39,7 +39,10 @@ impl Signs {
     #[inline(never)]
     fn gather(&mut self, piece: &[u8]) {
         self.has_controls |= memchr2(b'\r', 0x1b, piece).is_some();
-        self.has_wide_characters |= !piece.is_ascii();
+        let (words, rest) = piece.as_chunks();
+        let high_bits =
+            words.iter().fold(0, |bits, &word| bits | u128::from_ne_bytes(word)) & u128::from_ne_bytes([0x80; 16]);
+        self.has_wide_characters |= high_bits != 0 || !rest.is_ascii();
         self.has_fence_characters |= memchr2(b'`', b'~', piece).is_some();
     }
 }

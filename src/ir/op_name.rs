@@ -17,12 +17,17 @@ pub trait OpRegistry: Sync {
 
 struct OpInfo {
     name: &'static str,
+    dialect: &'static str,
     /// What passes match on.
     matched_name: &'static str,
     def: Option<&'static OpDef>,
     traits: u64,
     defaults: Dict,
     syntax: Option<Box<dyn Any + Send + Sync>>,
+}
+
+fn dialect_of(name: &str) -> &str {
+    name.split_once('.').map_or(name, |(dialect, _)| dialect)
 }
 
 #[derive(Clone, Copy)]
@@ -39,14 +44,24 @@ impl OpName {
     ) -> Self {
         let traits = def.map_or(0, |def| def.traits.iter().fold(0, |bits, listed| bits | listed.with_implied()));
         let name = Ident::new(name).as_str();
-        Self(Box::leak(Box::new(OpInfo { name, matched_name: name, def, traits, defaults, syntax })))
+        Self(Box::leak(Box::new(OpInfo {
+            name,
+            dialect: dialect_of(name),
+            matched_name: name,
+            def,
+            traits,
+            defaults,
+            syntax,
+        })))
     }
 
     /// For an op that bears a known name but does not fit its table entry. No pass takes it for that op.
     pub fn register_misfit(name: &str) -> Self {
         let (matched_name, defaults) = (Ident::new(&format!("{name} in another syntax")).as_str(), Dict::empty());
+        let name = Ident::new(name).as_str();
         Self(Box::leak(Box::new(OpInfo {
-            name: Ident::new(name).as_str(),
+            name,
+            dialect: dialect_of(name),
             matched_name,
             def: None,
             traits: 0,
@@ -66,7 +81,7 @@ impl OpName {
     }
 
     pub fn dialect(self) -> &'static str {
-        self.0.name.split_once('.').map_or(self.0.name, |(dialect, _)| dialect)
+        self.0.dialect
     }
 
     #[inline]

@@ -259,6 +259,10 @@ impl Ir {
 /// Without segment sizes, all variadic groups have one length.
 #[inline]
 fn even_range(ports: &[Port], port: usize, count: usize) -> Range<usize> {
+    if count == ports.len() && port < count { port..port + 1 } else { range_among_variadics(ports, port, count) }
+}
+
+fn range_among_variadics(ports: &[Port], port: usize, count: usize) -> Range<usize> {
     let variadic = |ports: &[Port]| ports.iter().filter(|port| port.arity != Arity::One).count();
     let groups = variadic(ports);
     if groups == 0 {

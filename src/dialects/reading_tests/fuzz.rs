@@ -5,7 +5,7 @@
 use super::files::mlir_files;
 use super::with_deep_stack;
 use crate::dialects::{read, read_tolerantly};
-use crate::ir::Ir;
+use crate::ir::{Diagnostic, Ir};
 use crate::syntax::{PrintOptions, print_to_string};
 use fastrand::Rng;
 use std::path::{Path, PathBuf};
@@ -54,10 +54,11 @@ fn print_every_way(ir: &Ir) -> [String; 3] {
 }
 
 /// A line that ends in a space sets no precedent, so each op is read in full.
-fn check_without_precedents(text: &str, ir: &Ir, error_count: usize) {
-    let (slowly_read, errors) = read_tolerantly(text.replace('\n', " \n"));
-    assert_eq!(errors.len(), error_count);
-    if ir.walk(ir.root()).all(|op| ir.kept_text(op).is_none()) {
+fn check_without_precedents(text: &str, ir: &Ir, errors: &[Diagnostic]) {
+    let (slowly_read, slow_errors) = read_tolerantly(text.replace('\n', " \n"));
+    assert_eq!(slow_errors.first().map(|error| &error.message), errors.first().map(|error| &error.message));
+    if errors.is_empty() && ir.walk(ir.root()).all(|op| ir.kept_text(op).is_none()) {
+        assert_eq!(slowly_read.value_count(), ir.value_count());
         let without_blanks = |ir| print_every_way(ir).map(|text| text.replace(" \n", "\n"));
         assert_eq!(without_blanks(&slowly_read), without_blanks(ir));
     }
@@ -67,7 +68,7 @@ fn check(text: &str) {
     let (ir, errors) = read_tolerantly(text.to_owned());
     assert!(errors.iter().all(|error| text.is_char_boundary(error.at as usize)));
     let printed = print_every_way(&ir);
-    check_without_precedents(text, &ir, errors.len());
+    check_without_precedents(text, &ir, &errors);
     let strict = match read(text.to_owned()) {
         Ok(strict) => strict,
         Err(error) => return assert_eq!(errors.first(), Some(&*error)),

@@ -1,9 +1,9 @@
-//! Reads an op at a glance when an earlier line spelled the same, but for the names of its values.
+//! Reads an op at a glance when an earlier line spelled the same, but for the names of its values and blocks.
 //!
 //! Only an op that is exactly one line, and whose operands come in the order of the text, sets a precedent.
 
 use super::{OpParser, Operand};
-use crate::ir::{Attr, Block, Dict, Op, OpName, OpParts, Type, Value};
+use crate::ir::{Attr, Block, Dict, Ir, Op, OpName, OpParts, Type, Value};
 use crate::syntax::cursor::suffix_len;
 use crate::syntax::{Cursor, PResult};
 use rustc_hash::FxHashMap;
@@ -26,48 +26,103 @@ struct Precedent {
     alias_expansion: u64,
 }
 
+/// The line at hand, taken apart.
+#[derive(Default)]
+struct Line<'a> {
+    /// Its text without the names, and the first byte of what follows it.
+    spelling: Vec<u8>,
+    value_names: Vec<(&'a str, u32)>,
+    block_names: Vec<(&'a str, u32)>,
+}
+
+impl<'a> Line<'a> {
+    /// Gives a cursor behind the line.
+    #[inline]
+    fn take_apart(&mut self, cursor: &Cursor<'a>) -> Option<Cursor<'a>> {
+        self.spelling.clear();
+        self.value_names.clear();
+        self.block_names.clear();
+        let (start, rest) = (cursor.at() as usize, cursor.rest());
+        let (rest, mut from) = (&rest[..rest.len().min(MAX_LINE_BYTES)], 0);
+        loop {
+            let stop = from + memchr::memchr3(b'%', b'^', b'\n', &rest[from..])?;
+            self.spelling.extend_from_slice(&rest[from..=stop]);
+            let names = match rest[stop] {
+                b'%' => &mut self.value_names,
+                b'^' => &mut self.block_names,
+                _ => {
+                    from = stop;
+                    break;
+                }
+            };
+            from = stop + 1 + Some(suffix_len(&rest[stop + 1..])).filter(|&len| len > 0)?;
+            names.push((&cursor.text()[start + stop..start + from], (start + stop) as u32));
+        }
+        let mut behind = cursor.clone();
+        behind.advance(from);
+        self.spelling.push(behind.peek());
+        // A word on the next line might continue the op.
+        matches!(behind.peek(), b'%' | b'"' | b'}' | b'^').then_some(behind)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Precedents<'a> {
     numbers: FxHashMap<Box<[u8]>, usize>,
     all: Vec<Precedent>,
-    /// Of the line at hand: its text without names, the first byte of what follows it, and the names.
-    spelling: Vec<u8>,
-    names: Vec<(&'a str, u32)>,
+    line: Line<'a>,
+    /// What the line's names mean.
     values: Vec<Value>,
-    /// What the op's own parser made of the names.
-    resolved: Vec<(Operand<'a>, Type, Value)>,
-    is_watching: bool,
+    blocks: Vec<Block>,
+    /// Present while an op's own parser is watched: what it asks for.
+    watched: Option<Requests<'a>>,
     misses: u32,
     pause: u32,
+}
+
+#[derive(Default)]
+struct Requests<'a> {
+    operands: Vec<(Operand<'a>, Type, Value)>,
+    successors: Vec<(u32, Block)>,
+}
+
+impl Requests<'_> {
+    /// Whether the op has just the line's names, in their order.
+    fn make_up(&self, line: &Line, ir: &Ir, op: Op) -> bool {
+        let (values, blocks) = (self.operands.iter().map(|it| it.2), self.successors.iter().map(|it| it.1));
+        self.operands.iter().map(|it| it.0.at).eq(line.value_names.iter().map(|name| name.1))
+            && self.successors.iter().map(|it| it.0).eq(line.block_names.iter().map(|name| name.1))
+            && self.operands.iter().all(|it| !it.1.is_unknown())
+            && are_same_and_distinct(values, ir.operands(op))
+            && are_same_and_distinct(blocks, ir.successors(op))
+    }
+}
+
+/// With one item in two places, equal lists would prove nothing about their order.
+fn are_same_and_distinct<T: PartialEq>(first: impl Iterator<Item = T>, second: impl Iterator<Item = T>) -> bool {
+    let first: Vec<T> = first.collect();
+    (1..first.len()).all(|later| !first[..later].contains(&first[later])) && first.into_iter().eq(second)
 }
 
 impl<'a> Precedents<'a> {
     #[inline]
     pub(super) fn note_operand(&mut self, operand: Operand<'a>, ty: Type, value: Value) {
-        if self.is_watching {
-            self.resolved.push((operand, ty, value));
+        if let Some(requests) = &mut self.watched {
+            requests.operands.push((operand, ty, value));
         }
     }
 
-    /// Gives a cursor behind the line.
-    #[inline]
-    fn spell(&mut self, cursor: &Cursor<'a>) -> Option<Cursor<'a>> {
-        self.spelling.clear();
-        self.names.clear();
-        let (start, rest) = (cursor.at() as usize, cursor.rest());
-        let line = &rest[..memchr::memchr(b'\n', &rest[..rest.len().min(MAX_LINE_BYTES)])?];
-        let mut from = 0;
-        while let Some(sigil) = memchr::memchr(b'%', &line[from..]).map(|offset| from + offset) {
-            self.spelling.extend_from_slice(&line[from..=sigil]);
-            from = sigil + 1 + Some(suffix_len(&line[sigil + 1..])).filter(|&len| len > 0)?;
-            self.names.push((&cursor.text()[start + sigil..start + from], (start + sigil) as u32));
+    pub(super) fn note_successor(&mut self, at: u32, block: Block) {
+        if let Some(requests) = &mut self.watched {
+            requests.successors.push((at, block));
         }
-        self.spelling.extend_from_slice(&line[from..]);
-        let mut behind = cursor.clone();
-        behind.advance(line.len());
-        self.spelling.push(behind.peek());
-        // A word on the next line might continue the op.
-        matches!(behind.peek(), b'%' | b'"' | b'}' | b'^').then_some(behind)
+    }
+
+    fn note_miss(&mut self) {
+        self.misses += 1;
+        if self.misses == PATIENCE {
+            (self.misses, self.pause) = (0, PAUSE_OPS);
+        }
     }
 }
 
@@ -80,79 +135,71 @@ impl<'a> OpParser<'a> {
         parse: impl FnOnce(&mut Self) -> PResult<Op>,
     ) -> PResult<Op> {
         let precedents = &mut self.precedents;
-        precedents.is_watching = false;
+        // An op around this one sets no precedent.
+        precedents.watched = None;
         precedents.pause = precedents.pause.saturating_sub(1);
-        let behind = if precedents.pause == 0 { precedents.spell(&self.attrs) } else { None };
+        let behind = if precedents.pause == 0 { precedents.line.take_apart(&self.attrs) } else { None };
         let Some(behind) = behind else { return parse(self) };
-        let found = precedents.numbers.get(&precedents.spelling[..]).copied();
-        let holds_here =
-            |&number: &usize| precedents.all[number].default_dialect.is_none_or(|it| it == self.default_dialect);
-        if let Some(number) = found.filter(holds_here) {
+        let holds_here = |&number: &usize| {
+            precedents.all[number].default_dialect.is_none_or(|dialect| dialect == self.default_dialect)
+        };
+        if let Some(number) = precedents.numbers.get(&precedents.line.spelling[..]).copied().filter(holds_here) {
             precedents.misses = precedents.misses.saturating_sub(1);
             return self.follow_precedent(block, number, behind);
         }
-        precedents.misses += 1;
-        if precedents.misses == PATIENCE {
-            (precedents.misses, precedents.pause) = (0, PAUSE_OPS);
-        }
-        precedents.resolved.clear();
-        precedents.is_watching = precedents.all.len() < MAX_PRECEDENTS;
+        precedents.note_miss();
+        precedents.watched = (precedents.all.len() < MAX_PRECEDENTS).then(Requests::default);
         let (ops, errors, expansion) = (self.ir.op_count(), self.error_count(), self.alias_expansion());
         let op = parse(self)?;
-        let is_whole_line = self.previous_end() == behind.previous_end();
-        if self.precedents.is_watching && is_whole_line && (self.ir.op_count(), self.error_count()) == (ops + 1, errors)
+        if let Some(requests) = self.precedents.watched.take()
+            && (self.previous_end(), self.ir.op_count(), self.error_count()) == (behind.previous_end(), ops + 1, errors)
+            && self.ir.regions(op).is_empty()
+            && self.ir.extras(op).is_none()
+            && requests.make_up(&self.precedents.line, &self.ir, op)
         {
-            self.set_precedent(op, self.alias_expansion() - expansion);
+            self.set_precedent(op, &requests, self.alias_expansion() - expansion);
         }
-        self.precedents.is_watching = false;
         Ok(op)
     }
 
     #[inline]
     fn follow_precedent(&mut self, block: Block, number: usize, behind: Cursor<'a>) -> PResult<Op> {
-        let at = self.at();
-        let expansion = self.precedents.all[number].alias_expansion;
+        let (at, expansion) = (self.at(), self.precedents.all[number].alias_expansion);
         if expansion > 0 {
             self.charge_expansion(at, expansion)?;
         }
+        self.precedents.blocks.clear();
+        for index in 0..self.precedents.line.block_names.len() {
+            let (name, at) = self.precedents.line.block_names[index];
+            let successor = self.block_named(name, at);
+            self.precedents.blocks.push(successor);
+        }
         self.precedents.values.clear();
-        for index in 0..self.precedents.names.len() {
-            let ((name, at), (member, ty)) =
-                (self.precedents.names[index], self.precedents.all[number].operands[index]);
+        for index in 0..self.precedents.line.value_names.len() {
+            let (name, at) = self.precedents.line.value_names[index];
+            let (member, ty) = self.precedents.all[number].operands[index];
             let value = self.resolve(Operand { name, member, at }, ty)?;
             self.precedents.values.push(value);
         }
         *self.attrs = behind;
-        let Precedent { name, ref results, attrs, location, .. } = self.precedents.all[number];
-        let operands = &self.precedents.values;
-        let parts = OpParts { name, operands, results, attrs, successors: &[], regions: &[], at: Some(at), location };
+        let Precedents { all, values: operands, blocks: successors, .. } = &self.precedents;
+        let Precedent { name, ref results, attrs, location, .. } = all[number];
+        let parts = OpParts { name, operands, results, attrs, successors, regions: &[], at: Some(at), location };
         Ok(self.ir.append_op(block, parts))
     }
 
-    fn set_precedent(&mut self, op: Op, alias_expansion: u64) {
-        let Self { ir, precedents, .. } = self;
-        let resolved = &precedents.resolved;
-        let is_plain = ir.regions(op).is_empty() && ir.successor_count(op) == 0 && ir.extras(op).is_none();
-        let is_in_text_order =
-            resolved.iter().map(|&(operand, ..)| (operand.name, operand.at)).eq(precedents.names.iter().copied())
-                && resolved.iter().map(|&(.., value)| value).eq(ir.operands(op));
-        // With a value in two places, the order could be any.
-        let are_distinct =
-            (1..resolved.len()).all(|later| resolved[..later].iter().all(|other| other.2 != resolved[later].2));
-        if is_plain && is_in_text_order && are_distinct && resolved.iter().all(|(_, ty, _)| !ty.is_unknown()) {
-            let spelling = &precedents.spelling;
-            let is_named_in_full =
-                spelling.starts_with(b"\"") || spelling.starts_with(format!("{} ", ir.written_name(op)).as_bytes());
-            precedents.numbers.insert(precedents.spelling[..].into(), precedents.all.len());
-            precedents.all.push(Precedent {
-                name: ir.op_name(op),
-                default_dialect: (!is_named_in_full).then_some(self.default_dialect),
-                operands: resolved.iter().map(|&(operand, ty, _)| (operand.member, ty)).collect(),
-                results: ir.result_types(op).collect(),
-                attrs: ir.attrs(op),
-                location: ir.location(op),
-                alias_expansion,
-            });
-        }
+    fn set_precedent(&mut self, op: Op, requests: &Requests, alias_expansion: u64) {
+        let (ir, Precedents { numbers, all, line, .. }) = (&self.ir, &mut self.precedents);
+        let is_named_in_full = line.spelling[0] == b'"' || line.spelling.starts_with(ir.written_name(op).as_bytes());
+        numbers.insert(line.spelling[..].into(), all.len());
+        all.push(Precedent {
+            name: ir.op_name(op),
+            default_dialect: (!is_named_in_full).then_some(self.default_dialect),
+            operands: requests.operands.iter().map(|&(operand, ty, _)| (operand.member, ty)).collect(),
+            results: ir.result_types(op).collect(),
+            attrs: ir.attrs(op),
+            location: ir.location(op),
+            alias_expansion,
+        });
     }
 }

@@ -155,14 +155,20 @@ impl<'a> OpParser<'a> {
     pub fn successor(&mut self) -> PResult<Block> {
         let at = self.at();
         let name = self.sigil_name(b'^').ok_or_else(|| self.expected("block name"))?;
+        let block = self.block_named(name, at);
+        self.precedents.note_successor(at, block);
+        Ok(block)
+    }
+
+    pub(super) fn block_named(&mut self, name: &'a str, at: u32) -> Block {
         if let Some(block) = self.labels.get_own(name).and_then(|label| self.labelled(label)) {
-            return Ok(block);
+            return block;
         }
         let block = self.ir.allocate_block();
         let label = self.ir.label(block);
         self.ir.set_name(label, Some(at));
         self.labels.bind(name, Binding { first: label, count: 1 });
-        Ok(block)
+        block
     }
 
     fn labelled(&self, label: Binding) -> Option<Block> {

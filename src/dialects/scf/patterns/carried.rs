@@ -40,7 +40,21 @@ fn replace_inputs(rw: &mut Rewriter, reason: &'static Reason, replacements: &[(V
     }))
 }
 
+/// The usual case, and quick to tell: a region computes all that it yields, and so each input has a source within.
+fn computes_all_it_yields(ir: &Ir, op: Op) -> bool {
+    let mut blocks = ir.regions(op).iter().filter_map(|&region| ir.only_block(region));
+    let is_computed_in =
+        |block, value| ir.defining_op(value).is_some_and(|source| ir.parent_block(source) == Some(block));
+    !ir.is(op, "scf.while")
+        && blocks.any(|block| {
+            ir.last_op(block).is_some_and(|end| ir.operands(end).all(|value| is_computed_in(block, value)))
+        })
+}
+
 pub fn forward_only_sources(rw: &mut Rewriter, op: Op) -> Outcome {
+    if computes_all_it_yields(rw, op) {
+        return None;
+    }
     let sources = sources(rw, op)?;
     // For each input, the one value from elsewhere that reaches it; `None` once there are two.
     let mut origins: FxHashMap<Value, Option<Value>> = FxHashMap::default();
