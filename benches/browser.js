@@ -12,7 +12,7 @@ import { shapes } from "./shapes.js";
 /** @typedef {import("./measure.js").Cost} Cost */
 
 const SAMPLES = 40;
-/** Some pass in it makes many rewrites in each shape. */
+/** It makes many rewrites in three of the shapes. */
 const PIPELINE = "canonicalize, cse, tf-device-cluster-formation";
 const READY = "main:not([data-state=busy])";
 
@@ -183,14 +183,17 @@ async function interact(page, file) {
     });
     return durations;
   });
-  /** @type {(event: string, act: (index: number) => Promise<unknown>) => Promise<number>} */
-  const percentile = async (event, act) => {
+  /** @type {(event: string, act: (index: number) => Promise<unknown>, canAct?: () => Promise<boolean>) => Promise<number>} */
+  const percentile = async (event, act, canAct = async () => true) => {
+    /** @type {number[]} */
     const samples = [];
-    for (let index = 0; index < SAMPLES; index++) samples.push(await latency(page, event, () => act(index)));
-    return samples.sort((a, b) => a - b)[Math.ceil(SAMPLES * 0.95) - 1];
+    while (samples.length < SAMPLES && (await canAct()))
+      samples.push(await latency(page, event, () => act(samples.length)));
+    return samples.length < SAMPLES / 4
+      ? Number.NaN
+      : samples.sort((a, b) => a - b)[Math.ceil(samples.length * 0.95) - 1];
   };
   const view = page.locator('[aria-label="IR"]');
-  const press = (/** @type {string} */ name) => page.getByRole("button", { name, exact: true }).click();
   const select = await percentile("click", (index) =>
     view
       .locator("[data-value]")
@@ -203,9 +206,14 @@ async function interact(page, file) {
   await page.getByRole("textbox", { name: "Pipeline" }).fill(PIPELINE);
   await page.keyboard.press("Enter");
   await page.waitForSelector(READY);
-  const canStep = await page.getByRole("button", { name: "Next rewrite", exact: true }).isEnabled();
-  const stepping = async (/** @type {string} */ name) =>
-    canStep ? percentile("click", () => press(name)) : Number.NaN;
+  const stepping = (/** @type {string} */ name) => {
+    const button = page.getByRole("button", { name, exact: true });
+    return percentile(
+      "click",
+      () => button.click(),
+      () => button.isEnabled(),
+    );
+  };
   const actions = [select, scroll, await stepping("Next rewrite"), await stepping("Previous rewrite")];
   return { actions, longestTask: await tasks.evaluate((durations) => Math.max(...durations)) };
 }
@@ -218,9 +226,7 @@ export async function interaction() {
     const [small, large] = [await at(1e3), await at(1e6)];
     const cells = small.actions.map((taken, index) => {
       const factor = large.actions[index] / taken;
-      return Number.isNaN(factor)
-        ? "no rewrites"
-        : judged(`${shown(large.actions[index])}, ${times(factor)}`, factor <= 2);
+      return Number.isNaN(factor) ? "too few" : judged(`${shown(large.actions[index])}, ${times(factor)}`, factor <= 2);
     });
     row(shape, ...cells, judged(large.longestTask ? shown(large.longestTask) : "under 50 ms", large.longestTask === 0));
   }

@@ -1,15 +1,20 @@
 // Starts the page. It is a file of its own because the Content-Security-Policy forbids inline scripts.
 
 const app = "./app.js";
-const HEAD_START_MS = 600;
+const QUIET_MS = 600;
 
-/** Waits for the first screen, so as not to compete with it for the network. */
+/** Waits until the page is quiet, so as not to compete with the user for the network or the processor. */
 function keepForOfflineUse() {
-  const observer = new MutationObserver(() => {
-    if (!document.querySelector("main:not([data-state=busy])")) return;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  const register = () => {
     observer.disconnect();
     // A browser may refuse, as in a private window; the page then needs the network.
-    setTimeout(() => navigator.serviceWorker?.register("service-worker.js").catch(() => {}), HEAD_START_MS);
+    navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+  };
+  const observer = new MutationObserver(() => {
+    clearTimeout(timer);
+    if (document.querySelector("main:not([data-state=busy])")) timer = setTimeout(register, QUIET_MS);
   });
   observer.observe(document.body, { subtree: true, attributeFilter: ["data-state"] });
 }

@@ -140,6 +140,8 @@ impl Verifier<'_> {
         Ok(())
     }
 
+    // Out of line, so that a browser optimises the short path for one op sooner.
+    #[inline(never)]
     fn verify_regions(&mut self, op: Op, around: Surroundings) -> PassResult {
         let ir = self.ir;
         ir.require(

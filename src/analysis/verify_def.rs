@@ -5,6 +5,7 @@ use crate::ir::{
 };
 
 /// What needs only the op itself. The ops inside may rely on it.
+#[inline(never)]
 pub fn verify_before_contents(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
     verify_count(ir, op, "region", def.regions, ir.regions(op).len())?;
     verify_count(ir, op, "result", def.results, ir.result_count(op))?;

@@ -10,6 +10,18 @@ pub struct KeptText {
     pub has_quoted_name: bool,
 }
 
+impl KeptText {
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.pieces
+            .iter()
+            .filter_map(|piece| if let KeptPiece::Text(text) = piece { Some(text.as_str()) } else { None })
+    }
+
+    pub fn line_breaks(&self) -> u32 {
+        self.texts().map(|text| memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32).sum()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum KeptPiece {
     Text(String),

@@ -15,6 +15,8 @@ const files = readdirSync(site, { recursive: true, encoding: "utf8" })
 const hash = createHash("sha256");
 for (const file of files) hash.update(file).update(readFileSync(join(site, file)));
 
-const addresses = files.map((file) => (file === "index.html" ? "./" : file));
+// Once the whole engine is kept, its parts are not used.
+const kept = files.filter((file) => !/^worker_(first|rest)\.wasm$/.test(file));
+const addresses = kept.map((file) => (file === "index.html" ? "./" : file));
 const heading = `const RELEASE = "${hash.digest("hex").slice(0, 16)}";\nconst FILES = ${JSON.stringify(addresses)};\n`;
 writeFileSync(join(site, WORKER), heading + readFileSync(new URL(WORKER, import.meta.url), "utf8"));

@@ -1,8 +1,9 @@
 // Starts the engine from its first part, and adds the rest later. split.js puts this, and PARTS, into worker.js.
 
 self.startInParts = async () => {
-  const HEAD_START_MS = 800;
+  const QUIET_MS = 800;
   let isWhole = false;
+  let isFetching = false;
   const background = new AbortController();
 
   /** Replaces each placeholder in the table with its function. @param {ArrayBuffer} bytes */
@@ -24,7 +25,8 @@ self.startInParts = async () => {
   }
 
   async function loadInBackground() {
-    if (isWhole) return;
+    if (isWhole || isFetching) return;
+    isFetching = true;
     const response = await fetch(PARTS.rest, { signal: background.signal });
     link(await response.arrayBuffer());
   }
@@ -38,9 +40,12 @@ self.startInParts = async () => {
   }
 
   self.extraImports = { [PARTS.namespace]: new Proxy({}, { get: (_, slot) => placeholder(Number(slot)) }) };
-  // The first screen has the network and the processor to itself. After a failure, `loadNow` tries again if there is need.
-  addEventListener("message", () => setTimeout(() => loadInBackground().catch(() => {}), HEAD_START_MS), {
-    once: true,
+  // Requests have the network and the processor to themselves. After a failure, `loadNow` tries again if there is need.
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  addEventListener("message", () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => loadInBackground().catch(() => {}), QUIET_MS);
   });
   const exports = await wasm_bindgen({ module_or_path: PARTS.first });
 };

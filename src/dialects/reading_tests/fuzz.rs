@@ -4,9 +4,9 @@
 
 use super::files::mlir_files;
 use super::with_deep_stack;
-use crate::dialects::{read, read_tolerantly};
-use crate::ir::{Diagnostic, Ir};
-use crate::syntax::{PrintOptions, print_to_string};
+use crate::dialects::{REGISTRY, read, read_tolerantly};
+use crate::ir::Ir;
+use crate::syntax::{PrintOptions, parse_each_op_in_full, parse_tolerantly, print_to_string};
 use fastrand::Rng;
 use std::path::{Path, PathBuf};
 
@@ -53,22 +53,34 @@ fn print_every_way(ir: &Ir) -> [String; 3] {
         .map(|options| print_to_string(ir, options))
 }
 
-/// A line that ends in a space sets no precedent, so each op is read in full.
-fn check_without_precedents(text: &str, ir: &Ir, errors: &[Diagnostic]) {
-    let (slowly_read, slow_errors) = read_tolerantly(text.replace('\n', " \n"));
-    assert_eq!(slow_errors.first().map(|error| &error.message), errors.first().map(|error| &error.message));
-    if errors.is_empty() && ir.walk(ir.root()).all(|op| ir.kept_text(op).is_none()) {
-        assert_eq!(slowly_read.value_count(), ir.value_count());
-        let without_blanks = |ir| print_every_way(ir).map(|text| text.replace(" \n", "\n"));
-        assert_eq!(without_blanks(&slowly_read), without_blanks(ir));
-    }
+fn check_precedents_change_nothing(text: &str) {
+    let [quick, full] = [parse_tolerantly, parse_each_op_in_full].map(|parse| {
+        let (ir, errors) = parse(text.to_owned().into(), &REGISTRY);
+        let ops = ir.walk(ir.root()).map(|op| {
+            let operands: Vec<_> = ir.operands(op).map(|value| (value, ir.ty(value))).collect();
+            let parts = (operands, ir.result_types(op).collect::<Vec<_>>(), ir.successors(op).collect::<Vec<_>>());
+            (
+                op,
+                ir.name(op),
+                ir.offset(op),
+                parts,
+                ir.attrs(op),
+                ir.properties(op),
+                ir.location(op),
+                ir.kept_text(op).cloned(),
+            )
+        });
+        (ops.collect::<Vec<_>>(), errors)
+    });
+    assert_eq!((quick.0.len(), quick.1), (full.0.len(), full.1));
+    quick.0.iter().zip(&full.0).for_each(|(quick, full)| assert_eq!(quick, full));
 }
 
 fn check(text: &str) {
     let (ir, errors) = read_tolerantly(text.to_owned());
     assert!(errors.iter().all(|error| text.is_char_boundary(error.at as usize)));
     let printed = print_every_way(&ir);
-    check_without_precedents(text, &ir, &errors);
+    check_precedents_change_nothing(text);
     let strict = match read(text.to_owned()) {
         Ok(strict) => strict,
         Err(error) => return assert_eq!(errors.first(), Some(&*error)),

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 impl OpParser<'_> {
     /// Reads an op in generic form, from its name to its location, onto the end of the block.
+    #[inline(never)]
     pub fn generic_op(&mut self, block: Block) -> PResult<Op> {
         let at = self.at();
         let mut state = OpState::new(self.quoted_op_name()?, Some(at));

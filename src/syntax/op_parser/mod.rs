@@ -100,6 +100,15 @@ pub fn parse_tolerantly(source: Arc<String>, registry: &'static Registry) -> (Ir
     (parser.ir, parser.tolerance.unwrap_or_default().errors)
 }
 
+/// As `parse_tolerantly`, but no op is read by a precedent.
+#[cfg(test)]
+pub fn parse_each_op_in_full(source: Arc<String>, registry: &'static Registry) -> (Ir, Vec<Diagnostic>) {
+    let mut parser = OpParser::new(&source, registry, Some(Tolerance::default()));
+    parser.precedents.ignore();
+    parser.file().unwrap();
+    (parser.ir, parser.tolerance.unwrap_or_default().errors)
+}
+
 impl<'a> OpParser<'a> {
     fn new(source: &'a Arc<String>, registry: &'static Registry, tolerance: Option<Tolerance>) -> Self {
         Self {
@@ -133,7 +142,7 @@ impl<'a> OpParser<'a> {
         while !self.is_done() {
             let start = self.at();
             match self.top_level_item() {
-                Ok(true) => {}
+                Ok(true) => self.precedents.forget(),
                 Ok(false) => self.tolerant_op(block)?,
                 Err(error) => self.tolerate(error).map(|()| self.skip_top_level_item(start))?,
             }
@@ -165,7 +174,7 @@ impl<'a> OpParser<'a> {
         let start = self.at();
         let mut groups = ResultGroups::new();
         self.result_groups(&mut groups)?;
-        let op = self.op_by_precedent(block, |parser| {
+        let op = self.op_by_precedent(block, named_count(&groups), |parser| {
             let op =
                 if parser.peek() == b'"' { parser.generic_op(block)? } else { parser.custom_op(block, &groups)? };
             parser.check_op_ends().map(|()| op)
@@ -272,6 +281,7 @@ impl<'a> OpParser<'a> {
         }
     }
 
+    #[inline(never)]
     fn custom_op(&mut self, block: Block, groups: &[ResultGroup]) -> PResult<Op> {
         let at = self.at();
         let word = self.word().ok_or_else(|| self.expected("operation name in quotes"))?;

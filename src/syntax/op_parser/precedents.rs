@@ -3,14 +3,15 @@
 //! Only an op that is exactly one line, and whose operands come in the order of the text, sets a precedent.
 
 use super::{OpParser, Operand};
-use crate::ir::{Attr, Block, Dict, Ir, Op, OpName, OpParts, Type, Value};
+use crate::ir::{Attr, Block, Dict, Ir, Op, OpExtras, OpName, OpParts, Type, Value};
 use crate::syntax::cursor::suffix_len;
+use crate::syntax::recover::lookahead::{is_block_header, is_certainly_op, is_left_open, is_likely_op};
 use crate::syntax::{Cursor, PResult};
 use rustc_hash::FxHashMap;
 
 const MAX_LINE_BYTES: usize = 512;
 const MAX_PRECEDENTS: usize = 1 << 14;
-/// Once misses outnumber hits by this many, as in a file of unknown syntax, the reader stops looking for a while.
+/// Once misses outnumber hits by this many, as where each op has a location of its own, the reader stops looking for a while.
 const PATIENCE: u32 = 256;
 const PAUSE_OPS: u32 = 4096;
 
@@ -23,13 +24,20 @@ struct Precedent {
     results: Box<[Type]>,
     attrs: Dict,
     location: Option<Attr>,
+    extras: Option<OpExtras>,
     alias_expansion: u64,
+}
+
+impl Precedent {
+    fn is_inferred(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.kept_text.is_some())
+    }
 }
 
 /// The line at hand, taken apart.
 #[derive(Default)]
 struct Line<'a> {
-    /// Its text without the names, and the first byte of what follows it.
+    /// Its text without the names, and a byte that tells what follows it.
     spelling: Vec<u8>,
     value_names: Vec<(&'a str, u32)>,
     block_names: Vec<(&'a str, u32)>,
@@ -59,10 +67,14 @@ impl<'a> Line<'a> {
             names.push((&cursor.text()[start + stop..start + from], (start + stop) as u32));
         }
         let mut behind = cursor.clone();
-        behind.advance(from);
-        self.spelling.push(behind.peek());
-        // A word on the next line might continue the op.
-        matches!(behind.peek(), b'%' | b'"' | b'}' | b'^').then_some(behind)
+        behind.advance(rest[..from].trim_ascii_end().len());
+        self.spelling.push(match behind.peek() {
+            first @ (b'%' | b'"' | b'}' | b'^') => first,
+            _ if behind.peek_word().contains('.') => b'.',
+            // Any other word might continue the op.
+            _ => return None,
+        });
+        Some(behind)
     }
 }
 
@@ -92,7 +104,6 @@ impl Requests<'_> {
         let (values, blocks) = (self.operands.iter().map(|it| it.2), self.successors.iter().map(|it| it.1));
         self.operands.iter().map(|it| it.0.at).eq(line.value_names.iter().map(|name| name.1))
             && self.successors.iter().map(|it| it.0).eq(line.block_names.iter().map(|name| name.1))
-            && self.operands.iter().all(|it| !it.1.is_unknown())
             && are_same_and_distinct(values, ir.operands(op))
             && are_same_and_distinct(blocks, ir.successors(op))
     }
@@ -118,6 +129,22 @@ impl<'a> Precedents<'a> {
         }
     }
 
+    /// The op at hand is to set no precedent.
+    #[inline]
+    pub(super) fn stop_watching(&mut self) {
+        self.watched = None;
+    }
+
+    /// After a new alias, the same text may mean something else.
+    pub(super) fn forget(&mut self) {
+        (self.numbers, self.all) = Default::default();
+    }
+
+    #[cfg(test)]
+    pub(super) fn ignore(&mut self) {
+        self.pause = u32::MAX;
+    }
+
     fn note_miss(&mut self) {
         self.misses += 1;
         if self.misses == PATIENCE {
@@ -132,34 +159,54 @@ impl<'a> OpParser<'a> {
     pub(super) fn op_by_precedent(
         &mut self,
         block: Block,
+        result_count: usize,
         parse: impl FnOnce(&mut Self) -> PResult<Op>,
     ) -> PResult<Op> {
         let precedents = &mut self.precedents;
         // An op around this one sets no precedent.
-        precedents.watched = None;
+        precedents.stop_watching();
         precedents.pause = precedents.pause.saturating_sub(1);
         let behind = if precedents.pause == 0 { precedents.line.take_apart(&self.attrs) } else { None };
         let Some(behind) = behind else { return parse(self) };
-        let holds_here = |&number: &usize| {
-            precedents.all[number].default_dialect.is_none_or(|dialect| dialect == self.default_dialect)
-        };
-        if let Some(number) = precedents.numbers.get(&precedents.line.spelling[..]).copied().filter(holds_here) {
-            precedents.misses = precedents.misses.saturating_sub(1);
+        let found = precedents.numbers.get(&precedents.line.spelling[..]).copied();
+        if let Some(number) =
+            found.filter(|&number| self.holds_here(&self.precedents.all[number], result_count, &behind))
+        {
+            self.precedents.misses = self.precedents.misses.saturating_sub(1);
             return self.follow_precedent(block, number, behind);
         }
+        let precedents = &mut self.precedents;
         precedents.note_miss();
-        precedents.watched = (precedents.all.len() < MAX_PRECEDENTS).then(Requests::default);
-        let (ops, errors, expansion) = (self.ir.op_count(), self.error_count(), self.alias_expansion());
+        precedents.watched = (found.is_none() && precedents.all.len() < MAX_PRECEDENTS).then(Requests::default);
+        let (ops, expansion) = (self.ir.op_count(), self.alias_expansion());
         let op = parse(self)?;
         if let Some(requests) = self.precedents.watched.take()
-            && (self.previous_end(), self.ir.op_count(), self.error_count()) == (behind.previous_end(), ops + 1, errors)
+            && (self.previous_end(), self.ir.op_count()) == (behind.previous_end(), ops + 1)
             && self.ir.regions(op).is_empty()
-            && self.ir.extras(op).is_none()
             && requests.make_up(&self.precedents.line, &self.ir, op)
         {
             self.set_precedent(op, &requests, self.alias_expansion() - expansion);
         }
         Ok(op)
+    }
+
+    #[inline]
+    fn holds_here(&self, precedent: &Precedent, result_count: usize, behind: &Cursor) -> bool {
+        if !precedent.is_inferred() {
+            return precedent.default_dialect.is_none_or(|dialect| dialect == self.default_dialect);
+        }
+        // Unknown syntax takes its results from their names, and its end from the next line.
+        let ends_here = match behind.peek() {
+            b'}' => true,
+            b'%' => is_certainly_op(behind),
+            b'^' => is_block_header(behind),
+            b'"' => false,
+            _ => is_likely_op(behind),
+        };
+        // Values and blocks that are new get their numbers in the order of the text.
+        let Line { value_names, block_names, .. } = &self.precedents.line;
+        let keeps_numbers = block_names.is_empty() || value_names.iter().all(|(name, _)| self.scope.contains(name));
+        precedent.results.len() == result_count && ends_here && keeps_numbers
     }
 
     #[inline]
@@ -182,15 +229,32 @@ impl<'a> OpParser<'a> {
             self.precedents.values.push(value);
         }
         *self.attrs = behind;
+        if self.precedents.all[number].is_inferred() {
+            self.learn_from_name(self.precedents.all[number].name.as_str());
+        }
         let Precedents { all, values: operands, blocks: successors, .. } = &self.precedents;
-        let Precedent { name, ref results, attrs, location, .. } = all[number];
+        let Precedent { name, ref results, attrs, location, ref extras, .. } = all[number];
         let parts = OpParts { name, operands, results, attrs, successors, regions: &[], at: Some(at), location };
-        Ok(self.ir.append_op(block, parts))
+        let op = self.ir.append_op(block, parts);
+        if let Some(extras) = extras {
+            self.ir.set_extras(op, extras.clone());
+        }
+        Ok(op)
     }
 
+    #[cold]
     fn set_precedent(&mut self, op: Op, requests: &Requests, alias_expansion: u64) {
         let (ir, Precedents { numbers, all, line, .. }) = (&self.ir, &mut self.precedents);
-        let is_named_in_full = line.spelling[0] == b'"' || line.spelling.starts_with(ir.written_name(op).as_bytes());
+        let name = ir.written_name(op);
+        let is_named_in_full =
+            line.spelling[0] == b'"' || (name.contains('.') && line.spelling.starts_with(name.as_bytes()));
+        let depends_on_surroundings = match ir.kept_text(op) {
+            Some(_) => !is_named_in_full || line.spelling.contains(&b'@') || is_left_open(&self.attrs),
+            None => requests.operands.iter().any(|(_, ty, _)| ty.is_unknown()),
+        };
+        if depends_on_surroundings {
+            return;
+        }
         numbers.insert(line.spelling[..].into(), all.len());
         all.push(Precedent {
             name: ir.op_name(op),
@@ -199,6 +263,7 @@ impl<'a> OpParser<'a> {
             results: ir.result_types(op).collect(),
             attrs: ir.attrs(op),
             location: ir.location(op),
+            extras: ir.extras(op).cloned(),
             alias_expansion,
         });
     }

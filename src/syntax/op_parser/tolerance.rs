@@ -22,14 +22,11 @@ impl OpParser<'_> {
     #[cold]
     pub(super) fn tolerate(&mut self, error: Box<Diagnostic>) -> PResult<()> {
         let Some(tolerance) = &mut self.tolerance else { return Err(error) };
+        self.precedents.stop_watching();
         if tolerance.errors.len() < MAX_ERRORS && tolerance.errors.iter().all(|earlier| earlier.at != error.at) {
             tolerance.errors.push(*error);
         }
         Ok(())
-    }
-
-    pub(super) fn error_count(&self) -> usize {
-        self.tolerance.as_ref().map_or(0, |tolerance| tolerance.errors.len())
     }
 
     /// Ends a region at the end of the text.

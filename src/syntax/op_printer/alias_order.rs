@@ -1,9 +1,10 @@
 //! Shows the alias collector a module's types and attributes in the order that mlir-opt meets them.
 
 use super::{Names, OpText, PrintOptions};
-use crate::ir::{Dict, Ir, KeptPiece, Op, Part, Region};
+use crate::ir::{Dict, Ir, KeptText, Op, Part, Region};
 use crate::syntax::registry::OpSyntax;
 use crate::syntax::{AliasCollector, Aliases, AttrPrinter};
+use rustc_hash::FxHashSet;
 
 struct AliasOrder<'a> {
     ir: &'a Ir,
@@ -12,6 +13,8 @@ struct AliasOrder<'a> {
     collector: AliasCollector<'a>,
     /// Runs of ops tend to share their attributes.
     last_plain_attrs: Dict,
+    /// Unknown ops that are spelled alike share their text.
+    seen_texts: FxHashSet<*const KeptText>,
 }
 
 pub(super) fn collect_aliases(ir: &Ir, root: Op, names: &Names, options: PrintOptions) -> Aliases {
@@ -21,6 +24,7 @@ pub(super) fn collect_aliases(ir: &Ir, root: Op, names: &Names, options: PrintOp
         options,
         collector: AliasCollector::new(ir.preamble()),
         last_plain_attrs: Dict::empty(),
+        seen_texts: FxHashSet::default(),
     };
     order.visit_op(root);
     order.collector.finish()
@@ -33,10 +37,8 @@ impl AliasOrder<'_> {
             self.collector.visit_location(location);
         }
         if let Some(kept) = ir.kept_text(op) {
-            for piece in &kept.pieces {
-                if let KeptPiece::Text(text) = piece {
-                    self.collector.visit_kept_text(text);
-                }
+            if self.seen_texts.insert(kept) {
+                kept.texts().for_each(|text| self.collector.visit_kept_text(text));
             }
             return ir.regions(op).iter().for_each(|&region| self.visit_region(region, true));
         }

@@ -141,3 +141,11 @@ pub fn is_region(cursor: &Cursor) -> bool {
         _ => word.contains('.') || is_terminator_name(word),
     }
 }
+
+/// Whether the last token is one that no op ends with.
+pub fn is_left_open(cursor: &Cursor) -> bool {
+    matches!(
+        cursor.text().as_bytes()[..cursor.previous_end() as usize],
+        [.., b',' | b'=' | b':'] | [.., b'-' | b'=', b'>']
+    )
+}

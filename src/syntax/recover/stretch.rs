@@ -2,7 +2,8 @@
 
 use super::lookahead::{
     indentation, is_block_header, is_certainly_op, is_clause_word, is_empty_body, is_full_name, is_generic_op,
-    is_likely_op, is_on_new_line, is_region, is_terminator_name, is_top_level_item, rest_of_line, skip_results,
+    is_left_open, is_likely_op, is_on_new_line, is_region, is_terminator_name, is_top_level_item, rest_of_line,
+    skip_results,
 };
 use crate::ir::Diagnostic;
 use crate::syntax::Cursor;
@@ -286,12 +287,4 @@ fn starts_clause(word: &str, after_word: &Cursor, is_aligned: bool, may_be_op: b
 
 fn last_byte(cursor: &Cursor) -> u8 {
     cursor.text().as_bytes()[..cursor.previous_end() as usize].last().copied().unwrap_or(0)
-}
-
-/// Whether the last token is one that no op ends with.
-fn is_left_open(cursor: &Cursor) -> bool {
-    matches!(
-        cursor.text().as_bytes()[..cursor.previous_end() as usize],
-        [.., b',' | b'=' | b':'] | [.., b'-' | b'=', b'>']
-    )
 }

@@ -2,21 +2,21 @@
 
 mod events;
 mod inspector;
+mod lesson;
 mod nothing_open;
 mod outline;
 mod problems;
+mod questions;
 mod sidebar;
 mod status;
 mod steps;
 mod transport;
 
 pub use inspector::Inspector;
+pub use lesson::Lesson;
 pub use nothing_open::NothingOpen;
 pub use problems::Problems;
+pub use questions::Questions;
 pub use sidebar::Sidebar;
 pub use status::{NoticeBar, StatusBar};
 pub use transport::{Caption, Transport};
-mod questions;
-pub use questions::Questions;
-mod lesson;
-pub use lesson::Lesson;

@@ -2,7 +2,7 @@
 
 use super::{Element, Side};
 use crate::analysis::symbol_references;
-use crate::ir::{Block, Change, Ir, Op, Region, SYMBOL_NAME, Trait};
+use crate::ir::{Block, Change, Ir, KeptText, Op, Region, SYMBOL_NAME, Trait};
 use crate::rewrite::Journal;
 use crate::syntax::RegionStyle;
 
@@ -109,12 +109,9 @@ impl Side {
         }
         let is_shown = op == ir.root()
             || ir.parent_region(op).and_then(|region| self.style(region)).is_some_and(|style| style.shows_op(ir, op));
-        if ir.regions(op).is_empty()
-            && ir.successor_count(op) < 2
-            && ir.kept_text(op).is_none()
-            && !ir.is(op, "cf.switch")
-        {
-            return self.rows.set_height(Element::Op(op), u32::from(is_shown));
+        if ir.regions(op).is_empty() && !ir.is(op, "cf.switch") {
+            let lines = 1 + ir.kept_text(op).map_or(0, KeptText::line_breaks);
+            return self.rows.set_height(Element::Op(op), if is_shown { lines } else { 0 });
         }
         let text = if is_shown { self.op_text(op) } else { Default::default() };
         let height = |segment| {
