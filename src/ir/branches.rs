@@ -7,10 +7,6 @@ use std::ops::Range;
 pub const CASE_OPERAND_SEGMENTS: &str = "case_operand_segments";
 
 impl Ir {
-    pub fn forwarded(&self, branch: Op, successor: usize) -> Option<Vec<Value>> {
-        Some(self.successor_operands(branch, successor)?.map(|index| self.operand(branch, index)).collect())
-    }
-
     pub fn forwarded_to_argument(&self, branch: Op, successor: usize, argument: usize) -> Option<Value> {
         self.successor_operands(branch, successor)?.nth(argument).map(|index| self.operand(branch, index))
     }

@@ -151,10 +151,6 @@ impl Change {
         Self::Retarget { operand, from: data.value, after: data.previous, to }
     }
 
-    pub fn successor(ir: &Ir, op: Op, index: usize, to: Block) -> Self {
-        Self::retarget(ir, Use::at_index(ir.ops[op].successors.start + index as u32), ir.blocks[to].label)
-    }
-
     pub fn operands(ir: &mut Ir, op: Op, values: &[Value]) -> Self {
         Self::Operands { op, from: ir.ops[op].operands, to: ir.allocate_uses(op, values) }
     }

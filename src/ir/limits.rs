@@ -36,11 +36,17 @@ pub const MAX_REWRITES: usize = 20_000_000;
 /// The ops that one run may make, the input's included. It stops runaway inlining and unrolling.
 pub const MAX_OPS: usize = 16_000_000;
 
+/// Likewise the operands. Each new list of them counts in full, so this stops many edits of one huge op.
+pub const MAX_USES: usize = 64_000_000;
+
 /// The most memory for the record of one run, in which the page steps and from which `explain` reads.
 pub const MAX_JOURNAL_BYTES: usize = 1 << 30;
 
 /// The most dependences that a pass follows to decide which ops it can bring together.
 pub const MAX_DEPENDENCES: usize = 30_000_000;
+
+/// Past this many edges between reads of unknown resources and writes of known ones, an op orders all around it.
+pub const MAX_UNKNOWN_READ_EDGES: usize = 100_000;
 
 /// The most errors that are reported for one file.
 pub const MAX_ERRORS: usize = 100;

@@ -32,7 +32,12 @@ impl Ir {
         self.ops.len()
     }
 
-    /// How many of them passes made.
+    /// How many operands and successors were ever made.
+    pub fn use_count(&self) -> usize {
+        self.uses.len()
+    }
+
+    /// How many ops passes made.
     pub fn made_op_count(&self) -> usize {
         self.ops.len() - self.source_ops as usize
     }
@@ -248,6 +253,11 @@ impl Ir {
             ValueDef::Label(block) => Some(block),
             _ => None,
         })
+    }
+
+    /// The op's use of that successor's label.
+    pub fn successor_use(&self, op: Op, index: usize) -> Use {
+        Use::at_index(self.ops[op].successors.start + index as u32)
     }
 
     /// The operand numbers that go to a successor's arguments, if the op is a known branch.

@@ -177,8 +177,8 @@ impl Edit<'_> {
     }
 
     pub fn set_successor(&mut self, op: Op, index: usize, block: Block) {
-        if self.successors(op).nth(index).is_some_and(|old| old != block) {
-            self.apply(Change::successor(self, op, index, block));
+        if index < self.successor_count(op) && self.used_value(self.successor_use(op, index)) != self.label(block) {
+            self.apply(Change::retarget(self, self.successor_use(op, index), self.label(block)));
         }
     }
 

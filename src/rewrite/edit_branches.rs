@@ -5,14 +5,6 @@ use crate::ir::{Attr, Block, CASE_OPERAND_SEGMENTS, OPERAND_SEGMENT_SIZES, Op, V
 use rustc_hash::FxHashMap;
 
 impl Edit<'_> {
-    pub fn set_successor_operands(&mut self, branch: Op, successor: usize, values: &[Value]) {
-        self.edit_successor_operands(branch, |index, passed| {
-            if index == successor {
-                *passed = values.to_vec();
-            }
-        });
-    }
-
     /// Lets `change` edit what goes to each successor, and keeps the segment sizes right.
     /// The forwarded operands of every known branch come last, in the order of its successors.
     pub fn edit_successor_operands(&mut self, branch: Op, mut change: impl FnMut(usize, &mut Vec<Value>)) {
@@ -39,13 +31,8 @@ impl Edit<'_> {
         }
     }
 
-    /// Erases the marked arguments of a block, and what each branch passes to them.
-    pub fn erase_forwarded_arguments(&mut self, block: Block, is_erased: &[bool]) {
-        self.erase_forwarded_arguments_of(&[(block, is_erased.to_vec())]);
-    }
-
-    /// Likewise for several blocks. A branch that leads to many of them is edited only once.
-    pub fn erase_forwarded_arguments_of(&mut self, blocks: &[(Block, Vec<bool>)]) {
+    /// Erases the marked arguments of blocks, and what is passed to them. A branch to many of them is edited only once.
+    pub fn erase_forwarded_arguments(&mut self, blocks: &[(Block, Vec<bool>)]) {
         let marks_of: FxHashMap<Block, &[bool]> = blocks.iter().map(|(block, marks)| (*block, &marks[..])).collect();
         let edges = blocks.iter().flat_map(|&(block, _)| self.incoming_edges(block));
         let mut branches: Vec<Op> = edges.map(|(branch, _)| branch).collect();

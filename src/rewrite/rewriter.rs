@@ -61,6 +61,9 @@ impl<'a> Rewriter<'a> {
         if self.ir.op_count() >= limits::MAX_OPS {
             return Err(self.error(origin, format_args!("the run is past the limit of {} ops", limits::MAX_OPS)));
         }
+        if self.ir.use_count() >= limits::MAX_USES {
+            return Err(self.error(origin, format_args!("the run is past the limit of {} operands", limits::MAX_USES)));
+        }
         if self.journal.is_recording && self.journal.bytes(self.ir) > limits::MAX_JOURNAL_BYTES {
             let limit = limits::MAX_JOURNAL_BYTES >> 20;
             let message = format_args!("the run's record is past the limit of {limit} MB; `opscope opt` keeps none");

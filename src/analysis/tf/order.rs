@@ -2,6 +2,7 @@
 
 use super::{Access, Resource};
 use crate::ir::Op;
+use crate::ir::limits::MAX_UNKNOWN_READ_EDGES;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -35,17 +36,21 @@ pub struct Timeline {
     /// For each of these that was written, how many unknown reads came before the write.
     written: FxHashMap<Resource, usize>,
     channels: FxHashMap<Resource, History>,
+    /// The edges to and from unknown reads since the last unknown write. Each may have one with every known write.
+    unknown_read_edges: usize,
 }
 
 impl Timeline {
     /// Adds the ops that `op` must follow, in no particular order, and records its access.
     pub fn add(&mut self, op: Op, Access { resource, kinds }: Access, predecessors: &mut Vec<Op>) {
         let is_read = kinds.is_read_only();
-        if resource == Resource::Unknown {
-            return self.add_unknown(op, is_read, predecessors);
+        if resource == Resource::Unknown || (!resource.is_channel() && self.unknown_read_edges > MAX_UNKNOWN_READ_EDGES)
+        {
+            return self.add_unknown(op, is_read && self.unknown_read_edges <= MAX_UNKNOWN_READ_EDGES, predecessors);
         }
         if !resource.is_channel() && !self.follows_unknown(resource, is_read) {
             predecessors.extend(self.unknown.conflicts(is_read));
+            self.unknown_read_edges += if is_read { 0 } else { self.unknown.reads_since.len() };
         }
         let histories = if resource.is_channel() { &mut self.channels } else { &mut self.known };
         let history = histories.entry(resource).or_default();
@@ -70,9 +75,10 @@ impl Timeline {
         let histories = touched.iter().filter_map(|resource| self.known.get(resource));
         predecessors.extend(histories.flat_map(|history| history.conflicts(is_read)));
         self.unknown.record(op, is_read);
+        self.unknown_read_edges += touched.len();
         if !is_read {
             // Fresh maps, as walking a cleared one costs its old capacity.
-            (self.known, self.written) = Default::default();
+            (self.known, self.written, self.unknown_read_edges) = Default::default();
         }
     }
 

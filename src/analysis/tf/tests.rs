@@ -96,3 +96,19 @@ fn a_long_chain_of_calls_needs_no_stack() {
         (0..20_000).map(link).collect::<String>() + "func.func @f20000() { \"tf.Mystery\"() : () -> ()\nreturn }";
     assert_eq!(edges("w: write %a\nc: call @f0", &functions), "w<c");
 }
+
+#[test]
+fn many_unknown_reads_before_many_writes_stay_ordered_by_fewer_edges() {
+    const COUNT: usize = 600;
+    let handle =
+        |n| format!("h{n}: %h{n} = \"tf.VarHandleOp\"() {{container = \"\", shared_name = \"{n}\"}} : () -> !var\n");
+    let lines: String = (0..COUNT)
+        .map(handle)
+        .chain((0..COUNT).map(|n| format!("r{n}: read %any\n")))
+        .chain((0..COUNT).map(|n| format!("w{n}: write %h{n}\n")))
+        .collect();
+    let edges = edges(&lines, "");
+    let has = |edge: &str| edges.split(' ').any(|found| found == edge);
+    assert!(edges.split(' ').count() < COUNT * COUNT / 3);
+    assert!(has("r599<w0") && has("w0<w167") && has("w167<w599"));
+}

@@ -141,6 +141,29 @@ mod tests {
     }
 
     #[test]
+    fn the_like_cases_of_a_wide_switch_merge_in_a_few_edits_of_it() {
+        let cases = repeated(|n| format!(", {n}: ^b{n}(%v0 : i32)"));
+        let blocks = repeated(|n| {
+            let (constant, pair) = (format!("%c{n} = arith.constant {n} : i32"), n / 2);
+            format!(
+                "^b{n}(%x{n}: i32):\n{constant}\n\"t.use\"(%x{n}, %c{n}) {{n = {pair}}} : (i32, i32) -> ()\nreturn\n"
+            )
+        });
+        let text = format!(
+            "func.func @f(%v0: i32) {{\ncf.switch %v0 : i32, [default: ^end{cases}]\n{blocks}^end:\nreturn\n}}"
+        );
+        let (mut ir, mut journal) = (read(text).unwrap(), Journal::default());
+        let (root, options) = (ir.root(), Options::parse(OPTIONS, "region-simplify=aggressive").unwrap());
+        run(&mut Rewriter::new(&mut ir, &mut journal), root, &options).unwrap();
+        verify(&ir).unwrap();
+        let switch = ir.collect_named(root, "cf.switch")[0];
+        let passed = ir.operands(switch).skip(1).map(|value| ir.constant(value).unwrap().as_i64().unwrap());
+        assert!(passed.eq(0..LENGTH as i64));
+        assert_eq!(count(&ir, "t.use"), LENGTH / 2);
+        assert!(ir.use_count() < 20 * LENGTH, "{} operands", ir.use_count());
+    }
+
+    #[test]
     fn a_cycle_of_sums_in_a_graph_region_does_not_hang() {
         let text = "%one = arith.constant 1 : i32\n%x = arith.addi %a, %one : i32\n\"t.use\"(%x) : (i32) -> ()\n\
                     %a = arith.addi %b, %one : i32\n%b = arith.addi %a, %one : i32";

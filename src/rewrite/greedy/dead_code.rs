@@ -173,7 +173,7 @@ impl Liveness {
                     }
                 }
             }
-            edit.erase_forwarded_arguments_of(&blocks);
+            edit.erase_forwarded_arguments(&blocks);
         })
     }
 }

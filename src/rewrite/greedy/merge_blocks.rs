@@ -1,9 +1,12 @@
 //! Aggressive region simplification: one block does the work of all that look like it.
 
-use crate::ir::{Attr, Block, Dict, Ir, OpName, PassResult, Reason, Region, Type, Use, Value};
+use crate::ir::{Attr, Block, Dict, Ir, Op, OpName, PassResult, Reason, Region, Type, Use, Value};
 use crate::rewrite::{Edit, Rewriter};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::ops::Range;
+
+const MANY_SUCCESSORS: usize = 64;
 
 static IDENTICAL: Reason = Reason::new(
     "blocks-merged",
@@ -30,25 +33,46 @@ pub fn merge_identical_blocks(rw: &mut Rewriter, region: Region) -> PassResult {
             clusters.entry(tokens).or_default().push(block);
         }
     }
-    for blocks in clusters.values().filter(|blocks| blocks.len() > 1) {
-        // An earlier merge may have given the blocks' terminators new operands.
-        let tokens = spell(rw, blocks[0]);
-        if blocks.iter().any(|&block| spell(rw, block) != tokens) {
-            continue;
-        }
-        let outer: Vec<Vec<Use>> = blocks.iter().map(|&block| outer_uses(rw, block)).collect();
-        let mut differences: IndexMap<Vec<Value>, Vec<Use>, FxBuildHasher> = IndexMap::default();
-        for (position, &operand) in outer[0].iter().enumerate() {
-            let values: Vec<Value> = outer.iter().map(|uses| rw.used_value(uses[position])).collect();
-            if values.iter().any(|&value| value != values[0]) {
-                differences.entry(values).or_default().push(operand);
-            }
-        }
-        if differences.is_empty() || blocks.iter().all(|&block| has_only_known_branches(rw, block)) {
-            rw.step(IDENTICAL.of((owner, blocks[0], blocks[1])), |edit| merge(edit, blocks, &differences))?;
+    let mut clusters: Vec<Vec<Block>> = clusters.into_values().filter(|blocks| blocks.len() > 1).collect();
+    let wide: Vec<_> =
+        clusters.extract_if(.., |blocks| blocks.iter().any(|&block| follows_wide_branch(rw, block))).collect();
+    for group in clusters.chunks(1).chain([&wide[..]]) {
+        let merges: Vec<Merge> = group.iter().filter_map(|blocks| plan_merge(rw, blocks)).collect();
+        if let Some(&Merge { blocks, .. }) = merges.first() {
+            rw.step(IDENTICAL.of((owner, blocks[0], blocks[1])), |edit| merge(edit, &merges))?;
         }
     }
     Ok(())
+}
+
+/// Such blocks all change in one step, as each edit of the branch takes as long as it has successors.
+fn follows_wide_branch(ir: &Ir, block: Block) -> bool {
+    ir.incoming_edges(block).any(|(branch, _)| ir.successor_count(branch) > MANY_SUCCESSORS)
+}
+
+struct Merge<'a> {
+    /// The first stays.
+    blocks: &'a [Block],
+    /// Each list of values in which the blocks differ, with the first block's uses of its own.
+    differences: IndexMap<Vec<Value>, Vec<Use>, FxBuildHasher>,
+}
+
+fn plan_merge<'a>(ir: &Ir, blocks: &'a [Block]) -> Option<Merge<'a>> {
+    // An earlier merge may have given the blocks' terminators new operands.
+    let tokens = spell(ir, blocks[0]);
+    if blocks.iter().any(|&block| spell(ir, block) != tokens) {
+        return None;
+    }
+    let outer: Vec<Vec<Use>> = blocks.iter().map(|&block| outer_uses(ir, block)).collect();
+    let mut differences: IndexMap<Vec<Value>, Vec<Use>, FxBuildHasher> = IndexMap::default();
+    for (position, &operand) in outer[0].iter().enumerate() {
+        let values: Vec<Value> = outer.iter().map(|uses| ir.used_value(uses[position])).collect();
+        if values.iter().any(|&value| value != values[0]) {
+            differences.entry(values).or_default().push(operand);
+        }
+    }
+    let can_pass_them = differences.is_empty() || blocks.iter().all(|&block| has_only_known_branches(ir, block));
+    can_pass_them.then_some(Merge { blocks, differences })
 }
 
 /// `None` if the block holds regions, or a value that is used elsewhere.
@@ -80,46 +104,77 @@ fn outer_uses(ir: &Ir, block: Block) -> Vec<Use> {
 }
 
 fn has_only_known_branches(ir: &Ir, block: Block) -> bool {
-    ir.incoming_edges(block).all(|(branch, successor)| ir.successor_operands(branch, successor).is_some())
+    ir.incoming_edges(block).all(|(branch, _)| ir.successor_operands(branch, 0).is_some())
 }
 
 /// Each list of values in which the blocks differ becomes a new argument of the first block.
-fn merge(edit: &mut Edit, blocks: &[Block], differences: &IndexMap<Vec<Value>, Vec<Use>, FxBuildHasher>) {
-    for (values, uses) in differences {
-        let argument = edit.add_argument(blocks[0], edit.ty(values[0]));
-        uses.iter().for_each(|&operand| edit.set_use(operand, argument));
-    }
-    for (position, &block) in blocks.iter().enumerate() {
-        for (branch, successor) in edit.incoming_edges(block).collect::<Vec<_>>() {
-            if let Some(mut passed) = edit.forwarded(branch, successor).filter(|_| !differences.is_empty()) {
-                passed.extend(differences.keys().map(|values| values[position]));
-                edit.set_successor_operands(branch, successor, &passed);
-            }
-            edit.set_successor(branch, successor, blocks[0]);
+fn merge(edit: &mut Edit, merges: &[Merge]) {
+    let (mut members, mut branches) = (FxHashMap::default(), IndexSet::<Op, FxBuildHasher>::default());
+    for merge in merges {
+        for (values, uses) in &merge.differences {
+            let argument = edit.add_argument(merge.blocks[0], edit.ty(values[0]));
+            uses.iter().for_each(|&operand| edit.set_use(operand, argument));
+        }
+        for (position, &block) in merge.blocks.iter().enumerate() {
+            members.insert(block, (merge, position));
+            branches.extend(edit.incoming_edges(block).map(|(branch, _)| branch));
         }
     }
-    blocks[1..].iter().for_each(|&block| edit.erase_block(block));
+    for branch in branches {
+        let targets: Vec<_> = edit.successors(branch).map(|block| members.get(&block)).collect();
+        if targets.iter().flatten().any(|(merge, _)| !merge.differences.is_empty()) {
+            edit.edit_successor_operands(branch, |successor, passed| {
+                if let Some(&(merge, position)) = targets[successor] {
+                    passed.extend(merge.differences.keys().map(|values| values[position]));
+                }
+            });
+        }
+        for (successor, target) in targets.into_iter().enumerate() {
+            target.into_iter().for_each(|(merge, _)| edit.set_successor(branch, successor, merge.blocks[0]));
+        }
+    }
+    merges.iter().flat_map(|merge| &merge.blocks[1..]).for_each(|&block| edit.erase_block(block));
 }
 
 pub fn drop_redundant_arguments(rw: &mut Rewriter, region: Region) -> PassResult {
-    for block in rw.blocks(region).skip(1).collect::<Vec<_>>() {
-        let arguments = rw.arguments(block).to_vec();
-        let common: Vec<Option<Value>> = arguments.iter().map(|&argument| common_value(rw, block, argument)).collect();
-        let replaced: Vec<(Value, Value)> =
-            arguments.into_iter().zip(&common).filter_map(|(old, &new)| Some((old, new?))).collect();
-        let Some(&first) = replaced.first() else { continue };
+    let (wide, narrow): (Vec<Block>, Vec<Block>) =
+        rw.blocks(region).skip(1).partition(|&block| follows_wide_branch(rw, block));
+    for blocks in narrow.chunks(1).chain([&wide[..]]) {
+        let mut passed = PassedValues::default();
+        let mut arguments = blocks.iter().flat_map(|&block| rw.arguments(block));
+        let Some(first) = arguments.find_map(|&argument| Some((argument, passed.common(rw, argument)?))) else {
+            continue;
+        };
         rw.step(REDUNDANT.of(first), |edit| {
-            replaced.iter().for_each(|&(old, new)| edit.replace_value(old, new));
-            edit.erase_forwarded_arguments(block, &common.iter().map(Option::is_some).collect::<Vec<_>>());
+            let mut erased = Vec::new();
+            for &block in blocks {
+                let arguments = edit.arguments(block).to_vec();
+                let common: Vec<Option<Value>> =
+                    arguments.iter().map(|&argument| passed.common(edit, argument)).collect();
+                for (old, &new) in arguments.into_iter().zip(&common) {
+                    new.into_iter().for_each(|new| edit.replace_value(old, new));
+                }
+                erased.push((block, common.iter().map(Option::is_some).collect()));
+            }
+            edit.erase_forwarded_arguments(&erased);
         })?;
     }
     Ok(())
 }
 
-fn common_value(ir: &Ir, block: Block, argument: Value) -> Option<Value> {
-    let index = ir.value_index(argument);
-    let mut passed =
-        ir.incoming_edges(block).map(|(branch, successor)| ir.forwarded_to_argument(branch, successor, index));
-    let first = passed.next()??;
-    (ir.value_block(first) != Some(block) && passed.all(|value| value == Some(first))).then_some(first)
+/// Remembers where each branch has the operands for its successors.
+#[derive(Default)]
+struct PassedValues(FxHashMap<Op, Option<Vec<Range<usize>>>>);
+
+impl PassedValues {
+    /// The value that every branch passes to the argument, if it comes from another block.
+    fn common(&mut self, ir: &Ir, argument: Value) -> Option<Value> {
+        let (block, index) = (ir.argument_owner(argument)?, ir.value_index(argument));
+        let mut passed = ir.incoming_edges(block).map(|(branch, successor)| {
+            let ranges = self.0.entry(branch).or_insert_with(|| ir.forwarded_ranges(branch)).as_ref()?;
+            ranges.get(successor)?.clone().nth(index).map(|operand| ir.operand(branch, operand))
+        });
+        let first = passed.next()??;
+        (ir.value_block(first) != Some(block) && passed.all(|value| value == Some(first))).then_some(first)
+    }
 }

@@ -67,6 +67,24 @@ mod tests {
     }
 
     #[test]
+    fn a_chain_that_ends_in_branches_stays_out_of_a_region_of_one_block() {
+        let leaf = "%p = arith.cmpf olt, %x, %x : f32\n%q = arith.cmpf ogt, %x, %x : f32\ncf.cond_br %p, ^a, ^b\n\
+                    ^a:\ncf.assert %q, \"no\"\nreturn %x : f32\n^b:\nreturn %x : f32";
+        let top = "%c = \"t.flag\"() : () -> i1\nscf.if %c {\n%y = func.call @f100(%x) : (f32) -> f32\n}\nreturn %x";
+        let text = chain(100, "").replacen("return %x : f32", leaf, 1);
+        let (output, _) = run_file(&text.replace("%y = call @f100(%x)  : (f32) -> f32\nreturn %y", top), &PASSES);
+        assert_eq!(
+            output
+                .lines()
+                .filter(|line| line.contains("call @"))
+                .map(|line| line.contains("@f100("))
+                .collect::<Vec<_>>(),
+            [true]
+        );
+        assert_eq!(output.matches("cf.cond_br").count(), 1);
+    }
+
+    #[test]
     fn the_edits_grow_with_the_chain() {
         let edits = |links| run_file(&chain(links, ""), &PASSES).1.changes.len();
         assert!(edits(1000) <= 15 * edits(100));

@@ -3,7 +3,7 @@
 use super::splice::is_straight;
 use crate::analysis::CallGraph;
 use crate::ir::{Evidence, Ir, Op, Reason, Trait, Why, limits};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 static RECURSIVE: Reason = Reason::new("recursive", "{0} calls {1}, which calls itself");
 static CALLS_BACK: Reason = Reason::new("calls-back", "{0} calls {1}, which calls {2} in turn");
@@ -32,6 +32,8 @@ pub struct Legality<'a> {
     graph: &'a CallGraph,
     threshold: Option<usize>,
     summaries: FxHashMap<Op, Summary>,
+    /// The functions that will have several blocks once a call that waits in them is inlined.
+    branching_later: FxHashSet<Op>,
 }
 
 impl<'a> Legality<'a> {
@@ -40,6 +42,7 @@ impl<'a> Legality<'a> {
             graph,
             threshold: u32::try_from(threshold).ok().map(|percent| percent as usize),
             summaries: FxHashMap::default(),
+            branching_later: FxHashSet::default(),
         }
     }
 
@@ -57,7 +60,7 @@ impl<'a> Legality<'a> {
         if !is_inlinable(ir, parent) {
             return Err(UNKNOWN_PARENT.of((call, parent)).seeing(Evidence::ParentRegionOfOp(call)));
         }
-        if !is_straight(ir, callee) && !matches!(ir.name(parent), "func.func" | "scf.execute_region") {
+        if self.needs_blocks(ir, callee) && !matches!(ir.name(parent), "func.func" | "scf.execute_region") {
             return Err(MANY_BLOCKS.of((call, callee, parent)).seeing(Evidence::ParentRegionOfOp(call)));
         }
         let body = self.summary(ir, callee);
@@ -76,6 +79,16 @@ impl<'a> Legality<'a> {
         }
     }
 
+    fn needs_blocks(&self, ir: &Ir, function: Op) -> bool {
+        !is_straight(ir, function) || self.branching_later.contains(&function)
+    }
+
+    pub fn note_waiting(&mut self, ir: &Ir, caller: Op, callee: Op) {
+        if self.needs_blocks(ir, callee) {
+            self.branching_later.insert(caller);
+        }
+    }
+
     pub fn has_threshold(&self) -> bool {
         self.threshold.is_some()
     }
@@ -87,6 +100,9 @@ impl<'a> Legality<'a> {
 
     /// To be told just before. Gives the number of ops that arrive.
     pub fn note_inlining(&mut self, ir: &Ir, call: Op, caller: Op, callee: Op) -> usize {
+        if self.branching_later.contains(&callee) {
+            self.branching_later.insert(caller);
+        }
         let body = self.summary(ir, callee);
         if let Some(summary) = self.summaries.get_mut(&caller) {
             // The call goes, and so does a lone return.

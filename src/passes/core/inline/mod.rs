@@ -134,11 +134,9 @@ impl Inliner<'_> {
     }
 
     /// Whether the call is better inlined after its caller has been.
-    fn waits(&mut self, ir: &Ir, call: Op, caller: Op, callee: Op) -> bool {
+    fn waits(&mut self, call: Op, caller: Op, callee: Op) -> bool {
         let moves = |function| self.uses.of_discardable(function) == Some(1);
-        // Only then is it legal wherever the caller's body may go.
-        let fits_anywhere = splice::is_straight(ir, callee) && !self.legality.has_threshold();
-        moves(caller) && moves(callee) && fits_anywhere && self.chains.waits(call, callee)
+        moves(caller) && moves(callee) && !self.legality.has_threshold() && self.chains.waits(call, callee)
     }
 
     /// Tells whether any call was inlined.
@@ -159,7 +157,7 @@ impl Inliner<'_> {
         while let Some(&Site { call, caller, .. }) = sites.get(next) {
             if !rw.is_erased(caller) && !rw.is_erased(call) {
                 match self.check(rw, &sites, next) {
-                    Ok(callee) if self.waits(rw, call, caller, callee) => {}
+                    Ok(callee) if self.waits(call, caller, callee) => self.legality.note_waiting(rw, caller, callee),
                     Ok(callee) => {
                         let calls = self.inline(rw, call, caller, callee)?;
                         sites.extend(calls.into_iter().map(|call| Site { call, caller, origin: Some((next, callee)) }));
