@@ -2,7 +2,7 @@
 
 use super::aliases::Aliases;
 use super::header::{Header, When};
-use super::line::{Key, Line, alias_definition, brace_balance, lines};
+use super::line::{Key, Line, alias_definition, brace_balance, lines, skip_indented};
 use memchr::{memchr, memchr_iter, memmem, memrchr};
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -127,7 +127,7 @@ fn read_dump(text: &str, header: Range<usize>, line: u32, when: When, end: usize
         add_stray(&mut dump.strays, line);
     }
 
-    read_op(first, after(first.end()), &mut dump);
+    read_op(&text[..end], first, &mut dump);
     dump.notes.extend(dump.strays.iter().cloned());
     dump.body = start..after(dump.op.end).take_while(is_alias).last().map_or(dump.op.end, Line::end);
 
@@ -149,7 +149,9 @@ fn add_stray(strays: &mut Vec<Range<usize>>, line: Line) {
 }
 
 /// The op ends where its braces balance. Only lines as far left as its first need to be counted.
-fn read_op<'a>(first: Line<'a>, mut rest: impl Iterator<Item = Line<'a>> + Clone, dump: &mut Dump) {
+fn read_op(text: &str, first: Line, dump: &mut Dump) {
+    let after = |at: usize| lines(text, at + 1..text.len());
+    let mut rest = after(first.end());
     (dump.op, dump.op_lines) = (first.start..first.end(), 1);
     let mut open = brace_balance(first.text);
     let margin = first.indent();
@@ -160,6 +162,11 @@ fn read_op<'a>(first: Line<'a>, mut rest: impl Iterator<Item = Line<'a>> + Clone
     while open > 0
         && let Some(line) = rest.next()
     {
+        if margin == 0 && line.text.starts_with(' ') {
+            let (count, end) = skip_indented(text.as_bytes(), line.end());
+            (dump.op.end, dump.op_lines, rest) = (end, dump.op_lines + 1 + count, after(end));
+            continue;
+        }
         if line.indent() <= margin && !line.content().is_empty() {
             if !is_flat && !is_ir_at_margin(line) {
                 before_strays.get_or_insert((dump.op.end, dump.op_lines, dump.strays.len()));

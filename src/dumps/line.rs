@@ -34,6 +34,32 @@ pub fn lines(text: &str, range: Range<usize>) -> impl Iterator<Item = Line<'_>> 
     })
 }
 
+/// From a line break, skips the lines that start with a space. Gives their number, and where the last of them ends.
+/// Nearly all of a log is such lines, so it looks at eight bytes at a time.
+pub fn skip_indented(text: &[u8], mut at: usize) -> (u32, usize) {
+    let mut count = 0;
+    while let Some(nine) = text.get(at..).and_then(<[u8]>::first_chunk::<9>) {
+        let ([bytes @ .., _], [_, followers @ ..]) = (*nine, *nine);
+        let breaks = marks_of(b'\n', bytes);
+        if breaks & !marks_of(b' ', followers) != 0 {
+            break;
+        }
+        (count, at) = (count + breaks.count_ones(), at + 8);
+    }
+    while let Some(&byte) = text.get(at).filter(|&&byte| byte != b'\n' || text.get(at + 1) == Some(&b' ')) {
+        (count, at) = (count + u32::from(byte == b'\n'), at + 1);
+    }
+    (count, at)
+}
+
+/// The high bit of each byte that is the wanted one.
+#[inline]
+fn marks_of(wanted: u8, bytes: [u8; 8]) -> u64 {
+    const LOW_BITS: u64 = u64::from_ne_bytes([0x7f; 8]);
+    let differences = u64::from_ne_bytes(bytes) ^ u64::from_ne_bytes([wanted; 8]);
+    !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS)
+}
+
 pub fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '.' | '-')
 }
@@ -112,5 +138,22 @@ impl<'a> Key<'a> {
         // Only keywords, such as `private`, come between an op's name and the symbol that it defines.
         let rest = rest.trim_start_matches(|c| is_name_char(c) || c == ' ' || c == '"').strip_prefix('@');
         Some(Self { name, symbol: rest.map(|rest| split_string(rest).unwrap_or_else(|| split_name(rest)).0) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn indented_lines_are_skipped_as_one_by_one() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let text: String = (0..random.usize(..40))
+                .map(|_| ["\n ", "\n ", " ", "é", "x", "\u{b}", "\n"][random.usize(..7)])
+                .collect();
+            let text = format!("\n{text}");
+            let skipped: Vec<&str> = text.split('\n').skip(1).take_while(|line| line.starts_with(' ')).collect();
+            let end = skipped.iter().map(|line| 1 + line.len()).sum();
+            assert_eq!(super::skip_indented(text.as_bytes(), 0), (skipped.len() as u32, end), "{text:?}");
+        }
     }
 }

@@ -2,14 +2,16 @@
 
 self.startInParts = async () => {
   const QUIET_MS = 800;
+  /** A log needs the rest, which can come while the log is read. */
+  const LIKELY_A_LOG_BYTES = 50e6;
   let isWhole = false;
   let isFetching = false;
   const background = new AbortController();
 
-  /** Replaces each placeholder in the table with its function. @param {ArrayBuffer} bytes */
-  function link(bytes) {
+  /** Replaces each placeholder in the table with its function. @param {WebAssembly.Module} rest */
+  function link(rest) {
     if (isWhole) return;
-    new WebAssembly.Instance(new WebAssembly.Module(bytes), { [PARTS.namespace]: exports });
+    new WebAssembly.Instance(rest, { [PARTS.namespace]: exports });
     isWhole = true;
   }
 
@@ -21,14 +23,14 @@ self.startInParts = async () => {
     request.responseType = "arraybuffer";
     request.send();
     if (request.status !== 200) throw new Error(`${PARTS.rest} could not be loaded: status ${request.status}`);
-    link(request.response);
+    link(new WebAssembly.Module(request.response));
   }
 
   async function loadInBackground() {
     if (isWhole || isFetching) return;
     isFetching = true;
     const response = await fetch(PARTS.rest, { signal: background.signal });
-    link(await response.arrayBuffer());
+    link(await WebAssembly.compile(await response.arrayBuffer()));
   }
 
   /** @param {number} slot */
@@ -43,9 +45,9 @@ self.startInParts = async () => {
   // Requests have the network and the processor to themselves. After a failure, `loadNow` tries again if there is need.
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
-  addEventListener("message", () => {
+  addEventListener("message", ({ data: [, file] }) => {
     clearTimeout(timer);
-    timer = setTimeout(() => loadInBackground().catch(() => {}), QUIET_MS);
+    timer = setTimeout(() => loadInBackground().catch(() => {}), file?.size > LIKELY_A_LOG_BYTES ? 0 : QUIET_MS);
   });
   const exports = await wasm_bindgen({ module_or_path: PARTS.first });
 };
