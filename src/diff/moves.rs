@@ -9,7 +9,9 @@ pub fn longest_increasing(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
     let mut ends: Vec<usize> = Vec::new();
     let mut previous = Vec::with_capacity(pairs.len());
     for (index, &(_, value)) in pairs.iter().enumerate() {
-        let len = ends.partition_point(|&end| pairs[end].1 < value);
+        let is_lower = |&end: &usize| pairs[end].1 < value;
+        // Most pairs are in order.
+        let len = if ends.last().is_none_or(is_lower) { ends.len() } else { ends.partition_point(is_lower) };
         previous.push(len.checked_sub(1).map(|shorter| ends[shorter]));
         match ends.get_mut(len) {
             Some(end) => *end = index,

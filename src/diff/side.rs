@@ -28,6 +28,8 @@ pub struct Node {
     pub direct_users: u64,
     /// The content of all that is in its regions.
     pub body: u64,
+    /// False once all its producers and users are known to have partners.
+    pub may_have_free_neighbour: bool,
 }
 
 pub struct Side<'a> {
@@ -68,6 +70,7 @@ impl<'a> Side<'a> {
                 users: 0,
                 direct_users: 0,
                 body: 0,
+                may_have_free_neighbour: true,
             });
         }
         for index in (1..side.nodes.len()).rev() {
@@ -104,6 +107,7 @@ impl<'a> Side<'a> {
             // A use ahead of its definition sees this much of it.
             node.producers = if node.partner == NONE { mix(0, node.content) } else { id(index, node) };
             (node.users, node.direct_users) = (node.producers, node.producers);
+            node.may_have_free_neighbour = false;
         }
         for index in 0..self.nodes.len() {
             if self.is_free(index) {
@@ -114,7 +118,10 @@ impl<'a> Side<'a> {
         for index in (0..self.nodes.len()).rev() {
             let Node { op, users, content, .. } = self.nodes[index];
             for (number, value) in self.ir.operands(op).enumerate() {
-                if let Some(definer) = self.definer(value).filter(|&definer| self.is_free(definer)) {
+                let Some(definer) = self.definer(value) else { continue };
+                self.nodes[definer].may_have_free_neighbour |= self.is_free(index);
+                if self.is_free(definer) {
+                    self.nodes[index].may_have_free_neighbour = true;
                     let definer = &mut self.nodes[definer];
                     definer.users = definer.users.wrapping_add(mix(users, number as u64));
                     definer.direct_users = definer.direct_users.wrapping_add(mix(number as u64, content));

@@ -35,6 +35,9 @@ impl Matcher<'_> {
     }
 
     fn pair_neighbours(&mut self, (x, y): (usize, usize), alike_only: bool) {
+        if !self.sides[0].nodes[x].may_have_free_neighbour {
+            return;
+        }
         let (before, after) = (self.sides[0].ir, self.sides[1].ir);
         let (old_op, new_op) = (self.sides[0].nodes[x].op, self.sides[1].nodes[y].op);
         if before.operand_count(old_op) == after.operand_count(new_op) {

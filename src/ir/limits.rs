@@ -33,11 +33,14 @@ pub const MAX_CHANNELS: usize = 1 << 20;
 /// The most rewrites in one run of a pipeline.
 pub const MAX_REWRITES: usize = 20_000_000;
 
-/// The ops that one run may make, the input's included. It stops runaway inlining and unrolling.
+/// The ops that one run may make, the input's included.
 pub const MAX_OPS: usize = 16_000_000;
 
 /// Likewise the operands. Each new list of them counts in full, so this stops many edits of one huge op.
 pub const MAX_USES: usize = 64_000_000;
+
+/// The ops that one run of `inline` may copy. Each level of calls can double them.
+pub const MAX_INLINED_OPS: usize = 4_000_000;
 
 /// The most memory for the record of one run, in which the page steps and from which `explain` reads.
 pub const MAX_JOURNAL_BYTES: usize = 1 << 30;

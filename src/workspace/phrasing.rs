@@ -1,7 +1,7 @@
 //! Names, links and sentences for the inspector, the caption and `opscope explain`.
 
-pub use super::protocol::counted;
 use super::protocol::{Action, Span, Text};
+pub use super::protocol::{counted, grouped};
 use super::scene::{Element, Entity, Lens};
 use crate::input::shortened;
 use crate::ir::{Ir, Mention, Op, Why};
@@ -91,7 +91,7 @@ pub fn change_summary(counts: [usize; 4]) -> String {
     let kinds = counts.into_iter().zip(["added", "erased", "moved", "modified"]).filter(|&(count, _)| count > 0);
     let parts = kinds.enumerate().map(|(index, (count, kind))| match index {
         0 => format!("{} {kind}", counted(count, "op")),
-        _ => format!("{count} {kind}"),
+        _ => format!("{} {kind}", grouped(count)),
     });
     parts.collect::<Vec<_>>().join(", ")
 }

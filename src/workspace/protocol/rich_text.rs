@@ -45,11 +45,16 @@ pub enum Entry {
     },
 }
 
-/// "1 use", "1,200 uses".
-pub fn counted(count: usize, noun: &str) -> String {
+/// "1,200".
+pub fn grouped(count: usize) -> String {
     let mut digits = count.to_string();
     for at in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(at, ',');
     }
-    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
+    digits
+}
+
+/// "1 use", "1,200 uses".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

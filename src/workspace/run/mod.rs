@@ -274,8 +274,8 @@ impl Story for Run {
 /// Such as "+3"; empty for no change.
 pub fn growth(before: usize, after: usize) -> String {
     match after.cmp(&before) {
-        std::cmp::Ordering::Less => format!("−{}", before - after),
+        std::cmp::Ordering::Less => format!("−{}", grouped(before - after)),
         std::cmp::Ordering::Equal => String::new(),
-        std::cmp::Ordering::Greater => format!("+{}", after - before),
+        std::cmp::Ordering::Greater => format!("+{}", grouped(after - before)),
     }
 }

@@ -71,7 +71,7 @@ fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
         unused: IndexSet::default(),
         refusals: IndexMap::default(),
         chains: Chains::default(),
-        inlined_ops: 0,
+        copied_ops: 0,
     };
     let (groups, iterations) = (graph.components(), options.int("max-iterations").max(1));
     for group in &groups {
@@ -93,7 +93,7 @@ struct Inliner<'a> {
     unused: IndexSet<Op, FxBuildHasher>,
     refusals: IndexMap<Op, Why, FxBuildHasher>,
     chains: Chains,
-    inlined_ops: usize,
+    copied_ops: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -190,11 +190,14 @@ impl Inliner<'_> {
 
     /// Gives the calls that the body brings along.
     fn inline(&mut self, rw: &mut Rewriter, call: Op, caller: Op, callee: Op) -> PassResult<Vec<Op>> {
-        self.inlined_ops += self.legality.note_inlining(rw, call, caller, callee);
-        if self.inlined_ops > limits::MAX_OPS {
-            return Err(rw.error(call, format_args!("inlining is past the limit of {} ops", limits::MAX_OPS)));
+        let (size, is_last) =
+            (self.legality.note_inlining(rw, call, caller, callee), self.uses.of_discardable(callee) == Some(1));
+        self.copied_ops += if is_last { 0 } else { size };
+        if self.copied_ops > limits::MAX_INLINED_OPS {
+            return Err(
+                rw.error(call, format_args!("inlining is past the limit of {} copied ops", limits::MAX_INLINED_OPS))
+            );
         }
-        let is_last = self.uses.of_discardable(callee) == Some(1);
         self.uses.count(rw, call, -1);
         if is_last {
             self.uses.count_own(rw, callee, -1);
