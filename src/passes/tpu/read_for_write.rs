@@ -6,7 +6,8 @@ use super::variables::{ASSIGN, READ, new_read};
 use crate::dialects::func::ARGUMENT_ATTRS;
 use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, SymbolTables, Type, Value, Why};
 use crate::rewrite::{At, Edit, Options, Pass, Rewriter};
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub static PASS: Pass = Pass::new(
     "tf-tpu-resource-read-for-write",
@@ -31,6 +32,8 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let mut symbols = SymbolTables::default();
     let replicates = rw.collect_named(module, REPLICATE);
     let replicated_reads: FxHashMap<Value, Op> = replicates.iter().flat_map(|&op| reads_feeding(rw, op)).collect();
+    // Clusters seldom share a function, but each new signature takes as long as it has arguments.
+    let mut passed = IndexMap::<(Op, Block), Vec<(Op, Vec<Value>)>, FxBuildHasher>::default();
     for call in rw.collect_named(module, CLUSTER_FUNC) {
         let mut reads = Vec::new();
         for decision in decide_on_writes(rw, call, &replicated_reads) {
@@ -44,11 +47,12 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
             }
         }
         if !reads.is_empty() {
-            let (function, entry) = cluster_function(rw, &mut symbols, call)?;
-            rw.step(PASSED.of((call, function)), |edit| pass_to_function(edit, call, function, entry, &reads))?;
+            passed.entry(cluster_function(rw, &mut symbols, call)?).or_default().push((call, reads));
         }
     }
-    Ok(())
+    passed.into_iter().try_for_each(|((function, entry), calls)| {
+        rw.step(PASSED.of((calls[0].0, function)), |edit| pass_to_function(edit, function, entry, &calls))
+    })
 }
 
 /// The reads among the op's operands, each after its variable.
@@ -84,11 +88,13 @@ fn decide_on_writes(ir: &Ir, call: Op, replicated_reads: &FxHashMap<Value, Op>) 
     writes.into_iter().map(decide).collect()
 }
 
-fn pass_to_function(edit: &mut Edit, call: Op, function: Op, entry: Block, values: &[Value]) {
-    let operands: Vec<Value> = edit.operands(call).chain(values.iter().copied()).collect();
-    edit.set_operands(call, &operands);
-    for &value in values {
-        edit.add_argument(entry, edit.ty(value));
+fn pass_to_function(edit: &mut Edit, function: Op, entry: Block, calls: &[(Op, Vec<Value>)]) {
+    for (call, values) in calls {
+        let operands: Vec<Value> = edit.operands(*call).chain(values.iter().copied()).collect();
+        edit.set_operands(*call, &operands);
+        for &value in values {
+            edit.add_argument(entry, edit.ty(value));
+        }
     }
     let inputs: Vec<Type> = edit.arguments(entry).iter().map(|&argument| edit.ty(argument)).collect();
     let (_, results) = edit.signature(function).unwrap_or_default();

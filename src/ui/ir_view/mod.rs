@@ -2,6 +2,7 @@
 
 mod cursor;
 mod legend;
+mod margins;
 mod row;
 mod ticks;
 mod toolbar;
@@ -16,6 +17,7 @@ use super::widgets::Scroller;
 use crate::workspace::protocol::{DiffStyle, Row, Target};
 use cursor::Cursor;
 use legend::Legend;
+use margins::use_rendered_rows;
 use row::RowView;
 use ticks::Ticks;
 use toolbar::Toolbar;
@@ -42,6 +44,7 @@ pub fn IrPane() -> Html {
     let rows = &state.rows;
     let wants_halves = state.screen.view.options.diff == DiffStyle::SideBySide;
     let halves = wants_halves && rows.items.iter().any(|row| row.before.is_some());
+    let rendered = use_rendered_rows(&state, store.window());
     let view_row = |(index, row): (u32, &Rc<Row>)| {
         // Only the rows that show the hovered target render again.
         let hovered = state.hovered.filter(|target| mentions(row, *target));
@@ -57,9 +60,9 @@ pub fn IrPane() -> Html {
             <Toolbar />
             <Legend />
             <div ref={frame} class={classes!("ir-frame", digits, halves.then_some("halves"))}>
-                <Scroller class="ir" label="IR" total={rows.total} start={rows.start} request={state.scroll}
+                <Scroller class="ir" label="IR" total={rows.total} start={rendered.start} request={state.scroll}
                     follow={*followed} {onkeydown} on_window={store.callback(|store, window| store.scrolled(window))}>
-                    { (rows.start..).zip(&rows.items).map(view_row).collect::<Html>() }
+                    { (rows.start..).zip(&rows.items).filter(|(index, _)| rendered.contains(index)).map(view_row).collect::<Html>() }
                 </Scroller>
                 <Ticks ticks={state.screen.ticks.clone()} hovered={state.hover.ticks.clone()} total={rows.total} />
             </div>
