@@ -7,6 +7,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::ops::Range;
 
 const MANY_SUCCESSORS: usize = 64;
+/// Each round looks at the whole region, and two long chains that are alike would take a round for each link.
+const MAX_ROUNDS: usize = 16;
 
 static IDENTICAL: Reason = Reason::new(
     "blocks-merged",
@@ -25,7 +27,19 @@ enum Token {
     Successor(Block),
 }
 
+/// A merge can make the blocks that lead there alike.
 pub fn merge_identical_blocks(rw: &mut Rewriter, region: Region) -> PassResult {
+    for _ in 0..MAX_ROUNDS {
+        let rewrites = rw.rewrite_count();
+        merge_once(rw, region)?;
+        if rw.rewrite_count() == rewrites {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn merge_once(rw: &mut Rewriter, region: Region) -> PassResult {
     let Some(owner) = rw.region_op(region) else { return Ok(()) };
     let mut clusters: IndexMap<Vec<Token>, Vec<Block>, FxBuildHasher> = IndexMap::default();
     for block in rw.blocks(region).skip(1) {

@@ -8,7 +8,7 @@ use crate::ui::browser::dom;
 use crate::ui::store::{Dialog, State, Store, use_page};
 use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon};
 use crate::workspace::protocol::Direction::{Back, Forward};
-use crate::workspace::protocol::{Action, Position, Screen, TimelineKind, counted};
+use crate::workspace::protocol::{Action, Position, Screen, TimelineKind, counted, grouped};
 
 /// Long enough to read a reason.
 const PLAY_INTERVAL_MS: u32 = 1_400;
@@ -62,10 +62,12 @@ pub fn Transport() -> Html {
 fn whereabouts(Screen { timeline, view, .. }: &Screen) -> String {
     let last = timeline.steps.saturating_sub(1);
     match view.position {
-        Position { rewrite: Some(rewrite), .. } => format!("rewrite {rewrite} of {}", timeline.step.rewrites),
+        Position { rewrite: Some(rewrite), .. } => {
+            format!("rewrite {} of {}", grouped(rewrite as usize), grouped(timeline.step.rewrites as usize))
+        }
         _ if last == 0 => String::new(),
         Position { step: 0, .. } => format!("{} to go", counted(last as usize, "step")),
-        Position { step, .. } => format!("step {step} of {last}"),
+        Position { step, .. } => format!("step {} of {}", grouped(step as usize), grouped(last as usize)),
     }
 }
 
