@@ -62,7 +62,9 @@ async function latency(page, event, act, ready = READY) {
           let awaitsWork = event === "change";
           const observer = new MutationObserver((changes) => {
             const view = document.querySelector('[aria-label="IR"]');
-            hasChanged ||= changes.some(({ target }) => view?.contains(target) || target.contains(view));
+            // A scroll moves the old rows at once, which is not yet its answer.
+            const edits = changes.filter(({ attributeName }) => attributeName !== "style");
+            hasChanged ||= edits.some(({ target }) => view?.contains(target) || target.contains(view));
             const isReady = document.querySelector(ready) !== null;
             awaitsWork &&= isReady;
             if (!hasChanged || awaitsWork || !isReady) return;
