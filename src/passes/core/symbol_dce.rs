@@ -1,9 +1,10 @@
 //! Erases the symbols that cannot be reached from anything public.
 
-use crate::analysis::{may_be_unknown_symbol_table, symbol_references, symbols_on_path};
+use crate::analysis::{CallGraph, SymbolUses, may_be_unknown_symbol_table, symbol_references, symbols_on_path};
 use crate::ir::{Ir, Op, PassResult, Reason, SymbolTables, Trait};
 use crate::rewrite::{Options, Pass, Rewriter};
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub static PASS: Pass =
     Pass::new("symbol-dce", "Erases private functions and other symbols that nothing live refers to.", run);
@@ -25,10 +26,12 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
     let live = find_live(rw, root)?;
     let is_listed = |op| op != root && rw.parent_op(op).is_some_and(|table| rw.has_trait(table, Trait::SymbolTable));
     let symbols: Vec<Op> = rw.walk(root).filter(|&op| is_symbol(rw, op) && is_listed(op)).collect();
+    let (uses, mut still_named) = (SymbolUses::new(rw, root), IndexSet::<Op, FxBuildHasher>::default());
     for symbol in symbols {
         let visibility = rw.visibility(symbol);
         match live.get(&symbol) {
             None if rw.is_erased(symbol) => {}
+            None if uses.users(symbol).iter().any(|&user| !rw.is_erased(user)) => drop(still_named.insert(symbol)),
             None => rw.step(UNREFERENCED.of((symbol, visibility)), |edit| edit.erase(symbol))?,
             Some(None) => rw.refuse(VISIBLE.of((symbol, visibility))),
             Some(&Some(user)) => {
@@ -38,6 +41,19 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
                     |holder| REFERENCED.of((symbol, user, holder)),
                 ));
             }
+        }
+    }
+    if still_named.is_empty() { Ok(()) } else { erase_callers_first(rw, root, &still_named) }
+}
+
+/// So that no step leaves a reference to a function that is gone. Those that call each other go together.
+fn erase_callers_first(rw: &mut Rewriter, root: Op, symbols: &IndexSet<Op, FxBuildHasher>) -> PassResult {
+    let functions = CallGraph::of_references(rw, root).components().into_iter().rev();
+    for mut group in functions.chain(symbols.iter().map(|&symbol| vec![symbol])) {
+        group.retain(|symbol| symbols.contains(symbol) && !rw.is_erased(*symbol));
+        if let Some(&first) = group.first() {
+            let why = UNREFERENCED.of((first, rw.visibility(first)));
+            rw.step(why, |edit| group.iter().for_each(|&symbol| edit.erase(symbol)))?;
         }
     }
     Ok(())
@@ -92,5 +108,22 @@ fn add_kept_members(ir: &Ir, root: Op, table: Op, live: &mut Live, holders: &mut
         if !is_symbol(ir, member) || (is_visible && live.insert(member, None).is_none()) {
             holders.push(member);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::passes::PASSES;
+    use crate::passes::file_tests::run_file;
+
+    #[test]
+    fn a_dead_caller_goes_before_its_callee() {
+        let text = "// RUN: symbol-dce\nfunc.func private @declared()\n\
+                    func.func private @inner() {\ncall @declared() : () -> ()\nreturn\n}\n\
+                    func.func private @outer() {\ncall @inner() : () -> ()\nreturn\n}";
+        let ir = crate::dialects::read(text.to_owned()).unwrap();
+        let (_, journal) = run_file(text, &PASSES);
+        let erased = journal.events.iter().map(|event| ir.symbol_name(crate::rewrite::subject(&ir, &event.why)?));
+        assert!(erased.eq(["outer", "inner", "declared"].map(Some)));
     }
 }
