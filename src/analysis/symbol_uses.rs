@@ -46,6 +46,7 @@ pub fn may_be_unknown_symbol_table(ir: &Ir, op: Op) -> bool {
 }
 
 /// The users of each symbol, as they stood when it was built.
+#[derive(Default)]
 pub struct SymbolUses(FxHashMap<Op, Vec<Op>>);
 
 impl SymbolUses {

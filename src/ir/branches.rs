@@ -1,16 +1,12 @@
 //! What a known branch passes to its successors.
 
-use super::{Attr, Ir, Op, Value};
+use super::{Attr, Ir, Op};
 use std::ops::Range;
 
 /// The attribute that divides a switch's forwarded operands among its cases.
 pub const CASE_OPERAND_SEGMENTS: &str = "case_operand_segments";
 
 impl Ir {
-    pub fn forwarded_to_argument(&self, branch: Op, successor: usize, argument: usize) -> Option<Value> {
-        self.successor_operands(branch, successor)?.nth(argument).map(|index| self.operand(branch, index))
-    }
-
     /// `successor_operands` of every successor, in linear time.
     pub fn forwarded_ranges(&self, branch: Op) -> Option<Vec<Range<usize>>> {
         let has_cases = self.def(branch)?.is_inherent(CASE_OPERAND_SEGMENTS);

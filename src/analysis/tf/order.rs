@@ -44,9 +44,9 @@ impl Timeline {
     /// Adds the ops that `op` must follow, in no particular order, and records its access.
     pub fn add(&mut self, op: Op, Access { resource, kinds }: Access, predecessors: &mut Vec<Op>) {
         let is_read = kinds.is_read_only();
-        if resource == Resource::Unknown || (!resource.is_channel() && self.unknown_read_edges > MAX_UNKNOWN_READ_EDGES)
-        {
-            return self.add_unknown(op, is_read && self.unknown_read_edges <= MAX_UNKNOWN_READ_EDGES, predecessors);
+        let is_barrier = self.unknown_read_edges > MAX_UNKNOWN_READ_EDGES && !resource.is_channel();
+        if resource == Resource::Unknown || is_barrier {
+            return self.add_unknown(op, is_read && !is_barrier, predecessors);
         }
         if !resource.is_channel() && !self.follows_unknown(resource, is_read) {
             predecessors.extend(self.unknown.conflicts(is_read));

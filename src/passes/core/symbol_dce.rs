@@ -26,7 +26,9 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
     let live = find_live(rw, root)?;
     let is_listed = |op| op != root && rw.parent_op(op).is_some_and(|table| rw.has_trait(table, Trait::SymbolTable));
     let symbols: Vec<Op> = rw.walk(root).filter(|&op| is_symbol(rw, op) && is_listed(op)).collect();
-    let (uses, mut still_named) = (SymbolUses::new(rw, root), IndexSet::<Op, FxBuildHasher>::default());
+    let has_dead = symbols.iter().any(|symbol| !live.contains_key(symbol));
+    let uses = if has_dead { SymbolUses::new(rw, root) } else { SymbolUses::default() };
+    let mut still_named = IndexSet::<Op, FxBuildHasher>::default();
     for symbol in symbols {
         let visibility = rw.visibility(symbol);
         match live.get(&symbol) {

@@ -1,12 +1,9 @@
 //! Erases what a look at one op cannot show to be dead: unreachable blocks, and values that only feed each other.
 
+use super::forwarding::{FEW_SUCCESSORS, Forwarding};
 use crate::ir::{Block, Evidence, IdTable, Ir, Op, PassResult, Reason, Region, Value, ValueDef, Why};
 use crate::rewrite::Rewriter;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::ops::Range;
-
-/// Past this many, a look at one successor of a branch costs too much to be repeated for each.
-const FEW_SUCCESSORS: usize = 8;
 
 static UNREACHABLE: Reason = Reason::new("unreachable", "in {0}, no path from the entry leads to {1}");
 static DEAD_ARGUMENT: Reason =
@@ -76,8 +73,7 @@ struct Liveness {
     /// Of blocks other than entry blocks.
     arguments: IdTable<Value, bool>,
     pending: Vec<Value>,
-    /// The forwarded operands of each branch with more than a few successors.
-    wide_branches: FxHashMap<Op, Option<Vec<Range<usize>>>>,
+    forwarding: Forwarding,
     /// For a branch, the blocks to which it passes each value.
     receivers: FxHashMap<Op, FxHashMap<Value, Vec<Block>>>,
 }
@@ -118,13 +114,7 @@ impl Liveness {
             ValueDef::Result(op, _) => self.mark_op(ir, op),
             ValueDef::Argument(block, index) if !ir.is_entry_block(block) && self.arguments.insert(value) => {
                 for (branch, successor) in ir.incoming_edges(block) {
-                    let passed = if ir.successor_count(branch) > FEW_SUCCESSORS {
-                        let ranges = self.wide_branches.entry(branch).or_insert_with(|| ir.forwarded_ranges(branch));
-                        ranges.as_ref().map(|ranges| ir.operand(branch, ranges[successor].start + index as usize))
-                    } else {
-                        ir.forwarded_to_argument(branch, successor, index as usize)
-                    };
-                    self.pending.extend(passed);
+                    self.pending.extend(self.forwarding.passed(ir, branch, successor, index as usize));
                 }
             }
             _ => {}

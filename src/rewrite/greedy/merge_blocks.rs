@@ -1,10 +1,10 @@
 //! Aggressive region simplification: one block does the work of all that look like it.
 
+use super::forwarding::Forwarding;
 use crate::ir::{Attr, Block, Dict, Ir, Op, OpName, PassResult, Reason, Region, Type, Use, Value};
 use crate::rewrite::{Edit, Rewriter};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::ops::Range;
 
 const MANY_SUCCESSORS: usize = 64;
 /// Each round looks at the whole region, and two long chains that are alike would take a round for each link.
@@ -154,9 +154,11 @@ pub fn drop_redundant_arguments(rw: &mut Rewriter, region: Region) -> PassResult
     let (wide, narrow): (Vec<Block>, Vec<Block>) =
         rw.blocks(region).skip(1).partition(|&block| follows_wide_branch(rw, block));
     for blocks in narrow.chunks(1).chain([&wide[..]]) {
-        let mut passed = PassedValues::default();
+        let mut forwarding = Forwarding::default();
         let mut arguments = blocks.iter().flat_map(|&block| rw.arguments(block));
-        let Some(first) = arguments.find_map(|&argument| Some((argument, passed.common(rw, argument)?))) else {
+        let Some(first) =
+            arguments.find_map(|&argument| Some((argument, common_value(rw, &mut forwarding, argument)?)))
+        else {
             continue;
         };
         rw.step(REDUNDANT.of(first), |edit| {
@@ -164,7 +166,7 @@ pub fn drop_redundant_arguments(rw: &mut Rewriter, region: Region) -> PassResult
             for &block in blocks {
                 let arguments = edit.arguments(block).to_vec();
                 let common: Vec<Option<Value>> =
-                    arguments.iter().map(|&argument| passed.common(edit, argument)).collect();
+                    arguments.iter().map(|&argument| common_value(edit, &mut forwarding, argument)).collect();
                 for (old, &new) in arguments.into_iter().zip(&common) {
                     new.into_iter().for_each(|new| edit.replace_value(old, new));
                 }
@@ -176,19 +178,11 @@ pub fn drop_redundant_arguments(rw: &mut Rewriter, region: Region) -> PassResult
     Ok(())
 }
 
-/// Remembers where each branch has the operands for its successors.
-#[derive(Default)]
-struct PassedValues(FxHashMap<Op, Option<Vec<Range<usize>>>>);
-
-impl PassedValues {
-    /// The value that every branch passes to the argument, if it comes from another block.
-    fn common(&mut self, ir: &Ir, argument: Value) -> Option<Value> {
-        let (block, index) = (ir.argument_owner(argument)?, ir.value_index(argument));
-        let mut passed = ir.incoming_edges(block).map(|(branch, successor)| {
-            let ranges = self.0.entry(branch).or_insert_with(|| ir.forwarded_ranges(branch)).as_ref()?;
-            ranges.get(successor)?.clone().nth(index).map(|operand| ir.operand(branch, operand))
-        });
-        let first = passed.next()??;
-        (ir.value_block(first) != Some(block) && passed.all(|value| value == Some(first))).then_some(first)
-    }
+/// The value that every branch passes to the argument, if it comes from another block.
+fn common_value(ir: &Ir, forwarding: &mut Forwarding, argument: Value) -> Option<Value> {
+    let (block, index) = (ir.argument_owner(argument)?, ir.value_index(argument));
+    let mut passed =
+        ir.incoming_edges(block).map(|(branch, successor)| forwarding.passed(ir, branch, successor, index));
+    let first = passed.next()??;
+    (ir.value_block(first) != Some(block) && passed.all(|value| value == Some(first))).then_some(first)
 }

@@ -3,6 +3,7 @@
 mod constants;
 mod dead_code;
 mod folding;
+mod forwarding;
 mod merge_blocks;
 mod pattern;
 mod worklist;
