@@ -92,3 +92,39 @@ test(
   },
   { viewport: { width: 375, height: 667 } },
 );
+
+for (const width of [320, 375, 768]) {
+  test(
+    `at ${width} px nothing leaves the page, even in a font much wider than any fallback`,
+    async (explorer) => {
+      await explorer.page.evaluate(() => {
+        const wide = new CSSStyleSheet();
+        wide.replaceSync("* { letter-spacing: 0.15em !important }");
+        document.adoptedStyleSheets = [wide];
+      });
+      const assertFits = async (what) => {
+        const outside = await explorer.page.evaluate(() =>
+          [...document.querySelectorAll("main :is(button, input, select, .menu-panel)")]
+            .filter((control) => !control.closest(".scroller, .enclosing, .inspector"))
+            .filter((control) => {
+              const { left, right } = control.getBoundingClientRect();
+              return left < 0 || right > innerWidth;
+            })
+            .map((control) => control.ariaLabel ?? control.textContent),
+        );
+        assert.deepEqual(outside, [], what);
+        assert.equal(await explorer.page.evaluate(() => document.documentElement.scrollWidth), width, what);
+      };
+      await assertFits("the first screen");
+      await explorer.page.getByRole("searchbox", { name: "Search" }).fill("arith");
+      for (const button of ["Previous rewrite", "Graph", "Query", "View", "More", "Present", "Stop presenting"]) {
+        await explorer.press(button);
+        await assertFits(button);
+      }
+      await explorer.press("Lessons");
+      await explorer.click(explorer.page.locator("dialog .card").first());
+      await assertFits("a lesson");
+    },
+    { viewport: { width, height: 667 } },
+  );
+}
