@@ -87,6 +87,11 @@ impl Span {
     }
 
     #[inline]
+    pub(super) fn part(self, range: std::ops::Range<usize>) -> Self {
+        Self { start: self.start + range.start as u32, len: range.len() as u32 }
+    }
+
+    #[inline]
     pub(super) fn uses(self) -> impl DoubleEndedIterator<Item = Use> + ExactSizeIterator + Clone {
         (self.start..self.start + self.len).map(Use::at_index)
     }

@@ -31,6 +31,9 @@ mod store;
 mod symbols;
 mod types;
 mod values;
+mod view;
+#[cfg(test)]
+mod view_tests;
 
 pub use affine::{AffineExpr, AffineKind, AffineMap, AffineOp, IntegerSet};
 pub use attributes::{Attr, AttrKind};
@@ -56,3 +59,7 @@ pub use reason::{Evidence, Mention, Reason, Why};
 pub use store::{Ir, OpExtras, OpParts, ValueDef};
 pub use symbols::{FUNCTION_TYPE, SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables};
 pub use types::{DYNAMIC, Part, Signedness, Type, TypeKind};
+pub use view::{Group, View};
+pub(crate) use view::{view_part, views};
+#[cfg(test)]
+pub use view_tests::check_view;

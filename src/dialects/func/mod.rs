@@ -4,10 +4,12 @@ mod patterns;
 mod signature;
 mod syntax;
 mod verify;
+mod views;
 
 pub use patterns::PATTERNS;
 pub use signature::{ARGUMENT_ATTRS, RESULT_ATTRS, argument_attrs, attrs_array, result_attrs};
 pub(super) use syntax::{parse_function, print_function};
+pub use views::*;
 
 use crate::ir::*;
 use crate::syntax::{CustomSyntax, Dialect};

@@ -3,8 +3,8 @@
 //! A result asks with `tf.constraint = "rank"`, `"shape"` or `"value"`. TensorFlow's test policy knows two ops:
 //! both need their operand's shape to know their value, and `test.OpA` needs its rank to know its shape.
 
-use crate::dialects::func::result_attrs;
-use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Severity, Value};
+use crate::dialects::func::{self, result_attrs};
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Severity, Value, View};
 use crate::rewrite::{Options, Pass, Rewriter};
 use rustc_hash::FxHashMap;
 
@@ -63,7 +63,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
 
 fn asked_by_results(ir: &Ir, function: Op) -> PassResult<Constraints> {
     let mut constraints = Constraints::default();
-    for exit in ir.children(function).filter(|&op| ir.is(op, "func.return")) {
+    for exit in ir.children(function).filter(|&op| func::Return::is(ir, op)) {
         for (index, value) in ir.operands(exit).enumerate() {
             let Some(word) = result_attrs(ir, function, index).get("tf.constraint").and_then(|attr| attr.as_str())
             else {

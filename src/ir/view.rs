@@ -1,0 +1,316 @@
+//! Typed views of ops, so that the compiler checks the names of ops, operands and attributes.
+//!
+//! A view is an op's id and nothing more. It borrows nothing, so it can be held across an edit, and each accessor
+//! takes the `Ir`. Operands, results, regions and successors are found by their position in the declaration, and
+//! attributes by name; a test that [`views!`] writes holds both to the op's table entry.
+
+use super::{Ir, Mention, Op, Use, Value};
+
+/// An op that is known to be of one kind, or of one of a family.
+pub trait View: Copy {
+    const NAMES: &'static [&'static str];
+
+    /// Takes the op's kind on trust: for a hook of its own table entry, or for an op just created.
+    fn wrap(op: Op) -> Self;
+
+    fn op(self) -> Op;
+
+    /// False for an op that only bears the name, as one read from unknown syntax may.
+    #[inline]
+    fn is(ir: &Ir, op: Op) -> bool {
+        match Self::NAMES {
+            [name] => ir.is(op, name) && ir.def(op).is_some(),
+            names => ir.is_known_as(op, names),
+        }
+    }
+
+    #[inline]
+    fn cast(ir: &Ir, op: Op) -> Option<Self> {
+        Self::is(ir, op).then(|| Self::wrap(op))
+    }
+
+    /// The op that defines the value, if it is of this kind.
+    #[inline]
+    fn defining(ir: &Ir, value: Value) -> Option<Self> {
+        Self::cast(ir, ir.defining_op(value)?)
+    }
+
+    #[inline]
+    fn defines(ir: &Ir, value: Value) -> bool {
+        Self::defining(ir, value).is_some()
+    }
+
+    /// The op's parent, if it is of this kind.
+    #[inline]
+    fn parent_of(ir: &Ir, op: Op) -> Option<Self> {
+        Self::cast(ir, ir.parent_op(op)?)
+    }
+
+    /// The nearest op of this kind around `op`.
+    #[inline]
+    fn enclosing(ir: &Ir, op: Op) -> Option<Self> {
+        ir.enclosing_known_as(op, Self::NAMES).map(Self::wrap)
+    }
+
+    /// The ops of this kind in `root`, in post-order. The list is made at once, so they can be edited on the way.
+    #[inline]
+    fn collect(ir: &Ir, root: Op) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone + use<Self> {
+        ir.collect_known_as(root, Self::NAMES).into_iter().map(Self::wrap)
+    }
+}
+
+impl<V: View> From<V> for Mention {
+    fn from(view: V) -> Self {
+        Self::Op(view.op())
+    }
+}
+
+/// What views are made of. None of it is generic, so that one more view adds no code of its own.
+impl Ir {
+    fn is_known_as(&self, op: Op, names: &[&str]) -> bool {
+        names.contains(&self.name(op)) && self.def(op).is_some()
+    }
+
+    fn enclosing_known_as(&self, op: Op, names: &[&str]) -> Option<Op> {
+        self.ancestors(op).find(|&outer| self.is_known_as(outer, names))
+    }
+
+    fn collect_known_as(&self, root: Op, names: &[&str]) -> Vec<Op> {
+        self.walk_post_order(root).filter(|&op| self.is_known_as(op, names)).collect()
+    }
+
+    #[inline]
+    pub fn operand_use(&self, op: Op, index: usize) -> Use {
+        let operands = self.ops[op].operands;
+        assert!(index < operands.len as usize, "{} has no operand {index}", self.name(op));
+        Use::at_index(operands.start + index as u32)
+    }
+
+    /// The uses in the table entry's `port`th group of operands.
+    pub fn uses_at(&self, op: Op, port: usize) -> impl Group<Use> + use<> {
+        let range = self.operand_range_at(op, port);
+        self.ops[op].operands.part(range).uses()
+    }
+
+    pub fn operands_at(&self, op: Op, port: usize) -> impl Group<Value> + '_ {
+        self.uses_at(op, port).map(|operand| self.used_value(operand))
+    }
+
+    pub fn results_at(&self, op: Op, port: usize) -> impl Group<Value> + use<> {
+        let range = self.result_range_at(op, port);
+        self.ops[op].results.part(range).range().map(|number| Value::from_number(number as u32))
+    }
+}
+
+/// The members of a variadic group, in order.
+pub trait Group<T>: DoubleEndedIterator<Item = T> + ExactSizeIterator + Clone {}
+impl<T, I: DoubleEndedIterator<Item = T> + ExactSizeIterator + Clone> Group<T> for I {}
+
+/// Declares a module's views; `docs/writing-a-pass.md` shows what each part gives.
+///
+/// ```text
+/// views! {
+///     Relu = "tf.Relu" {}
+///     Elu = "tf.Elu" {}
+///     Activation = Relu | Elu { operands(features) results(activations) }
+///     WhileRegion = "tf.WhileRegion" {
+///         operands(input: variadic) results(output: variadic) regions(cond, body) attrs(is_stateless: bool)
+///     }
+/// }
+/// ```
+///
+/// `operands`, `results`, `regions` and `successors` follow the table entry's order, and may stop early.
+/// `name = "tableName"` gives an accessor another name than the table's.
+macro_rules! views {
+    ($($(#[$doc:meta])* $view:ident = $($kind:tt)|+ { $($list:ident $entries:tt)* })+) => {
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Copy, PartialEq, Eq)]
+            pub struct $view($crate::ir::Op);
+
+            impl $crate::ir::View for $view {
+                const NAMES: &'static [&'static str] = &[$($crate::ir::view_part!(@op_name $kind)),+];
+
+                #[inline]
+                fn wrap(op: $crate::ir::Op) -> Self {
+                    Self(op)
+                }
+
+                #[inline]
+                fn op(self) -> $crate::ir::Op {
+                    self.0
+                }
+            }
+
+            #[allow(dead_code, non_camel_case_types, unused_imports, clippy::wrong_self_convention)]
+            const _: () = {
+                use $crate::ir::{Attr, Block, Group, Ir, Op, Region, Type, Use, Value, view_part};
+                view_part!(@constant $view $($kind)+);
+                $(view_part!($list $view $entries);)*
+            };
+        )+
+
+        #[test]
+        fn views_match_their_table_entries() {
+            $($crate::ir::check_view(
+                <$view as $crate::ir::View>::NAMES,
+                &[$((stringify!($list), $crate::ir::view_part!(@declared $entries))),*],
+            );)+
+        }
+    };
+}
+pub(crate) use views;
+
+/// The items of one list of a view. An enum gives each entry its position.
+macro_rules! view_part {
+    (operands $view:ident ($($port:ident $(: $arity:ident)? $(= $name:literal)?),+ $(,)?)) => {
+        enum OperandPort { $($port),+ }
+        const ARE_OPERANDS_SINGLE: bool = <[&str]>::is_empty(&[$($(stringify!($arity),)?)+]);
+        pub struct Uses<'a>(&'a Ir, Op);
+        impl Uses<'_> {
+            $(view_part!(@use $port $($arity)?);)+
+        }
+        impl $view {
+            #[inline]
+            pub fn uses(self, ir: &Ir) -> Uses<'_> {
+                Uses(ir, self.0)
+            }
+            $(view_part!(@operand $port $($arity)?);)+
+        }
+    };
+    (results $view:ident ($($port:ident $(: $arity:ident)? $(= $name:literal)?),+ $(,)?)) => {
+        enum ResultPort { $($port),+ }
+        const ARE_RESULTS_SINGLE: bool = <[&str]>::is_empty(&[$($(stringify!($arity),)?)+]);
+        impl $view {
+            $(view_part!(@result $port $($arity)?);)+
+        }
+    };
+    (regions $view:ident ($($port:ident $(: $arity:ident)? $(= $name:literal)?),+ $(,)?)) => {
+        enum RegionPort { $($port),+ }
+        impl $view {
+            $(view_part!(@region $port $($arity)?);)+
+        }
+    };
+    (successors $view:ident ($($port:ident $(: $arity:ident)? $(= $name:literal)?),+ $(,)?)) => {
+        enum SuccessorPort { $($port),+ }
+        impl $view {
+            $(view_part!(@successor $port $($arity)?);)+
+        }
+    };
+    (attrs $view:ident ($($attr:ident $(: $kind:ident)? $(= $name:literal)?),+ $(,)?)) => {
+        pub struct AttrNames { $(pub $attr: &'static str),+ }
+        impl $view {
+            pub const ATTR: AttrNames = AttrNames { $($attr: view_part!(@name $attr $($name)?)),+ };
+            $(view_part!(@attr $attr $($kind)?);)+
+        }
+    };
+
+    (@op_name $name:literal) => { $name };
+    (@op_name $member:ident) => { $member::NAME };
+    (@constant $view:ident $name:literal) => { impl $view { pub const NAME: &'static str = $name; } };
+    (@constant $view:ident $($member:ident)+) => {};
+    (@name $entry:ident) => { stringify!($entry) };
+    (@name $entry:ident $name:literal) => { $name };
+    (@declared ($($entry:ident $(: $kind:ident)? $(= $name:literal)?),+ $(,)?)) => {
+        &[$(($crate::ir::view_part!(@name $entry $($name)?), stringify!($($kind)?))),+]
+    };
+
+    (@operand $port:ident) => {
+        #[inline]
+        pub fn $port(self, ir: &Ir) -> Value {
+            let port = OperandPort::$port as usize;
+            ir.operand(self.0, if ARE_OPERANDS_SINGLE { port } else { ir.operand_range_at(self.0, port).start })
+        }
+    };
+    (@operand $port:ident optional) => {
+        #[inline]
+        pub fn $port(self, ir: &Ir) -> Option<Value> {
+            ir.operands_at(self.0, OperandPort::$port as usize).next()
+        }
+    };
+    (@operand $port:ident variadic) => {
+        #[inline]
+        pub fn $port(self, ir: &Ir) -> impl Group<Value> + '_ {
+            ir.operands_at(self.0, OperandPort::$port as usize)
+        }
+    };
+
+    (@use $port:ident) => {
+        #[inline]
+        pub fn $port(self) -> Use {
+            self.0.operand_use(self.1, self.0.operand_range_at(self.1, OperandPort::$port as usize).start)
+        }
+    };
+    (@use $port:ident optional) => {
+        #[inline]
+        pub fn $port(self) -> Option<Use> {
+            self.0.uses_at(self.1, OperandPort::$port as usize).next()
+        }
+    };
+    (@use $port:ident variadic) => {
+        #[inline]
+        pub fn $port(self) -> impl Group<Use> + use<> {
+            self.0.uses_at(self.1, OperandPort::$port as usize)
+        }
+    };
+
+    (@result $port:ident) => {
+        #[inline]
+        pub fn $port(self, ir: &Ir) -> Value {
+            let port = ResultPort::$port as usize;
+            ir.result(self.0, if ARE_RESULTS_SINGLE { port } else { ir.result_range_at(self.0, port).start })
+        }
+    };
+    (@result $port:ident optional) => {
+        #[inline]
+        pub fn $port(self, ir: &Ir) -> Option<Value> {
+            ir.results_at(self.0, ResultPort::$port as usize).next()
+        }
+    };
+    (@result $port:ident variadic) => {
+        #[inline]
+        pub fn $port(self, ir: &Ir) -> impl Group<Value> + use<> {
+            ir.results_at(self.0, ResultPort::$port as usize)
+        }
+    };
+
+    (@region $port:ident) => {
+        #[inline]
+        pub fn $port(self, ir: &Ir) -> Region {
+            ir.region(self.0, RegionPort::$port as usize)
+        }
+    };
+    (@region $port:ident variadic) => {
+        #[inline]
+        pub fn $port(self, ir: &Ir) -> &[Region] {
+            &ir.regions(self.0)[RegionPort::$port as usize..]
+        }
+    };
+
+    (@successor $port:ident) => {
+        #[inline]
+        pub fn $port(self, ir: &Ir) -> Option<Block> {
+            ir.successors(self.0).nth(SuccessorPort::$port as usize)
+        }
+    };
+    (@successor $port:ident variadic) => {
+        #[inline]
+        pub fn $port(self, ir: &Ir) -> impl Iterator<Item = Block> + Clone + '_ {
+            ir.successors(self.0).skip(SuccessorPort::$port as usize)
+        }
+    };
+
+    (@attr $attr:ident) => { view_part!(@attr_as $attr, Attr, Some); };
+    (@attr $attr:ident str) => { view_part!(@attr_as $attr, &'static str, Attr::as_str); };
+    (@attr $attr:ident int) => { view_part!(@attr_as $attr, i64, Attr::as_i64); };
+    (@attr $attr:ident bool) => { view_part!(@attr_as $attr, bool, Attr::as_bool); };
+    (@attr $attr:ident array) => { view_part!(@attr_as $attr, &'static [Attr], Attr::as_array); };
+    (@attr $attr:ident type) => { view_part!(@attr_as $attr, Type, Attr::as_type); };
+    (@attr_as $attr:ident, $ty:ty, $read:expr) => {
+        #[inline]
+        pub fn $attr(self, ir: &Ir) -> Option<$ty> {
+            ir.attr(self.0, Self::ATTR.$attr).and_then($read)
+        }
+    };
+}
+pub(crate) use view_part;
