@@ -1,7 +1,7 @@
 //! opscope is an MLIR explorer and pass debugger.
 //!
 //! The library holds the engine for the command line, the page and its worker. Its only public
-//! items are their entry points; `docs/architecture.md` describes the rooms inside.
+//! items are their entry points; `docs/architecture.md` describes the modules inside.
 
 mod analysis;
 mod dialects;

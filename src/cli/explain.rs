@@ -8,7 +8,7 @@ use crate::ir::Ir;
 use crate::passes::PASSES;
 use crate::rewrite::{EventKind, parse_pipeline, subject};
 use crate::workspace::phrasing::{counted, sentence, to_plain};
-use crate::workspace::run::{PassRecord, Trace};
+use crate::workspace::run::{PassRecord, Recording};
 use serde::Serialize;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -47,23 +47,23 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let lines = Lines::new(&text);
     let failure = |diagnostic| Failure::rendered(input::render(&name, &text, &lines, &diagnostic));
     let mut ir = read(text.clone()).map_err(|error| failure(*error))?;
-    let trace = Trace::record(&mut ir, stages, &mut |_, _| {});
-    let by_pass = trace.passes.iter().map(|pass| (pass, events(&ir, &lines, &trace, pass)));
+    let recording = Recording::record(&mut ir, stages, &mut |_, _| {});
+    let by_pass = recording.passes.iter().map(|pass| (pass, events(&ir, &lines, &recording, pass)));
     if arguments.json {
         write_json(&Account { events: by_pass.flat_map(|(_, events)| events).collect() })?;
     } else {
         write_output(None, by_pass.map(|(pass, events)| listing(&name, pass, &events)).collect::<String>())?;
     }
-    let error = trace.passes.last().and_then(|pass| pass.error.as_ref());
+    let error = recording.passes.last().and_then(|pass| pass.error.as_ref());
     error.map_or(Ok(()), |error| Err(failure(error.to_diagnostic(&ir))))
 }
 
 /// In the order in which they happened.
-fn events(ir: &Ir, lines: &Lines, trace: &Trace, pass: &PassRecord) -> Vec<Event> {
+fn events(ir: &Ir, lines: &Lines, recording: &Recording, pass: &PassRecord) -> Vec<Event> {
     let mut indices = [&pass.rewrites[..], &pass.refusals[..]].concat();
     indices.sort_unstable();
     let events = indices.into_iter().map(|index| {
-        let event = trace.event(index);
+        let event = recording.event(index);
         let op = subject(ir, &event.why).unwrap_or(ir.root());
         Event {
             pass: pass.stage.pass.flag,

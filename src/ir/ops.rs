@@ -84,7 +84,7 @@ impl Ir {
         self.def(op).is_none() || self.has_trait(op, wanted) || self.has_trait(op, Trait::Unmodelled)
     }
 
-    /// True also inside an erased op, and before the step that creates the op.
+    /// True also inside an erased op, and before the rewrite that creates the op.
     #[inline]
     pub fn is_erased(&self, op: Op) -> bool {
         !self.ops[op].is_live

@@ -1,4 +1,4 @@
-//! The edits that a step can make to ops and values.
+//! The edits that a rewrite can make to ops and values.
 
 use super::NewOp;
 use crate::ir::{Attr, Block, Change, Dict, Ir, Mention, Op, OpParts, OpSlot, Region, Type, Use, Value, Why};
@@ -35,7 +35,7 @@ impl Edit<'_> {
         self.changes.push(change);
     }
 
-    /// Adds the next mention to the step's sentence, such as an op that the step has just made.
+    /// Adds the next mention to the rewrite's sentence, such as an op that the rewrite has just made.
     pub fn mention(&mut self, mention: impl Into<Mention>) {
         self.why.mentions.push(mention.into());
     }

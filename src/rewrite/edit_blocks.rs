@@ -1,4 +1,4 @@
-//! The edits that a step can make to blocks and regions.
+//! The edits that a rewrite can make to blocks and regions.
 
 use super::{At, Edit};
 use crate::ir::{Block, BlockSlot, Change, Op, Region, Type, Value};

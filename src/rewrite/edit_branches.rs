@@ -1,4 +1,4 @@
-//! The edits that a step can make to what a known branch passes to its successors.
+//! The edits that a rewrite can make to what a known branch passes to its successors.
 
 use super::Edit;
 use crate::ir::{Attr, Block, CASE_OPERAND_SEGMENTS, OPERAND_SEGMENT_SIZES, Op, Value};

@@ -1,4 +1,4 @@
-//! The edits that a step can make to the inputs and results of functions and calls.
+//! The edits that a rewrite can make to the inputs and results of functions and calls.
 
 use super::{At, Edit, NewOp};
 use crate::ir::{Attr, Dict, FUNCTION_TYPE, Op, Trait, Type, Value};

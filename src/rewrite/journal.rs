@@ -31,7 +31,7 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Keeps every change and decision. The default journal keeps only the latest step.
+    /// Keeps every change and decision. The default journal keeps only the latest rewrite.
     pub fn recording() -> Self {
         Self { is_recording: true, ..Self::default() }
     }

@@ -4,7 +4,7 @@ use super::{Journal, Rewriter, Stage};
 use crate::analysis::verify;
 use crate::ir::{Ir, Op, PassResult, Trait};
 
-/// Verifies afterwards if anything changed. After a failure the journal holds the steps up to it.
+/// Verifies afterwards if anything changed. After a failure the journal holds the rewrites up to it.
 pub fn run_stage(ir: &mut Ir, journal: &mut Journal, stage: &Stage) -> PassResult {
     let anchors = anchors(ir, stage)?;
     let mut rewriter = Rewriter::new(ir, journal);

@@ -1,4 +1,4 @@
-//! A pass's handle on the module. It reads freely, but edits only inside a step that gives its reason.
+//! A pass's handle on the module. It reads freely, but edits only inside a rewrite that gives its reason.
 
 use super::{Edit, Event, EventKind, Journal, subject};
 use crate::ir::{Change, Diagnostic, Ir, Op, PassResult, Severity, SymbolTables, Why, limits};
@@ -9,7 +9,7 @@ use std::fmt::Display;
 pub struct Rewriter<'a> {
     ir: &'a mut Ir,
     journal: &'a mut Journal,
-    last_step_start: usize,
+    last_rewrite_start: usize,
     watch: Option<Watch>,
     symbols: RefCell<SymbolTables>,
 }
@@ -32,26 +32,26 @@ impl std::ops::Deref for Rewriter<'_> {
 
 impl<'a> Rewriter<'a> {
     pub fn new(ir: &'a mut Ir, journal: &'a mut Journal) -> Self {
-        Self { last_step_start: journal.changes.len(), ir, journal, watch: None, symbols: RefCell::default() }
+        Self { last_rewrite_start: journal.changes.len(), ir, journal, watch: None, symbols: RefCell::default() }
     }
 
-    /// Makes one rewrite that a person can follow. A step that changes nothing leaves no trace.
+    /// Makes one rewrite that a person can follow. One that changes nothing leaves no trace.
     /// New ops take their location from the op decided on.
     #[inline]
-    pub fn step<T>(&mut self, why: Why, rewrite: impl FnOnce(&mut Edit) -> T) -> PassResult<T> {
-        let mut edit = self.begin_step(why)?;
-        let outcome = rewrite(&mut edit);
+    pub fn rewrite<T>(&mut self, why: Why, make: impl FnOnce(&mut Edit) -> T) -> PassResult<T> {
+        let mut edit = self.begin_rewrite(why)?;
+        let outcome = make(&mut edit);
         let why = edit.why;
-        self.end_step(why);
+        self.end_rewrite(why);
         Ok(outcome)
     }
 
-    /// A step that can fail half-way, and so fail the pass.
-    pub fn try_step<T>(&mut self, why: Why, rewrite: impl FnOnce(&mut Edit) -> PassResult<T>) -> PassResult<T> {
-        self.step(why, rewrite)?
+    /// A rewrite that can fail half-way, and so fail the pass.
+    pub fn try_rewrite<T>(&mut self, why: Why, make: impl FnOnce(&mut Edit) -> PassResult<T>) -> PassResult<T> {
+        self.rewrite(why, make)?
     }
 
-    fn begin_step(&mut self, why: Why) -> PassResult<Edit<'_>> {
+    fn begin_rewrite(&mut self, why: Why) -> PassResult<Edit<'_>> {
         let origin = subject(self.ir, &why).unwrap_or(self.ir.root());
         if self.journal.rewrite_count >= limits::MAX_REWRITES {
             return Err(
@@ -72,12 +72,12 @@ impl<'a> Rewriter<'a> {
         if !self.journal.is_recording && self.watch.is_none() {
             self.journal.changes.clear();
         }
-        self.last_step_start = self.journal.changes.len();
+        self.last_rewrite_start = self.journal.changes.len();
         Ok(Edit { ir: self.ir, changes: &mut self.journal.changes, why, origin })
     }
 
-    fn end_step(&mut self, why: Why) {
-        let changes = self.last_step_start..self.journal.changes.len();
+    fn end_rewrite(&mut self, why: Why) {
+        let changes = self.last_rewrite_start..self.journal.changes.len();
         if !changes.is_empty() {
             self.journal.rewrite_count += 1;
             if self.journal.is_recording {
@@ -137,7 +137,7 @@ impl<'a> Rewriter<'a> {
         self.symbols.borrow_mut().resolve_attr(self.ir, user, attr_name)
     }
 
-    /// Grows with each step that changes something.
+    /// Grows with each rewrite that changes something.
     pub fn rewrite_count(&self) -> usize {
         self.journal.rewrite_count
     }
@@ -164,8 +164,8 @@ mod tests {
         journal.charge(limits::MAX_JOURNAL_BYTES);
         let mut rw = Rewriter::new(&mut ir, &mut journal);
         (0..2).for_each(|_| rw.refuse(REASON.of(op)));
-        rw.step(REASON.of(op), |edit| edit.erase(op)).unwrap();
-        let error = rw.step(REASON.of(op), |_| ()).unwrap_err();
+        rw.rewrite(REASON.of(op), |edit| edit.erase(op)).unwrap();
+        let error = rw.rewrite(REASON.of(op), |_| ()).unwrap_err();
         assert!(error.message.contains("past the limit of 1024 MB"), "{}", error.message);
         assert_eq!(journal.events.iter().map(|event| event.kind).collect::<Vec<_>>(), [EventKind::Rewrite]);
         assert_eq!(journal.diagnostics.len(), 1);

@@ -31,15 +31,15 @@ impl Session {
             Action::Go(position) => self.go(position, window),
             Action::Pass(direction) => self.go_if(self.neighbouring_pass(direction), window),
             Action::Rewrite(direction) => self.go_if(self.neighbouring_rewrite(direction), window),
-            Action::RunUntil(until) => match self.story.find(&mut self.scene, self.view.position, &until) {
+            Action::RunUntil(until) => match self.source.find(&mut self.scene, self.view.position, &until) {
                 Ok(position) => self.go(position, window),
                 Err(notice) => self.notice = Some(notice),
             },
-            Action::FirstDifference => match self.story.first_difference() {
+            Action::FirstDifference => match self.source.first_difference() {
                 Some(step) => self.go(Position { step, rewrite: None }, window),
                 None => self.notice = Some("No step differs.".into()),
             },
-            Action::TraceFurther => self.story.trace_further(),
+            Action::TraceFurther => self.source.trace_further(),
             Action::CompareWith(base) => {
                 self.view.base = base;
                 self.go(self.view.position, window);
@@ -91,7 +91,7 @@ impl Session {
 
     fn with_pipeline(mut self, pipeline: String, report: &mut dyn FnMut(Progress)) -> Self {
         let mut view = ViewState { position: Position::default(), base: None, ..self.view.clone() };
-        if self.story.kind() == TimelineKind::Pipeline {
+        if self.source.kind() == TimelineKind::Pipeline {
             // Ids that the old passes made would mean other things under the new ones.
             let ir = &self.scene.after.ir;
             let is_from_source = |target: &Target| match Entity::with_id_of(*target, ir) {
@@ -113,9 +113,9 @@ impl Session {
             view = ViewState { options: view.options, ..ViewState::default() };
             (self.document.text, self.document.against) = (self.module_text().into(), None);
         }
-        let is_unedited = self.story.kind() == TimelineKind::Pipeline && self.story.step_count() == 1;
-        let Self { mut document, scene, story, .. } = self;
-        drop((story, scene.before));
+        let is_unedited = self.source.kind() == TimelineKind::Pipeline && self.source.step_count() == 1;
+        let Self { mut document, scene, source, .. } = self;
+        drop((source, scene.before));
         let unedited = Some((scene.after.ir, scene.after.diagnostics)).filter(|_| is_unedited);
         document.pipeline = pipeline;
         Self::new(document, view, unedited, report)
@@ -159,7 +159,7 @@ impl Session {
 
     /// The first op that starts on the line, or else the last one before it.
     fn reveal_line(&mut self, line: u32, window: Window) {
-        let (lines, start, line) = match self.story.problems() {
+        let (lines, start, line) = match self.source.problems() {
             // A log's line is known only by the problem on it.
             Some(problems) => {
                 let Some(&(_, at)) = problems.iter().find(|(problem, _)| problem.line == line) else { return };
@@ -218,7 +218,7 @@ impl Session {
             return self.relayout(window);
         }
         self.scene.set_options(printing);
-        self.stage(self.view.position, &mut []);
+        self.show(self.view.position, &mut []);
         self.refresh();
         self.view.top = top.filter(|_| window.start > 0).and_then(|target| self.index_of(target)).unwrap_or(0);
     }

@@ -1,11 +1,11 @@
-//! What the user opened, and its reading into a story.
+//! What the user opened, and its reading into a source.
 
-use super::logs::{Inputs, Texts};
+use super::logs::{Inputs, TextSteps};
 use super::protocol::{Document as Summary, Open, Problem, Progress, ViewState};
 use super::render::{tint_choices, tone_of};
-use super::run::{Run, Trace};
+use super::run::{Recording, Run};
 use super::scene::{Scene, Side};
-use super::story::Story;
+use super::step_source::StepSource;
 use crate::input::{self, Lines, shortened};
 use crate::ir::{Diagnostic, Ir, Severity};
 use crate::lesson::Lesson;
@@ -35,7 +35,7 @@ pub struct Document {
 
 /// A document, read.
 pub struct Reading {
-    pub story: Box<dyn Story>,
+    pub source: Box<dyn StepSource>,
     pub scene: Scene,
     pub summary: Summary,
     /// Where the module's text lies in the document's.
@@ -70,7 +70,8 @@ impl Document {
             against: snapshot.against.map(|source| (source.name, Arc::new(source.text))),
             pipeline: open.pipeline.unwrap_or(snapshot.pipeline),
         };
-        Ok((document, open.view.or(snapshot.view).unwrap_or_default()))
+        let stored = open.stored_view.and_then(|stored| serde_json::from_str(&stored.0).ok());
+        Ok((document, open.view.or(stored).or(snapshot.view).unwrap_or_default()))
     }
 
     pub fn snapshot(&self, view: &ViewState) -> Snapshot<ViewState> {
@@ -114,7 +115,7 @@ impl Document {
             Err(error) => (Vec::new(), Some(error.message)),
         };
         let total = stages.len() as u32;
-        let trace = Trace::record(&mut ir, stages, &mut |done, stage| {
+        let recording = Recording::record(&mut ir, stages, &mut |done, stage| {
             report(Progress { doing: format!("Running {}", stage.pass.flag), done: done as u32, total });
         });
         let titles = chunks
@@ -131,18 +132,18 @@ impl Document {
             chunks: titles.collect(),
             tint_choices: tint_choices(&ir),
         };
-        let names = trace.input_names.clone();
-        let story = Box::new(Run::new(&ir, trace));
-        Reading { story, scene: Scene::of(Side::new(ir, names, diagnostics, options), options), summary, chunk }
+        let names = recording.input_names.clone();
+        let source = Box::new(Run::new(&ir, recording));
+        Reading { source, scene: Scene::of(Side::new(ir, names, diagnostics, options), options), summary, chunk }
     }
 
-    /// The scene starts empty: the story reads a step when it stages it.
+    /// The scene starts empty: the source reads a step when it stages it.
     fn read_texts(&self, inputs: Inputs, options: PrintOptions) -> Reading {
         let (ir, _) = crate::dialects::read_tolerantly(String::new());
         let names = Names::kept(&ir).into();
         let scene = Scene::of(Side::new(ir, names, Vec::new(), options), options);
         let summary = Summary { name: self.name.clone(), bytes: self.text.len() as u32, ..Summary::default() };
-        Reading { story: Box::new(Texts::new(inputs)), scene, summary, chunk: 0..self.text.len() }
+        Reading { source: Box::new(TextSteps::new(inputs)), scene, summary, chunk: 0..self.text.len() }
     }
 }
 

@@ -19,7 +19,7 @@ mod screen;
 mod search;
 mod sending;
 mod session;
-mod story;
+mod step_source;
 mod teaching;
 #[cfg(test)]
 mod tests;
@@ -72,7 +72,7 @@ impl Workspace {
             Request::Steps(window) => Response::Steps(self.session().steps(window)),
             Request::Events(window) => {
                 let session = self.session();
-                Response::Events(session.story.events(&session.scene, session.view.position.step, window))
+                Response::Events(session.source.events(&session.scene, session.view.position.step, window))
             }
             Request::Outline(filter, window) => {
                 Response::Outline(outline::outline(self.session().scene.lens(), &filter, window))

@@ -29,13 +29,13 @@ impl Session {
     /// Shows another position, or the same one afresh.
     pub(super) fn go(&mut self, position: Position, window: Window) {
         let anchors = self.anchors(window);
-        let drawn = if self.story.kind() == TimelineKind::Pipeline { Vec::new() } else { self.graph.targets() };
+        let drawn = if self.source.kind() == TimelineKind::Pipeline { Vec::new() } else { self.graph.targets() };
         let held =
             self.view.pins.iter().chain(anchors.iter().map(|(target, _)| target)).chain(&drawn).copied().map(Some);
         let mut carried: Vec<_> =
             [self.view.selection, self.view.slice.map(|slice| slice.root)].into_iter().chain(held).collect();
         let has_moved = position != self.view.position;
-        self.stage(position, &mut carried);
+        self.show(position, &mut carried);
         let (pins, rest) = carried[2..].split_at(self.view.pins.len());
         let (anchored, redrawn) = rest.split_at(anchors.len());
         if !drawn.is_empty() {
@@ -49,14 +49,14 @@ impl Session {
         self.view.pins = pins.iter().flatten().copied().collect();
         if has_moved {
             // Between two texts, ids mean other things.
-            let has_same_ids = self.story.kind() == TimelineKind::Pipeline;
+            let has_same_ids = self.source.kind() == TimelineKind::Pipeline;
             self.view.folds.retain(|fold| has_same_ids && !matches!(fold, Fold::Unchanged(_)));
             self.past.retain(|_| has_same_ids);
             self.future.retain(|_| has_same_ids);
         }
         self.refresh();
         let mut places = anchored.iter().zip(&anchors).filter_map(|(&target, &(_, distance))| {
-            Some(self.index_of(self.story.follow(&self.scene, position, target?))?.saturating_sub(distance))
+            Some(self.index_of(self.source.follow(&self.scene, position, target?))?.saturating_sub(distance))
         });
         self.view.top = places.next().unwrap_or(self.view.top);
         if has_moved && self.view.position.rewrite.is_some() {
@@ -67,7 +67,7 @@ impl Session {
     /// Scrolls to the op that the rewrite is about, or else to its first change.
     fn show_rewrite(&mut self, height: u32) {
         let subject =
-            self.story.reason(self.view.position).and_then(|why| crate::rewrite::subject(&self.scene.old_lens(), why));
+            self.source.reason(self.view.position).and_then(|why| crate::rewrite::subject(&self.scene.old_lens(), why));
         let is_near_change = |&index: &u32| self.layout.changes(1).any(|(start, _)| start.abs_diff(index) < height / 2);
         let index = subject.and_then(|op| self.index_of(Entity::Op(op).target())).filter(is_near_change);
         if let Some(index) = index.or_else(|| Some(self.layout.changes(1).next()?.0)) {
@@ -176,7 +176,7 @@ impl Session {
 
     /// The position with one rewrite more or fewer applied.
     pub(super) fn neighbouring_rewrite(&self, direction: Direction) -> Option<Position> {
-        let (Position { step, rewrite }, count) = (self.view.position, |step| self.story.rewrite_count(step));
+        let (Position { step, rewrite }, count) = (self.view.position, |step| self.source.rewrite_count(step));
         let at = |step, number| Position { step, rewrite: Some(number) };
         let last_before =
             |step| (1..step).rfind(|&earlier| count(earlier) > 0).map(|earlier| (earlier, count(earlier)));
@@ -184,7 +184,7 @@ impl Session {
         match direction {
             Direction::Forward if applied < count(step) => Some(at(step, applied + 1)),
             Direction::Forward => {
-                (step + 1..self.story.step_count()).find(|&later| count(later) > 0).map(|later| at(later, 1))
+                (step + 1..self.source.step_count()).find(|&later| count(later) > 0).map(|later| at(later, 1))
             }
             Direction::Back => {
                 let (step, applied) = if applied > 0 { (step, applied) } else { last_before(step)? };

@@ -1,6 +1,6 @@
 //! The module's symbols, as a list to jump from.
 
-use super::protocol::{OutlineEntry, Slice, Window};
+use super::protocol::{OutlineEntry, Window, Windowed};
 use super::scene::{Entity, Lens};
 use crate::input::shortened;
 use crate::ir::{Op, Trait};
@@ -8,7 +8,7 @@ use crate::ir::{Op, Trait};
 /// How deep symbols are looked for in ops that may be symbol tables.
 const MAX_DEPTH: u32 = 4;
 
-pub fn outline(lens: Lens, filter: &str, window: Window) -> Slice<OutlineEntry> {
+pub fn outline(lens: Lens, filter: &str, window: Window) -> Windowed<OutlineEntry> {
     let mut symbols = Vec::new();
     collect(lens, lens.root(), 0, &mut symbols);
     if !filter.is_empty() {
@@ -25,7 +25,7 @@ pub fn outline(lens: Lens, filter: &str, window: Window) -> Slice<OutlineEntry> 
             target: lens.target(Entity::Symbol(op)),
         }
     });
-    Slice { total, start: window.start, items: entries.collect() }
+    Windowed { total, start: window.start, items: entries.collect() }
 }
 
 fn collect(lens: Lens, table: Op, depth: u32, symbols: &mut Vec<(Op, &'static str, u32)>) {

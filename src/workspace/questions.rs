@@ -30,7 +30,7 @@ impl Session {
     pub(super) fn refresh_slice(&mut self) {
         let lens = self.scene.lens();
         self.sliced_ops = self.view.slice.and_then(|view| {
-            let root = Entity::with_id_of(self.story.follow(&self.scene, self.view.position, view.root), &lens)?;
+            let root = Entity::with_id_of(self.source.follow(&self.scene, self.view.position, view.root), &lens)?;
             lens.has(root).then(|| root.op(&lens).into_iter().chain(sliced_ops(&lens, root, view)).collect())
         });
     }
@@ -63,7 +63,7 @@ impl Session {
         let Some(view) = self.view.slice else { return Vec::new() };
         let direction =
             plain(if view.direction == Direction::Back { "Backward slice of " } else { "Forward slice of " });
-        match (self.scene.locate(self.story.follow(&self.scene, self.view.position, view.root)), &self.sliced_ops) {
+        match (self.scene.locate(self.source.follow(&self.scene, self.view.position, view.root)), &self.sliced_ops) {
             (Some((lens, root)), Some(ops)) => {
                 let count = ops.iter().collect::<rustc_hash::FxHashSet<_>>().len();
                 vec![direction, link(lens, root), plain(format!(": {}", counted(count, "op")))]

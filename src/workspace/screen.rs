@@ -1,7 +1,7 @@
 //! Assembles what the page shows at once.
 
 use super::phrasing::{counted, label};
-use super::protocol::{Direction, Hover, Screen, Section, Slice, Step, Target, Tick, TickKind, Timeline, Window};
+use super::protocol::{Direction, Hover, Screen, Section, Step, Target, Tick, TickKind, Timeline, Window, Windowed};
 use super::render::Highlights;
 use super::scene::Entity;
 use super::{Session, inspector};
@@ -13,7 +13,7 @@ impl Session {
     pub(super) fn screen(&mut self, height: u32) -> Screen {
         self.view.top = self.view.top.min(self.layout.len().saturating_sub(height.max(1) / 2 + 1));
         let (position, notice) = (self.view.position, self.notice.take());
-        let (caption, caption_tone) = self.story.caption(&self.scene, position);
+        let (caption, caption_tone) = self.source.caption(&self.scene, position);
         let pin_name = |&pin: &Target| {
             let entity = self
                 .scene
@@ -25,8 +25,8 @@ impl Session {
             document: self.summary.clone(),
             view: self.view.clone(),
             timeline: Timeline {
-                kind: self.story.kind(),
-                steps: self.story.step_count(),
+                kind: self.source.kind(),
+                steps: self.source.step_count(),
                 step: self.step(position.step),
                 listed_at: self.listed_steps().position(|step| step == position.step).map(|index| index as u32),
                 has_previous_rewrite: self.neighbouring_rewrite(Direction::Back).is_some(),
@@ -53,13 +53,13 @@ impl Session {
     }
 
     fn step(&self, index: u32) -> Step {
-        self.story.step(&self.scene, index, self.view.selection)
+        self.source.step(&self.scene, index, self.view.selection)
     }
 
-    pub(super) fn steps(&self, window: Window) -> Slice<Step> {
+    pub(super) fn steps(&self, window: Window) -> Windowed<Step> {
         let listed: Vec<u32> = self.listed_steps().collect();
         let total = listed.len() as u32;
-        Slice {
+        Windowed {
             total,
             start: window.start,
             items: window.indices(total).map(|index| self.step(listed[index as usize])).collect(),
@@ -70,7 +70,7 @@ impl Session {
         let (scene, position) = (&self.scene, self.view.position);
         let mut sections = Vec::new();
         if let Some(target) = self.view.selection {
-            let [before, after] = self.story.about_target(scene, position, target);
+            let [before, after] = self.source.about_target(scene, position, target);
             match self.shown_selection.and_then(|shown| scene.locate(shown)) {
                 Some((lens, entity)) => {
                     let (identity, details) = inspector::sections(lens, entity);
@@ -81,7 +81,7 @@ impl Session {
             }
             sections.extend(after.into_iter().chain(self.slice_offers()));
         }
-        sections.extend(self.query_section().into_iter().chain(self.story.about_position(scene, position)));
+        sections.extend(self.query_section().into_iter().chain(self.source.about_position(scene, position)));
         sections
     }
 

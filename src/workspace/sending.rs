@@ -27,7 +27,7 @@ impl Session {
 
     /// Just what is in sight: the two sides of the diff as two files, or else the one module.
     pub(super) fn step_alone(&self) -> Self {
-        let text = |side: &Side| match self.story.kind() {
+        let text = |side: &Side| match self.source.kind() {
             TimelineKind::Pipeline => Arc::new(self.text_of(side)),
             _ => side.ir.source().clone(),
         };

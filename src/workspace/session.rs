@@ -6,7 +6,7 @@ use super::protocol::{self, DiffStyle, Fold, Mark, Position, Progress, Target, V
 use super::render::{Highlights, Tints, tint_choices};
 use super::scene::{Alignment, Element, Entity, Folding, Layout, Scene};
 use super::search::Search;
-use super::story::Story;
+use super::step_source::StepSource;
 use super::teaching::Prediction;
 use crate::ir::{Diagnostic, Ir, Op};
 use crate::query::{Item, Kind, QueryError};
@@ -20,7 +20,7 @@ pub struct Session {
     pub(super) document: Document,
     pub(super) summary: protocol::Document,
     pub(super) chunk: Range<usize>,
-    pub(super) story: Box<dyn Story>,
+    pub(super) source: Box<dyn StepSource>,
     pub(super) scene: Scene,
     pub(super) view: ViewState,
     pub(super) layout: Layout,
@@ -56,7 +56,7 @@ impl Session {
         unedited: Option<(Ir, Vec<Diagnostic>)>,
         report: &mut dyn FnMut(Progress),
     ) -> Self {
-        let Reading { story, scene, summary, chunk } =
+        let Reading { source, scene, summary, chunk } =
             document.read(&view, print_options(&view.options), unedited, report);
         view.chunk = view.chunk.min(summary.chunks.len().saturating_sub(1) as u32);
         view.lesson_page =
@@ -67,7 +67,7 @@ impl Session {
             document,
             summary,
             chunk,
-            story,
+            source,
             scene,
             view,
             layout: Layout::default(),
@@ -87,20 +87,20 @@ impl Session {
             kept_row: None,
         };
         // The view's ids belong to its own position, so there is nothing to carry.
-        session.stage(session.view.position, &mut []);
+        session.show(session.view.position, &mut []);
         session.refresh();
         session
     }
 
-    /// Has the story show the position, clamped to the timeline. `refresh` must follow.
-    pub(super) fn stage(&mut self, position: Position, carried: &mut [Option<Target>]) {
-        let last = self.story.step_count() - 1;
+    /// Has the source show the position, clamped to the timeline. `refresh` must follow.
+    pub(super) fn show(&mut self, position: Position, carried: &mut [Option<Target>]) {
+        let last = self.source.step_count() - 1;
         let step = position.step.min(last);
-        let rewrite = position.rewrite.filter(|_| step > 0).map(|number| number.min(self.story.rewrite_count(step)));
+        let rewrite = position.rewrite.filter(|_| step > 0).map(|number| number.min(self.source.rewrite_count(step)));
         self.view.position = Position { step, rewrite };
         self.view.base = self.view.base.filter(|&base| base <= last);
-        self.story.stage(&mut self.scene, self.view.position, self.view.base, carried);
-        if let Some(problems) = self.story.problems() {
+        self.source.show(&mut self.scene, self.view.position, self.view.base, carried);
+        if let Some(problems) = self.source.problems() {
             self.summary.diagnostics = problems.iter().map(|(problem, _)| problem.clone()).collect();
             self.summary.tint_choices = tint_choices(&self.scene.after.ir);
             self.tints = Tints::new(&self.scene.after.ir, &self.view.options.tint);
@@ -121,10 +121,10 @@ impl Session {
 
     pub(super) fn highlight(&mut self) {
         let (scene, position) = (&self.scene, self.view.position);
-        self.shown_selection = self.view.selection.map(|target| self.story.follow(scene, position, target));
-        self.shown_pins = self.view.pins.iter().map(|&pin| self.story.follow(scene, position, pin)).collect();
+        self.shown_selection = self.view.selection.map(|target| self.source.follow(scene, position, target));
+        self.shown_pins = self.view.pins.iter().map(|&pin| self.source.follow(scene, position, pin)).collect();
         self.highlights =
-            match (self.shown_selection.and_then(|target| scene.locate(target)), self.story.reason(position)) {
+            match (self.shown_selection.and_then(|target| scene.locate(target)), self.source.reason(position)) {
                 (Some((lens, entity)), _) => {
                     let mut highlights = Highlights::of_selection(lens, entity);
                     self.same_line_ops.iter().for_each(|&op| highlights.add_line(lens, op, Mark::Related));
@@ -187,9 +187,9 @@ impl Session {
     /// The steps that pass the filter.
     pub(super) fn listed_steps(&self) -> impl DoubleEndedIterator<Item = u32> {
         let (filter, skips) = (self.view.options.step_filter.to_lowercase(), self.view.options.skip_unchanged);
-        (0..self.story.step_count()).filter(move |&step| {
-            (filter.is_empty() || self.story.title(step).to_lowercase().contains(&filter))
-                && !(skips && self.story.is_unchanged(step))
+        (0..self.source.step_count()).filter(move |&step| {
+            (filter.is_empty() || self.source.title(step).to_lowercase().contains(&filter))
+                && !(skips && self.source.is_unchanged(step))
         })
     }
 }

@@ -94,7 +94,7 @@ impl Session {
         self.prediction.answers = Some(match &answer {
             Answer::Query(query) => self.found_by(query),
             Answer::Refusal(id) => {
-                let events = self.story.events(&self.scene, next, Window { start: 0, count: u32::MAX }).items;
+                let events = self.source.events(&self.scene, next, Window { start: 0, count: u32::MAX }).items;
                 let refused =
                     events.into_iter().filter(|event| event.reason == *id).filter_map(|event| match event.action {
                         Action::Reveal(target) => Entity::with_id_of(target, &self.scene.after.ir),
@@ -103,19 +103,16 @@ impl Session {
                 refused.collect()
             }
             Answer::Fate(wanted) => {
-                let fits = |&op: &Op| match self
-                    .story
-                    .step(&self.scene, next, Some(Entity::Op(op).target()))
-                    .fate
-                    .as_deref()
-                {
-                    Some("left alone") => *wanted == "refused",
-                    fate => fate.is_some_and(|fate| fate == *wanted || *wanted == "changed"),
-                };
+                let fits =
+                    |&op: &Op| match self.source.step(&self.scene, next, Some(Entity::Op(op).target())).fate.as_deref()
+                    {
+                        Some("left alone") => *wanted == "refused",
+                        fate => fate.is_some_and(|fate| fate == *wanted || *wanted == "changed"),
+                    };
                 let side = &self.scene.after;
                 side.ir
                     .walk(side.ir.root())
-                    .filter(|_| next < self.story.step_count())
+                    .filter(|_| next < self.source.step_count())
                     .filter(fits)
                     .map(Entity::Op)
                     .collect()
@@ -148,7 +145,7 @@ impl Session {
             let reason = entity
                 .op(&lens)
                 .filter(|_| is_about_pass)
-                .and_then(|op| self.story.decision(&self.scene, page.settings.step.saturating_add(1), op));
+                .and_then(|op| self.source.decision(&self.scene, page.settings.step.saturating_add(1), op));
             let text: Text =
                 [vec![link(lens, entity), plain(format!(" {word}. "))], reason.unwrap_or_default()].concat();
             Some((tone, text))

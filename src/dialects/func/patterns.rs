@@ -12,7 +12,7 @@ fn call_directly(rw: &mut Rewriter, op: Op) -> Outcome {
     let callee = rw.constant(function).filter(|callee| callee.as_symbol().is_some())?;
     let call =
         NewOp::new("func.call").attr("callee", callee).operands(rw.operands(op).skip(1)).results(rw.result_types(op));
-    Some(rw.step(DIRECT_CALL.of((op, callee)).seeing(Evidence::DefiningOp(function)), |edit| {
+    Some(rw.rewrite(DIRECT_CALL.of((op, callee)).seeing(Evidence::DefiningOp(function)), |edit| {
         _ = edit.replace_with_new(op, call)
     }))
 }

@@ -37,7 +37,7 @@ fn erase_unread_buffer(rw: &mut Rewriter, op: Op) -> Outcome {
         return None;
     }
     let users: Vec<Op> = rw.users(buffer).collect();
-    Some(rw.step(NEVER_READ.of(op).seeing(Evidence::Users(buffer)), |edit| {
+    Some(rw.rewrite(NEVER_READ.of(op).seeing(Evidence::Users(buffer)), |edit| {
         users.into_iter().chain([op]).for_each(|op| edit.erase(op))
     }))
 }
@@ -46,7 +46,7 @@ fn erase_idle_copy(rw: &mut Rewriter, op: Op) -> Outcome {
     let empty = rw.operands(op).find(|&buffer| rw.ty(buffer).shape().is_some_and(|shape| shape.contains(&0)));
     let (source, target) = (rw.operand(op, 0), rw.operand(op, 1));
     let why = if source == target { ONTO_ITSELF.of((op, source)) } else { NO_ELEMENTS.of((op, empty?)) };
-    Some(rw.step(why, |edit| edit.erase(op)))
+    Some(rw.rewrite(why, |edit| edit.erase(op)))
 }
 
 fn frees_its_stack(ir: &Ir, op: Op) -> bool {
@@ -62,7 +62,7 @@ fn inline_scope(rw: &mut Rewriter, op: Op) -> Outcome {
     let block = rw
         .body(op)
         .filter(|_| !allocates || (is_last && rw.parent_op(op).is_some_and(|parent| frees_its_stack(rw, parent))))?;
-    Some(rw.step(SCOPE_INLINED.of(op), |edit| scf::replace_with_block(edit, op, block, &[])))
+    Some(rw.rewrite(SCOPE_INLINED.of(op), |edit| scf::replace_with_block(edit, op, block, &[])))
 }
 
 /// Replaces a subview by one of this source and slice, with the most precise type that these allow.

@@ -16,7 +16,7 @@ pub fn because_of_constant(ir: &Ir, op: Op) -> Option<Why> {
 
 /// Replaces `op` by `new`, which takes over its regions, and by a cast back to the type that its users expect.
 pub fn replace_and_cast_back(rw: &mut Rewriter, why: Why, op: Op, new: NewOp, ty: Type) -> Outcome {
-    Some(rw.step(why, |edit| {
+    Some(rw.rewrite(why, |edit| {
         let (new, expected) = (edit.create(At::Before(op), new.results([ty])), edit.ty(edit.result(op, 0)));
         for index in 0..edit.regions(op).len() {
             edit.move_blocks(edit.region(op, index), edit.region(new, index), None);

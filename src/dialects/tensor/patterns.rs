@@ -55,7 +55,7 @@ fn join_casts(rw: &mut Rewriter, op: Op) -> Outcome {
         return None;
     }
     let new = arith::convert(rw.name(op), source, types[2]);
-    Some(rw.step(seeing_operand(rw, &ONE_CAST, op, middle), |edit| _ = edit.replace_with_new(op, new)))
+    Some(rw.rewrite(seeing_operand(rw, &ONE_CAST, op, middle), |edit| _ = edit.replace_with_new(op, new)))
 }
 
 fn make_precise_empty(rw: &mut Rewriter, op: Op) -> Outcome {
@@ -68,7 +68,7 @@ fn make_precise_empty(rw: &mut Rewriter, op: Op) -> Outcome {
         .filter(|&(_, &size)| size == DYNAMIC)
         .filter_map(|(index, _)| sizes.operand_at(index));
     let new = NewOp::new("tensor.empty").operands(dynamic).results([ty]);
-    Some(rw.step(seeing_operand(rw, &PRECISE_EMPTY, op, source), |edit| _ = edit.replace_with_new(op, new)))
+    Some(rw.rewrite(seeing_operand(rw, &PRECISE_EMPTY, op, source), |edit| _ = edit.replace_with_new(op, new)))
 }
 
 /// The op's slice with its constants made static, and the type that `part` then has.
@@ -91,7 +91,7 @@ fn make_insertion_static(rw: &mut Rewriter, op: Op) -> Outcome {
     let (slice, ty) = static_slice(rw, op, rw.ty(whole), rw.ty(part))?;
     // The terminator around a parallel insertion can hold nothing else.
     let place = if rw.result_count(op) == 0 { rw.parent_op(op)? } else { op };
-    Some(rw.step(why, |edit| {
+    Some(rw.rewrite(why, |edit| {
         if ty != edit.ty(part) {
             part = edit.create_value(At::Before(place), arith::convert(CAST, part, ty));
         }
@@ -102,7 +102,8 @@ fn make_insertion_static(rw: &mut Rewriter, op: Op) -> Outcome {
 fn look_through_cast(rw: &mut Rewriter, op: Op) -> Outcome {
     let source = rw.operand(rw.defined_by_known(rw.operand(op, 0), CAST)?, 0);
     let is_accepted = (rw.def(op)?.operands[0].rule.accepts)(rw.ty(source));
-    is_accepted.then(|| rw.step(seeing_operand(rw, &CAST_SKIPPED, op, source), |edit| edit.set_operand(op, 0, source)))
+    is_accepted
+        .then(|| rw.rewrite(seeing_operand(rw, &CAST_SKIPPED, op, source), |edit| edit.set_operand(op, 0, source)))
 }
 
 fn insert_before_cast(rw: &mut Rewriter, op: Op) -> Outcome {
@@ -114,7 +115,7 @@ fn insert_before_cast(rw: &mut Rewriter, op: Op) -> Outcome {
 fn extract_before_cast(rw: &mut Rewriter, op: Op) -> Outcome {
     let source = more_precise_source(rw, rw.operand(op, 0))?;
     let is_inside = Slice::of(rw, op).dimension_out_of_bounds(rw.ty(source)).is_none();
-    is_inside.then(|| rw.step(seeing_operand(rw, &CAST_SKIPPED, op, source), |edit| edit.set_operand(op, 0, source)))
+    is_inside.then(|| rw.rewrite(seeing_operand(rw, &CAST_SKIPPED, op, source), |edit| edit.set_operand(op, 0, source)))
 }
 
 fn ask_destination(rw: &mut Rewriter, op: Op) -> Outcome {
@@ -122,7 +123,7 @@ fn ask_destination(rw: &mut Rewriter, op: Op) -> Outcome {
         .iter()
         .find_map(|name| rw.defined_by_known(rw.operand(op, 0), name))?;
     let destination = rw.operand(insertion, 1);
-    Some(rw.step(seeing_operand(rw, &SAME_SHAPE, op, destination), |edit| edit.set_operand(op, 0, destination)))
+    Some(rw.rewrite(seeing_operand(rw, &SAME_SHAPE, op, destination), |edit| edit.set_operand(op, 0, destination)))
 }
 
 fn extract_before_index_cast(rw: &mut Rewriter, op: Op) -> Outcome {
@@ -130,7 +131,7 @@ fn extract_before_index_cast(rw: &mut Rewriter, op: Op) -> Outcome {
     let source = rw.operand(rw.defined_by_known(converted, "arith.index_cast")?, 0);
     let extract =
         NewOp::like(rw, op).operands([source]).operands(rw.operands(op).skip(1)).results(rw.ty(source).element());
-    Some(rw.step(seeing_operand(rw, &EXTRACT_FIRST, op, converted), |edit| {
+    Some(rw.rewrite(seeing_operand(rw, &EXTRACT_FIRST, op, converted), |edit| {
         let element = edit.create_value(At::Before(op), extract);
         edit.replace_with_new(op, arith::convert("arith.index_cast", element, edit.ty(edit.result(op, 0))));
     }))
@@ -141,7 +142,7 @@ fn compute_generated_element(rw: &mut Rewriter, op: Op) -> Outcome {
     let generate = rw.defined_by_known(tensor, "tensor.generate").filter(|&generate| !rw.is_ancestor(generate, op))?;
     let body = rw.body(generate).filter(|_| rw.would_be_trivially_dead(generate))?;
     let element = rw.operand(rw.last_op(body)?, 0);
-    Some(rw.step(seeing_operand(rw, &COMPUTED, op, tensor), |edit| {
+    Some(rw.rewrite(seeing_operand(rw, &COMPUTED, op, tensor), |edit| {
         let mut mapping = Mapping::default();
         mapping.values.extend(edit.arguments(body).iter().copied().zip(edit.operands(op).skip(1)));
         for inner in edit.ops_without_terminator(body).collect::<Vec<_>>() {

@@ -71,7 +71,7 @@ impl Sinker {
                     && self.height(op) <= room
                     && rw.is_effect_free(op)
                 {
-                    rw.step(with_users(rw, op, SUNK.of((op, holder))), |edit| edit.move_op(op, At::Start(entry)))?;
+                    rw.rewrite(with_users(rw, op, SUNK.of((op, holder))), |edit| edit.move_op(op, At::Start(entry)))?;
                     self.note_position(rw, op);
                     stack.push(op);
                 }

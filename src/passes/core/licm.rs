@@ -40,7 +40,7 @@ pub fn hoist_invariants(rw: &mut Rewriter, lp: Op, region: Region, may_move: May
         match may_move(rw, op).and_then(|reason| check_invariant(rw, op, lp).map(|()| reason)) {
             Ok(reason) => {
                 let why = rw.operands(op).map(Evidence::ParentRegion).fold(reason.of((op, lp)), Why::seeing);
-                rw.step(why, |edit| edit.move_op(op, At::Before(lp)))?;
+                rw.rewrite(why, |edit| edit.move_op(op, At::Before(lp)))?;
             }
             Err(why) => refuse_with_contents(rw, op, why),
         }

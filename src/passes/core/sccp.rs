@@ -55,7 +55,7 @@ impl Replacer {
     fn replace_results(&mut self, rw: &mut Rewriter, op: Op) -> PassResult {
         let Some(first) = rw.results(op).find(|&result| self.known.constant(result).is_some()) else { return Ok(()) };
         let Some(why) = self.why_constant(rw, first) else { return Ok(()) };
-        rw.step(why, |edit| {
+        rw.rewrite(why, |edit| {
             let constants: Vec<Option<Value>> = edit.results(op).map(|result| self.replace(edit, result)).collect();
             if let Some(constants) =
                 constants.into_iter().collect::<Option<Vec<Value>>>().filter(|_| edit.would_be_trivially_dead(op))
@@ -67,7 +67,7 @@ impl Replacer {
 
     fn replace_argument(&mut self, rw: &mut Rewriter, argument: Value, block: Block) -> PassResult {
         if let Some(why) = self.why_constant(rw, argument) {
-            return rw.step(why, |edit| _ = self.replace(edit, argument));
+            return rw.rewrite(why, |edit| _ = self.replace(edit, argument));
         }
         if let Some(owner) = rw.block_op(block).filter(|_| rw.is_recording() && self.known.is_executable(block)) {
             let is_parameter = rw.is_entry_block(block) && rw.has_trait(owner, Trait::FunctionLike);

@@ -34,7 +34,7 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
         match live.get(&symbol) {
             None if rw.is_erased(symbol) => {}
             None if uses.users(symbol).iter().any(|&user| !rw.is_erased(user)) => drop(still_named.insert(symbol)),
-            None => rw.step(UNREFERENCED.of((symbol, visibility)), |edit| edit.erase(symbol))?,
+            None => rw.rewrite(UNREFERENCED.of((symbol, visibility)), |edit| edit.erase(symbol))?,
             Some(None) => rw.refuse(VISIBLE.of((symbol, visibility))),
             Some(&Some(user)) => {
                 let holder = rw.ancestors(user).find(|outer| live.contains_key(outer));
@@ -48,14 +48,14 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
     if still_named.is_empty() { Ok(()) } else { erase_callers_first(rw, root, &still_named) }
 }
 
-/// So that no step leaves a reference to a function that is gone. Those that call each other go together.
+/// So that no rewrite leaves a reference to a function that is gone. Those that call each other go together.
 fn erase_callers_first(rw: &mut Rewriter, root: Op, symbols: &IndexSet<Op, FxBuildHasher>) -> PassResult {
     let functions = CallGraph::of_references(rw, root).components().into_iter().rev();
     for mut group in functions.chain(symbols.iter().map(|&symbol| vec![symbol])) {
         group.retain(|symbol| symbols.contains(symbol) && !rw.is_erased(*symbol));
         if let Some(&first) = group.first() {
             let why = UNREFERENCED.of((first, rw.visibility(first)));
-            rw.step(why, |edit| group.iter().for_each(|&symbol| edit.erase(symbol)))?;
+            rw.rewrite(why, |edit| group.iter().for_each(|&symbol| edit.erase(symbol)))?;
         }
     }
     Ok(())

@@ -73,10 +73,10 @@ impl Sorter {
                 Some(value) if op == waiter => rw.refuse(waiting(CYCLE.of((op, value)), value)),
                 Some(value) => {
                     let why = waiting(OVERTAKES.of((op, waiter, value)), value);
-                    rw.step(why, |edit| edit.move_op(op, At::Before(waiter)))?;
+                    rw.rewrite(why, |edit| edit.move_op(op, At::Before(waiter)))?;
                 }
                 None if op == waiter => rw.refuse(IN_ORDER.of(op)),
-                None => rw.step(SWEPT.of((op, waiter)), |edit| edit.move_op(op, At::Before(waiter)))?,
+                None => rw.rewrite(SWEPT.of((op, waiter)), |edit| edit.move_op(op, At::Before(waiter)))?,
             }
             self.is_placed[position] = true;
             for user in std::mem::take(&mut self.users[position]) {

@@ -43,7 +43,7 @@ fn widen(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
         }
         return None;
     }
-    Some(rw.step(WIDENED.of(op).seeing(Evidence::Uses(narrow)), |edit| {
+    Some(rw.rewrite(WIDENED.of(op).seeing(Evidence::Uses(narrow)), |edit| {
         for index in 0..edit.operand_count(op) {
             let operand = edit.operand(op, index);
             if is_bf16(edit, operand) {
@@ -68,5 +68,5 @@ fn skip_round_trip(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
     let source = rw.operands(rw.defined_by(middle, "tf.Cast")?).next()?;
     let is_round_trip = rw.ty(source).element_or_self() == rw.result_types(op).next()?.element_or_self();
     let why = ROUND_TRIP.of((op, source)).seeing(Evidence::DefiningOp(middle));
-    is_round_trip.then(|| rw.step(why, |edit| edit.replace_op(op, &[source])))
+    is_round_trip.then(|| rw.rewrite(why, |edit| edit.replace_op(op, &[source])))
 }

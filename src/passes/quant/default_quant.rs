@@ -107,7 +107,7 @@ fn mark(rw: &mut Rewriter, why: Why, value: Value, element: Type) -> PassResult 
     let Some(at) = rw.defining_op(value).map(At::After).or_else(|| rw.argument_owner(value).map(At::Start)) else {
         return Ok(());
     };
-    rw.step(why.seeing(Evidence::Uses(value)), |edit| {
+    rw.rewrite(why.seeing(Evidence::Uses(value)), |edit| {
         let (quantize, marked) = TFL.insert(edit, at, value, element);
         edit.replace_uses_if(value, marked, |ir, operand| ir.owner(operand) != quantize);
     })

@@ -72,7 +72,7 @@ fn legalize_table(rw: &mut Rewriter, table: Op, id: i32) -> Option<PassResult> {
     let new = NewOp::new("tfl.hashtable").results([handle]).attr("table_id", Attr::i32(id));
     let new = new.attr("key_dtype", Attr::of_type(key)).attr("value_dtype", Attr::of_type(value));
     let why = TABLE_LEGALIZED.of((table, key, value)).seeing(Evidence::Users(rw.results(table).next()?));
-    Some(rw.step(why, |edit| edit.replace_with_new(table, new)).map(|_| ()))
+    Some(rw.rewrite(why, |edit| edit.replace_with_new(table, new)).map(|_| ()))
 }
 
 fn legalize_access(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
@@ -86,5 +86,5 @@ fn legalize_access(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
     }
     let new = NewOp::new(name).operands(rw.operands(op)).results(rw.result_types(op));
     let why = ACCESS_LEGALIZED.of((op, name)).seeing(Evidence::DefiningOp(handle));
-    Some(rw.step(why, |edit| edit.replace_with_new(op, new)).map(|_| ()))
+    Some(rw.rewrite(why, |edit| edit.replace_with_new(op, new)).map(|_| ()))
 }

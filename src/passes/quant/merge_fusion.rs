@@ -34,13 +34,16 @@ struct Fusion {
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let symbols = RefCell::new(SymbolTables::default());
-    let merge = |rw: &mut Rewriter, call| {
-        let result = rw.results(call).next().filter(|_| rw.result_count(call) == 1)?;
-        let ty = Uniform::of(rw.ty(result))?;
-        let function = symbols.borrow_mut().resolve_attr(rw, call, "callee")?;
-        let fusion = check_call(rw, call, function, &ty).map_err(|why| rw.refuse(why)).ok()?;
-        Some(rw.step(MERGED.of((call, function)).seeing(Evidence::Users(result)), |edit| merge(edit, result, &fusion)))
-    };
+    let merge =
+        |rw: &mut Rewriter, call| {
+            let result = rw.results(call).next().filter(|_| rw.result_count(call) == 1)?;
+            let ty = Uniform::of(rw.ty(result))?;
+            let function = symbols.borrow_mut().resolve_attr(rw, call, "callee")?;
+            let fusion = check_call(rw, call, function, &ty).map_err(|why| rw.refuse(why)).ok()?;
+            Some(rw.rewrite(MERGED.of((call, function)).seeing(Evidence::Users(result)), |edit| {
+                merge(edit, result, &fusion)
+            }))
+        };
     apply_patterns(rw, module, &[Pattern::new("merge-dequantize", &["func.call"], &merge)], GreedyConfig::DEFAULT)
         .map(|_| ())
 }

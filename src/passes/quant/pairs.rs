@@ -83,7 +83,7 @@ impl Weight {
         let user = rw.owner(operand);
         let reuse = |rw: &mut Rewriter, marked: Value| {
             let why = REUSED.of((self.op, user)).seeing(Evidence::Users(self.value));
-            rw.step(why, |edit| edit.set_use(operand, marked)).map(|()| true)
+            rw.rewrite(why, |edit| edit.set_use(operand, marked)).map(|()| true)
         };
         match self.marked.iter().rfind(|entry| entry.0 == axis) {
             Some(&(_, Some(marked))) if precedes(rw, marked, user) => return reuse(rw, marked),
@@ -103,7 +103,7 @@ impl Weight {
         let rounded = rw.is_recording().then(|| rounding::quantize(self.reals, &ty, Arithmetic::Double)).flatten();
         let error = rounded.map_or("unknown".into(), |rounded| rounded.error());
         let why = MARKED.of((self.op, user, describe_scales(&ty), error)).seeing(Evidence::Uses(self.value));
-        let marked = rw.step(why, |edit| {
+        let marked = rw.rewrite(why, |edit| {
             let (_, marked) = self.pair.insert(edit, At::After(self.op), self.value, element);
             edit.set_use(operand, marked);
             marked
@@ -145,7 +145,7 @@ fn describe_scales(ty: &Uniform) -> String {
 pub fn drop_statistics(rw: &mut Rewriter, function: Op, name: &str) -> PassResult {
     for op in rw.collect_named(function, name) {
         let input = rw.operand(op, 0);
-        rw.step(STATS.of(op), |edit| edit.replace_op(op, &[input]))?;
+        rw.rewrite(STATS.of(op), |edit| edit.replace_op(op, &[input]))?;
     }
     Ok(())
 }

@@ -44,7 +44,7 @@ fn respell_constant(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
     let value = rw.attr(op, "value").filter(|_| rw.result_types(op).all(|ty| ty.has_static_shape()))?;
     let is_dense = matches!(value.kind(), crate::ir::AttrKind::Dense(_) | crate::ir::AttrKind::DenseStrings { .. });
     let new = NewOp::new("arith.constant").attr("value", value).results([value.ty().filter(|_| is_dense)?]);
-    Some(rw.step(PLAIN_CONSTANT.of(op), |edit| edit.replace_with_new(op, new)).map(|_| ()))
+    Some(rw.rewrite(PLAIN_CONSTANT.of(op), |edit| edit.replace_with_new(op, new)).map(|_| ()))
 }
 
 fn mark_uses(rw: &mut Rewriter, mut weight: Weight, is_per_channel: bool) -> PassResult {

@@ -84,7 +84,7 @@ fn respell(rw: &mut Rewriter, op: Op) -> PassResult {
         attrs = attrs.with("volatile", mark);
     }
     let why = if name == "arith.constant" { PLAIN_CONSTANT.of(op) } else { RESPELLED.of((op, name)) };
-    rw.step(why, |edit| match edit.is(op, name) {
+    rw.rewrite(why, |edit| match edit.is(op, name) {
         true if edit.attrs(op) == attrs => {}
         true => edit.set_attrs(op, attrs),
         false => {
@@ -100,7 +100,7 @@ fn store_as_f16(rw: &mut Rewriter, weight: &Weight) -> PassResult {
         return Ok(());
     }
     let rounded = rounding::to_f16(weight.reals);
-    rw.step(HALVED.of((weight.op, rounded.error())).seeing(Evidence::Uses(weight.value)), |edit| {
+    rw.rewrite(HALVED.of((weight.op, rounded.error())).seeing(Evidence::Uses(weight.value)), |edit| {
         let constant = NewOp::new("arith.constant").results([rounded.stored.ty()]);
         let half = edit.create(At::After(weight.op), constant.attr("value", Attr::dense(rounded.stored)));
         let widen = NewOp::new(TFL.dequantize).operands(edit.results(half)).results([edit.ty(weight.value)]);
@@ -125,7 +125,7 @@ fn mark_uses(rw: &mut Rewriter, mut weight: Weight, settings: &Settings) -> Pass
         const ATTR: &str = "asymmetric_quantize_inputs";
         let has_attr = kernels::dynamic_range(rw.name(user)).is_some_and(|kernel| kernel.has_asymmetric_inputs);
         if weight.mark(rw, operand, axis)? && has_attr && rw.bool_attr(user, ATTR) != Some(true) {
-            rw.step(ASYMMETRIC.of(user), |edit| edit.set_attr(user, ATTR, Attr::bool(true)))?;
+            rw.rewrite(ASYMMETRIC.of(user), |edit| edit.set_attr(user, ATTR, Attr::bool(true)))?;
         }
     }
     Ok(())

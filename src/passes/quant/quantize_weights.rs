@@ -94,7 +94,7 @@ impl State {
                 number => self.name = format!("{RESTORER}_{number}"),
             }
         }
-        Some(rw.step(STORED.of((op, consumer, rounded.error())).seeing(Evidence::Users(weight)), |edit| {
+        Some(rw.rewrite(STORED.of((op, consumer, rounded.error())).seeing(Evidence::Users(weight)), |edit| {
             let restorer = create_restorer(edit, At::After(function), &self.name, element, ty.grids[0].scale);
             self.symbols.insert(edit, restorer);
             let stored_type = real_type.with_element(Type::i8());

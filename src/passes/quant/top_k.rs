@@ -37,7 +37,7 @@ fn narrow(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
     let narrowed = |ty: Type| Some(ty.with_shape(&[ty.shape()?.split_last()?.1, &[k]].concat()));
     let types: Vec<Type> = rw.result_types(op).map(narrowed).collect::<Option<_>>()?;
     let why = rw.results(op).map(Evidence::Users).fold(NARROWED.of((op, k)), Why::seeing);
-    Some(rw.step(why, |edit| {
+    Some(rw.rewrite(why, |edit| {
         let ty = Type::tensor(&[], Type::i32());
         let constant = NewOp::new("arith.constant").attr("value", Attr::dense(Dense::from_i64s(ty, [k])));
         let count = edit.create_value(At::Before(op), constant.results([ty]));

@@ -83,7 +83,7 @@ fn fuse(rw: &mut Rewriter, op: Op, Match { convolution, scale, shape_of }: Match
     let (input, filter) = (rw.operand(convolution, 0), rw.operand(convolution, 1));
     let [rank, own] = [filter, scale].map(|value| rw.ty(value).rank().unwrap_or_default() as i64);
     let axes = Attr::dense(Dense::from_i64s(Type::tensor(&[own], Type::i64()), rank - own..rank));
-    rw.step(FUSED.of((op, convolution, scale)).seeing(Evidence::Uses(rw.operand(op, 0))), |edit| {
+    rw.rewrite(FUSED.of((op, convolution, scale)).seeing(Evidence::Uses(rw.operand(op, 0))), |edit| {
         // Whatever uses the shape may come before the product, so the dynamic form stays where the convolution is.
         let early = shape_of.filter(|&shape_of| edit.op_users(shape_of).any(|user| needs_earlier(edit, user, op)));
         let (at, ty) = (At::Before(if early.is_some() { convolution } else { op }), edit.ty(filter));

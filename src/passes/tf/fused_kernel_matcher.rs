@@ -101,7 +101,7 @@ fn fuse(rw: &mut Rewriter, op: Op, Match { bias_add, activation }: Match) -> Pas
     let left_out = rw.users(biased).find(|&user| activation.is_none() && is_activation(rw, user));
     left_out.into_iter().for_each(|user| rw.refuse(SHARED_BIAS.of((user, bias_add)).seeing(Evidence::Uses(biased))));
     let why = activation.map_or(FUSED_BIAS.of((op, bias_add)), |activation| FUSED.of((op, bias_add, activation)));
-    rw.step(why.seeing(Evidence::Uses(rw.result(op, 0))).seeing(Evidence::Uses(biased)), |edit| {
+    rw.rewrite(why.seeing(Evidence::Uses(rw.result(op, 0))).seeing(Evidence::Uses(biased)), |edit| {
         let fused = edit.create(At::Before(bias_add), fused);
         edit.replace_op_with(last, fused);
         for part in [bias_add, op].into_iter().filter(|&part| part != last) {

@@ -81,7 +81,7 @@ impl Grouper {
         }
         let why =
             outputs.iter().copied().map(Evidence::Users).fold(OUTLINED.of((first, dialect, run.len())), Why::seeing);
-        rw.step(why, |edit| self.outline(edit, run, inputs, &outputs, &name))
+        rw.rewrite(why, |edit| self.outline(edit, run, inputs, &outputs, &name))
     }
 
     fn outline(&self, edit: &mut Edit, run: &[Op], inputs: Values, outputs: &[Value], name: &str) {

@@ -56,7 +56,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
                 }
                 let mut names = suffixes.by_ref().map(|suffix| format!("{name}_{suffix}"));
                 let new_name = names.find(|name| symbols.lookup(rw, module, name).is_none()).unwrap_or_default();
-                let copy = rw.step(COPIED.of((user, function, first)), |edit| {
+                let copy = rw.rewrite(COPIED.of((user, function, first)), |edit| {
                     let copy = edit.clone_op(function, At::End(body), &mut Mapping::default());
                     edit.set_attr(copy, SYMBOL_NAME, Attr::string(&new_name));
                     edit.set_attr(copy, SYMBOL_VISIBILITY, Attr::string("private"));

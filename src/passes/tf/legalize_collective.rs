@@ -178,7 +178,7 @@ fn reduction(ir: &Ir, op: Op) -> Checked<Reduction> {
 
 fn resolve(rw: &mut Rewriter, op: Op, groups: Dense) -> PassResult {
     let info = assigned_info(&groups);
-    rw.step(RESOLVED.of((op, Attr::dense(groups))).seeing(Evidence::DefiningOp(rw.operand(op, 0))), |edit| {
+    rw.rewrite(RESOLVED.of((op, Attr::dense(groups))).seeing(Evidence::DefiningOp(rw.operand(op, 0))), |edit| {
         let constant = |number| tf::constant(Attr::dense(Dense::splat(Type::tensor(&[], Type::i32()), number)));
         let values = info.map(|number| edit.create_value(At::Before(op), constant(number)));
         edit.replace_op(op, &values);
@@ -204,7 +204,7 @@ fn lower(rw: &mut Rewriter, op: Op, reduction: Reduction, channel: i64) -> PassR
         element.is_int() || element.is_float(),
         format_args!("must reduce integers or floats, but got {element}"),
     )?;
-    rw.step(LOWERED.of((op, groups)).seeing(Evidence::DefiningOp(rw.operand(op, 1))), |edit| {
+    rw.rewrite(LOWERED.of((op, groups)).seeing(Evidence::DefiningOp(rw.operand(op, 1))), |edit| {
         if let Some(module) = edit.enclosing(op, "builtin.module") {
             GROUP_ATTRS.into_iter().zip(group_info).for_each(|(name, value)| edit.set_attr(module, name, value));
         }

@@ -126,7 +126,7 @@ fn check_joins(
 fn merge(rw: &mut Rewriter, segment: &Segment, merged_into: &mut FxHashMap<Op, Op>) -> PassResult {
     let (first, last) = (segment.ifs[0], segment.ifs[segment.ifs.len() - 1]);
     let condition = rw.operand(first, 0);
-    rw.step(MERGED.of((first, condition, segment.ifs.len())).seeing(Evidence::Users(condition)), |edit| {
+    rw.rewrite(MERGED.of((first, condition, segment.ifs.len())).seeing(Evidence::Users(condition)), |edit| {
         let kept = forward_within(edit, &segment.ifs);
         let is_stateless = segment.ifs.iter().all(|&op| edit.bool_attr(op, "is_stateless") == Some(true));
         let mut new = NewOp::new("tf.IfRegion").operands([condition]).attr("is_stateless", Attr::bool(is_stateless));

@@ -89,7 +89,7 @@ impl Schedule {
             if op != front {
                 let why = same.and(previous).map_or(READY.of((op, front)), |previous| JOINED.of((op, previous)));
                 let why = rw.operands(op).map(Evidence::DefiningOp).fold(why, Why::seeing);
-                rw.step(why, |edit| edit.move_op(op, At::Before(front)))?;
+                rw.rewrite(why, |edit| edit.move_op(op, At::Before(front)))?;
             }
             self.place(rw, index);
             previous = Some(op);

@@ -93,7 +93,7 @@ fn apply(rw: &mut Rewriter, Plan { function, forwarded, is_unused }: &Plan, user
         let why =
             forwarded.iter().flatten().copied().map(Evidence::Uses).fold(FORWARDED.of((function, first)), Why::seeing);
         let is_erased: Vec<bool> = forwarded.iter().map(Option::is_some).collect();
-        rw.step(why, |edit| {
+        rw.rewrite(why, |edit| {
             edit.erase_function_results(function, &is_erased);
             for call in &mut calls {
                 let start = call_arguments(edit, *call).start;
@@ -115,7 +115,7 @@ fn apply(rw: &mut Rewriter, Plan { function, forwarded, is_unused }: &Plan, user
         [only] => DROPPED.of((function, only)),
         [first, ..] => DROPPED_SEVERAL.of((function, first, unused.len())),
     };
-    rw.step(unused.into_iter().map(Evidence::Uses).fold(why, Why::seeing), |edit| {
+    rw.rewrite(unused.into_iter().map(Evidence::Uses).fold(why, Why::seeing), |edit| {
         edit.erase_function_arguments(function, is_unused);
         for call in calls {
             edit.erase_operands(call, &[&vec![false; call_arguments(edit, call).start], &is_unused[..]].concat());

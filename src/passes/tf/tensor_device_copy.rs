@@ -27,7 +27,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
         match checked {
             Ok(reason) => {
                 let why = inputs.iter().copied().map(Evidence::DefiningOp).fold(reason.of(op), Why::seeing);
-                rw.step(why, |edit| edit.replace_op(op, &inputs))?;
+                rw.rewrite(why, |edit| edit.replace_op(op, &inputs))?;
             }
             Err(why) => rw.refuse(why),
         }

@@ -41,9 +41,9 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
         let host = rw.str_attr(launch, DEVICE).unwrap_or_default();
         let tpu = if host == FIRST_HOST_ALIAS { Attr::string(FIRST_CORE_ALIAS) } else { first_tpu.to_attr() };
         let why = LIFTED.of((copies[0], launch)).seeing(Evidence::ParentRegionOfOp(copies[0]));
-        rw.step(why, |edit| lift_out(edit, launch, &copies, Attr::string(host)))?;
+        rw.rewrite(why, |edit| lift_out(edit, launch, &copies, Attr::string(host)))?;
         for copy in copies {
-            rw.step(LAUNCHED.of((copy, tpu)), |edit| {
+            rw.rewrite(LAUNCHED.of((copy, tpu)), |edit| {
                 let results: Vec<Value> = edit.results(copy).collect();
                 let launch = enclose(edit, At::Before(copy), new_launch(tpu), &[copy], &results);
                 use_results_outside(edit, launch);

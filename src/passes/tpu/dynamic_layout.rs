@@ -121,7 +121,7 @@ fn free_layouts(
                 Ok((copies, *arguments.get(index).ok_or_else(|| NO_METADATA.of((execute, input)))?))
             });
             let Ok((copies, argument)) = planned.map_err(|why| rw.refuse(why)) else { continue };
-            rw.step(COPIED.of((execute, input)).seeing(Evidence::DefiningOp(input)), |edit| {
+            rw.rewrite(COPIED.of((execute, input)).seeing(Evidence::DefiningOp(input)), |edit| {
                 let layout =
                     edit.create_value(At::After(launch), new_get_layout(edit.operand(execute, key_index), index));
                 copies.iter().for_each(|copy| copy.insert(edit, layout));
@@ -133,7 +133,7 @@ fn free_layouts(
     if freed == 0 {
         return Ok(());
     }
-    rw.step(UNRESTRICTED.of((compile, freed)), |edit| {
+    rw.rewrite(UNRESTRICTED.of((compile, freed)), |edit| {
         edit.set_attr(compile, "metadata", Attr::bytes(&metadata.encode_to_vec()))
     })
 }

@@ -50,7 +50,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
         let head = lift_head(rw, &effects, cluster, &candidates)?;
         if !head.is_empty() {
             let (host, head) = (devices.hosts(rw, cluster)?[0], Vec::from_iter(head.iter().copied()));
-            rw.step(HEAD_LAUNCH.of((cluster, host)), |edit| {
+            rw.rewrite(HEAD_LAUNCH.of((cluster, host)), |edit| {
                 wrap_ops(edit, &head, At::Before(cluster), new_launch(host))
             })?;
         }
@@ -58,7 +58,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
         let tail = sink_tail(rw, &effects, cluster, &rest)?;
         if !tail.is_empty() {
             let host = devices.hosts(rw, cluster)?[0];
-            cluster = rw.step(TAIL_LAUNCH.of((cluster, host)), |edit| launch_tail(edit, cluster, &tail, host))?;
+            cluster = rw.rewrite(TAIL_LAUNCH.of((cluster, host)), |edit| launch_tail(edit, cluster, &tail, host))?;
         }
         if !head.is_empty() || !tail.is_empty() {
             forward_outer_results(rw, cluster)?;
@@ -96,7 +96,7 @@ fn lift_head(rw: &mut Rewriter, effects: &SideEffects, cluster: Op, candidates: 
             rw.refuse(NEEDS_DEVICE.of((op, value)).seeing(Evidence::ParentRegion(value)));
         } else {
             let why = rw.operands(op).take(2).map(Evidence::ParentRegion).fold(TO_HEAD.of((op, cluster)), Why::seeing);
-            rw.step(why, |edit| unmark_and_move(edit, op, At::Before(cluster)))?;
+            rw.rewrite(why, |edit| unmark_and_move(edit, op, At::Before(cluster)))?;
             head.insert(op);
         }
     }
@@ -118,7 +118,7 @@ fn sink_tail(rw: &mut Rewriter, effects: &SideEffects, cluster: Op, candidates: 
             rw.refuse(FEEDS_DEVICE.of((op, user)).seeing(Evidence::Users(result)));
         } else {
             let why = rw.results(op).take(2).map(Evidence::Users).fold(TO_TAIL.of((op, cluster)), Why::seeing);
-            rw.step(why, |edit| unmark_and_move(edit, op, At::Before(*tail.last().unwrap_or(&terminator))))?;
+            rw.rewrite(why, |edit| unmark_and_move(edit, op, At::Before(*tail.last().unwrap_or(&terminator))))?;
             tail.insert(op);
         }
     }
@@ -145,7 +145,7 @@ fn forward_outer_results(rw: &mut Rewriter, cluster: Op) -> PassResult {
     let pairs = rw.results(cluster).zip(returned(rw, cluster));
     let (kept, outer): (Vec<_>, Vec<_>) = pairs.partition(|&(_, value)| rw.is_defined_in(value, cluster));
     let Some(&(_, example)) = outer.first() else { return Ok(()) };
-    rw.step(NARROWED.of((cluster, example)).seeing(Evidence::ParentRegion(example)), |edit| {
+    rw.rewrite(NARROWED.of((cluster, example)).seeing(Evidence::ParentRegion(example)), |edit| {
         let (old_results, values): (Vec<Value>, Vec<Value>) = kept.into_iter().unzip();
         let new = NewOp::like(edit, cluster).results(values.iter().map(|&value| edit.ty(value)));
         let narrower = take_regions(edit, cluster, new);

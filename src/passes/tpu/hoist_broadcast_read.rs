@@ -34,7 +34,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
                 rw.refuse(MAY_BE_WRITTEN.of((op, writer, variable)).seeing(Evidence::Users(variable)));
             } else {
                 let why = HOISTED.of((op, variable, replicate)).seeing(Evidence::Users(variable));
-                rw.step(why, |edit| edit.move_op(op, At::Before(replicate)))?;
+                rw.rewrite(why, |edit| edit.move_op(op, At::Before(replicate)))?;
             }
         }
     }

@@ -31,7 +31,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
         // Definitions precede their uses, so a single sweep frees a whole chain.
         for op in body_ops(rw, replicate) {
             match check_invariant(rw, op, replicate) {
-                Ok(why) => rw.step(why, |edit| edit.move_op(op, At::Before(replicate)))?,
+                Ok(why) => rw.rewrite(why, |edit| edit.move_op(op, At::Before(replicate)))?,
                 Err(why) => rw.refuse(why),
             }
         }
@@ -61,7 +61,7 @@ fn take_shape_of_first_replica(rw: &mut Rewriter, replicate: Op, shape: Op) -> P
     }
     let first = rw.operand(replicate, replica_operands(rw, replicate, argument).start);
     let reason = if read.is_some() { &VARIABLE_SHAPE } else { &FIRST_SHAPE };
-    rw.step(reason.of((shape, argument, first)).seeing(Evidence::ParentRegion(argument)), |edit| {
+    rw.rewrite(reason.of((shape, argument, first)).seeing(Evidence::ParentRegion(argument)), |edit| {
         if read.is_some() {
             let new = NewOp::new("tf.VariableShape").operands([first]).results(edit.result_types(shape));
             edit.replace_with_new(shape, new);

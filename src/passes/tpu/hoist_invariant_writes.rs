@@ -32,10 +32,10 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
         let fits = writes.len().saturating_mul(replicas).saturating_add(kept) <= limits::MAX_RESULTS;
         rw.require(replicate, fits, format_args!("would be past the limit of {} results", limits::MAX_RESULTS))?;
         let values: Vec<Value> = writes.iter().map(|&write| rw.operand(write, 1)).collect();
-        let replicate = rw.step(WIDENED.of(replicate), |edit| also_return(edit, replicate, &values))?;
+        let replicate = rw.rewrite(WIDENED.of(replicate), |edit| also_return(edit, replicate, &values))?;
         for (index, write) in writes.into_iter().enumerate() {
             let variable = rw.operand(write, 0);
-            rw.step(SUNK.of((write, variable)).seeing(Evidence::ParentRegion(variable)), |edit| {
+            rw.rewrite(SUNK.of((write, variable)).seeing(Evidence::ParentRegion(variable)), |edit| {
                 edit.move_op(write, At::After(replicate));
                 edit.set_operand(write, 1, edit.result(replicate, kept + index * replicas));
             })?;

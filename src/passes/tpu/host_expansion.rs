@@ -27,7 +27,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
             }
             let users = Evidence::Users(rw.result(op, 0));
             match check_users(rw, op) {
-                Ok(()) => rw.step(MARKED.of(op).seeing(users), |edit| {
+                Ok(()) => rw.rewrite(MARKED.of(op).seeing(users), |edit| {
                     edit.set_attr(op, OUTSIDE_COMPILATION, Attr::string(""))
                 })?,
                 Err(why) => rw.refuse(why.seeing(users)),

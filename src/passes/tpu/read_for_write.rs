@@ -41,7 +41,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
                 Ok(write) => {
                     let (variable, ty) = (rw.operand(write, 0), rw.ty(rw.operand(write, 1)));
                     let why = READ_ADDED.of((write, call, variable)).seeing(Evidence::Users(variable));
-                    reads.push(rw.step(why, |edit| edit.create_value(At::Before(call), new_read(variable, ty)))?);
+                    reads.push(rw.rewrite(why, |edit| edit.create_value(At::Before(call), new_read(variable, ty)))?);
                 }
                 Err(why) => rw.refuse(why),
             }
@@ -51,7 +51,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
         }
     }
     passed.into_iter().try_for_each(|((function, entry), calls)| {
-        rw.step(PASSED.of((calls[0].0, function)), |edit| pass_to_function(edit, function, entry, &calls))
+        rw.rewrite(PASSED.of((calls[0].0, function)), |edit| pass_to_function(edit, function, entry, &calls))
     })
 }
 

@@ -47,7 +47,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
         if let Some(parallel) = parallel.filter(|&parallel| rw.regions(parallel).len() == 1) {
             let ops = body_ops(rw, parallel);
             rw.require(parallel, ops.len() == 1, "is expected to hold 2 ops: a cluster and its return")?;
-            rw.step(UNWRAPPED.of(parallel), |edit| {
+            rw.rewrite(UNWRAPPED.of(parallel), |edit| {
                 edit.move_ops(&ops, At::Before(parallel));
                 edit.replace_op(parallel, &returned(edit, parallel));
             })?;
@@ -90,7 +90,7 @@ fn partition_write(rw: &mut Rewriter, call: Op, value: Value) -> PassResult {
         }
     }
     let variable = rw.operand(write, 0);
-    rw.step(WRITE_SPLIT.of((write, variable, parts.len())).seeing(Evidence::DefiningOp(variable)), |edit| {
+    rw.rewrite(WRITE_SPLIT.of((write, variable, parts.len())).seeing(Evidence::DefiningOp(variable)), |edit| {
         let split = partitioned_like(edit, whole, PARTITIONED_OUTPUT)
             .operands([value])
             .results(parts.iter().map(|part| part.1));
@@ -110,7 +110,7 @@ fn partition_read(rw: &mut Rewriter, read: Op) -> PassResult {
     if rw.users(value).any(|user| !rw.is(user, CLUSTER_FUNC)) {
         check_first_part_is_whole(rw, whole)?;
     }
-    rw.step(READ_SPLIT.of((read, variable)).seeing(Evidence::DefiningOp(variable)), |edit| {
+    rw.rewrite(READ_SPLIT.of((read, variable)).seeing(Evidence::DefiningOp(variable)), |edit| {
         // A variable that stands for several parts is read once.
         let mut reads = IndexMap::default();
         for &(part, ty) in &parts {

@@ -4,7 +4,7 @@ use crate::dialects::func::ARGUMENT_ATTRS;
 use crate::ir::{Attr, Block, Dict, Ir, Op, PassResult, Reason, SymbolTables, Why};
 use crate::rewrite::Rewriter;
 
-/// Each step stores the function's whole list again, so a long list is written in batches.
+/// Each rewrite stores the function's whole list again, so a long list is written in batches.
 const MAX_STEPS: usize = 32;
 
 static BATCH: Reason = Reason::new("annotated-batch", "{1} more arguments or results of {0} get {2}");
@@ -40,7 +40,7 @@ pub fn annotate(rw: &mut Rewriter, function: Op, list: &str, name: &'static str,
             }
         }
         let why = if let [only] = batch { only.why.clone() } else { BATCH.of((function, batch.len(), name)) };
-        rw.step(why, |edit| edit.set_attr(function, list, Attr::array(&entries)))?;
+        rw.rewrite(why, |edit| edit.set_attr(function, list, Attr::array(&entries)))?;
     }
     Ok(())
 }

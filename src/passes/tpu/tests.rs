@@ -22,7 +22,7 @@ fn the_training_step_ends_as_in_tensorflow() {
     expected.assert_eq(&print_to_string(&ir, PrintOptions::default()));
 }
 
-/// The page shows the module between any two steps.
+/// The page shows the module between any two rewrites.
 #[test]
 fn every_step_leaves_valid_ir() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/passes/tpu");

@@ -33,7 +33,7 @@ fn shift_amount(ir: &Ir, op: Op) -> Result<i64, Why> {
 
 fn shift(rw: &mut Rewriter, op: Op, amount: i64) -> PassResult {
     let (value, factor) = (rw.operand(op, 0), rw.operand(op, 1));
-    rw.step(SHIFTED.of((op, factor, amount)).seeing(Evidence::DefiningOp(factor)), |edit| {
+    rw.rewrite(SHIFTED.of((op, factor, amount)).seeing(Evidence::DefiningOp(factor)), |edit| {
         let amount = edit.create_value(At::Before(op), arith::constant(Attr::int_of(edit.ty(value), amount)));
         edit.replace_with_new(op, arith::binary(edit, "arith.shli", value, amount));
     })

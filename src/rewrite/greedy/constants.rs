@@ -47,13 +47,13 @@ impl ConstantPool {
     pub fn admit(&mut self, rw: &mut Rewriter, op: Op) -> PassResult<bool> {
         let Some(key) = self.key(rw, op) else { return Ok(true) };
         if let Some(&first) = self.known.get(&key) {
-            return rw.step(MERGED.of((op, first)), |edit| edit.replace_op_with(op, first)).map(|()| false);
+            return rw.rewrite(MERGED.of((op, first)), |edit| edit.replace_op_with(op, first)).map(|()| false);
         }
         if let (Some(entry), Some(owner)) = (rw.entry_block(key.region), rw.region_op(key.region)) {
             let is_pooled = |other| self.key(rw, other).is_some_and(|key| self.known.get(&key) == Some(&other));
             if rw.parent_block(op) != Some(entry) || !rw.previous_op(op).is_none_or(is_pooled) {
                 let why = HOISTED.of((op, owner)).seeing(Evidence::ParentRegionOfOp(op));
-                rw.step(why, |edit| edit.move_op(op, At::Start(entry)))?;
+                rw.rewrite(why, |edit| edit.move_op(op, At::Start(entry)))?;
             }
         }
         self.known.insert(key, op);

@@ -32,7 +32,7 @@ pub fn erase_unreachable_blocks(rw: &mut Rewriter, regions: &[Region]) -> PassRe
         let unreached: Vec<Block> = rw.blocks(region).filter(|&block| !reached.get(block)).collect();
         // They may branch to each other and use each other's values, so they go together.
         if let Some((owner, &first)) = rw.region_op(region).zip(unreached.first()).filter(|_| !is_gone(rw, region)) {
-            rw.step(UNREACHABLE.of((owner, first)), |edit| {
+            rw.rewrite(UNREACHABLE.of((owner, first)), |edit| {
                 unreached.iter().for_each(|&block| edit.erase_block(block))
             })?;
         }
@@ -121,7 +121,7 @@ impl Liveness {
         }
     }
 
-    /// One step takes whatever uses the dead thing along, so that the module stays whole.
+    /// One rewrite takes whatever uses the dead thing along, so that the module stays whole.
     fn erase_with_users(&mut self, rw: &mut Rewriter, why: Why, first: Dead) -> PassResult {
         let (mut group, mut seen) = (vec![first], FxHashSet::from_iter([first]));
         let mut next = 0;
@@ -152,7 +152,7 @@ impl Liveness {
                 }
             }
         }
-        rw.step(why, |edit| {
+        rw.rewrite(why, |edit| {
             let mut blocks = Vec::new();
             for dead in group.into_iter().rev() {
                 match dead {

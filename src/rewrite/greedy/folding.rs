@@ -33,7 +33,7 @@ pub fn fold(rw: &mut Rewriter, op: Op) -> PassResult<bool> {
         return Ok(is_folded);
     }
     let (last, first): (Vec<Value>, Vec<Value>) = rw.operands(op).partition(|&operand| rw.constant(operand).is_some());
-    rw.step(COMMUTED.of((op, last[0])), |edit| edit.set_operands(op, &[first, last].concat())).map(|()| true)
+    rw.rewrite(COMMUTED.of((op, last[0])), |edit| edit.set_operands(op, &[first, last].concat())).map(|()| true)
 }
 
 fn apply(rw: &mut Rewriter, op: Op, answer: Fold, constants: &[Option<Attr>]) -> PassResult<bool> {
@@ -44,7 +44,7 @@ fn apply(rw: &mut Rewriter, op: Op, answer: Fold, constants: &[Option<Attr>]) ->
             let changed = rw.operands(op).zip(&operands).find(|(old, new)| old != *new);
             if let Some((old, &new)) = changed {
                 let why = reason.unwrap_or(&TO_OPERAND).of((op, new)).seeing(Evidence::DefiningOp(old));
-                rw.step(why, |edit| edit.set_operands(op, &operands))?;
+                rw.rewrite(why, |edit| edit.set_operands(op, &operands))?;
             }
         }
         (Fold::Each(answers), reason) => replace(rw, op, &answers, reason, constants)?,
@@ -76,7 +76,7 @@ fn replace(
         });
     }
     let Some(why) = answers.first().and_then(|first| explain(rw, op, first, reason, constants)) else { return Ok(()) };
-    rw.step(why, |edit| {
+    rw.rewrite(why, |edit| {
         let place = |replacement| match replacement {
             Replacement::Value(value) => value,
             Replacement::Constant(constant) => edit.create_value(At::Before(op), constant),

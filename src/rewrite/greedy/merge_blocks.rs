@@ -53,13 +53,13 @@ fn merge_once(rw: &mut Rewriter, region: Region) -> PassResult {
     for group in clusters.chunks(1).chain([&wide[..]]) {
         let merges: Vec<Merge> = group.iter().filter_map(|blocks| plan_merge(rw, blocks)).collect();
         if let Some(&Merge { blocks, .. }) = merges.first() {
-            rw.step(IDENTICAL.of((owner, blocks[0], blocks[1])), |edit| merge(edit, &merges))?;
+            rw.rewrite(IDENTICAL.of((owner, blocks[0], blocks[1])), |edit| merge(edit, &merges))?;
         }
     }
     Ok(())
 }
 
-/// Such blocks all change in one step, as each edit of the branch takes as long as it has successors.
+/// Such blocks all change in one rewrite, as each edit of the branch takes as long as it has successors.
 fn follows_wide_branch(ir: &Ir, block: Block) -> bool {
     ir.incoming_edges(block).any(|(branch, _)| ir.successor_count(branch) > MANY_SUCCESSORS)
 }
@@ -161,7 +161,7 @@ pub fn drop_redundant_arguments(rw: &mut Rewriter, region: Region) -> PassResult
         else {
             continue;
         };
-        rw.step(REDUNDANT.of(first), |edit| {
+        rw.rewrite(REDUNDANT.of(first), |edit| {
             let mut erased = Vec::new();
             for &block in blocks {
                 let arguments = edit.arguments(block).to_vec();

@@ -173,7 +173,7 @@ impl Driver<'_, '_, '_> {
         let result = rw.results(op).next();
         if rw.would_be_trivially_dead(op) {
             let why = result.into_iter().map(Evidence::Uses).fold(UNUSED.of(op), |why, seen| why.seeing(seen));
-            return rw.step(why, |edit| edit.erase(op)).map(|()| true);
+            return rw.rewrite(why, |edit| edit.erase(op)).map(|()| true);
         }
         if let Some(result) = result {
             rw.refuse(UNUSED_WITH_EFFECTS.of(op).seeing(Evidence::Uses(result)));
@@ -193,7 +193,7 @@ impl Driver<'_, '_, '_> {
                 ir.defining_op(value).into_iter().for_each(|op| worklist.push_with_ancestors(ir, op))
             }
             Change::Erase(op) => worklist.push_producers(ir, op),
-            // A producer that went in the same step can no longer bring back the ops around it.
+            // A producer that went in the same rewrite can no longer bring back the ops around it.
             Change::PlaceOp { op, from: Some((block, _)), to: None }
                 if ir
                     .operands(op)

@@ -4,7 +4,7 @@ use crate::ir::{Op, OpName, PassResult};
 use crate::rewrite::Rewriter;
 use rustc_hash::FxHashMap;
 
-/// `None` if the pattern does not match. It has applied if one of its steps changed something.
+/// `None` if the pattern does not match. It has applied if one of its rewrites changed something.
 pub type Outcome = Option<PassResult>;
 
 /// From this length on, a pattern takes a run of like ops at once, where MLIR's order would be quadratic.

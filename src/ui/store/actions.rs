@@ -25,7 +25,8 @@ impl State {
         self.hover = Rc::default();
     }
 
-    fn show_rows(&mut self, Rows { rows, enclosing }: Rows) {
+    fn show_rows(&mut self, Rows { rows, enclosing, stored_view }: Rows) {
+        self.stored_view = stored_view;
         let items = rows.items.into_iter().map(Rc::new).collect();
         self.rows = Rc::new(ShownRows { total: rows.total, start: rows.start, items, enclosing });
     }

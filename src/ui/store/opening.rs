@@ -217,7 +217,11 @@ impl Store {
     pub(super) fn restoration(&self) -> Option<Job> {
         let state = self.state();
         let session = Session::clone(state.session.as_ref()?);
-        Some(self.opening(session, Some(state.screen.document.pipeline.clone()), Some(self.view()), |_| {}))
+        let mut job = self.opening(session, Some(state.screen.document.pipeline.clone()), None, |_| {});
+        if let Request::Open(open) = &mut job.request {
+            open.stored_view = Some(state.stored_view.clone());
+        }
+        Some(job)
     }
 
     fn opening(
@@ -235,7 +239,15 @@ impl Store {
             files.iter().map(|file| InputFile { name: file.name.clone(), bytes: Vec::new() }).collect()
         };
         let rows = self.window().count;
-        let open = Open { link, files: names(files), against: names(&session.against), pipeline, view, rows };
+        let open = Open {
+            link,
+            files: names(files),
+            against: names(&session.against),
+            pipeline,
+            stored_view: None,
+            view,
+            rows,
+        };
         let blobs = files.iter().chain(&session.against).map(|file| file.blob.clone()).collect();
         let mut job = Job::new(Request::Open(Box::new(open)), |store, _, response| {
             if let Response::Screen(screen) = response {

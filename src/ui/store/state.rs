@@ -6,7 +6,7 @@ use js_sys::JsString;
 
 use super::{Offer, Session};
 use crate::ui::modes::Mode;
-use crate::workspace::protocol::{Hover, Progress, Row, Screen, Target, Text, Tone, ViewOptions};
+use crate::workspace::protocol::{Hover, Progress, Row, Screen, StoredView, Target, Text, Tone, ViewOptions};
 
 /// Cheap to clone: whatever is large is shared.
 #[derive(Clone, Default)]
@@ -15,6 +15,8 @@ pub struct State {
     pub session: Option<Rc<Session>>,
     /// The engine's last screen, less its rows, which scrolling replaces.
     pub screen: Rc<Screen>,
+    /// What to keep, and to open the input with again, to get this screen back.
+    pub stored_view: StoredView,
     /// As the user last set them, which the screen may not yet show.
     pub options: ViewOptions,
     /// Counts screens, so that lists know when to ask for their items again.

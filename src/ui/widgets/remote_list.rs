@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::ui::store::{Store, use_page};
-use crate::workspace::protocol::{Request, Response, Slice, Window};
+use crate::workspace::protocol::{Request, Response, Window, Windowed};
 
 /// Items beyond each end of the window, so that scrolling and tabbing find them there.
 const MARGIN: u32 = 12;
@@ -16,11 +16,11 @@ const MARGIN: u32 = 12;
 pub fn use_remote_list<T: 'static>(
     filter: String,
     request: fn(String, Window) -> Request,
-    items_of: fn(Response) -> Option<Slice<T>>,
-) -> (Rc<Slice<T>>, Callback<Window>) {
+    items_of: fn(Response) -> Option<Windowed<T>>,
+) -> (Rc<Windowed<T>>, Callback<Window>) {
     let (store, state) = use_page();
     let window = use_state_eq(|| Window { start: 0, count: MARGIN });
-    let slice = use_state(Rc::<Slice<T>>::default);
+    let slice = use_state(Rc::<Windowed<T>>::default);
     let set_slice = slice.setter();
     let last_contents = use_mut_ref(|| (0, String::new()));
     use_effect_with(((state.revision, filter), *window), move |(contents, window)| {

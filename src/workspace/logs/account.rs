@@ -1,7 +1,7 @@
 //! The words for a step of a log: its caption, its notes, and an op's history.
 
 use super::life::Fate;
-use super::{Inputs, Texts};
+use super::{Inputs, TextSteps};
 use crate::dumps::{Effect, Log, When};
 use crate::input::shortened;
 use crate::workspace::inspector::{remark, section};
@@ -34,7 +34,7 @@ fn describe_dump(log: &Log, step: usize) -> Text {
     text
 }
 
-impl Texts {
+impl TextSteps {
     pub(super) fn describe_step(&self, scene: &Scene) -> (Text, Tone) {
         let (step, base) = self.shown;
         let changes = match change_summary(scene.alignment.counts) {

@@ -1,6 +1,6 @@
 //! Finds in one scene what was selected, pinned or in sight in another.
 
-use super::Texts;
+use super::TextSteps;
 use crate::dialects::read_tolerantly;
 use crate::diff::{Diff, compare};
 use crate::ir::Ir;
@@ -41,7 +41,7 @@ impl<'a> Bridge<'a> {
     }
 }
 
-impl Texts {
+impl TextSteps {
     /// The first of `carried` is the selection, which outlasts the steps that do not have it.
     pub(super) fn carry(&mut self, from: &Scene, to: &Scene, step: usize, carried: &mut [Option<Target>]) {
         let selection = carried.first().copied().flatten();

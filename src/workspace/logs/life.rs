@@ -1,6 +1,6 @@
 //! Infers an op's life, by following it through the diffs of the dumps that could have touched it.
 
-use super::Texts;
+use super::TextSteps;
 use crate::dialects::read_tolerantly;
 use crate::diff::{Diff, OpChange, compare};
 use crate::dumps::{Effect, Log};
@@ -217,7 +217,7 @@ impl Tracer {
     }
 }
 
-impl Texts {
+impl TextSteps {
     /// The life of the op that is, or defines, the target.
     pub(super) fn life(&self, scene: &Scene, target: Target) -> Option<Rc<Life>> {
         let (log, (step, base)) = (self.inputs.log()?, self.shown);

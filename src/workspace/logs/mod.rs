@@ -1,4 +1,4 @@
-//! The story of texts that another compiler wrote: a pass log, two files, or two logs.
+//! The steps that are texts that another compiler wrote: a pass log, two files, or two logs.
 //!
 //! Each step is read when it is shown. Ids differ from text to text, so a structural diff carries the selection across.
 
@@ -16,12 +16,12 @@ pub use inputs::Inputs;
 use super::phrasing::counted;
 use super::protocol::{Position, Problem, Section, Step, Target, Text, TimelineKind, Tone};
 use super::scene::Scene;
-use super::story::Story;
+use super::step_source::StepSource;
 use crate::dumps::{Effect, When};
 use life::Tracer;
 use std::cell::RefCell;
 
-pub struct Texts {
+pub struct TextSteps {
     inputs: Inputs,
     /// The step in sight, and the step that it is compared with, if the user chose one.
     shown: (usize, Option<usize>),
@@ -32,13 +32,13 @@ pub struct Texts {
     tracer: RefCell<Tracer>,
 }
 
-impl Texts {
+impl TextSteps {
     pub fn new(inputs: Inputs) -> Self {
         Self { inputs, shown: (0, None), problems: Vec::new(), absent: None, tracer: RefCell::default() }
     }
 }
 
-impl Story for Texts {
+impl StepSource for TextSteps {
     fn kind(&self) -> TimelineKind {
         match self.inputs {
             Inputs::Files(_) => TimelineKind::TwoFiles,
@@ -94,7 +94,7 @@ impl Story for Texts {
         }
     }
 
-    fn stage(&mut self, scene: &mut Scene, position: Position, base: Option<u32>, carried: &mut [Option<Target>]) {
+    fn show(&mut self, scene: &mut Scene, position: Position, base: Option<u32>, carried: &mut [Option<Target>]) {
         let shown = (position.step as usize, base.map(|base| base as usize));
         let staged = self.scene_at(shown, scene);
         self.carry(scene, &staged, shown.0, carried);

@@ -1,6 +1,6 @@
 //! Reads a step's texts into a scene, and places their problems in the log.
 
-use super::Texts;
+use super::TextSteps;
 use crate::dialects::read_tolerantly;
 use crate::diff::compare;
 use crate::input::Lines;
@@ -12,7 +12,7 @@ use crate::workspace::scene::{Alignment, Scene, Side};
 use std::rc::Rc;
 use std::sync::Arc;
 
-impl Texts {
+impl TextSteps {
     /// A step shares a side with its neighbour, so `current` can spare reading it again.
     pub(super) fn scene_at(&self, (step, base): (usize, Option<usize>), current: &Scene) -> Scene {
         let side = |text: Arc<String>| {

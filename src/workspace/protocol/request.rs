@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Event, Fold, Graph, Hover, OutlineEntry, PassInfo, Position, Rect, Rows, Screen, SliceView, Step, Target,
-    ViewOptions, ViewState,
+    Event, Fold, Graph, Hover, OutlineEntry, PassInfo, Position, Rect, Rows, Screen, SliceView, Step, StoredView,
+    Target, ViewOptions, ViewState,
 };
 
 /// Each request gets the [`Response`] named beside it, or [`Response::Failed`].
@@ -49,9 +49,9 @@ pub enum Request {
 pub enum Response {
     Screen(Box<Screen>),
     Rows(Rows),
-    Steps(Slice<Step>),
-    Events(Slice<Event>),
-    Outline(Slice<OutlineEntry>),
+    Steps(Windowed<Step>),
+    Events(Windowed<Event>),
+    Outline(Windowed<OutlineEntry>),
     Hover(Hover),
     Passes(Vec<PassInfo>),
     /// The flags of the passes that would change the IR.
@@ -88,7 +88,10 @@ pub struct Open {
     pub against: Vec<InputFile>,
     /// `None` takes the link's pipeline, or none.
     pub pipeline: Option<String>,
-    /// `None` takes the link's view, or the default. What no longer fits the input is dropped.
+    /// A view that an earlier screen gave out, in any version of opscope and perhaps before an edit of the text. It takes
+    /// the place of the link's view. What no longer fits the input is dropped.
+    pub stored_view: Option<StoredView>,
+    /// A view to start from, such as an example's first position. It takes the place of both.
     pub view: Option<ViewState>,
     /// How many rows to send with the screen.
     pub rows: u32,
@@ -213,13 +216,13 @@ impl Window {
 
 /// The part of a list that lies in a [`Window`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Slice<T> {
+pub struct Windowed<T> {
     pub total: u32,
     pub start: u32,
     pub items: Vec<T>,
 }
 
-impl<T> Default for Slice<T> {
+impl<T> Default for Windowed<T> {
     fn default() -> Self {
         Self { total: 0, start: 0, items: Vec::new() }
     }

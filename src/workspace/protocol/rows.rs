@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fold, Slice, Target, Text};
+use super::{Fold, StoredView, Target, Text, Windowed};
 
 /// How many rows [`Rows`] holds above and below the window, so that scrolling shows no gap.
 pub const ROW_MARGIN: u32 = 30;
@@ -10,9 +10,11 @@ pub const ROW_MARGIN: u32 = 30;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rows {
     /// The window, widened by [`ROW_MARGIN`].
-    pub rows: Slice<Row>,
+    pub rows: Windowed<Row>,
     /// The ops that enclose the window's first row, outermost first, as links.
     pub enclosing: Text,
+    /// With the input and the pipeline, this restores the screen, scrolled to this window.
+    pub stored_view: StoredView,
 }
 
 /// Inline, a row is just `line`, and a modified op takes two rows, the old one first. Side by side,

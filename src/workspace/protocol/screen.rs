@@ -7,7 +7,7 @@ use super::{LessonPage, Rows, Section, Target, Text, Tick, Timeline, Tone, ViewS
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Screen {
     pub document: Document,
-    /// With the input and the pipeline, this restores the screen.
+    /// To restore the screen later, keep [`Rows::stored_view`] instead.
     pub view: ViewState,
     pub timeline: Timeline,
     /// For the window that starts at `view.top`.

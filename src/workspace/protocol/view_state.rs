@@ -1,10 +1,15 @@
-//! Everything about a view that outlives the worker. Links and drafts store it, so fields may be
-//! added, with a default, but never renamed or removed.
+//! Position, selection, folds and options.
 
 use serde::{Deserialize, Serialize};
 
 use super::Direction;
 
+/// A view as it is kept: across a reload, an edit of the text, the worker's death or a new version of opscope. It is
+/// JSON that says its own version, and only the engine looks inside.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StoredView(pub String);
+
+/// The view of the open document. Its ids mean nothing to another text or another version, so it is never stored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ViewState {

@@ -12,7 +12,7 @@ pub use tokens::byte_count;
 use super::Session;
 use super::phrasing::{counted, enclosing_ops};
 use super::protocol::{
-    DiffStyle, Fold, Line, ROW_MARGIN, Remark, Row, Rows, Slice, Syntax, Target, Token, Tone, Window,
+    DiffStyle, Fold, Line, ROW_MARGIN, Remark, Row, Rows, StoredView, Syntax, Target, Token, Tone, Window, Windowed,
 };
 use super::scene::{Element, Entity, Half, Lens, ViewRow};
 use crate::input::shortened;
@@ -29,7 +29,8 @@ impl Session {
         let end = window.start.saturating_add(window.count.min(MAX_ROWS) + ROW_MARGIN).min(total);
         let items = (start..end).filter_map(|index| Some(self.row(self.layout.row(index)?))).collect();
         let enclosing = self.element_at(window.start).map(|(lens, element)| enclosing_ops(lens, element));
-        Rows { rows: Slice { total, start, items }, enclosing: enclosing.unwrap_or_default() }
+        let stored_view = StoredView(serde_json::to_string(&self.view).expect("a view is plain data"));
+        Rows { rows: Windowed { total, start, items }, enclosing: enclosing.unwrap_or_default(), stored_view }
     }
 
     /// What a row in view shows: on the new side, unless only the old one has it.
@@ -140,7 +141,8 @@ impl Session {
         let own = diagnostic
             .map(|diagnostic| Remark { tone: tone_of(diagnostic.severity), text: diagnostic.message.clone() });
         let wrapped = lens.children(op).next().filter(|&inner| lens.side.rows.height(Element::Op(inner)) == 0);
-        let told = || std::iter::once(op).chain(wrapped).find_map(|op| self.story.remark(lens, self.view.position, op));
+        let told =
+            || std::iter::once(op).chain(wrapped).find_map(|op| self.source.remark(lens, self.view.position, op));
         own.or_else(|| self.lesson_remark(op))
             .or_else(told)
             .map(|remark| Remark { text: shortened(&remark.text, MAX_REMARK_BYTES), ..remark })

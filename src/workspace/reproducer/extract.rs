@@ -20,7 +20,7 @@ pub fn narrowed(ir: Ir, ops: &[Op]) -> Ir {
             erase_all_but(edit, kept);
             Some(())
         };
-        Rewriter::new(&mut copy, &mut Journal::default()).step(NARROWED.of(top), narrow).ok()??;
+        Rewriter::new(&mut copy, &mut Journal::default()).rewrite(NARROWED.of(top), narrow).ok()??;
         verify(&copy).is_ok().then_some(copy)
     };
     attempt(true).or_else(|| attempt(false)).unwrap_or(ir)

@@ -14,7 +14,7 @@ use crate::syntax::{PrintOptions, print_to_string};
 impl Session {
     /// It starts from the input of the pass in sight. A log has no pass to run, so its step is only read and printed.
     pub(super) fn reproducer(&self) -> Result<String, String> {
-        let (mut ir, stage) = self.story.pass_input(&self.scene, self.view.position);
+        let (mut ir, stage) = self.source.pass_input(&self.scene, self.view.position);
         if let Some(error) = self
             .scene
             .after

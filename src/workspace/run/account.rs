@@ -23,7 +23,7 @@ impl Run {
 
     /// The op behind a refusal that the same pass refused in its turn.
     fn blocker(&self, lens: Lens, pass: &PassRecord, refusal: usize) -> Option<usize> {
-        let why = &self.trace.event(refusal).why;
+        let why = &self.recording.event(refusal).why;
         let refused = subject(&lens, why)?;
         let ops = why.mentions.iter().skip(1).filter_map(|&mention| match mention {
             Mention::Op(op) => Some(op),
@@ -39,7 +39,7 @@ impl Run {
             Entity::Value(value) => lens.defining_op(value)?,
             _ => entity.op(&lens)?,
         };
-        let mut passes: Vec<(u32, &PassRecord)> = (1..).zip(&self.trace.passes).collect();
+        let mut passes: Vec<(u32, &PassRecord)> = (1..).zip(&self.recording.passes).collect();
         passes.sort_by_key(|&(step, _)| step != position.step);
         let mut entries = Vec::new();
         for (step, pass) in passes {
@@ -77,7 +77,7 @@ impl Run {
         let now = self.shown_changes(position).end;
         let fates = entity.op(&lens).into_iter().flat_map(|op| self.history.fates(op));
         let mut turning_points = fates.filter(|&(event, fate)| match fate {
-            Fate::Created => self.trace.event(event).changes.start >= now,
+            Fate::Created => self.recording.event(event).changes.start >= now,
             _ => fate == Fate::Erased,
         });
         let (title, entry) = match turning_points.next() {
@@ -111,7 +111,7 @@ impl Run {
     }
 
     pub(super) fn life(&self, lens: Lens, entity: Entity) -> Option<Section> {
-        let op = entity.op(&lens).filter(|_| !self.trace.passes.is_empty())?;
+        let op = entity.op(&lens).filter(|_| !self.recording.passes.is_empty())?;
         let is_argument = matches!(entity, Entity::Value(value) if lens.defining_op(value).is_none());
         let mut entries = Vec::new();
         if !is_argument {

@@ -1,6 +1,6 @@
 //! What the journal says about each op: what befell it, why it was left alone, and what took its place.
 
-use super::Trace;
+use super::Recording;
 use crate::ir::{Change, Ir, Op};
 use crate::rewrite::{EventKind, subject};
 use crate::workspace::scene::Entity;
@@ -41,13 +41,13 @@ fn entries_of<T>(sorted: &[T], op: Op, key: fn(&T) -> Op) -> &[T] {
 }
 
 impl History {
-    pub fn new(ir: &Ir, trace: &Trace) -> Self {
+    pub fn new(ir: &Ir, recording: &Recording) -> Self {
         let mut history = Self::default();
-        for (index, event) in (0..).zip(&trace.journal.events) {
+        for (index, event) in (0..).zip(&recording.journal.events) {
             if event.kind == EventKind::Refusal {
                 history.refusals.extend(subject(ir, &event.why).map(|op| (op, index)));
             }
-            for &change in &trace.journal.changes[event.changes.clone()] {
+            for &change in &recording.journal.changes[event.changes.clone()] {
                 history.fates.extend(fate_in(ir, change).map(|(op, fate)| (op, index, fate)));
                 match change {
                     Change::OpReplaced { old, new } => history.note_replacement(Entity::Op(old), Entity::Op(new)),

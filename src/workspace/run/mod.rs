@@ -1,18 +1,18 @@
-//! The story of a pipeline that opscope ran: every rewrite, with its reason.
+//! The steps of a pipeline that opscope ran: every rewrite, with its reason.
 
 mod account;
 mod history;
-mod trace;
+mod recording;
 mod until;
 
-pub use trace::{PassRecord, Trace};
+pub use recording::{PassRecord, Recording};
 
 use super::inspector::evidence_sections;
 use super::phrasing::{change_summary, counted, link, plain, quiet, sentence, to_plain};
 use super::protocol::*;
 use super::render::tone_of;
 use super::scene::{Alignment, Entity, Lens, Scene};
-use super::story::Story;
+use super::step_source::StepSource;
 use crate::ir::{Ir, Op, Why};
 use crate::rewrite::Stage;
 use crate::syntax::Names;
@@ -23,21 +23,21 @@ use std::rc::Rc;
 const MAX_REPLACEMENTS: usize = 10_000;
 
 pub struct Run {
-    trace: Trace,
+    recording: Recording,
     history: History,
 }
 
 impl Run {
-    pub fn new(ir: &Ir, trace: Trace) -> Self {
-        Self { history: History::new(ir, &trace), trace }
+    pub fn new(ir: &Ir, recording: Recording) -> Self {
+        Self { history: History::new(ir, &recording), recording }
     }
 
     fn pass(&self, step: u32) -> Option<&PassRecord> {
-        self.trace.passes.get((step as usize).checked_sub(1)?)
+        self.recording.passes.get((step as usize).checked_sub(1)?)
     }
 
     fn names(&self, step: u32) -> &Rc<Names> {
-        self.pass(step).map_or(&self.trace.input_names, |pass| &pass.names)
+        self.pass(step).map_or(&self.recording.input_names, |pass| &pass.names)
     }
 
     /// The rewrite that the position shows, as a position in the journal's events.
@@ -49,7 +49,7 @@ impl Run {
     fn shown_changes(&self, position: Position) -> std::ops::Range<usize> {
         match (self.pass(position.step), self.shown_event(position)) {
             (None, _) => 0..0,
-            (_, Some(event)) => self.trace.event(event).changes.clone(),
+            (_, Some(event)) => self.recording.event(event).changes.clone(),
             (Some(pass), None) if position.rewrite.is_some() => pass.changes.start..pass.changes.start,
             (Some(pass), None) => pass.changes.clone(),
         }
@@ -60,13 +60,13 @@ impl Run {
         let holds = |pass: &PassRecord| {
             pass.rewrites.binary_search(&event).is_ok() || pass.refusals.binary_search(&event).is_ok()
         };
-        let index = self.trace.passes.iter().position(holds).unwrap_or_default();
-        let rewrite = self.trace.passes[index].rewrites.binary_search(&event).ok().map(|number| number as u32 + 1);
+        let index = self.recording.passes.iter().position(holds).unwrap_or_default();
+        let rewrite = self.recording.passes[index].rewrites.binary_search(&event).ok().map(|number| number as u32 + 1);
         Position { step: index as u32 + 1, rewrite }
     }
 
     fn wording(&self, ir: &Ir, event: usize) -> Text {
-        sentence(ir, self.names(self.position_of(event).step), &self.trace.event(event).why)
+        sentence(ir, self.names(self.position_of(event).step), &self.recording.event(event).why)
     }
 
     fn error_text(lens: Lens, pass: &PassRecord) -> Option<Text> {
@@ -79,13 +79,13 @@ impl Run {
     }
 }
 
-impl Story for Run {
+impl StepSource for Run {
     fn kind(&self) -> TimelineKind {
         TimelineKind::Pipeline
     }
 
     fn step_count(&self) -> u32 {
-        self.trace.passes.len() as u32 + 1
+        self.recording.passes.len() as u32 + 1
     }
 
     fn title(&self, step: u32) -> &str {
@@ -97,7 +97,7 @@ impl Story for Run {
     }
 
     fn step(&self, scene: &Scene, index: u32, selection: Option<Target>) -> Step {
-        let op_count = |step| self.pass(step).map_or(self.trace.input_op_count, |pass| pass.op_count);
+        let op_count = |step| self.pass(step).map_or(self.recording.input_op_count, |pass| pass.op_count);
         let (title, unchanged) = (self.title(index), self.is_unchanged(index));
         let step =
             Step { index, title: title.into(), unchanged, size: counted(op_count(index), "op"), ..Step::default() };
@@ -120,8 +120,8 @@ impl Story for Run {
         }
     }
 
-    fn stage(&mut self, scene: &mut Scene, position: Position, base: Option<u32>, _: &mut [Option<Target>]) {
-        let (journal, shown) = (&self.trace.journal, self.shown_changes(position));
+    fn show(&mut self, scene: &mut Scene, position: Position, base: Option<u32>, _: &mut [Option<Target>]) {
+        let (journal, shown) = (&self.recording.journal, self.shown_changes(position));
         let start = base.map_or(shown.start, |step| self.shown_changes(Position { step, rewrite: None }).end);
         let names = self.names(position.step.max(base.unwrap_or(0)));
         if start != shown.end && scene.before.is_none() {
@@ -143,7 +143,7 @@ impl Story for Run {
 
     fn caption(&self, scene: &Scene, position: Position) -> (Text, Tone) {
         let Some(pass) = self.pass(position.step) else {
-            let hint = if self.trace.passes.is_empty() {
+            let hint = if self.recording.passes.is_empty() {
                 "Type a pipeline to run passes on it."
             } else {
                 "Step forward to see what each pass does."
@@ -215,8 +215,8 @@ impl Story for Run {
         self.pass(step).map_or(0, |pass| pass.rewrites.len() as u32)
     }
 
-    fn events(&self, scene: &Scene, step: u32, window: Window) -> Slice<Event> {
-        let Some(pass) = self.pass(step) else { return Slice::default() };
+    fn events(&self, scene: &Scene, step: u32, window: Window) -> Windowed<Event> {
+        let Some(pass) = self.pass(step) else { return Windowed::default() };
         let (ir, error) = (&scene.after.ir, Self::error_text(scene.lens(), pass));
         let total = (pass.rewrites.len() + pass.notable_refusals.len() + usize::from(error.is_some())) as u32;
         let item = |index: u32| {
@@ -224,7 +224,7 @@ impl Story for Run {
                 let action = Action::Reveal(Entity::Op(pass.error.as_ref()?.op).target());
                 return Some(Event { tone: Tone::Error, reason: "error".into(), text: error.clone()?, action });
             };
-            let why = &self.trace.event(event).why;
+            let why = &self.recording.event(event).why;
             let (tone, action) = match crate::rewrite::subject(ir, why) {
                 _ if (index as usize) < pass.rewrites.len() => {
                     (Tone::Rewrite, Action::Go(Position { step, rewrite: Some(index + 1) }))
@@ -233,16 +233,20 @@ impl Story for Run {
             };
             Some(Event { tone, reason: why.reason.id.into(), text: sentence(ir, &pass.names, why), action })
         };
-        Slice { total, start: window.start, items: window.indices(total).filter_map(item).collect() }
+        Windowed { total, start: window.start, items: window.indices(total).filter_map(item).collect() }
     }
 
     fn reason(&self, position: Position) -> Option<&Why> {
-        Some(&self.trace.event(self.shown_event(position)?).why)
+        Some(&self.recording.event(self.shown_event(position)?).why)
     }
 
     fn pass_input(&self, scene: &Scene, position: Position) -> (Ir, Option<Stage>) {
         let (mut ir, pass) = (scene.after.ir.clone(), self.pass(position.step.max(1)));
-        self.trace.journal.seek(&mut ir, self.shown_changes(position).end, pass.map_or(0, |pass| pass.changes.start));
+        self.recording.journal.seek(
+            &mut ir,
+            self.shown_changes(position).end,
+            pass.map_or(0, |pass| pass.changes.start),
+        );
         (ir, pass.map(|pass| pass.stage.clone()))
     }
 
@@ -259,7 +263,7 @@ impl Story for Run {
             return Some(Remark { tone: Tone::Error, text: error.message.clone() });
         }
         // Beside a single rewrite, the refusals would only distract.
-        let why = &self.trace.event(self.standing_refusal(pass, op).filter(|_| position.rewrite.is_none())?).why;
+        let why = &self.recording.event(self.standing_refusal(pass, op).filter(|_| position.rewrite.is_none())?).why;
         // The line already names the op.
         let subject = usize::from(why.reason.wording.starts_with("{0} "));
         let text = sentence(&lens, &pass.names, why).split_off(subject);

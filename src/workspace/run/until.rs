@@ -10,11 +10,11 @@ use crate::workspace::scene::Entity;
 impl Run {
     /// A position in the journal's events. `ir` stands at `from`, and does so again afterwards.
     pub(super) fn first_event_where(&self, ir: &mut Ir, from: Position, until: &Until) -> Result<usize, String> {
-        let (journal, now) = (&self.trace.journal, self.shown_changes(from).end);
+        let (journal, now) = (&self.recording.journal, self.shown_changes(from).end);
         let first = match (self.shown_event(from), self.pass(from.step)) {
             (Some(shown), _) => shown + 1,
             (None, pass) => {
-                let done = &self.trace.passes
+                let done = &self.recording.passes
                     [..(from.step as usize).saturating_sub(usize::from(pass.is_some() && from.rewrite.is_some()))];
                 done.iter()
                     .flat_map(|pass| [pass.rewrites.last(), pass.refusals.last()])
@@ -58,7 +58,7 @@ impl Run {
     }
 
     fn last_use_goes(&self, ir: &mut Ir, now: usize, first: usize, value: Value) -> Option<usize> {
-        let (journal, mut moment) = (&self.trace.journal, now);
+        let (journal, mut moment) = (&self.recording.journal, now);
         let found = (first..journal.events.len())
             .filter(|&event| journal.events[event].kind == EventKind::Rewrite)
             .find(|&event| {
@@ -72,8 +72,8 @@ impl Run {
 
     /// A pass may break the IR and mend it again, so this is a rewrite that breaks it in the pass that leaves it broken.
     fn breaking_rewrite(&self, ir: &mut Ir, now: usize) -> Option<usize> {
-        let (journal, mut moment) = (&self.trace.journal, now);
-        let failed = self.trace.passes.last().filter(|pass| pass.error.is_some())?;
+        let (journal, mut moment) = (&self.recording.journal, now);
+        let failed = self.recording.passes.last().filter(|pass| pass.error.is_some())?;
         let first_broken = failed.rewrites.partition_point(|&event| {
             let end = journal.events[event].changes.end;
             journal.seek(ir, std::mem::replace(&mut moment, end), end);

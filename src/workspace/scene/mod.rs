@@ -6,7 +6,7 @@ mod lens;
 mod measure;
 mod row_index;
 mod side;
-mod tour;
+mod treap;
 
 pub use alignment::Alignment;
 pub use layout::{Folding, Half, Layout, ViewRow};
@@ -40,7 +40,7 @@ impl Scene {
         Lens { scene: self, side: self.before.as_ref().unwrap_or(&self.after), is_old: true }
     }
 
-    /// The alignment is stale afterwards, until the story stages its position again.
+    /// The alignment is stale afterwards, until the source stages its position again.
     pub fn set_options(&mut self, options: PrintOptions) {
         self.options = options;
         self.before.iter_mut().chain([&mut self.after]).for_each(|side| side.set_options(options));

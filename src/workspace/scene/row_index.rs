@@ -1,6 +1,6 @@
 //! Which row of the printed module each op and block is on, kept current as ops move.
 
-use super::tour::Tour;
+use super::treap::Treap;
 use crate::ir::{Block, Ir, Op, Region};
 use std::ops::Range;
 
@@ -68,7 +68,7 @@ impl Element {
 
 #[derive(Clone)]
 pub struct RowIndex {
-    tour: Tour,
+    treap: Treap,
     is_present: Vec<bool>,
     /// Nodes are numbered through the ops, then the blocks, then the regions.
     last_op: u32,
@@ -81,7 +81,7 @@ impl RowIndex {
         let (last_op, last_block) = (ir.op_count(), ir.op_count() + ir.block_count());
         let count = last_block + ir.region_count();
         Self {
-            tour: Tour::new(count),
+            treap: Treap::new(count),
             is_present: vec![false; count + 1],
             last_op: last_op as u32,
             last_block: last_block as u32,
@@ -97,7 +97,7 @@ impl RowIndex {
     }
 
     pub fn len(&self) -> u32 {
-        self.tour.total()
+        self.treap.total()
     }
 
     pub fn contains(&self, element: Element) -> bool {
@@ -106,21 +106,21 @@ impl RowIndex {
 
     pub fn rows(&self, element: Element) -> Option<Range<u32>> {
         let node = self.node(element);
-        let start = self.contains(element).then(|| self.tour.offset_of(node))?;
-        Some(start..start + self.tour.weight(node))
+        let start = self.contains(element).then(|| self.treap.offset_of(node))?;
+        Some(start..start + self.treap.weight(node))
     }
 
     pub fn height(&self, element: Element) -> u32 {
-        self.tour.weight(self.node(element))
+        self.treap.weight(self.node(element))
     }
 
     pub fn set_height(&mut self, element: Element, rows: u32) {
-        self.tour.set_weight(self.node(element), rows);
+        self.treap.set_weight(self.node(element), rows);
     }
 
     /// The element on the row, and which of its lines that is.
     pub fn at(&self, row: u32) -> Option<(Element, u32)> {
-        let (node, line) = self.tour.at_offset(row)?;
+        let (node, line) = self.treap.at_offset(row)?;
         let element = if node <= self.last_op {
             Element::Op(Op::from_number(node))
         } else if node <= self.last_block {
@@ -135,25 +135,25 @@ impl RowIndex {
     pub fn admit(&mut self, elements: &[Element]) {
         for &element in elements {
             let node = self.node(element);
-            self.tour.reset(node);
+            self.treap.reset(node);
             self.is_present[node as usize] = true;
         }
     }
 
     pub fn link(&mut self, elements: &[Element], before: Option<Element>) {
         let nodes: Vec<u32> = elements.iter().map(|&element| self.node(element)).collect();
-        let run = self.tour.run_of(nodes.into_iter());
-        self.tour.insert(run, before.map(|element| self.node(element)));
+        let segment = self.treap.segment_of(nodes.into_iter());
+        self.treap.insert(segment, before.map(|element| self.node(element)));
     }
 
     /// Follows the module after it has placed an op or a block. Gives the elements that are new to the index.
     pub fn follow(&mut self, ir: &Ir, placed: Element) -> Vec<Element> {
-        let run = self.contains(placed).then(|| self.tour.cut(self.node(placed), self.node(placed.end(ir))));
+        let segment = self.contains(placed).then(|| self.treap.cut(self.node(placed), self.node(placed.end(ir))));
         let mut arrivals = Vec::new();
-        match (run, placed.follower(ir).filter(|&follower| self.contains(follower))) {
-            (Some(run), Some(follower)) => self.tour.insert(run, Some(self.node(follower))),
-            (Some(run), None) => {
-                self.tour.nodes_of(run).into_iter().for_each(|node| self.is_present[node as usize] = false)
+        match (segment, placed.follower(ir).filter(|&follower| self.contains(follower))) {
+            (Some(segment), Some(follower)) => self.treap.insert(segment, Some(self.node(follower))),
+            (Some(segment), None) => {
+                self.treap.nodes_of(segment).into_iter().for_each(|node| self.is_present[node as usize] = false)
             }
             (None, Some(follower)) => {
                 placed.collect_with_contents(ir, &mut arrivals);

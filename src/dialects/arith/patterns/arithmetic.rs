@@ -60,7 +60,7 @@ fn combine(
 ) -> Outcome {
     let (seen, amount) = (rw.result(inner, 0), Attr::int(rw.ty(value), amount));
     let flags = OVERFLOW.attr(OVERFLOW.bits(rw, op) & OVERFLOW.bits(rw, inner));
-    Some(rw.step(COMBINED.of((op, seen, amount)).seeing(Evidence::DefiningOp(seen)), |edit| {
+    Some(rw.rewrite(COMBINED.of((op, seen, amount)).seeing(Evidence::DefiningOp(seen)), |edit| {
         let amount = edit.create_value(At::Before(op), constant(amount));
         let (lhs, rhs) = if constant_is_first { (amount, value) } else { (value, amount) };
         edit.replace_with_new(op, binary(edit, name, lhs, rhs).attr(OVERFLOW.op_attr, flags));
@@ -105,7 +105,7 @@ pub fn cancel_terms(rw: &mut Rewriter, op: Op) -> Outcome {
     let inner = rw.defined_by_known(difference, "arith.subi").filter(|&inner| rw.operand(inner, 0) == taken)?;
     let zero = filled(rw.ty(taken), 0)?;
     let flags = OVERFLOW.attr(OVERFLOW.bits(rw, op) & OVERFLOW.bits(rw, inner));
-    Some(rw.step(through(&TERMS_CANCEL, op, difference), |edit| {
+    Some(rw.rewrite(through(&TERMS_CANCEL, op, difference), |edit| {
         let zero = edit.create_value(At::Before(op), constant(zero));
         edit.replace_with_new(
             op,
@@ -126,7 +126,7 @@ pub fn extended_times_one(rw: &mut Rewriter, op: Op) -> Outcome {
     let ty = rw.ty(value);
     uniform_int(rw, factor).filter(|factor| factor.is_one() && factor.width() > 1 && ty.element_or_self().is_int())?;
     let zero = filled(ty, 0)?;
-    Some(rw.step(through(&TIMES_ONE, op, factor), |edit| {
+    Some(rw.rewrite(through(&TIMES_ONE, op, factor), |edit| {
         let zero = edit.create_value(At::Before(op), constant(zero));
         let is_negative = edit.create_value(At::Before(op), compare(edit, IntPredicate::Slt, value, zero));
         let high = edit.create_value(At::Before(op), convert("arith.extsi", is_negative, ty));

@@ -26,7 +26,7 @@ pub fn common_extension(ir: &Ir, op: Op) -> Option<(&'static str, Value, Value)>
 
 pub fn extend_later(rw: &mut Rewriter, op: Op) -> Outcome {
     let (extension, lhs, rhs) = common_extension(rw, op)?;
-    Some(rw.step(through(&EXTEND_LATER, op, rw.operand(op, 0)), |edit| {
+    Some(rw.rewrite(through(&EXTEND_LATER, op, rw.operand(op, 0)), |edit| {
         let narrow = edit.create_value(At::Before(op), binary(edit, edit.name(op), lhs, rhs));
         edit.replace_with_new(op, convert(extension, narrow, edit.ty(edit.result(op, 0))));
     }))
@@ -36,7 +36,7 @@ pub fn cancel_index_casts(rw: &mut Rewriter, op: Op) -> Outcome {
     let input = rw.operand(op, 0);
     let source = input_of(rw, input, rw.name(op)).filter(|&source| rw.ty(source) == rw.ty(rw.result(op, 0)))?;
     (source != rw.result(op, 0))
-        .then(|| rw.step(through(&CASTS_CANCEL, op, input), |edit| edit.replace_op(op, &[source])))
+        .then(|| rw.rewrite(through(&CASTS_CANCEL, op, input), |edit| edit.replace_op(op, &[source])))
 }
 
 /// Replaces `op` by the conversion `name` of what an op named `inner` converts for it.
@@ -80,7 +80,7 @@ pub fn shift_without_sign(rw: &mut Rewriter, op: Op) -> Outcome {
     let (value, amount) = sides(rw, shift);
     let dropped = element_width(rw, value) - element_width(rw, rw.result(op, 0));
     uniform_int(rw, amount)?.to_u64().filter(|&amount| amount == u64::from(dropped))?;
-    Some(rw.step(through(&SIGN_DROPPED, op, shifted), |edit| {
+    Some(rw.rewrite(through(&SIGN_DROPPED, op, shifted), |edit| {
         let shifted =
             edit.create_value(At::Before(op), binary(edit, "arith.shrui", value, amount).attrs(edit.attrs(shift)));
         edit.replace_with_new(op, NewOp::like(edit, op).operands([shifted]).results(edit.result_types(op)));

@@ -36,7 +36,7 @@ pub fn move_constant_right(rw: &mut Rewriter, op: Op) -> Outcome {
     let (lhs, rhs) = sides(rw, op);
     rw.constant(lhs).filter(|_| rw.constant(rhs).is_none())?;
     let predicate = IntPredicate::of(rw, op)?.swapped();
-    Some(rw.step(through(&SWAPPED, op, lhs), |edit| {
+    Some(rw.rewrite(through(&SWAPPED, op, lhs), |edit| {
         edit.set_attr(op, PREDICATE, predicate.attr());
         edit.set_operands(op, &[rhs, lhs]);
     }))
@@ -62,7 +62,7 @@ pub fn compare_as_integers(rw: &mut Rewriter, op: Op) -> Outcome {
     }
     let relation = FloatPredicate::of(rw, op).filter(|predicate| !predicate.is_constant())?.relation();
     let test = integer_test(relation, bound, width, is_unsigned)?;
-    Some(rw.step(through(&AS_INTEGERS, op, converted), |edit| {
+    Some(rw.rewrite(through(&AS_INTEGERS, op, converted), |edit| {
         let new = match test {
             IntegerTest::Decided(truth) => constant(Attr::bool(truth)),
             IntegerTest::Compare(predicate, bound) => {
@@ -141,7 +141,7 @@ pub fn select_zero_or_one(rw: &mut Rewriter, op: Op) -> Outcome {
         (0, 1) => true,
         _ => return None,
     };
-    Some(rw.step(IS_CONDITION.of((op, condition)), |edit| {
+    Some(rw.rewrite(IS_CONDITION.of((op, condition)), |edit| {
         let mut value = if is_negated { negate(edit, At::Before(op), condition) } else { condition };
         if !ty.is_i1() {
             value = edit.create_value(At::Before(op), convert("arith.extui", value, ty));

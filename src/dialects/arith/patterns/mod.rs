@@ -42,5 +42,5 @@ fn through(reason: &'static Reason, op: Op, seen: Value) -> Why {
 }
 
 fn replace(rw: &mut Rewriter, why: Why, op: Op, new: NewOp) -> Outcome {
-    Some(rw.step(why, |edit| _ = edit.replace_with_new(op, new)))
+    Some(rw.rewrite(why, |edit| _ = edit.replace_with_new(op, new)))
 }

@@ -30,7 +30,7 @@ pub fn merge_targets(rw: &mut Rewriter, op: Op) -> Outcome {
     if if_true != if_false && rw.incoming_edges(block).any(|(branch, _)| branch != op) {
         return None;
     }
-    Some(rw.step(SAME_TARGET.of((op, block)), |edit| {
+    Some(rw.rewrite(SAME_TARGET.of((op, block)), |edit| {
         let choose = |(&first, &second): (&Value, &Value)| match first == second {
             true => first,
             false => edit.create_value(At::Before(op), arith::select(edit, edit.operand(op, 0), first, second)),
@@ -58,7 +58,7 @@ pub fn propagate_condition(rw: &mut Rewriter, op: Op) -> Outcome {
     };
     let uses = successors(rw, op)?.map(uses_in);
     let why = CONDITION_KNOWN.of((op, condition)).seeing(Evidence::Uses(condition));
-    uses.iter().any(|uses| !uses.is_empty()).then(|| rw.step(why, |edit| arith::assume(edit, op, &uses)))
+    uses.iter().any(|uses| !uses.is_empty()).then(|| rw.rewrite(why, |edit| arith::assume(edit, op, &uses)))
 }
 
 pub fn avoid_unreachable(rw: &mut Rewriter, op: Op) -> Outcome {

@@ -39,7 +39,7 @@ const MAX_CHAIN: usize = 32;
 fn erase_true_assertion(rw: &mut Rewriter, op: Op) -> Outcome {
     let condition = rw.operand(op, 0);
     let why = ASSERTION_HOLDS.of((op, condition)).seeing(Evidence::DefiningOp(condition));
-    rw.constant(condition).and_then(Attr::as_bool)?.then(|| rw.step(why, |edit| edit.erase(op)))
+    rw.constant(condition).and_then(Attr::as_bool)?.then(|| rw.rewrite(why, |edit| edit.erase(op)))
 }
 
 /// The branch that holds the block's only incoming edge, and which of its successors that is.
@@ -51,7 +51,7 @@ fn only_entrance(ir: &Ir, block: Block) -> Option<(Op, usize)> {
 
 fn jump(rw: &mut Rewriter, why: Why, op: Op, successor: usize) -> Outcome {
     let new = branch(targets(rw, op).get(successor)?);
-    Some(rw.step(why, |edit| _ = edit.replace_with_new(op, new)))
+    Some(rw.rewrite(why, |edit| _ = edit.replace_with_new(op, new)))
 }
 
 fn jump_on_constant(rw: &mut Rewriter, op: Op, successor: usize) -> Outcome {
@@ -69,7 +69,7 @@ fn joinable_block(ir: &Ir, jump: Op) -> Option<Block> {
 
 fn join(rw: &mut Rewriter, jump: Op, block: Block, next: Block) -> PassResult {
     let values: Vec<Value> = rw.operands(jump).collect();
-    rw.step(JOINED.of((jump, next)), |edit| {
+    rw.rewrite(JOINED.of((jump, next)), |edit| {
         edit.erase(jump);
         edit.inline_block(next, At::End(block), &values);
     })
@@ -125,7 +125,7 @@ fn bypass_forwarding_blocks(rw: &mut Rewriter, op: Op) -> Outcome {
         Some(Target { block: rw.successors(onward).next()?, values: rw.operands(onward).map(passed).collect() })
     };
     let targets: SmallVec<[Target; 2]> = targets(rw, op).into_iter().map(bypass).collect::<Option<_>>()?;
-    Some(rw.step(BYPASSED.of((op, skipped)), |edit| {
+    Some(rw.rewrite(BYPASSED.of((op, skipped)), |edit| {
         edit.set_successors(op, &targets.iter().map(|target| target.block).collect::<Vec<_>>());
         edit.edit_successor_operands(op, |successor, passed| passed.clone_from(&targets[successor].values));
     }))

@@ -21,7 +21,7 @@ fn drop_cases(rw: &mut Rewriter, why: Why, op: Op, is_dropped: impl Fn(&Int, boo
     let kept: Vec<(Int, Target)> =
         case_values(rw, op).zip(targets).filter(|(value, target)| !is_dropped(value, *target == default)).collect();
     let new = (kept.len() + 1 < rw.successor_count(op)).then(|| switch(rw, rw.operand(op, 0), &default, &kept))?;
-    Some(rw.step(why, |edit| _ = edit.replace_with_new(op, new)))
+    Some(rw.rewrite(why, |edit| _ = edit.replace_with_new(op, new)))
 }
 
 pub fn take_only_target(rw: &mut Rewriter, op: Op) -> Outcome {

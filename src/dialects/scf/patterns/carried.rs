@@ -35,7 +35,7 @@ fn edges(ir: &Ir, op: Op) -> Option<Vec<RegionEdge>> {
 
 fn replace_inputs(rw: &mut Rewriter, reason: &'static Reason, replacements: &[(Value, Value)]) -> Outcome {
     let &(input, first) = replacements.first()?;
-    Some(rw.step(reason.of((input, first)).seeing(Evidence::Uses(input)), |edit| {
+    Some(rw.rewrite(reason.of((input, first)).seeing(Evidence::Uses(input)), |edit| {
         replacements.iter().for_each(|&(input, value)| edit.replace_value(input, value));
     }))
 }
@@ -113,7 +113,7 @@ pub fn drop_unused(rw: &mut Rewriter, op: Op) -> Outcome {
     let unused: Vec<Value> = slots().filter(|(slot, _)| dropped_slots.contains(slot)).map(|(_, input)| input).collect();
     let why = FOR_NOTHING.of((op, *unused.first()?)).seeing(Evidence::Uses(unused[0]));
     let unused: FxHashSet<Value> = unused.into_iter().collect();
-    Some(rw.step(why, |edit| {
+    Some(rw.rewrite(why, |edit| {
         let mut senders: Vec<Op> = edges.iter().map(|edge| edge.from).collect();
         senders.dedup();
         for sender in senders {

@@ -16,7 +16,7 @@ pub fn swap_branches(rw: &mut Rewriter, op: Op) -> Outcome {
     let negation = rw.operand(op, 0);
     let condition = arith::negated_condition(rw, negation)?;
     let ((then, _), (otherwise, _)) = (body(rw, op, 0)?, body(rw, op, 1)?);
-    Some(rw.step(SWAPPED.of((op, negation)).seeing(Evidence::DefiningOp(negation)), |edit| {
+    Some(rw.rewrite(SWAPPED.of((op, negation)).seeing(Evidence::DefiningOp(negation)), |edit| {
         edit.set_operand(op, 0, condition);
         edit.move_block(then, edit.region(op, 1), None);
         edit.move_block(otherwise, edit.region(op, 0), None);
@@ -40,7 +40,7 @@ pub fn propagate_condition(rw: &mut Rewriter, op: Op) -> Outcome {
         Some(rw.operand(op, 0)).filter(|&condition| !rw.has_one_use(condition) && rw.constant(condition).is_none())?;
     let uses = [0, 1].map(|region| uses_in(rw, condition, rw.region(op, region)));
     let why = CONDITION_KNOWN.of((op, condition)).seeing(Evidence::Uses(condition));
-    uses.iter().any(|uses| !uses.is_empty()).then(|| rw.step(why, |edit| arith::assume(edit, op, &uses)))
+    uses.iter().any(|uses| !uses.is_empty()).then(|| rw.rewrite(why, |edit| arith::assume(edit, op, &uses)))
 }
 
 pub fn select_outer_values(rw: &mut Rewriter, op: Op) -> Outcome {
@@ -50,7 +50,7 @@ pub fn select_outer_values(rw: &mut Rewriter, op: Op) -> Outcome {
     let first = (0..rw.result_count(op)).find(|&index| is_outer(rw, index))?;
     let why = TO_SELECT.of((op, rw.result(op, first))).seeing(Evidence::ParentRegion(rw.operand(yields[0], first)));
     let kept: Vec<usize> = (0..rw.result_count(op)).filter(|&index| !is_outer(rw, index)).collect();
-    Some(rw.step(why, |edit| {
+    Some(rw.rewrite(why, |edit| {
         let (condition, count) = (edit.operand(op, 0), edit.result_count(op));
         let new =
             rebuild(edit, op, vec![condition], kept.iter().map(|&index| edit.ty(edit.result(op, index))).collect());
@@ -75,7 +75,7 @@ pub fn select_outer_values(rw: &mut Rewriter, op: Op) -> Outcome {
 pub fn drop_empty_else(rw: &mut Rewriter, op: Op) -> Outcome {
     let (block, _) =
         body(rw, op, 1).filter(|_| rw.result_count(op) == 0 && holds_only_terminator(rw, rw.region(op, 1)))?;
-    Some(rw.step(EMPTY_ELSE.of(op), |edit| {
+    Some(rw.rewrite(EMPTY_ELSE.of(op), |edit| {
         edit.erase_block(block);
         // As in MLIR the op is made anew, which brings it and its condition back to the driver.
         let new = rebuild(edit, op, edit.operands(op).collect(), Vec::new());
@@ -95,7 +95,7 @@ pub fn replace_known_results(rw: &mut Rewriter, op: Op) -> Outcome {
     };
     let known: Vec<(Value, Value, bool)> =
         rw.results(op).zip(yielded(rw, op, 0).into_iter().zip(yielded(rw, op, 1))).filter_map(known).collect();
-    Some(rw.step(RESULT_KNOWN.of((op, known.first()?.0)), |edit| {
+    Some(rw.rewrite(RESULT_KNOWN.of((op, known.first()?.0)), |edit| {
         for &(result, value, is_negated) in &known {
             let value = if is_negated { arith::negate(edit, At::Before(op), value) } else { value };
             edit.replace_value(result, value);

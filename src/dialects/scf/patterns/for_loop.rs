@@ -63,7 +63,7 @@ pub fn remove_trivial_loop(rw: &mut Rewriter, op: Op) -> Outcome {
     };
     let why = reason.of(op).seeing(Evidence::DefiningOp(bounds[0])).seeing(Evidence::DefiningOp(bounds[1]));
     values.iter().all(|&value| rw.value_block(value) != Some(block)).then(|| {
-        rw.step(why, |edit| {
+        rw.rewrite(why, |edit| {
             if trips == Trips::One {
                 replace_with_block(edit, op, block, &values)
             } else {
@@ -82,7 +82,7 @@ pub fn carry_precise_type(rw: &mut Rewriter, op: Op) -> Outcome {
     };
     let (index, init, source) = rw.results(op).enumerate().find_map(hidden)?;
     let (block, exit) = body(rw, op, 0)?;
-    Some(rw.step(CAST_INTO_LOOP.of((op, init)).seeing(Evidence::DefiningOp(init)), |edit| {
+    Some(rw.rewrite(CAST_INTO_LOOP.of((op, init)).seeing(Evidence::DefiningOp(init)), |edit| {
         let (precise, vague, argument) = (edit.ty(source), edit.ty(init), edit.arguments(block)[1 + index]);
         let (mut operands, mut types): (Vec<Value>, Vec<Type>) =
             (edit.operands(op).collect(), edit.result_types(op).collect());

@@ -41,7 +41,7 @@ pub fn join_neighbours(rw: &mut Rewriter, second: Op) -> Outcome {
         (first, later) = (head, run);
     }
     let why = JOINED.of((later[0].0, first)).seeing(Evidence::Users(condition));
-    Some(rw.step(why, |edit| join_run(edit, first, &later)))
+    Some(rw.rewrite(why, |edit| join_run(edit, first, &later)))
 }
 
 fn join_run(edit: &mut Edit, first: Op, later: &[(Op, bool)]) {
@@ -101,7 +101,7 @@ pub fn join_nested(rw: &mut Rewriter, outer: Op) -> Outcome {
         rw.refuse(ELSE_DIFFERS.of((outer, inner)));
         return None;
     }
-    Some(rw.step(NESTED.of((outer, inner)), |edit| {
+    Some(rw.rewrite(NESTED.of((outer, inner)), |edit| {
         let condition = edit.operand(outer, 0);
         let both =
             edit.create_value(At::Before(outer), arith::binary(edit, "arith.andi", condition, edit.operand(inner, 0)));

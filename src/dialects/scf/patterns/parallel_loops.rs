@@ -43,12 +43,12 @@ fn drop_dimensions(
     shrink: impl FnOnce(&mut Edit, Block, &[bool]),
 ) -> Outcome {
     if trips.contains(&Some(Trips::Zero)) {
-        return Some(rw.step(NEVER_RUNS.of(op), |edit| edit.replace_op(op, &group(edit, op, OUTPUTS))));
+        return Some(rw.rewrite(NEVER_RUNS.of(op), |edit| edit.replace_op(op, &group(edit, op, OUTPUTS))));
     }
     let (block, is_single): (Block, Vec<bool>) =
         (rw.body(op)?, trips.iter().map(|trips| *trips == Some(Trips::One)).collect());
     let counter = rw.arguments(block)[is_single.iter().position(|&is_single| is_single)?];
-    Some(rw.step(ONE_VALUE.of((op, counter)), |edit| shrink(edit, block, &is_single)))
+    Some(rw.rewrite(ONE_VALUE.of((op, counter)), |edit| shrink(edit, block, &is_single)))
 }
 
 pub fn shrink_parallel(rw: &mut Rewriter, op: Op) -> Outcome {
@@ -88,7 +88,7 @@ pub fn merge_nested(rw: &mut Rewriter, outer: Op) -> Outcome {
     {
         return None;
     }
-    Some(rw.step(LOOPS_MERGED.of((outer, inner)), |edit| {
+    Some(rw.rewrite(LOOPS_MERGED.of((outer, inner)), |edit| {
         set_groups(
             edit,
             outer,
@@ -119,7 +119,7 @@ fn set_forall_bounds(edit: &mut Edit, op: Op, bounds: [IndexList; 3]) {
 pub fn make_bounds_static(rw: &mut Rewriter, op: Op) -> Outcome {
     let (why, bounds) =
         (because_of_constant(rw, op)?, forall_bounds(rw, op).map(|list| list.with_constants(rw, DYNAMIC + 1)));
-    Some(rw.step(why, |edit| set_forall_bounds(edit, op, bounds)))
+    Some(rw.rewrite(why, |edit| set_forall_bounds(edit, op, bounds)))
 }
 
 /// The insertions into each shared output; `None` if the terminator holds anything else.
@@ -142,7 +142,7 @@ pub fn drop_idle_outputs(rw: &mut Rewriter, op: Op) -> Outcome {
         .map(|(result, shared)| !rw.is_used(result) || !insertions.contains_key(shared))
         .collect();
     let first = is_idle.iter().position(|&is_idle| is_idle)?;
-    Some(rw.step(OUTPUT_UNCHANGED.of((op, outputs[first])), |edit| {
+    Some(rw.rewrite(OUTPUT_UNCHANGED.of((op, outputs[first])), |edit| {
         for index in (0..outputs.len()).filter(|&index| is_idle[index]) {
             insertions.remove(&shared[index]).into_iter().flatten().for_each(|insertion| edit.erase(insertion));
             edit.replace_value(shared[index], outputs[index]);
@@ -214,7 +214,7 @@ fn run_one_thread(edit: &mut Edit, op: Op, (block, exit): (Block, Op), insertion
 pub fn ask_shared_output(rw: &mut Rewriter, dim: Op) -> Outcome {
     let result = rw.operand(dim, 0);
     let output = group(rw, rw.defined_by_known(result, "scf.forall")?, OUTPUTS)[rw.value_index(result)];
-    Some(rw.step(SAME_SHAPE.of((dim, output)).seeing(Evidence::DefiningOp(result)), |edit| {
+    Some(rw.rewrite(SAME_SHAPE.of((dim, output)).seeing(Evidence::DefiningOp(result)), |edit| {
         edit.set_operand(dim, 0, output)
     }))
 }

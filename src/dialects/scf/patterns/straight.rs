@@ -15,7 +15,7 @@ static CONSTANT_CASE: Reason = Reason::new("constant-case", "{1} is a constant, 
 fn take_region(rw: &mut Rewriter, op: Op, region: usize) -> Outcome {
     let selector = rw.operand(op, 0);
     let why = CONSTANT_CASE.of((op, selector)).seeing(Evidence::DefiningOp(selector));
-    Some(rw.step(why, |edit| match edit.entry_block(edit.region(op, region)) {
+    Some(rw.rewrite(why, |edit| match edit.entry_block(edit.region(op, region)) {
         Some(block) => replace_with_block(edit, op, block, &[]),
         None => edit.erase(op),
     }))
@@ -38,7 +38,7 @@ pub fn inline_region(rw: &mut Rewriter, op: Op) -> Outcome {
     let holds_blocks = rw.has_trait(parent, Trait::FunctionLike) || rw.is(parent, "scf.execute_region");
     let refusal = match yielding_block {
         _ if rw.has_attr(op, NO_INLINE) => KEPT_APART.of(op),
-        Some(block) => return Some(rw.step(INLINED.of(op), |edit| replace_with_block(edit, op, block, &[]))),
+        Some(block) => return Some(rw.rewrite(INLINED.of(op), |edit| replace_with_block(edit, op, block, &[]))),
         None if holds_blocks => return Some(splice_run(rw, op)),
         None => NEEDS_BLOCKS.of((op, parent)).seeing(Evidence::ParentRegionOfOp(op)),
     };
@@ -55,7 +55,7 @@ fn splice_run(rw: &mut Rewriter, op: Op) -> PassResult {
     };
     let later: Vec<Op> = std::iter::successors(rw.next_op(op), |&next| rw.next_op(next)).filter(has_blocks).collect();
     let others = if later.len() < LONG_RUN { &[] } else { &later[..] };
-    others.iter().rev().chain([&op]).try_for_each(|&op| rw.step(INLINED.of(op), |edit| _ = splice_blocks(edit, op)))
+    others.iter().rev().chain([&op]).try_for_each(|&op| rw.rewrite(INLINED.of(op), |edit| _ = splice_blocks(edit, op)))
 }
 
 fn splice_blocks(edit: &mut Edit, op: Op) -> Option<()> {

@@ -26,7 +26,7 @@ pub fn propagate_condition(rw: &mut Rewriter, op: Op) -> Outcome {
     let uses: Vec<Use> =
         pairs.filter(|&(passed, _)| passed == condition).flat_map(|(_, argument)| rw.uses(argument)).collect();
     (!uses.is_empty())
-        .then(|| rw.step(CONDITION_KNOWN.of((op, condition)), |edit| arith::assume(edit, op, &[uses, Vec::new()])))
+        .then(|| rw.rewrite(CONDITION_KNOWN.of((op, condition)), |edit| arith::assume(edit, op, &[uses, Vec::new()])))
 }
 
 pub fn propagate_comparison(rw: &mut Rewriter, op: Op) -> Outcome {
@@ -51,7 +51,7 @@ pub fn propagate_comparison(rw: &mut Rewriter, op: Op) -> Outcome {
         }
     }
     Some(repeats.into_iter().try_for_each(|(repeat, truth)| {
-        rw.step(COMPARISON_KNOWN.of((repeat, test, truth)), |edit| {
+        rw.rewrite(COMPARISON_KNOWN.of((repeat, test, truth)), |edit| {
             let truth = edit.create(At::Before(op), arith::constant(truth));
             edit.replace_op_with(repeat, truth);
         })
@@ -66,7 +66,7 @@ pub fn align_arguments(rw: &mut Rewriter, op: Op) -> Outcome {
     if positions.is_sorted() || positions.len() != count || positions.iter().collect::<FxHashSet<_>>().len() != count {
         return None;
     }
-    Some(rw.step(ALIGNED.of(op), |edit| {
+    Some(rw.rewrite(ALIGNED.of(op), |edit| {
         edit.set_operands(test, &[&[edit.operand(test, 0)], edit.arguments(before)].concat());
         let mut arguments = edit.arguments(after).to_vec();
         edit.arguments(after).iter().zip(&positions).for_each(|(&argument, &position)| arguments[position] = argument);
@@ -84,7 +84,7 @@ pub fn move_if_down(rw: &mut Rewriter, op: Op) -> Outcome {
         return None;
     }
     let (then, then_yield) = body(rw, guard, 0)?;
-    Some(rw.step(MOVED_DOWN.of((op, guard)), |edit| {
+    Some(rw.rewrite(MOVED_DOWN.of((op, guard)), |edit| {
         let (region, mut passed) = (edit.region(guard, 0), edit.operands(test).collect::<Vec<_>>());
         let mut types: Vec<Type> = edit.result_types(op).collect();
         let needed: Vec<Value> =

@@ -43,10 +43,10 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
         match decision {
             Decision::Erase(op) => {
                 let why = rw.results(op).map(Evidence::Uses).fold(UNUSED.of(op), Why::seeing);
-                rw.step(why, |edit| edit.erase(op))?;
+                rw.rewrite(why, |edit| edit.erase(op))?;
             }
-            Decision::Merge(op, twin) => rw.step(merged(rw, op, twin), |edit| edit.replace_op_with(op, twin))?,
-            Decision::Redirect(op, twin, uses) => rw.step(merged(rw, op, twin), |edit| {
+            Decision::Merge(op, twin) => rw.rewrite(merged(rw, op, twin), |edit| edit.replace_op_with(op, twin))?,
+            Decision::Redirect(op, twin, uses) => rw.rewrite(merged(rw, op, twin), |edit| {
                 for operand in uses {
                     edit.set_use(operand, edit.result(twin, edit.value_index(edit.used_value(operand))));
                 }

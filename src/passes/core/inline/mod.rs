@@ -82,7 +82,7 @@ fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
     for &function in groups.iter().flatten().rev().filter(|function| waiting.contains(function)) {
         inliner.settle(rw, vec![function], &simplifier, iterations)?;
     }
-    inliner.unused.into_iter().try_for_each(|function| rw.step(UNUSED.of(function), |edit| edit.erase(function)))
+    inliner.unused.into_iter().try_for_each(|function| rw.rewrite(UNUSED.of(function), |edit| edit.erase(function)))
 }
 
 struct Inliner<'a> {
@@ -206,7 +206,7 @@ impl Inliner<'_> {
             rw.children(callee).for_each(|op| self.uses.count(rw, op, 1));
         }
         let why = if is_last { &MOVED } else { &COPIED }.of((call, callee));
-        Ok(rw.step(why, |edit| splice::splice(edit, call, callee, is_last))?.unwrap_or_default())
+        Ok(rw.rewrite(why, |edit| splice::splice(edit, call, callee, is_last))?.unwrap_or_default())
     }
 }
 

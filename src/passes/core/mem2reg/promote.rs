@@ -1,4 +1,4 @@
-//! The steps that replace a region's slots with values.
+//! The rewrites that replace a region's slots with values.
 
 use super::flow::{Cfg, Content, Slot};
 use crate::ir::{Block, Evidence, Op, PassResult, Reason, Value};
@@ -40,11 +40,11 @@ impl StandIns {
 
 pub fn promote(rw: &mut Rewriter, cfg: &Cfg, slots: &[Slot]) -> PassResult {
     let mut stand_ins = StandIns::default();
-    // One step serves all slots, so that no branch is rebuilt once for each.
+    // One rewrite serves all slots, so that no branch is rebuilt once for each.
     let count: usize = slots.iter().map(|slot| slot.joins.len()).sum();
     if let Some((alloca, join)) = slots.iter().find_map(|slot| Some((slot.alloca, *slot.joins.first()?))) {
         let why = if count == 1 { JOINED.of((alloca, join)) } else { ALL_JOINED.of((alloca, join, count)) };
-        rw.step(why.seeing(Evidence::Users(rw.result(alloca, 0))), |edit| {
+        rw.rewrite(why.seeing(Evidence::Users(rw.result(alloca, 0))), |edit| {
             pass_to_joins(edit, cfg, slots, &mut stand_ins)
         })?;
     }
@@ -62,7 +62,7 @@ pub fn promote(rw: &mut Rewriter, cfg: &Cfg, slots: &[Slot]) -> PassResult {
             Content::JoinedAt(join) => FROM_JOIN.of((load, join)),
             Content::Unset => UNSET.of((load, pointer)),
         };
-        rw.step(why.seeing(Evidence::Users(pointer)), |edit| {
+        rw.rewrite(why.seeing(Evidence::Users(pointer)), |edit| {
             // Only in unreachable code can a load feed the store that it reads.
             let is_circular =
                 matches!(content, Content::StoredBy(store) if edit.operand(store, 0) == edit.result(load, 0));
@@ -74,7 +74,7 @@ pub fn promote(rw: &mut Rewriter, cfg: &Cfg, slots: &[Slot]) -> PassResult {
     }
 
     for (number, slot) in slots.iter().enumerate() {
-        rw.step(DROPPED.of(slot.alloca).seeing(Evidence::Users(rw.result(slot.alloca, 0))), |edit| {
+        rw.rewrite(DROPPED.of(slot.alloca).seeing(Evidence::Users(rw.result(slot.alloca, 0))), |edit| {
             slot.accesses.iter().chain([&slot.alloca]).for_each(|&op| edit.erase(op));
             let unused = stand_ins.poisons.get(&number).filter(|&&poison| !edit.is_used(poison));
             unused.and_then(|&poison| edit.defining_op(poison)).into_iter().for_each(|poison| edit.erase(poison));

@@ -136,7 +136,7 @@ impl Planner<'_> {
         for &region in ir.regions(op).iter().filter(|&&region| ir.only_block(region).is_none()) {
             let branches = ir.blocks(region).filter_map(|block| ir.last_op(block));
             let ranges: Ranges = branches.filter_map(|branch| Some((branch, ir.forwarded_ranges(branch)?))).collect();
-            // The targets of switches go in one step, or a switch would be rebuilt once for each case.
+            // The targets of switches go in one rewrite, or a switch would be rebuilt once for each case.
             let mut switched = Vec::new();
             for block in ir.blocks(region) {
                 match self.dead_arguments(block, &ranges) {

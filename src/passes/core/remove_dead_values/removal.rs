@@ -1,4 +1,4 @@
-//! Carries out the removals, each once nothing uses what it removes, so that every step leaves valid IR.
+//! Carries out the removals, each once nothing uses what it removes, so that every rewrite leaves valid IR.
 
 use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Value, Why};
 use crate::passes::core::branches::poison;
@@ -123,7 +123,7 @@ fn erase_block_arguments(edit: &mut Edit, blocks: &[(Block, Vec<bool>)]) {
 pub fn carry_out(rw: &mut Rewriter, handovers: Vec<Handover>, removals: Vec<Removal>) -> PassResult {
     for Handover { from, operands } in handovers {
         let first = rw.operand(from, operands[0]);
-        rw.step(HANDED_TO_DEAD.of((from, first)), |edit| {
+        rw.rewrite(HANDED_TO_DEAD.of((from, first)), |edit| {
             for index in operands {
                 let stand_in = edit.create_value(At::Before(from), poison(edit.ty(edit.operand(from, index))));
                 edit.set_operand(from, index, stand_in);
@@ -135,7 +135,7 @@ pub fn carry_out(rw: &mut Rewriter, handovers: Vec<Handover>, removals: Vec<Remo
     let (mut renewed, mut stand_ins) = (FxHashMap::default(), Vec::new());
     while let Some(removal) = schedule.next().map(|number| &removals[number]) {
         let (values, released) = (removal.values(rw), removal.released(rw, &renewed));
-        rw.step(removal.why(&values), |edit| {
+        rw.rewrite(removal.why(&values), |edit| {
             // A cycle of dead values, or a user that has to stay.
             for value in values {
                 if edit.is_used(value) {
@@ -148,7 +148,7 @@ pub fn carry_out(rw: &mut Rewriter, handovers: Vec<Handover>, removals: Vec<Remo
     }
     for op in stand_ins {
         if !rw.is_erased(op) && !rw.has_used_results(op) {
-            rw.step(SPARE_POISON.of(op), |edit| edit.erase(op))?;
+            rw.rewrite(SPARE_POISON.of(op), |edit| edit.erase(op))?;
         }
     }
     Ok(())

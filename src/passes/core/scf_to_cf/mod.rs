@@ -71,7 +71,7 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
         if let Err(why) = check_lowerable(rw, op) {
             rw.refuse(why);
         } else if let Some((why, lower)) = lowering(rw, op) {
-            let is_lowered = rw.step(why, |edit| {
+            let is_lowered = rw.rewrite(why, |edit| {
                 let (head, tail) = split_before(edit, op)?;
                 let results = lower(edit, op, Gap { region: edit.block_region(head)?, head, tail })?;
                 edit.replace_op(op, &results);
@@ -82,7 +82,7 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
             let dimensions = rw.body(op).map_or(0, |body| rw.arguments(body).len());
             let message = format_args!("would become loops that nest past the limit of {MAX_NESTING} levels");
             rw.require(op, rw.ancestors(op).count() + dimensions < MAX_NESTING, message)?;
-            let nest = rw.step(PARALLEL.of(op), |edit| parallel::lower(edit, op))?;
+            let nest = rw.rewrite(PARALLEL.of(op), |edit| parallel::lower(edit, op))?;
             pending.extend(nest.into_iter().flatten().rev());
         } else {
             return Err(rw.error(

@@ -106,20 +106,20 @@ pub fn apply(rw: &mut Rewriter, op: Op, plan: &Plan, settings: &Settings) -> Pas
         before.into_iter().chain(after).fold(why, Why::seeing)
     };
     if let Some(verifier) = settings.verifier.filter(|_| !kernels::keeps_float_results(rw, op)) {
-        return rw.step(seeing(VERIFIED.of(op), rw), |edit| {
+        return rw.rewrite(seeing(VERIFIED.of(op), rw), |edit| {
             let copy = quantized_copy(edit, op, plan);
             verify::compare(edit, op, copy, verifier, settings.verifies_whole_model());
         });
     }
     // The original then makes another copy from each operand, which for a wide op would be a quadratic amount.
     if has_quantizes && plan.operands.len() <= MAX_COPIED_OPERANDS && !rw.would_be_trivially_dead(op) {
-        return rw.step(seeing(COPIED.of(op), rw), |edit| quantized_copy(edit, op, plan)).map(|_| ());
+        return rw.rewrite(seeing(COPIED.of(op), rw), |edit| quantized_copy(edit, op, plan)).map(|_| ());
     }
     let why = match absorbed {
         Some((_, weight)) if plan.is_hybrid => HYBRID.of((op, weight)),
         _ => QUANTIZED.of(op),
     };
-    rw.step(seeing(why, rw), |edit| {
+    rw.rewrite(seeing(why, rw), |edit| {
         let old_operands: Vec<Value> = edit.operands(op).collect();
         rewire(edit, op, plan);
         plan.quantizes.iter().flatten().for_each(|&quantize| edit.erase(quantize));

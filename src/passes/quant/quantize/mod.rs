@@ -76,7 +76,7 @@ struct Sweep<'a> {
 impl Sweep<'_> {
     fn visit(&mut self, rw: &mut Rewriter, op: Op) -> PassResult {
         match rw.name(op) {
-            _ if rw.is_trivially_dead(op) => rw.step(UNUSED.of(op), |edit| edit.erase(op)),
+            _ if rw.is_trivially_dead(op) => rw.rewrite(UNUSED.of(op), |edit| edit.erase(op)),
             "tfl.quantize" => self.visit_quantize(rw, op),
             "tfl.dequantize" => self.visit_dequantize(rw, op),
             "tfl.transpose_conv" | "tfl.embedding_lookup" if self.settings.folds_weights => {
@@ -94,7 +94,7 @@ impl Sweep<'_> {
                 return Ok(());
             }
             let why = ROUND_TRIP.of((quantize, producer, source)).seeing(Evidence::DefiningOp(input));
-            return rw.step(why, |edit| edit.replace_op(quantize, &[source]));
+            return rw.rewrite(why, |edit| edit.replace_op(quantize, &[source]));
         }
         if !self.settings.is_dynamic_range
             && !is_quantized(rw.ty(input))
@@ -175,7 +175,7 @@ fn restore_constant(rw: &mut Rewriter, dequantize: Op, float_user: Op) -> PassRe
     let Some(value) = constant.and_then(|op| rw.attr(op, "value")).filter(is_f32) else { return Ok(()) };
     let new = NewOp::new("tfl.pseudo_const").attr("value", value).results(rw.result_types(dequantize));
     let why = RESTORED.of((dequantize, float_user)).seeing(Evidence::Users(rw.result(dequantize, 0)));
-    rw.step(why, |edit| edit.replace_with_new(dequantize, new)).map(|_| ())
+    rw.rewrite(why, |edit| edit.replace_with_new(dequantize, new)).map(|_| ())
 }
 
 /// Two kernels accept a quantized weight beside float operands.
@@ -193,7 +193,7 @@ fn take_quantized_weight(rw: &mut Rewriter, op: Op) -> PassResult {
         return Ok(());
     }
     let why = DEQUANTIZES_ITSELF.of((op, source)).seeing(Evidence::DefiningOp(weight));
-    rw.step(why, |edit| edit.set_operand(op, 1, source))
+    rw.rewrite(why, |edit| edit.set_operand(op, 1, source))
 }
 
 fn store_constant(rw: &mut Rewriter, quantize: Op, arithmetic: Arithmetic) -> Option<PassResult> {
@@ -208,5 +208,5 @@ fn store_constant(rw: &mut Rewriter, quantize: Op, arithmetic: Arithmetic) -> Op
     if let Some(mark) = rw.attr(quantize, "volatile") {
         new = new.attr("volatile", mark);
     }
-    Some(rw.step(why, |edit| edit.replace_with_new(quantize, new.results([ty]))).map(|_| ()))
+    Some(rw.rewrite(why, |edit| edit.replace_with_new(quantize, new.results([ty]))).map(|_| ()))
 }

@@ -47,7 +47,7 @@ pub fn copy_for_float_model(rw: &mut Rewriter, op: Op) -> PassResult<bool> {
     if rw.has_attr(op, IN_FLOAT_MODEL) || rw.has_attr(op, IN_QUANTIZED_MODEL) {
         return Ok(false);
     }
-    rw.step(FLOAT_COPY.of(op), |edit| {
+    rw.rewrite(FLOAT_COPY.of(op), |edit| {
         let copy = edit.clone_op(op, At::Before(op), &mut Mapping::default());
         edit.set_attr(op, IN_QUANTIZED_MODEL, Attr::unit());
         edit.set_attr(copy, IN_FLOAT_MODEL, Attr::unit());
@@ -76,7 +76,7 @@ fn feed_float_model(edit: &mut Edit, quantized: Value, reference: Value) {
 pub fn remove_marks(rw: &mut Rewriter, function: Op) -> PassResult {
     for mark in [IN_FLOAT_MODEL, IN_QUANTIZED_MODEL] {
         for op in rw.walk(function).filter(|&op| rw.has_attr(op, mark)).collect::<Vec<_>>() {
-            rw.step(UNMARKED.of(op), |edit| edit.remove_attr(op, mark))?;
+            rw.rewrite(UNMARKED.of(op), |edit| edit.remove_attr(op, mark))?;
         }
     }
     Ok(())

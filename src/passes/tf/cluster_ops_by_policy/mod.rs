@@ -72,7 +72,7 @@ fn wrap(rw: &mut Rewriter, ops: &[Op], least: usize) -> PassResult {
     let why = live_outs(rw, ops).into_iter().map(Evidence::Users).fold(CLUSTERED.of((last, ops.len())), Why::seeing);
     let cluster =
         rw.attr(last, "device").into_iter().fold(NewOp::new("tf_device.cluster"), |new, it| new.attr("device", it));
-    rw.step(why, |edit| wrap_ops(edit, ops, At::After(last), cluster)).map(drop)
+    rw.rewrite(why, |edit| wrap_ops(edit, ops, At::After(last), cluster)).map(drop)
 }
 
 /// Union-find over the candidates, which are numbered in text order. A group's root is its last op.

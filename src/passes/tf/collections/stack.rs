@@ -35,7 +35,7 @@ fn lower(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> Option<PassResult>
         "tf.StackPopV2" => pop(rw, tracked, op),
         "tf.StackCloseV2" => {
             tracked.collections.remove(&rw.operand(op, 0));
-            rw.step(CLOSED.of(op), |edit| edit.erase(op))
+            rw.rewrite(CLOSED.of(op), |edit| edit.erase(op))
         }
         _ => return None,
     })
@@ -55,7 +55,7 @@ fn create(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> PassResult {
         )
     })?;
     let ty = buffer_type(rw, op, rw.operand(op, 0), element.shape().unwrap_or_default(), element.element_or_self())?;
-    rw.step(CREATED.of((op, ty, witness)).seeing(Evidence::Users(handle)), |edit| {
+    rw.rewrite(CREATED.of((op, ty, witness)).seeing(Evidence::Users(handle)), |edit| {
         let mut build = Builder { edit, before: op };
         let zeros = build.zeros(ty);
         let (buffer, size) = (build.variable(ty), build.variable(size_type()));
@@ -69,7 +69,7 @@ fn create(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> PassResult {
 
 fn push(rw: &mut Rewriter, tracked: &Tracked, op: Op) -> PassResult {
     let (size, variable, element) = (tracked.require_size(rw, op)?, rw.operand(op, 0), rw.operand(op, 1));
-    rw.step(PUSHED.of(op).seeing(Evidence::DefiningOp(variable)), |edit| {
+    rw.rewrite(PUSHED.of(op).seeing(Evidence::DefiningOp(variable)), |edit| {
         let mut build = Builder { edit, before: op };
         let (buffer, top) = (build.read(variable), build.read(size));
         let buffer = build.with_element(buffer, top, element);
@@ -82,7 +82,7 @@ fn push(rw: &mut Rewriter, tracked: &Tracked, op: Op) -> PassResult {
 
 fn pop(rw: &mut Rewriter, tracked: &Tracked, op: Op) -> PassResult {
     let (size, variable) = (tracked.require_size(rw, op)?, rw.operand(op, 0));
-    rw.step(POPPED.of(op).seeing(Evidence::DefiningOp(variable)), |edit| {
+    rw.rewrite(POPPED.of(op).seeing(Evidence::DefiningOp(variable)), |edit| {
         let mut build = Builder { edit, before: op };
         let (buffer, count) = (build.read(variable), build.read(size));
         let top = build.step_size("tf.Sub", count);

@@ -56,7 +56,7 @@ fn lower(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> Option<PassResult>
     let accumulates = || tracked.collections.get(&rw.operand(op, 0)).is_some_and(|array| array.accumulates);
     let (reason, access): (&Reason, Access) = match rw.name(op) {
         "tf.TensorArrayV3" => return Some(create(rw, tracked, op)),
-        "tf.TensorArrayCloseV3" => return Some(rw.step(CLOSED.of(op), |edit| edit.erase(op))),
+        "tf.TensorArrayCloseV3" => return Some(rw.rewrite(CLOSED.of(op), |edit| edit.erase(op))),
         "tf.TensorArrayReadV3" => (&READ, read),
         "tf.TensorArrayWriteV3" => (if accumulates() { &ACCUMULATED } else { &WRITTEN }, write),
         "tf.TensorArrayConcatV3" => (&CONCATENATED, concatenate),
@@ -68,7 +68,7 @@ fn lower(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> Option<PassResult>
         _ => return None,
     };
     let variable = rw.operand(op, 0);
-    Some(rw.try_step(reason.of(op).seeing(Evidence::DefiningOp(variable)), |edit| {
+    Some(rw.try_rewrite(reason.of(op).seeing(Evidence::DefiningOp(variable)), |edit| {
         tracked.require(edit, op, variable)?;
         let results = access(&mut Builder { edit, before: op }, tracked, variable)?;
         edit.replace_op(op, &results);
@@ -111,7 +111,7 @@ fn create(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> PassResult {
     )?;
     let element = rw.attr(op, "dtype").and_then(Attr::as_type).ok_or_else(|| rw.op_error(op, "has no element type"))?;
     let ty = buffer_type(rw, op, rw.operand(op, 0), shape, element)?;
-    rw.step(CREATED.of((op, ty, witness)).seeing(Evidence::Users(handle)), |edit| {
+    rw.rewrite(CREATED.of((op, ty, witness)).seeing(Evidence::Users(handle)), |edit| {
         let mut build = Builder { edit, before: op };
         let zeros = build.zeros(ty);
         let variable = build.variable(ty);

@@ -63,7 +63,7 @@ fn lower(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> Option<PassResult>
         "tf.AddN" | "tf.ZerosLike" => return retype(rw, tracked, op),
         _ => return None,
     };
-    Some(rw.try_step(reason.of(op).seeing(Evidence::DefiningOp(rw.operand(op, 0))), |edit| {
+    Some(rw.try_rewrite(reason.of(op).seeing(Evidence::DefiningOp(rw.operand(op, 0))), |edit| {
         let results = lowering(&mut Builder { edit, before: op }, tracked)?;
         edit.replace_op(op, &results);
         Ok(())
@@ -74,7 +74,7 @@ fn retype(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> Option<PassResult
     let (buffer, result) = (rw.operands(op).next()?, rw.result(op, 0));
     let list = tracked.collections.get(&buffer)?.clone();
     tracked.collections.insert(result, list);
-    Some(rw.step(RETYPED.of(op).seeing(Evidence::DefiningOp(buffer)), |edit| edit.set_type(result, edit.ty(buffer))))
+    Some(rw.rewrite(RETYPED.of(op).seeing(Evidence::DefiningOp(buffer)), |edit| edit.set_type(result, edit.ty(buffer))))
 }
 
 fn operand(build: &Builder, index: usize) -> Value {

@@ -92,7 +92,7 @@ impl Traversal {
         }
         if is_identity(rw, op) || (family.kind == Kind::List && rw.is(op, "tf.StopGradient")) {
             let operands: Vec<_> = rw.operands(op).collect();
-            return rw.step(IDENTITY.of((op, family.noun)), |edit| edit.replace_op(op, &operands));
+            return rw.rewrite(IDENTITY.of((op, family.noun)), |edit| edit.replace_op(op, &operands));
         }
         if let Some(outcome) = (family.lower)(rw, &mut self.tracked, op) {
             return outcome;
@@ -166,7 +166,7 @@ impl Traversal {
         let wanted = format!("{}{}", rw.symbol_name(function).unwrap_or_default(), self.tracked.family.copy_suffix);
         let name = self.tracked.symbols.unused_name(rw, self.module, &wanted);
         let end = rw.body(self.module).map_or(At::After(function), At::End);
-        let copy = rw.step(COPIED.of((function, call)), |edit| {
+        let copy = rw.rewrite(COPIED.of((function, call)), |edit| {
             let copy = edit.clone_op(function, end, &mut Mapping::default());
             edit.set_attr(copy, SYMBOL_NAME, Attr::string(&name));
             edit.set_attr(copy, SYMBOL_VISIBILITY, Attr::string("private"));
@@ -208,7 +208,7 @@ impl Traversal {
 
     fn place_copy(&mut self, rw: &mut Rewriter, original: Op, copy: Op, is_different: bool) -> PassResult {
         let why = if is_different { COPY_PLACED.of(copy) } else { COPY_TAKES_OVER.of(original) };
-        rw.step(why, |edit| {
+        rw.rewrite(why, |edit| {
             edit.body(self.module).into_iter().for_each(|block| edit.move_op(copy, At::End(block)));
             if let Some(name) = edit.attr(original, SYMBOL_NAME).filter(|_| !is_different) {
                 edit.set_attr(copy, SYMBOL_NAME, name);

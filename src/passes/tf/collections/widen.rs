@@ -54,7 +54,7 @@ pub fn add_arguments(
     )?;
     let operand = |ir: &Ir, passed: &Passed| ir.operand(site.op, site.first_passed() + passed.argument);
     let why = ARGUMENTS.of((owner, tracked.family.noun, site.op)).seeing(Evidence::DefiningOp(operand(rw, first)));
-    rw.try_step(why, |edit| {
+    rw.try_rewrite(why, |edit| {
         for passed in layout {
             let argument = edit.arguments(body)[passed.argument];
             let mut collection = tracked.require(edit, site.op, operand(edit, passed))?.clone();
@@ -117,7 +117,7 @@ pub fn add_results(rw: &mut Rewriter, tracked: &mut Tracked, site: &Site, index:
         }
         _ => {}
     }
-    rw.step(RESULTS.of((owner, tracked.family.noun)), |edit| {
+    rw.rewrite(RESULTS.of((owner, tracked.family.noun)), |edit| {
         append_results(edit, body, &added);
         edit.match_signature_to_body(owner);
     })
@@ -125,7 +125,7 @@ pub fn add_results(rw: &mut Rewriter, tracked: &mut Tracked, site: &Site, index:
 
 pub fn rebuild(rw: &mut Rewriter, tracked: &mut Tracked, site: &Site, layout: &Layout) -> PassResult {
     let (op, first) = (site.op, site.bodies[0]);
-    rw.try_step(REBUILT.of((op, tracked.family.noun)), |edit| {
+    rw.try_rewrite(REBUILT.of((op, tracked.family.noun)), |edit| {
         let mut operands: Vec<Value> = edit.operands(op).collect();
         for passed in layout {
             let handle = edit.operand(op, site.first_passed() + passed.argument);

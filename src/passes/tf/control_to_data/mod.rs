@@ -106,7 +106,7 @@ fn control_of(ir: &Ir, island: Op) -> Value {
 fn convert(rw: &mut Rewriter, body: &Body, symbols: &mut SymbolTables, rebuilt: &mut FxHashMap<Op, Op>) -> PassResult {
     let awaited = drop_controls(rw, body)?;
     let count = body.chains.len();
-    let ends = rw.try_step(WIDENED.of((body.function, count)), |edit| {
+    let ends = rw.try_rewrite(WIDENED.of((body.function, count)), |edit| {
         let mut conditions = FxHashSet::default();
         for &lp in &body.loops {
             let condition = symbols.resolve_attr(edit, lp, "cond").filter(|&condition| conditions.insert(condition));
@@ -120,7 +120,7 @@ fn convert(rw: &mut Rewriter, body: &Body, symbols: &mut SymbolTables, rebuilt: 
     for (islands, &(source, sink)) in body.chains.iter().zip(&ends) {
         let islands: Vec<Op> = islands.iter().map(|island| *rebuilt.get(island).unwrap_or(island)).collect();
         let first = islands.first().and_then(|&island| wrapped_op(rw, island)).unwrap_or(body.function);
-        rw.step(CHAINED.of((first, islands.len(), source)), |edit| {
+        rw.rewrite(CHAINED.of((first, islands.len(), source)), |edit| {
             for &island in &islands {
                 let inputs: Vec<Value> = edit.operands(island).chain([control_of(edit, source)]).collect();
                 edit.set_operands(island, &inputs);
@@ -137,14 +137,14 @@ fn convert(rw: &mut Rewriter, body: &Body, symbols: &mut SymbolTables, rebuilt: 
 fn drop_controls(rw: &mut Rewriter, body: &Body) -> PassResult<FxHashSet<Op>> {
     let (controls, data): (Vec<Value>, Vec<Value>) =
         rw.operands(body.fetch).partition(|&it| rw.ty(it) == control_type());
-    rw.step(UNHOOKED.of((body.fetch, body.function, controls.len())), |edit| edit.set_operands(body.fetch, &data))?;
+    rw.rewrite(UNHOOKED.of((body.fetch, body.function, controls.len())), |edit| edit.set_operands(body.fetch, &data))?;
     let (mut awaited, mut pending) = (FxHashSet::default(), VecDeque::from(controls));
     while let Some(control) = pending.pop_front() {
         let Some(node) = rw.defining_op(control).filter(|&node| !rw.is_erased(node)) else { continue };
         awaited.insert(node);
         if !rw.is_used(control) && wrapped_op(rw, node).is_some_and(|op| rw.is(op, "tf.NoOp")) {
             pending.extend(rw.operands(node));
-            rw.step(BARRIER.of(node).seeing(Evidence::Uses(control)), |edit| edit.erase(node))?;
+            rw.rewrite(BARRIER.of(node).seeing(Evidence::Uses(control)), |edit| edit.erase(node))?;
         }
     }
     Ok(awaited)

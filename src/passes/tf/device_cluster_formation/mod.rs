@@ -129,7 +129,7 @@ fn launch(rw: &mut Rewriter, Cluster { device, ops }: Cluster) -> PassResult {
     let Some(&last) = ops.last() else { return Ok(()) };
     let why = if ops.len() == 1 { ALONE.of((last, device)) } else { LAUNCHED.of((ops[0], device, ops.len())) };
     let why = live_outs(rw, &ops).into_iter().map(Evidence::Users).fold(why, Why::seeing);
-    rw.step(why, |edit| {
+    rw.rewrite(why, |edit| {
         for &op in &ops {
             // A launch that is wrapped in another still needs its own device.
             if !edit.is(op, "tf_device.launch") {

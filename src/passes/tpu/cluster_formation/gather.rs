@@ -65,9 +65,9 @@ pub fn form_cluster(rw: &mut Rewriter, effects: &SideEffects, ops: &[Op], metada
             || EFFECT_MOVED.of((op, on)),
             |value| USER_MOVED.of((op, value)).seeing(Evidence::Users(value)),
         );
-        rw.step(why, |edit| edit.move_op(op, At::After(stretch.last)))?;
+        rw.rewrite(why, |edit| edit.move_op(op, At::After(stretch.last)))?;
     }
-    rw.step(FORMED.of((metadata, ops.len())), |edit| {
+    rw.rewrite(FORMED.of((metadata, ops.len())), |edit| {
         ops.iter().for_each(|&op| drop_cluster_attrs(edit, op));
         let attrs = edit.attrs(metadata).without("name").without("num_replicas");
         let cluster = wrap_ops(edit, ops, At::Before(stretch.last), NewOp::new(CLUSTER).attrs(attrs));

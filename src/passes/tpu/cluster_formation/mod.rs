@@ -34,7 +34,7 @@ static UNUSED: Reason = Reason::new("unused", "nothing uses {0} any more");
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     for constant in rw.collect_named(module, "tf.Const") {
         if let Some(value) = rw.attr(constant, "value") {
-            rw.step(SCRUBBED.of(constant), |edit| edit.set_attrs(constant, Dict::empty().with("value", value)))?;
+            rw.rewrite(SCRUBBED.of(constant), |edit| edit.set_attrs(constant, Dict::empty().with("value", value)))?;
         }
     }
     let effects = SideEffects::of(rw, module);
@@ -58,7 +58,7 @@ fn form_clusters(rw: &mut Rewriter, effects: &SideEffects, block: Block) -> Pass
     let groups = groups::ops_by_name(rw, block)?;
     for (name, &op) in &metadata {
         if !groups.contains_key(name) {
-            rw.step(UNUSED.of(op), |edit| edit.erase(op))?;
+            rw.rewrite(UNUSED.of(op), |edit| edit.erase(op))?;
         }
     }
     for (name, ops) in groups {
@@ -94,10 +94,10 @@ fn remove_replication_markers(rw: &mut Rewriter, function: Op) -> PassResult {
     for marker in rw.walk_post_order(function).filter(is_marker).collect::<Vec<_>>() {
         let first_use = rw.results(marker).find_map(|result| rw.uses(result).next());
         match first_use {
-            None => rw.step(UNUSED.of(marker), |edit| edit.erase(marker))?,
+            None => rw.rewrite(UNUSED.of(marker), |edit| edit.erase(marker))?,
             Some(_) if rw.operand_count(marker) == 1 && rw.result_count(marker) == 1 => {
                 let value = rw.operand(marker, 0);
-                rw.step(FORWARDED.of((marker, value)), |edit| edit.replace_op(marker, &[value]))?;
+                rw.rewrite(FORWARDED.of((marker, value)), |edit| edit.replace_op(marker, &[value]))?;
             }
             Some(operand) => {
                 let (index, user) = (rw.operand_number(operand), rw.name(rw.owner(operand)));

@@ -39,7 +39,9 @@ pub fn replicate(rw: &mut Rewriter, cluster: Op, replicas: i64) -> PassResult {
         rw.refuse(ONE_REPLICA.of(cluster));
         return outputs.iter().flat_map(|output| &output.identities).try_for_each(|&identity| {
             let value = rw.operand(identity, 0);
-            rw.step(COLLAPSED.of(identity).seeing(Evidence::Users(value)), |edit| edit.replace_op(identity, &[value]))
+            rw.rewrite(COLLAPSED.of(identity).seeing(Evidence::Users(value)), |edit| {
+                edit.replace_op(identity, &[value])
+            })
         });
     }
     let per_replica: usize =
@@ -55,7 +57,7 @@ pub fn replicate(rw: &mut Rewriter, cluster: Op, replicas: i64) -> PassResult {
         Plan { cluster, replicas: replicas as usize, inputs: IndexSet::default(), joins: IndexSet::default(), outputs };
     plan.find_inputs(rw)?;
     plan.check_counts(rw)?;
-    rw.step(REPLICATED.of((cluster, replicas)), |edit| plan.carry_out(edit))
+    rw.rewrite(REPLICATED.of((cluster, replicas)), |edit| plan.carry_out(edit))
 }
 
 fn is_packed(ir: &Ir, input: Op) -> bool {

@@ -89,7 +89,7 @@ fn merge(rw: &mut Rewriter, accesses: &mut Accesses, execute: Execute, merges: &
         .copied()
         .map(Evidence::Users)
         .fold(MERGED.of((execute.op, merges.len(), updates.len())), Why::seeing);
-    let outermost = rw.step(why, |edit| {
+    let outermost = rw.rewrite(why, |edit| {
         updates.iter().for_each(|&(_, assign)| edit.erase(assign));
         replace_execute(edit, execute, new_execute(edit, execute.op, merges), &excused)
     })?;
@@ -97,7 +97,7 @@ fn merge(rw: &mut Rewriter, accesses: &mut Accesses, execute: Execute, merges: &
     for (&variable, &Merge { read, .. }) in merges {
         if !rw.has_used_results(read) {
             accesses.forget(rw, read);
-            rw.step(READ_ERASED.of((read, variable)).seeing(Evidence::Uses(rw.result(read, 0))), |edit| {
+            rw.rewrite(READ_ERASED.of((read, variable)).seeing(Evidence::Uses(rw.result(read, 0))), |edit| {
                 edit.erase(read)
             })?;
         }

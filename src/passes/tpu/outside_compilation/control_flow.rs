@@ -29,13 +29,13 @@ pub fn mirror_on_host(rw: &mut Rewriter, transfers: &mut Transfers, op: Op) -> P
     let first_end = blocks.first().and_then(|&block| rw.last_op(block)).filter(|_| blocks.len() == 2);
     let twin = match first_end {
         Some(_) if is_branch => {
-            rw.step(IF_MIRRORED.of(op).seeing(Evidence::DefiningOp(rw.operand(op, 0))), |edit| {
+            rw.rewrite(IF_MIRRORED.of(op).seeing(Evidence::DefiningOp(rw.operand(op, 0))), |edit| {
                 let new = copy_attrs(edit, op, &["_then_func_name", "_else_func_name"], NewOp::new(IF));
                 create_twin(edit, op, new.operands([edit.operand(op, 0)]))
             })?
         }
         Some(test) if is_loop && rw.operand_count(test) > 0 => {
-            rw.step(LOOP_MIRRORED.of((op, rw.operand(test, 0))), |edit| create_twin_loop(edit, transfers, op, test))?
+            rw.rewrite(LOOP_MIRRORED.of((op, rw.operand(test, 0))), |edit| create_twin_loop(edit, transfers, op, test))?
         }
         _ => {
             rw.refuse(NO_TWIN.of(op));
@@ -44,7 +44,7 @@ pub fn mirror_on_host(rw: &mut Rewriter, transfers: &mut Transfers, op: Op) -> P
     };
     for (index, (block, twin_block)) in blocks.into_iter().zip(twin).enumerate() {
         let side = transfers.connect_block(rw, block)?;
-        rw.step(MOVED.of((op, index)), |edit| edit.move_ops(&side.ops, At::Start(twin_block)))?;
+        rw.rewrite(MOVED.of((op, index)), |edit| edit.move_ops(&side.ops, At::Start(twin_block)))?;
     }
     Ok(())
 }

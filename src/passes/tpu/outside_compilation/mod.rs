@@ -1,6 +1,6 @@
 //! Splits a cluster into a device part and a host part that run side by side and exchange values.
 //!
-//! Each host op first gets its sends and receives where it stands, so that the IR is valid after every step.
+//! Each host op first gets its sends and receives where it stands, so that the IR is valid after every rewrite.
 //! Only then do they all leave the cluster.
 
 mod channels;
@@ -47,7 +47,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     }
     let has_mark = |&op: &Op| rw.has_attr(op, OUTSIDE_COMPILATION) || rw.has_attr(op, MAP_OUTSIDE_COMPILATION);
     for op in rw.walk(module).filter(has_mark).collect::<Vec<_>>() {
-        rw.step(UNMARKED.of(op).seeing(Evidence::ParentRegionOfOp(op)), |edit| parallel::unmark(edit, op))?;
+        rw.rewrite(UNMARKED.of(op).seeing(Evidence::ParentRegionOfOp(op)), |edit| parallel::unmark(edit, op))?;
     }
     for cluster in rw.collect_named(module, CLUSTER) {
         if let Some(ty) = rw.result_types(cluster).find(|&ty| !group::can_cross(ty)) {

@@ -31,10 +31,10 @@ pub fn run_side_by_side(rw: &mut Rewriter, transfers: &Transfers, hosts: &[Attr]
         format_args!("has mapped ops whose copies would be past the limit of {} ops", limits::MAX_OPS),
     )?;
 
-    let launches = rw.step(SPLIT.of((cluster, hosts[0])), |edit| split(edit, cluster, hosts, address, side))?;
+    let launches = rw.rewrite(SPLIT.of((cluster, hosts[0])), |edit| split(edit, cluster, hosts, address, side))?;
     for (core, launch) in launches.into_iter().enumerate().skip(1) {
         let Some(end) = body_terminator(rw, launch).map(At::Before) else { continue };
-        rw.step(if is_mapped { COPIED.of((launch, core)) } else { IDLE.of(launch) }, |edit| {
+        rw.rewrite(if is_mapped { COPIED.of((launch, core)) } else { IDLE.of(launch) }, |edit| {
             let mut mapping = Mapping::default();
             if !address.is_empty() {
                 mapping.values.extend(address.iter().copied().zip(transfers.channels.create_address(edit, end, core)));

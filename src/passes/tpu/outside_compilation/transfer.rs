@@ -92,12 +92,12 @@ impl Transfers<'_> {
         if inputs.is_empty() && outputs.is_empty() {
             rw.refuse(NO_EXCHANGE.of(last));
             side.ops.extend(&ops);
-            return rw.step(DEVICE_DROPPED.of(last), |edit| ops.iter().for_each(|&op| edit.remove_attr(op, DEVICE)));
+            return rw.rewrite(DEVICE_DROPPED.of(last), |edit| ops.iter().for_each(|&op| edit.remove_attr(op, DEVICE)));
         }
         let mut why = CONNECTED.of((last, self.channels.next_number(), inputs.len(), outputs.len()));
         why.evidence.extend(inputs.first().copied().map(Evidence::ParentRegion));
         why.evidence.extend(outputs.first().copied().map(Evidence::Users));
-        rw.try_step(why, |edit| self.exchange(edit, side, group, &inputs, &outputs))
+        rw.try_rewrite(why, |edit| self.exchange(edit, side, group, &inputs, &outputs))
     }
 
     fn exchange(
@@ -175,5 +175,5 @@ fn reuse_received(rw: &mut Rewriter, side: &HostSide, op: Op) -> PassResult {
     let copies: Vec<(Use, Value)> = rw.operand_uses(op).filter_map(copy_of).collect();
     let Some(&(first, copy)) = copies.first().filter(|_| !has_dynamic_result(rw, op)) else { return Ok(()) };
     let why = REUSED.of((op, rw.used_value(first))).seeing(Evidence::DefiningOp(copy));
-    rw.step(why, |edit| copies.iter().for_each(|&(operand, copy)| edit.set_use(operand, copy)))
+    rw.rewrite(why, |edit| copies.iter().for_each(|&(operand, copy)| edit.set_use(operand, copy)))
 }

@@ -50,9 +50,9 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
 
 fn insert_key(rw: &mut Rewriter, compiles: &Compiles, op: Op) -> PassResult {
     match compiles.key_before(rw, op) {
-        Some((compile, key)) => {
-            rw.step(KEYED.of((op, key, compile)).seeing(Evidence::DefiningOp(key)), |edit| edit.set_operand(op, 0, key))
-        }
+        Some((compile, key)) => rw.rewrite(KEYED.of((op, key, compile)).seeing(Evidence::DefiningOp(key)), |edit| {
+            edit.set_operand(op, 0, key)
+        }),
         None => {
             rw.refuse(NO_KEY.of((op, rw.operand(op, 0))).seeing(Evidence::ParentRegionOfOp(op)));
             Ok(())
@@ -68,10 +68,12 @@ fn put_compile_first(rw: &mut Rewriter, compiles: &mut Compiles, op: Op) -> Pass
         Some(launch) => {
             let lacks_key = |&op: &Op| rw.has_attr(op, SPLITS) && compiles.key_before(rw, op).is_none();
             let waiting: Vec<Op> = body_ops(rw, launch).into_iter().filter(lacks_key).collect();
-            rw.step(SPLIT.of((op, compile)).seeing(place), |edit| split_launch(edit, launch, &waiting, compile_launch))
+            rw.rewrite(SPLIT.of((op, compile)).seeing(place), |edit| {
+                split_launch(edit, launch, &waiting, compile_launch)
+            })
         }
         None => {
-            rw.step(RAISED.of((op, compile)).seeing(place), |edit| edit.move_op(compile_launch, At::Before(op)))?;
+            rw.rewrite(RAISED.of((op, compile)).seeing(place), |edit| edit.move_op(compile_launch, At::Before(op)))?;
             compiles.note_raised(rw, compile);
             Ok(())
         }

@@ -113,7 +113,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
         }
         if let Err(why) = computation.check(rw, &choices, uses_spmd) {
             rw.refuse(why);
-            rw.step(NO_SPMD.of(call), |edit| edit.set_attr(call, USE_SPMD, Attr::bool(false)))?;
+            rw.rewrite(NO_SPMD.of(call), |edit| edit.set_attr(call, USE_SPMD, Attr::bool(false)))?;
             choices = computation.choose(rw, None, false)?;
         }
         computation.record(rw, &choices)?;
@@ -206,7 +206,7 @@ impl Computation {
             annotate(rw, self.function, list, "mhlo.sharding", &annotations)?;
         }
         let list = |choices: &[Choice]| Attr::array(&Vec::from_iter(choices.iter().map(|choice| choice.sharding)));
-        rw.step(RECORDED.of((self.call, self.function)), |edit| {
+        rw.rewrite(RECORDED.of((self.call, self.function)), |edit| {
             edit.set_attr(self.call, "input_sharding_configuration", list(arguments));
             edit.set_attr(self.call, "output_sharding_configuration", list(results));
         })

@@ -25,7 +25,7 @@ pub struct PassRecord {
     pub names: Rc<Names>,
 }
 
-pub struct Trace {
+pub struct Recording {
     pub journal: Journal,
     /// It ends with the first pass that fails.
     pub passes: Vec<PassRecord>,
@@ -33,11 +33,11 @@ pub struct Trace {
     pub input_names: Rc<Names>,
 }
 
-impl Trace {
+impl Recording {
     /// Leaves the module as it found it, though its tables now hold all that the passes made.
     pub fn record(ir: &mut Ir, stages: Vec<Stage>, on_pass: &mut dyn FnMut(usize, &Stage)) -> Self {
         let input_names = Rc::new(Names::kept(ir));
-        let mut trace = Self {
+        let mut recording = Self {
             journal: Journal::recording(),
             passes: Vec::new(),
             input_op_count: ir.walk(ir.root()).count(),
@@ -45,18 +45,18 @@ impl Trace {
         };
         for (index, stage) in stages.into_iter().enumerate() {
             on_pass(index, &stage);
-            let record = trace.run_pass(ir, stage);
-            trace.passes.push(record);
-            if trace.passes[index].error.is_some() {
+            let record = recording.run_pass(ir, stage);
+            recording.passes.push(record);
+            if recording.passes[index].error.is_some() {
                 break;
             }
         }
-        trace.journal.seek(ir, trace.journal.changes.len(), 0);
+        recording.journal.seek(ir, recording.journal.changes.len(), 0);
         // Sentences about late passes can be shown at step 0, so its table must name their values too.
-        if let Some(last) = trace.passes.last() {
-            Rc::make_mut(&mut trace.input_names).complete_from(&last.names);
+        if let Some(last) = recording.passes.last() {
+            Rc::make_mut(&mut recording.input_names).complete_from(&last.names);
         }
-        trace
+        recording
     }
 
     fn run_pass(&mut self, ir: &mut Ir, stage: Stage) -> PassRecord {

@@ -1,4 +1,4 @@
-//! A sequence of weighted nodes in which any run can be cut out and put elsewhere in logarithmic time.
+//! A sequence of weighted nodes in which any segment can be cut out and put elsewhere in logarithmic time.
 //!
 //! It is a treap with parent links. Callers choose the node numbers, from 1; 0 is no node.
 
@@ -13,21 +13,21 @@ struct Node {
 }
 
 #[derive(Clone)]
-pub struct Tour {
+pub struct Treap {
     nodes: Vec<Node>,
     root: u32,
 }
 
-/// Nodes that are in order but not in the tour.
+/// Nodes that are in order but not in the treap.
 #[derive(Clone, Copy)]
-pub struct Run(u32);
+pub struct Segment(u32);
 
 fn priority(node: u32) -> u64 {
     let mixed = u64::from(node).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     (mixed ^ mixed >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9)
 }
 
-impl Tour {
+impl Treap {
     pub fn new(node_count: usize) -> Self {
         Self { nodes: vec![Node::default(); node_count + 1], root: 0 }
     }
@@ -89,7 +89,7 @@ impl Tour {
     }
 
     /// Links nodes that have been reset, in linear time.
-    pub fn run_of(&mut self, sequence: impl Iterator<Item = u32>) -> Run {
+    pub fn segment_of(&mut self, sequence: impl Iterator<Item = u32>) -> Segment {
         let mut spine: Vec<u32> = Vec::new();
         for node in sequence {
             let mut below = 0;
@@ -99,26 +99,26 @@ impl Tour {
             self.nodes[node as usize].left = below;
             spine.push(node);
         }
-        Run(spine.into_iter().rev().fold(0, |below, top| self.join(self.node(top).left, top, below)))
+        Segment(spine.into_iter().rev().fold(0, |below, top| self.join(self.node(top).left, top, below)))
     }
 
     /// Takes out the nodes from `first` to `last`.
-    pub fn cut(&mut self, first: u32, last: u32) -> Run {
+    pub fn cut(&mut self, first: u32, last: u32) -> Segment {
         let (head, _) = self.split(first, true);
-        let (run, tail) = self.split(last, false);
+        let (segment, tail) = self.split(last, false);
         self.root = self.merge(head, tail);
-        Run(run)
+        Segment(segment)
     }
 
-    /// Puts the run in front of `before`, or at the end.
-    pub fn insert(&mut self, run: Run, before: Option<u32>) {
+    /// Puts the segment in front of `before`, or at the end.
+    pub fn insert(&mut self, segment: Segment, before: Option<u32>) {
         let (head, tail) = before.map_or((self.root, 0), |before| self.split(before, true));
-        let head = self.merge(head, run.0);
+        let head = self.merge(head, segment.0);
         self.root = self.merge(head, tail);
     }
 
-    pub fn nodes_of(&self, run: Run) -> Vec<u32> {
-        let mut nodes = vec![run.0];
+    pub fn nodes_of(&self, segment: Segment) -> Vec<u32> {
+        let mut nodes = vec![segment.0];
         let mut next = 0;
         while let Some(&node) = nodes.get(next) {
             nodes.extend([self.node(node).left, self.node(node).right].into_iter().filter(|&child| child != 0));
@@ -173,33 +173,33 @@ impl Tour {
 
 #[cfg(test)]
 mod tests {
-    use super::Tour;
+    use super::Treap;
 
     #[test]
     fn agrees_with_a_plain_list() {
         let mut random = fastrand::Rng::with_seed(7);
-        let (mut tour, mut list) = (Tour::new(200), (1..=200).collect::<Vec<u32>>());
-        let run = tour.run_of(list.iter().copied());
-        tour.insert(run, None);
+        let (mut treap, mut list) = (Treap::new(200), (1..=200).collect::<Vec<u32>>());
+        let segment = treap.segment_of(list.iter().copied());
+        treap.insert(segment, None);
         for _ in 0..300 {
-            tour.set_weight(random.u32(1..=200), random.u32(0..3));
+            treap.set_weight(random.u32(1..=200), random.u32(0..3));
             let first = random.usize(0..200);
             let last = random.usize(first..200);
-            let run = tour.cut(list[first], list[last]);
+            let segment = treap.cut(list[first], list[last]);
             let moved: Vec<u32> = list.drain(first..=last).collect();
-            assert_eq!(tour.nodes_of(run).len(), moved.len());
+            assert_eq!(treap.nodes_of(segment).len(), moved.len());
             let place = random.usize(0..=list.len());
-            tour.insert(run, list.get(place).copied());
+            treap.insert(segment, list.get(place).copied());
             list.splice(place..place, moved);
 
             let mut offset = 0;
             for &node in &list {
-                assert_eq!(tour.offset_of(node), offset);
-                (0..tour.weight(node))
-                    .for_each(|inside| assert_eq!(tour.at_offset(offset + inside), Some((node, inside))));
-                offset += tour.weight(node);
+                assert_eq!(treap.offset_of(node), offset);
+                (0..treap.weight(node))
+                    .for_each(|inside| assert_eq!(treap.at_offset(offset + inside), Some((node, inside))));
+                offset += treap.weight(node);
             }
-            assert_eq!((tour.total(), tour.at_offset(offset)), (offset, None));
+            assert_eq!((treap.total(), treap.at_offset(offset)), (offset, None));
         }
     }
 }

@@ -1,14 +1,14 @@
 //! What fills the timeline: a pipeline that opscope ran, a pass log, or two inputs compared.
 
 use super::protocol::{
-    Event, Position, Problem, Remark, Section, Slice, Step, Target, Text, TimelineKind, Tone, Until, Window,
+    Event, Position, Problem, Remark, Section, Step, Target, Text, TimelineKind, Tone, Until, Window, Windowed,
 };
 use super::scene::{Lens, Scene};
 use crate::ir::{Ir, Op, Why};
 use crate::rewrite::Stage;
 
-/// Only a story with a journal has rewrites, so those methods have defaults.
-pub trait Story {
+/// Only a source with a journal has rewrites, so those methods have defaults.
+pub trait StepSource {
     fn kind(&self) -> TimelineKind;
 
     /// Step 0 included.
@@ -23,8 +23,8 @@ pub trait Story {
     fn step(&self, scene: &Scene, step: u32, selection: Option<Target>) -> Step;
 
     /// Shows the position, as a diff against `base` or else what precedes it, and sets the scene's alignment.
-    /// A story whose ids differ from step to step translates the `carried` targets, or drops them.
-    fn stage(&mut self, scene: &mut Scene, position: Position, base: Option<u32>, carried: &mut [Option<Target>]);
+    /// A source whose ids differ from step to step translates the `carried` targets, or drops them.
+    fn show(&mut self, scene: &mut Scene, position: Position, base: Option<u32>, carried: &mut [Option<Target>]);
 
     fn caption(&self, scene: &Scene, position: Position) -> (Text, Tone);
 
@@ -42,8 +42,8 @@ pub trait Story {
         0
     }
 
-    fn events(&self, _: &Scene, _step: u32, _: Window) -> Slice<Event> {
-        Slice::default()
+    fn events(&self, _: &Scene, _step: u32, _: Window) -> Windowed<Event> {
+        Windowed::default()
     }
 
     /// The reason for the rewrite at this position.
