@@ -1,35 +1,28 @@
 //! Which functions call which.
 
 use super::symbol_references;
-use crate::ir::{Attr, Ir, Op, SymbolTables, Trait};
+use crate::ir::{Attr, Call, Callable, Ir, Op, SymbolTables, Value};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-/// The ops with MLIR's `CallOpInterface`, and the attribute that names the callee.
-const CALLS: &[(&str, &str)] = &[
-    ("func.call", "callee"),
-    ("tf.PartitionedCall", "f"),
-    ("tf.StatefulPartitionedCall", "f"),
-    ("tf.TPUPartitionedCall", "f"),
-    ("tf.LegacyCall", "f"),
-    ("tf.RemoteCall", "f"),
-    ("tf_device.cluster_func", "func"),
-];
-
 /// The `@name` that a direct call calls.
 pub fn callee_reference(ir: &Ir, op: Op) -> Option<Attr> {
-    let &(_, attr_name) = CALLS.iter().find(|(name, _)| ir.is(op, name))?;
-    ir.def(op).and(ir.attr(op, attr_name))
+    ir.interface::<Call>(op)?.callee(ir, op)
+}
+
+/// The values that a call hands to its callee.
+pub fn call_operands(ir: &Ir, op: Op) -> impl ExactSizeIterator<Item = Value> {
+    ir.interface::<Call>(op).map_or(0..0, |call| call.arguments(ir, op)).map(move |index| ir.operand(op, index))
 }
 
 /// The function that a direct call calls.
 pub fn callee(ir: &Ir, tables: &mut SymbolTables, op: Op) -> Option<Op> {
-    tables.resolve(ir, op, callee_reference(ir, op)?).filter(|&symbol| ir.has_trait(symbol, Trait::FunctionLike))
+    tables.resolve(ir, op, callee_reference(ir, op)?).filter(|&symbol| ir.interface::<Callable>(symbol).is_some())
 }
 
-/// The callee, if its body lies inside `root` and takes the call's operands one for one.
+/// The callee, if its body lies inside `root` and takes the call's arguments one for one.
 pub fn callee_inside(ir: &Ir, tables: &mut SymbolTables, root: Op, op: Op) -> Option<Op> {
-    let takes_operands = |body| ir.arguments(body).len() == ir.operand_count(op);
+    let takes_operands = |body| ir.arguments(body).len() == call_operands(ir, op).len();
     let is_inside = |function| function != root && ir.is_ancestor(root, function);
     callee(ir, tables, op).filter(|&function| is_inside(function) && ir.body(function).is_some_and(takes_operands))
 }
@@ -49,7 +42,7 @@ impl CallGraph {
     }
 
     fn new(ir: &Ir, root: Op, references: impl Fn(Op) -> Vec<Attr>) -> Self {
-        let is_node = |&op: &Op| ir.has_trait(op, Trait::FunctionLike) && ir.body(op).is_some();
+        let is_node = |&op: &Op| ir.interface::<Callable>(op).is_some() && ir.body(op).is_some();
         let mut tables = SymbolTables::default();
         let mut edges_of = |function: Op| {
             let mut targets = IndexSet::<Op, FxBuildHasher>::default();

@@ -1,6 +1,6 @@
 //! What running an op may do besides giving its results. Each question also has a form that names the op to blame.
 
-use crate::ir::{Effect, EffectKind, Ir, Op, Trait};
+use crate::ir::{Effect, EffectKind, Ir, Op, Speculation, Trait};
 use std::iter::successors;
 
 impl Ir {
@@ -38,10 +38,15 @@ impl Ir {
     #[inline]
     pub fn first_unspeculatable(&self, op: Op) -> Option<Op> {
         let is_recursive = |outer| self.has_trait(outer, Trait::RecursivelySpeculatable);
-        self.walk_through(op, is_recursive).find(|&inner| match self.def(inner).and_then(|def| def.speculatable) {
-            Some(is_speculatable) => !is_speculatable(self, inner),
+        self.walk_through(op, is_recursive).find(|&inner| match self.interface::<Speculation>(inner) {
+            Some(speculation) => !speculation.is_overlooked && (speculation.risk)(self, inner).is_some(),
             None => !self.has_trait(inner, Trait::AlwaysSpeculatable) && !is_recursive(inner),
         })
+    }
+
+    /// What could go wrong if the op itself ran early, in words that follow "may"; `None` if nothing is known to.
+    pub fn speculation_risk(&self, op: Op) -> Option<&'static str> {
+        (self.interface::<Speculation>(op)?.risk)(self, op)
     }
 
     /// Whether the op may run where the program would not have run it.

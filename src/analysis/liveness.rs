@@ -1,7 +1,7 @@
 //! Which values the program's effects and its callers depend on.
 
-use super::{Propagation, callee_inside, counters, has_region_flow, region_edges};
-use crate::ir::{Ir, Op, SymbolTables, Trait, Value};
+use super::{Propagation, call_operands, callee_inside, has_region_flow, region_edges};
+use crate::ir::{Branch, Ir, Op, SymbolTables, Trait, Value};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
@@ -28,12 +28,10 @@ impl Liveness {
             let ends_region = ir.next_op(op).is_none() && ir.successor_count(op) == 0;
             if has_region_flow(ir, op) {
                 graph.add_structured(ir, op, can_run);
-            } else if ir.successor_count(op) > 0 && ir.successor_operands(op, 0).is_some() {
+            } else if ir.interface::<Branch>(op).is_some() {
                 graph.add_branch(ir, op);
             } else if let Some(body) = callee_inside(ir, &mut tables, root, op).and_then(|function| ir.body(function)) {
-                ir.operands(op)
-                    .zip(ir.arguments(body))
-                    .for_each(|(operand, &argument)| graph.hand_on(operand, argument));
+                graph.add_call(ir, op, ir.arguments(body));
             } else if ends_region && ir.def(op).is_some() && parent != root && has_region_flow(ir, parent) {
                 continue;
             } else if let Some(calls) = returns_to(ir, propagation, op, parent) {
@@ -83,21 +81,27 @@ impl NeedGraph {
         }
     }
 
+    fn add_call(&mut self, ir: &Ir, op: Op, parameters: &[Value]) {
+        call_operands(ir, op).zip(parameters).for_each(|(operand, &parameter)| self.hand_on(operand, parameter));
+        // Only a plain call can stop passing an argument.
+        if parameters.len() != ir.operand_count(op) {
+            self.roots.extend(ir.operands(op).map(|operand| (operand, Need::Kept(op))));
+        }
+    }
+
     fn add_branch(&mut self, ir: &Ir, op: Op) {
-        let mut first_handed_on = ir.operand_count(op);
         for (block, passed) in ir.successors(op).zip(ir.forwarded_ranges(op).unwrap_or_default()) {
             for (operand, &argument) in passed.zip(ir.arguments(block)) {
-                first_handed_on = first_handed_on.min(operand);
                 self.hand_on(ir.operand(op, operand), argument);
             }
         }
-        self.add_inputs(ir, op, ir.operands(op).take(first_handed_on));
+        self.add_inputs(ir, op, ir.unforwarded_operands(op));
     }
 
     fn add_structured(&mut self, ir: &Ir, op: Op, can_run: impl Fn(Op) -> bool) {
-        let mut controls = counters(ir, op).to_vec();
+        let mut controls = ir.induction_values(op).to_vec();
         for edge in region_edges(ir, op).into_iter().filter(|edge| can_run(edge.from)) {
-            controls.extend(ir.operands(edge.from).take(edge.operands.start));
+            controls.extend(edge.controls(ir));
             edge.pairs(ir).for_each(|(operand, input)| self.hand_on(operand, input));
         }
         self.add_inputs(ir, op, controls.into_iter());

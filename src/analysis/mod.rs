@@ -13,13 +13,11 @@ pub mod tf;
 mod verifier;
 mod verify_def;
 
-pub use call_graph::{CallGraph, callee, callee_inside, callee_reference};
+pub use call_graph::{CallGraph, call_operands, callee, callee_inside, callee_reference};
 pub use dominance::{Dominance, DominatorTree};
 pub use liveness::{Liveness, Need};
 pub use propagation::Propagation;
-pub use region_flow::{
-    RegionEdge, counters, entry_edges, exit_edges, has_region_flow, region_edges, runs_regions_at_most_once,
-};
+pub use region_flow::{RegionEdge, entry_edges, exit_edges, has_region_flow, region_edges, runs_regions_at_most_once};
 pub use slice::{Reach, producers, slice};
 pub use symbol_uses::{SymbolUses, may_be_unknown_symbol_table, symbol_references, symbols_on_path};
 pub use verifier::{malformed_ops, verify};

@@ -2,9 +2,9 @@
 //!
 //! It starts from "nothing runs" and only ever learns more, so a value changes at most twice.
 
-use super::{RegionEdge, counters, entry_edges, exit_edges, has_region_flow};
+use super::{RegionEdge, call_operands, entry_edges, exit_edges, has_region_flow};
 use super::{SymbolUses, callee_inside, callee_reference, may_be_unknown_symbol_table};
-use crate::ir::{Attr, Block, Fold, Ir, Op, SymbolTables, Trait, Value};
+use crate::ir::{Attr, Block, Branch, Fold, Ir, Op, SymbolTables, Trait, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
@@ -72,13 +72,15 @@ impl Propagation {
 fn open_functions(ir: &Ir, root: Op) -> FxHashSet<Op> {
     let uses = SymbolUses::new(ir, root);
     let may_hide_uses = ir.walk(root).any(|op| may_be_unknown_symbol_table(ir, op));
+    let mut tables = SymbolTables::default();
     let is_open = |&function: &Op| {
         let is_visible = match ir.visibility(function) {
             "private" => false,
             "nested" => root != ir.root(),
             _ => true,
         };
-        let has_other_use = || uses.users(function).iter().any(|&user| callee_reference(ir, user).is_none());
+        let mut has_other_use =
+            || uses.users(function).iter().any(|&user| callee_inside(ir, &mut tables, root, user) != Some(function));
         is_visible || may_hide_uses || function == root || has_other_use()
     };
     ir.walk(root).filter(|&op| ir.has_trait(op, Trait::FunctionLike)).filter(is_open).collect()
@@ -105,7 +107,7 @@ impl Solver<'_> {
         let ir = self.ir;
         if has_region_flow(ir, op) {
             if let Some(selector) = self.selector(op) {
-                counters(ir, op).iter().for_each(|&counter| self.learn(counter, Fact::Varying));
+                ir.induction_values(op).iter().for_each(|&counter| self.learn(counter, Fact::Varying));
                 self.follow(entry_edges(ir, op, selector));
             }
         } else if ir.has_trait(op, Trait::FunctionLike) {
@@ -169,10 +171,10 @@ impl Solver<'_> {
 
     fn branch(&mut self, op: Op) {
         let ir = self.ir;
-        let taken = match self.selector(op) {
-            _ if ir.successor_operands(op, 0).is_none() => None,
-            Some(selector) => selector.and_then(|selector| taken_successor(ir, op, selector)),
-            None => return,
+        let taken = match (ir.interface::<Branch>(op), self.selector(op)) {
+            (None, _) => None,
+            (Some(branch), Some(selector)) => selector.and_then(|selector| (branch.taken)(ir, op, selector)),
+            (Some(_), None) => return,
         };
         // As in MLIR, several edges between two blocks count as one.
         let taken = taken.and_then(|taken| ir.successors(op).nth(taken));
@@ -205,7 +207,7 @@ impl Solver<'_> {
     fn call(&mut self, call: Op, function: Op) {
         let ir = self.ir;
         let Some(body) = ir.body(function).filter(|_| self.called.insert(call)) else { return };
-        ir.operands(call).zip(ir.arguments(body)).for_each(|(operand, &argument)| self.link(operand, argument));
+        call_operands(ir, call).zip(ir.arguments(body)).for_each(|(operand, &argument)| self.link(operand, argument));
         self.enter(body);
         self.known.calls.entry(function).or_default().push(call);
         for exit in self.returned.get(&function).cloned().unwrap_or_default() {
@@ -279,18 +281,5 @@ impl Solver<'_> {
             }
             news.extend(self.copies.get(&value).into_iter().flatten().map(|&copy| (copy, joined)));
         }
-    }
-}
-
-/// The number of the successor that a branch takes when its first operand is `selector`.
-fn taken_successor(ir: &Ir, branch: Op, selector: Attr) -> Option<usize> {
-    let selector = selector.as_int()?;
-    match ir.name(branch) {
-        "cf.cond_br" => Some(usize::from(selector.is_zero())),
-        "cf.switch" => {
-            let cases = ir.attr(branch, "case_values").and_then(Attr::as_dense);
-            Some(cases.and_then(|cases| cases.ints().position(|case| case == *selector)).map_or(0, |case| case + 1))
-        }
-        _ => None,
     }
 }

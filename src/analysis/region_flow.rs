@@ -1,6 +1,6 @@
-//! How control and values pass between a structured op and its regions: MLIR's `RegionBranchOpInterface`.
+//! How control and values pass between a structured op and its regions, as its `RegionBranch` interface says.
 
-use crate::ir::{Attr, Ir, Op, Region, Value};
+use crate::ir::{Attr, Ir, Op, Region, RegionBranch, RegionFlow, RegionSuccessor, Value};
 use std::ops::Range;
 
 /// One way in which control may pass into a region or out of the op.
@@ -18,65 +18,41 @@ pub struct RegionEdge {
 impl RegionEdge {
     /// Each operand with the value that receives it.
     pub fn pairs<'a>(&'a self, ir: &'a Ir) -> impl Iterator<Item = (Value, Value)> + 'a {
-        ir.operands(self.from).skip(self.operands.start).zip(self.inputs.iter().copied())
+        self.operands.clone().map(|index| ir.operand(self.from, index)).zip(self.inputs.iter().copied())
+    }
+
+    /// The operands that are not handed on, such as bounds and conditions.
+    pub fn controls<'a>(&'a self, ir: &'a Ir) -> impl Iterator<Item = Value> + 'a {
+        ir.operands(self.from).take(self.operands.start).chain(ir.operands(self.from).skip(self.operands.end))
     }
 }
 
-/// The bounds and step come before an `scf.for`'s initial values.
-const FOR_CONTROLS: usize = 3;
+fn flow(ir: &Ir, op: Op) -> Option<&'static RegionFlow> {
+    ir.interface::<RegionBranch>(op)?.flow.as_ref()
+}
 
 pub fn has_region_flow(ir: &Ir, op: Op) -> bool {
-    !ir.regions(op).is_empty()
-        && ir.def(op).is_some()
-        && matches!(
-            ir.name(op),
-            "scf.if" | "scf.for" | "scf.while" | "scf.index_switch" | "scf.execute_region" | "memref.alloca_scope"
-        )
+    !ir.regions(op).is_empty() && flow(ir, op).is_some()
 }
 
 /// Whether the op is known to run each of its regions at most once.
 pub fn runs_regions_at_most_once(ir: &Ir, op: Op) -> bool {
-    ir.def(op).is_some() && matches!(ir.name(op), "scf.if" | "scf.index_switch" | "tf.IfRegion" | "tf.CaseRegion")
+    ir.interface::<RegionBranch>(op).is_some_and(|branch| branch.runs_at_most_once)
 }
 
 /// Where control may go on reaching the op. `selector` is its first operand's value, if that is known.
 pub fn entry_edges(ir: &Ir, op: Op, selector: Option<Attr>) -> Vec<RegionEdge> {
-    let regions = ir.regions(op);
-    let targets: Vec<Option<Region>> = match (ir.name(op), selector) {
-        ("scf.if", Some(condition)) if condition.as_bool().is_some() => {
-            vec![Some(regions[usize::from(condition.as_bool() == Some(false))])]
-        }
-        ("scf.index_switch", Some(index)) if index.as_i64().is_some() => {
-            let cases = ir.attr(op, "cases").and_then(Attr::as_i64_array).unwrap_or_default();
-            let case = cases.iter().position(|&case| Some(case) == index.as_i64());
-            vec![regions.get(case.map_or(0, |case| case + 1)).copied()]
-        }
-        ("scf.if" | "scf.index_switch", _) => regions.iter().copied().map(Some).collect(),
-        ("scf.for", _) => vec![Some(regions[0]), None],
-        _ => vec![Some(regions[0])],
-    };
-    let first = match ir.name(op) {
-        "scf.for" => FOR_CONTROLS,
-        "scf.while" => 0,
-        _ => ir.operand_count(op),
-    };
-    targets.into_iter().map(|to| edge(ir, op, op, first, to)).collect()
+    let successors = flow(ir, op).into_iter().flat_map(|flow| (flow.entries)(ir, op, selector));
+    successors.map(|successor| edge(ir, op, op, successor)).collect()
 }
 
 /// Where control may go from the last op of a block of `op`. `selector` is that op's first operand's value, if known.
 pub fn exit_edges(ir: &Ir, op: Op, terminator: Op, selector: Option<Attr>) -> Vec<RegionEdge> {
-    let regions = ir.regions(op);
-    let (first, targets) = match ir.name(op) {
-        _ if ir.successor_count(terminator) > 0 => (0, Vec::new()),
-        "scf.while" if ir.is(terminator, "scf.condition") => match selector.and_then(Attr::as_bool) {
-            Some(goes_on) => (1, vec![goes_on.then_some(regions[1])]),
-            None => (1, vec![Some(regions[1]), None]),
-        },
-        "scf.while" => (0, vec![Some(regions[0])]),
-        "scf.for" => (0, vec![Some(regions[0]), None]),
-        _ => (0, vec![None]),
-    };
-    targets.into_iter().map(|to| edge(ir, op, terminator, first, to)).collect()
+    if ir.successor_count(terminator) > 0 {
+        return Vec::new();
+    }
+    let successors = flow(ir, op).into_iter().flat_map(|flow| (flow.exits)(ir, op, terminator, selector));
+    successors.map(|successor| edge(ir, op, terminator, successor)).collect()
 }
 
 /// Every edge of the op, whatever its operands are.
@@ -86,17 +62,15 @@ pub fn region_edges(ir: &Ir, op: Op) -> Vec<RegionEdge> {
     entry_edges(ir, op, None).into_iter().chain(exits).collect()
 }
 
-/// The region's arguments that no edge gives a value: a loop's counter.
-pub fn counters(ir: &Ir, op: Op) -> &[Value] {
-    ir.body(op).filter(|_| ir.is(op, "scf.for")).and_then(|body| ir.arguments(body).get(..1)).unwrap_or_default()
-}
-
-fn edge(ir: &Ir, op: Op, from: Op, first: usize, to: Option<Region>) -> RegionEdge {
-    // An `scf.if` without an else block goes straight on.
+fn edge(ir: &Ir, op: Op, from: Op, RegionSuccessor { region, operands }: RegionSuccessor) -> RegionEdge {
+    let to = region.and_then(|index| ir.regions(op).get(index)).copied();
+    // A conditional without an else block goes straight on.
     let entry = to.and_then(|region| ir.entry_block(region));
+    let counters = if region == Some(0) { ir.induction_values(op).len() } else { 0 };
     let inputs = match entry {
-        Some(block) => ir.arguments(block).iter().skip(counters(ir, op).len()).copied().collect(),
+        Some(block) => ir.arguments(block).iter().skip(counters).copied().collect(),
         None => ir.results(op).collect(),
     };
-    RegionEdge { from, to: entry.and(to), operands: first..ir.operand_count(from), inputs }
+    let count = ir.operand_count(from);
+    RegionEdge { from, to: entry.and(to), operands: operands.start.min(count)..operands.end.min(count), inputs }
 }

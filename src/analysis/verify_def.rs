@@ -31,7 +31,7 @@ pub fn verify_after_contents(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
             return Err(ir.op_error(op, format_args!("expects regions to end with '{expected}', found '{found}'")));
         }
     }
-    if def.successor_operands.is_some() {
+    if def.interfaces.branch.is_some() {
         verify_branch(ir, op)?;
     }
     match def.verify {

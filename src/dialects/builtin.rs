@@ -40,6 +40,7 @@ static OPS: &[OpDef] = &[
             ir.require(op, ir.result_count(op) > 0, "expected at least one result for cast operation")
         }),
         fold: Some(fold_conversion),
+        interfaces: Interfaces { inlining: Some(&Inlining::OPS), ..Interfaces::NONE },
         ..OpDef::DEFAULT
     },
 ];

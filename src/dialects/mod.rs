@@ -4,6 +4,7 @@ pub mod arith;
 mod builtin;
 pub mod cf;
 pub mod func;
+mod inlining;
 mod math;
 mod memref;
 pub mod mhlo;
@@ -20,6 +21,8 @@ mod tf_saved_model;
 pub mod tfl;
 mod type_rules;
 pub mod ub;
+
+pub use inlining::inlining;
 
 use crate::ir::limits::MAX_ERRORS;
 use crate::ir::{Diagnostic, Ir};

@@ -13,6 +13,7 @@ pub static DIALECT: Dialect = Dialect {
 
 /// Names both the op and its attribute.
 pub const POISON: &str = "ub.poison";
+pub const UNREACHABLE: &str = "ub.unreachable";
 
 /// Other dialects may have their own kinds of poison.
 const POISON_ATTR: AttrRule = AttrRule::new("poison attribute", |attr| attr.dialect_name().is_some());
@@ -28,7 +29,7 @@ static OPS: &[OpDef] = &[
         ..OpDef::DEFAULT
     },
     OpDef {
-        name: "ub.unreachable",
+        name: UNREACHABLE,
         summary: "Promises that control never gets here.",
         traits: &[Trait::Terminator],
         format: "attr-dict",

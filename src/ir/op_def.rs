@@ -1,14 +1,12 @@
 //! The table entry of a known op. One entry drives its parser, printer, verifier and hover text.
 
-use super::{Attr, AttrDef, Ir, Op, PassResult, Port, Reason, SymbolTables, Value, Why};
-use std::ops::Range;
+use super::{Attr, AttrDef, Interfaces, Ir, Op, PassResult, Port, Reason, SymbolTables, Value, Why};
 
 pub type Verifier = fn(&Ir, Op) -> PassResult;
 pub type SymbolVerifier = fn(&Ir, Op, &mut SymbolTables) -> PassResult;
 pub type EffectsOf = fn(&Ir, Op) -> Vec<Effect>;
 /// Takes the constant that each operand is known to be, which need not come from a constant op.
 pub type Folder = fn(&Ir, Op, &[Option<Attr>]) -> Fold;
-pub type SuccessorOperands = fn(&Ir, Op, usize) -> Range<usize>;
 pub type NameHint = fn(&Ir, Value) -> Option<String>;
 
 #[derive(Clone, Copy)]
@@ -35,9 +33,8 @@ pub struct OpDef {
     pub verify_symbol_uses: Option<SymbolVerifier>,
     /// With neither this nor a trait on effects, the op may do anything.
     pub effects: Option<EffectsOf>,
-    pub speculatable: Option<fn(&Ir, Op) -> bool>,
     pub fold: Option<Folder>,
-    pub successor_operands: Option<SuccessorOperands>,
+    pub interfaces: Interfaces,
     /// A name such as `cst` for a result, or for an entry argument of one of the op's regions.
     pub name_hint: Option<NameHint>,
 }
@@ -59,9 +56,8 @@ impl OpDef {
         verify: None,
         verify_symbol_uses: None,
         effects: None,
-        speculatable: None,
         fold: None,
-        successor_operands: None,
+        interfaces: Interfaces::NONE,
         name_hint: None,
     };
 
@@ -113,6 +109,10 @@ pub enum Trait {
     Elementwise,
     /// `operandSegmentSizes` divides its operands.
     AttrSizedOperands,
+    /// The original op has a folder, whether or not `fold` stands for it.
+    FoldsUpstream,
+    /// The original op has canonicalization patterns, whether or not opscope has them.
+    CanonicalizesUpstream,
     /// Only its effects are known: it might have any other trait.
     Unmodelled,
 }

@@ -259,11 +259,6 @@ impl Ir {
     pub fn successor_use(&self, op: Op, index: usize) -> Use {
         Use::at_index(self.ops[op].successors.start + index as u32)
     }
-
-    /// The operand numbers that go to a successor's arguments, if the op is a known branch.
-    pub fn successor_operands(&self, op: Op, successor: usize) -> Option<Range<usize>> {
-        Some(self.def(op)?.successor_operands?(self, op, successor))
-    }
 }
 
 /// Without segment sizes, all variadic groups have one length.

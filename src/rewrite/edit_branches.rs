@@ -1,33 +1,34 @@
 //! The edits that a rewrite can make to what a known branch passes to its successors.
 
 use super::Edit;
-use crate::ir::{Attr, Block, CASE_OPERAND_SEGMENTS, OPERAND_SEGMENT_SIZES, Op, Value};
+use crate::ir::{Attr, Block, Branch, OPERAND_SEGMENT_SIZES, Op, Value};
 use rustc_hash::FxHashMap;
 
 impl Edit<'_> {
     /// Lets `change` edit what goes to each successor, and keeps the segment sizes right.
-    /// The forwarded operands of every known branch come last, in the order of its successors.
-    pub fn edit_successor_operands(&mut self, branch: Op, mut change: impl FnMut(usize, &mut Vec<Value>)) {
-        let Some(ranges) = self.forwarded_ranges(branch) else { return };
-        let old: Vec<Value> = self.operands(branch).collect();
-        let mut operands = old[..ranges.first().map_or(old.len(), |first| first.start)].to_vec();
-        let mut groups = vec![1; operands.len()];
-        let mut sizes = Vec::new();
-        for (index, range) in ranges.into_iter().enumerate() {
-            let mut passed = old[range].to_vec();
-            change(index, &mut passed);
-            sizes.push(passed.len() as i32);
-            operands.extend(passed);
-        }
-        self.set_operands(branch, &operands);
-        if let Some((&default, cases)) = sizes.split_first().filter(|_| self.has_attr(branch, CASE_OPERAND_SEGMENTS)) {
-            self.set_attr(branch, CASE_OPERAND_SEGMENTS, Attr::i32_array(cases));
-            groups.extend([default, cases.iter().sum()]);
-        } else {
-            groups.extend(sizes);
-        }
-        if self.has_attr(branch, OPERAND_SEGMENT_SIZES) {
-            self.set_attr(branch, OPERAND_SEGMENT_SIZES, Attr::i32_array(&groups));
+    pub fn edit_successor_operands(&mut self, op: Op, mut change: impl FnMut(usize, &mut Vec<Value>)) {
+        let (Some(def), Some(branch), Some(ranges)) =
+            (self.def(op), self.interface::<Branch>(op), self.forwarded_ranges(op))
+        else {
+            return;
+        };
+        let old: Vec<Value> = self.operands(op).collect();
+        let mut passed: Vec<Vec<Value>> = ranges.into_iter().map(|range| old[range].to_vec()).collect();
+        passed.iter_mut().enumerate().for_each(|(successor, values)| change(successor, values));
+        let last = branch.passed.len().saturating_sub(1);
+        let cases = passed.get(last..).unwrap_or_default();
+        let group = |port: usize| match branch.passed.iter().position(|&name| name == def.operands[port].name) {
+            Some(successor) if successor == last => cases.concat(),
+            Some(successor) => passed[successor].clone(),
+            None => old[self.operand_range_at(op, port)].to_vec(),
+        };
+        let groups: Vec<Vec<Value>> = (0..def.operands.len()).map(group).collect();
+        self.set_operands(op, &groups.concat());
+        for (name, parts) in [(branch.segment_sizes, cases), (OPERAND_SEGMENT_SIZES, &groups)] {
+            if self.has_attr(op, name) {
+                let sizes: Vec<i32> = parts.iter().map(|part| part.len() as i32).collect();
+                self.set_attr(op, name, Attr::i32_array(&sizes));
+            }
         }
     }
 

@@ -1,16 +1,11 @@
 //! The ways in which a TensorFlow op runs a function.
 
 use crate::analysis::callee_reference;
-use crate::ir::{Attr, Ir, Op, SymbolTables, Value};
+use crate::ir::{Attr, Call, Ir, Op, SymbolTables, Value};
 
 /// The numbers of the operands that a call passes to its callee.
 pub fn call_arguments(ir: &Ir, call: Op) -> std::ops::Range<usize> {
-    let count = ir.operand_count(call);
-    match ir.name(call) {
-        "tf.RemoteCall" => count.min(1)..count,
-        "tf.TPUPartitionedCall" => 0..count.saturating_sub(1),
-        _ => 0..count,
-    }
+    ir.interface::<Call>(call).map_or(0..ir.operand_count(call), |interface| interface.arguments(ir, call))
 }
 
 pub(super) fn call_argument(ir: &Ir, call: Op, index: usize) -> Option<Value> {

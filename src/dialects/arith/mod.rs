@@ -7,6 +7,7 @@ mod folds;
 mod ops;
 mod patterns;
 mod predicates;
+mod speculation;
 mod syntax;
 mod verify;
 

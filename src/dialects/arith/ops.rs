@@ -3,7 +3,7 @@
 use super::flags::{FASTMATH, FASTMATH_ATTR, FASTMATH_RULE, OVERFLOW_ATTR};
 use super::folds::{casts, comparisons, floats, integers};
 use super::predicates::{FLOAT_PREDICATES, INT_PREDICATES, PREDICATE};
-use super::{syntax, verify};
+use super::{speculation, syntax, verify};
 use crate::dialects::type_rules::*;
 use crate::ir::Trait::{Commutative, Elementwise, NoMemoryEffect, Pure, SameOperandsAndResultType, SameTypeOperands};
 use crate::ir::*;
@@ -39,8 +39,16 @@ const EXTENDED_PRODUCT: OpDef = OpDef {
     ..OpDef::DEFAULT
 };
 
-const fn division(base: OpDef, is_safe: fn(&Ir, Op) -> bool) -> OpDef {
-    OpDef { traits: &[NoMemoryEffect, Elementwise, SameOperandsAndResultType], speculatable: Some(is_safe), ..base }
+const fn division(base: OpDef, speculation: &'static Speculation) -> OpDef {
+    OpDef {
+        traits: if speculation.is_overlooked {
+            base.traits
+        } else {
+            &[NoMemoryEffect, Elementwise, SameOperandsAndResultType]
+        },
+        interfaces: Interfaces { speculation: Some(speculation), ..Interfaces::NONE },
+        ..base
+    }
 }
 
 #[rustfmt::skip]
@@ -57,17 +65,20 @@ pub static INTEGER_OPS: &[OpDef] = &[
     }.named("arith.addui_extended", "Adds unsigned integers, and gives the carry too.").folding(integers::addui_extended),
     EXTENDED_PRODUCT.named("arith.mulsi_extended", "Gives both halves of a signed product.").folding(integers::mulsi_extended),
     EXTENDED_PRODUCT.named("arith.mului_extended", "Gives both halves of an unsigned product.").folding(integers::mului_extended),
-    division(MAYBE_EXACT, verify::unsigned_division_is_safe)
+    division(MAYBE_EXACT, &speculation::UNSIGNED)
         .named("arith.divui", "Divides unsigned integers and rounds down.").folding(integers::divui),
-    division(MAYBE_EXACT, verify::signed_division_is_safe)
+    division(MAYBE_EXACT, &speculation::SIGNED)
         .named("arith.divsi", "Divides signed integers and rounds towards zero.").folding(integers::divsi),
-    division(INT_BINARY, verify::unsigned_division_is_safe)
+    division(INT_BINARY, &speculation::UNSIGNED)
         .named("arith.ceildivui", "Divides unsigned integers and rounds up.").folding(integers::ceildivui),
-    division(INT_BINARY, verify::signed_division_is_safe)
+    division(INT_BINARY, &speculation::SIGNED)
         .named("arith.ceildivsi", "Divides signed integers and rounds up.").folding(integers::ceildivsi),
-    INT_BINARY.named("arith.floordivsi", "Divides signed integers and rounds down.").folding(integers::floordivsi),
-    INT_BINARY.named("arith.remui", "Gives the remainder of an unsigned division.").folding(integers::remui),
-    INT_BINARY.named("arith.remsi", "Gives the remainder of a signed division, with the dividend's sign.").folding(integers::remsi),
+    division(INT_BINARY, &speculation::OVERLOOKED_SIGNED)
+        .named("arith.floordivsi", "Divides signed integers and rounds down.").folding(integers::floordivsi),
+    division(INT_BINARY, &speculation::OVERLOOKED_UNSIGNED)
+        .named("arith.remui", "Gives the remainder of an unsigned division.").folding(integers::remui),
+    division(INT_BINARY, &speculation::OVERLOOKED_SIGNED)
+        .named("arith.remsi", "Gives the remainder of a signed division, with the dividend's sign.").folding(integers::remsi),
     INT_COMMUTATIVE.named("arith.andi", "Gives the bits that are set in both operands.").folding(integers::andi),
     INT_COMMUTATIVE.named("arith.ori", "Gives the bits that are set in either operand.").folding(integers::ori),
     INT_COMMUTATIVE.named("arith.xori", "Gives the bits in which the operands differ.").folding(integers::xori),

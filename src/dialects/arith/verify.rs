@@ -1,8 +1,8 @@
-//! What the table cannot say about `arith` ops, and when a division is safe to run early.
+//! What the table cannot say about `arith` ops.
 
 use super::folds::casts::element_width;
 use crate::dialects::type_rules::{encoding, shapes_agree};
-use crate::ir::{Attr, Int, Ir, Op, PassResult, Type, TypeKind};
+use crate::ir::{Attr, Ir, Op, PassResult, Type, TypeKind};
 use std::cmp::Ordering;
 
 pub fn is_number_or_elements(value: Attr) -> bool {
@@ -65,24 +65,4 @@ pub fn bitcast(ir: &Ir, op: Op) -> PassResult {
 
 pub fn index_cast(ir: &Ir, op: Op) -> PassResult {
     cast(ir, op, |from, to| from.is_index() != to.is_index())
-}
-
-/// Whether the divisor is a constant, and the range from its least to its greatest element misses these values.
-fn divisor_avoids(ir: &Ir, op: Op, order: fn(&Int, &Int) -> Ordering, traps: &[i64]) -> bool {
-    let Some(divisor) = ir.constant(ir.operand(op, 1)) else { return false };
-    let elements: Vec<Int> = match divisor.as_dense() {
-        Some(dense) => dense.ints().take(if dense.is_splat() { 1 } else { usize::MAX }).collect(),
-        None => divisor.as_int().cloned().into_iter().collect(),
-    };
-    let all_lie = |trap, side| elements.iter().all(|element| order(element, &Int::new(element.width(), trap)) == side);
-    !elements.is_empty() && traps.iter().all(|&trap| all_lie(trap, Ordering::Less) || all_lie(trap, Ordering::Greater))
-}
-
-pub fn unsigned_division_is_safe(ir: &Ir, op: Op) -> bool {
-    divisor_avoids(ir, op, Int::unsigned_cmp, &[0])
-}
-
-/// Dividing the least integer by -1 overflows.
-pub fn signed_division_is_safe(ir: &Ir, op: Op) -> bool {
-    divisor_avoids(ir, op, Int::signed_cmp, &[0, -1])
 }

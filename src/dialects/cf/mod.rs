@@ -37,7 +37,7 @@ static OPS: &[OpDef] = &[
         successors: &[named("dest")],
         traits: &[Trait::Pure, Trait::Terminator],
         format: "$dest (`(` $destOperands^ `:` type($destOperands) `)`)? attr-dict",
-        successor_operands: Some(|ir, op, _| 0..ir.operand_count(op)),
+        interfaces: Interfaces { branch: Some(&Branch::passing(&["destOperands"])), ..Interfaces::NONE },
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -51,7 +51,10 @@ static OPS: &[OpDef] = &[
                  $trueDest (`(` $trueDestOperands^ `:` type($trueDestOperands) `)`)? `,` \
                  $falseDest (`(` $falseDestOperands^ `:` type($falseDestOperands) `)`)? attr-dict",
         verify: Some(verify_weights),
-        successor_operands: Some(|ir, op, successor| ir.operand_range_at(op, successor + 1)),
+        interfaces: Interfaces {
+            branch: Some(&Branch::conditional(&["trueDestOperands", "falseDestOperands"])),
+            ..Interfaces::NONE
+        },
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -69,7 +72,10 @@ static OPS: &[OpDef] = &[
         successors: &[named("defaultDestination"), variadic("caseDestinations", ANY)],
         traits: &[Trait::Pure, Trait::Terminator, Trait::AttrSizedOperands],
         verify: Some(switch::verify),
-        successor_operands: Some(switch::successor_operands),
+        interfaces: Interfaces {
+            branch: Some(&Branch::switch(&["defaultOperands", "caseOperands"])),
+            ..Interfaces::NONE
+        },
         ..OpDef::DEFAULT
     },
 ];

@@ -4,7 +4,6 @@ use super::{Target, targets};
 use crate::ir::*;
 use crate::rewrite::NewOp;
 use crate::syntax::{OpParser, OpPrinter, OpState, PResult};
-use std::ops::Range;
 
 pub const CASE_VALUES: &str = "case_values";
 pub const INT_ELEMENTS_ATTR: AttrRule = AttrRule::new("integer elements attribute", |attr| {
@@ -34,16 +33,6 @@ pub fn switch(ir: &Ir, flag: Value, default: &Target, cases: &[(Int, Target)]) -
 
 fn case_sizes(ir: &Ir, op: Op) -> &'static [i32] {
     ir.attr(op, CASE_OPERAND_SEGMENTS).and_then(Attr::as_i32_array).unwrap_or_default()
-}
-
-pub fn successor_operands(ir: &Ir, op: Op, successor: usize) -> Range<usize> {
-    let Some(case) = successor.checked_sub(1) else { return ir.operand_range_at(op, 1) };
-    let (all, sizes) = (ir.operand_range_at(op, 2), case_sizes(ir, op));
-    if all.is_empty() {
-        return all;
-    }
-    let end_of = |cases| sizes.iter().take(cases).fold(all.start, |end, &size| all.end.min(end + size.max(0) as usize));
-    end_of(case)..end_of(case + 1)
 }
 
 pub fn verify(ir: &Ir, op: Op) -> PassResult {

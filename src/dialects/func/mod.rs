@@ -83,6 +83,7 @@ static OPS: &[OpDef] = &[
         ],
         format: "$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)",
         verify_symbol_uses: Some(verify::call),
+        interfaces: Interfaces { call: Some(&Call { callee: "callee", arguments: "operands" }), ..Interfaces::NONE },
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -92,6 +93,7 @@ static OPS: &[OpDef] = &[
         results: &[variadic("results", ANY)],
         attrs: &[optional_attr(ARGUMENT_ATTRS, DICTS_ATTR), optional_attr(RESULT_ATTRS, DICTS_ATTR)],
         verify: Some(verify::indirect_call),
+        interfaces: Interfaces { call: Some(&Call { callee: "", arguments: "operands" }), ..Interfaces::NONE },
         ..OpDef::DEFAULT
     },
     OpDef {

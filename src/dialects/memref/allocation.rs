@@ -54,6 +54,7 @@ pub static OPS: &[OpDef] = &[
         traits: &[Trait::SingleBlock, Trait::NoRegionArguments, Trait::RecursiveEffects],
         implicit_terminator: SCOPE_RETURN,
         verify: Some(|ir, op| scf::one_block_each(ir, op).and_then(|()| scf::region_flow(ir, op))),
+        interfaces: scf::interfaces::SCOPE,
         ..OpDef::DEFAULT
     },
     OpDef {

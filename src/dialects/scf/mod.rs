@@ -1,5 +1,6 @@
 //! The scf dialect: loops and conditionals whose bodies are regions.
 
+pub(super) mod interfaces;
 mod parallel;
 mod patterns;
 mod syntax;
@@ -63,8 +64,7 @@ static OPS: &[OpDef] = &[
         traits: &[LoopLike, SingleBlock, RecursiveEffects, RecursivelySpeculatable],
         implicit_terminator: YIELD,
         verify: Some(verify::for_loop),
-        // With any other step, the counter may wrap past the bound and never stop.
-        speculatable: Some(|ir, op| ir.constant(ir.operand(op, 2)).and_then(Attr::as_i64) == Some(1)),
+        interfaces: interfaces::FOR,
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -76,6 +76,7 @@ static OPS: &[OpDef] = &[
         traits: &[SingleBlock, NoRegionArguments, RecursiveEffects, RecursivelySpeculatable],
         implicit_terminator: YIELD,
         verify: Some(verify::conditional),
+        interfaces: interfaces::IF,
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -86,6 +87,7 @@ static OPS: &[OpDef] = &[
         regions: &[named("before"), named("after")],
         traits: &[LoopLike, SingleBlock, RecursiveEffects],
         verify: Some(verify::while_loop),
+        interfaces: interfaces::WHILE,
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -105,6 +107,7 @@ static OPS: &[OpDef] = &[
         regions: &[named("region")],
         traits: &[NoRegionArguments, RecursiveEffects],
         verify: Some(verify::execute_region),
+        interfaces: interfaces::SCOPE,
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -117,6 +120,7 @@ static OPS: &[OpDef] = &[
         traits: &[SingleBlock, RecursiveEffects],
         implicit_terminator: YIELD,
         verify: Some(verify::index_switch),
+        interfaces: interfaces::INDEX_SWITCH,
         ..OpDef::DEFAULT
     },
     OpDef {

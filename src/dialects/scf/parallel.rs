@@ -31,6 +31,7 @@ pub static OPS: &[OpDef] = &[
         traits: &[LoopLike, SingleBlock, RecursiveEffects, AttrSizedOperands],
         implicit_terminator: REDUCE,
         verify: Some(verify_parallel),
+        interfaces: super::interfaces::PARALLEL,
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -73,6 +74,7 @@ pub static OPS: &[OpDef] = &[
         traits: &[LoopLike, SingleBlock, RecursiveEffects, AttrSizedOperands],
         implicit_terminator: IN_PARALLEL,
         verify: Some(verify_forall),
+        interfaces: super::interfaces::FORALL,
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -142,7 +144,7 @@ fn verify_reduce_return(ir: &Ir, op: Op) -> PassResult {
     ir.require(op, wanted.is_none_or(|ty| ty == ir.ty(ir.operand(op, 0))), "must have the type of the reduction inputs")
 }
 
-fn static_bounds(ir: &Ir, op: Op) -> [&'static [i64]; 3] {
+pub fn static_bounds(ir: &Ir, op: Op) -> [&'static [i64]; 3] {
     STATIC_BOUNDS.map(|name| ir.attr(op, name).and_then(Attr::as_i64_array).unwrap_or_default())
 }
 

@@ -29,7 +29,13 @@ pub const DIM: OpDef = OpDef {
     results: &[one("dim", INDEX)],
     traits: &[Trait::NoMemoryEffect],
     format: "attr-dict $source `,` $index `:` type($source)",
-    speculatable: Some(|ir, op| asked_dimension(ir.ty(ir.operand(op, 0)), ir.constant(ir.operand(op, 1))).is_some()),
+    interfaces: Interfaces {
+        speculation: Some(&Speculation::risking(|ir, op| {
+            let asked = asked_dimension(ir.ty(ir.operand(op, 0)), ir.constant(ir.operand(op, 1)));
+            asked.is_none().then_some("ask for a dimension that its source lacks")
+        })),
+        ..Interfaces::NONE
+    },
     name_hint: Some(port_name),
     ..OpDef::DEFAULT
 };

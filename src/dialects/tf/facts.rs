@@ -1,7 +1,7 @@
 //! Builds an op's table entry from its line in `facts.txt`, when the op is first met.
 
 use super::{effects, folds, rules, summaries, verifiers};
-use crate::ir::{ANY, AttrDef, OpDef, Port, Trait, TypeRule};
+use crate::ir::{ANY, AttrDef, Call, Interfaces, OpDef, Port, RegionBranch, Trait, TypeRule};
 use crate::ir::{ANY_ATTR, default_attr, named, one, optional_attr, required_attr, variadic};
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
@@ -90,7 +90,14 @@ fn attr_def(word: &'static str) -> Option<AttrDef> {
 /// What the table has no column for, as only these few ops need it.
 fn structure(name: &str) -> OpDef {
     const YIELDING: OpDef = OpDef { traits: &[Trait::SingleBlock], implicit_terminator: "tf.Yield", ..OpDef::DEFAULT };
-    const BRANCHING: OpDef = OpDef { traits: &[Trait::SingleBlock, Trait::NoRegionArguments], ..YIELDING };
+    const BRANCHING: OpDef = OpDef {
+        traits: &[Trait::SingleBlock, Trait::NoRegionArguments],
+        interfaces: Interfaces {
+            region_branch: Some(&RegionBranch { flow: None, runs_at_most_once: true }),
+            ..Interfaces::NONE
+        },
+        ..YIELDING
+    };
     match name {
         "tf.Const" => {
             OpDef { traits: &[Trait::ConstantLike], name_hint: Some(|_, _| Some("cst".into())), ..OpDef::DEFAULT }
@@ -108,6 +115,14 @@ fn structure(name: &str) -> OpDef {
         "tf.Yield" => OpDef {
             traits: &[Trait::ReturnLike],
             parents: &["tf.CaseRegion", "tf.IfRegion", "tf.WhileRegion", "tf.GeneratorDatasetRegion"],
+            ..OpDef::DEFAULT
+        },
+        "tf.PartitionedCall"
+        | "tf.StatefulPartitionedCall"
+        | "tf.TPUPartitionedCall"
+        | "tf.LegacyCall"
+        | "tf.RemoteCall" => OpDef {
+            interfaces: Interfaces { call: Some(&Call { callee: "f", arguments: "args" }), ..Interfaces::NONE },
             ..OpDef::DEFAULT
         },
         _ => OpDef::DEFAULT,

@@ -83,6 +83,7 @@ static OPS: &[OpDef] = &[
         summary: "Calls a cluster that has been made into a function.",
         attrs: &[required_attr("func", SYMBOL_ATTR)],
         verify_symbol_uses: Some(|ir, op, symbols| signature_named(ir, op, symbols, "func").map(drop)),
+        interfaces: Interfaces { call: Some(&Call { callee: "func", arguments: "args" }), ..Interfaces::NONE },
         ..CALL
     },
     OpDef {

@@ -1,7 +1,7 @@
 //! Moves an op that gives the same result on every iteration in front of its loop.
 
 use super::obstacles::check_effect_free;
-use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Region, Trait, Why};
+use crate::ir::{Evidence, Ir, Loop, Op, PassResult, Reason, Region, Trait, Why};
 use crate::rewrite::{At, Options, Pass, Rewriter};
 
 pub static PASS: Pass = Pass::new(
@@ -12,6 +12,8 @@ pub static PASS: Pass = Pass::new(
 
 static HOISTED: Reason = Reason::new("hoisted", "{0} has no effects and needs nothing from inside {1}");
 static MAY_TRAP: Reason = Reason::new("may-trap", "{0} may {1}, and the loop's body may never run");
+static MAY_TRAP_EARLY: Reason =
+    Reason::new("may-trap", "{0} may {1}, and the pass moves no such op, even out of a loop that is sure to run");
 static HOLDS_TRAP: Reason =
     Reason::new("inner-may-trap", "{0} holds {1}, which may {2}, and the loop's body may never run");
 static VARIES: Reason = Reason::new("varies", "{0} needs {1}, which the loop defines");
@@ -19,11 +21,13 @@ static NESTED: Reason = Reason::new("nested", "{0} lies inside {1}, and only ops
 
 fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
     // Inner loops go first, so that an op can climb out of a whole nest.
-    let loops: Vec<Op> =
-        rw.walk_post_order(root).filter(|&op| op != root && rw.has_trait(op, Trait::LoopLike)).collect();
+    let loops: Vec<Op> = rw
+        .walk_post_order(root)
+        .filter(|&op| op != root && rw.has_trait(op, Trait::LoopLike) && !rw.has_trait(op, Trait::IsolatedFromAbove))
+        .collect();
     for lp in loops {
-        for index in 0..rw.regions(lp).len() {
-            hoist_invariants(rw, lp, rw.region(lp, index), &|ir, op| check_pure(ir, op).map(|()| &HOISTED))?;
+        for region in rw.interface::<Loop>(lp).map(|looping| looping.repeated_regions(rw, lp)).unwrap_or_default() {
+            hoist_invariants(rw, lp, region, &|ir, op| check_pure(ir, op, lp).map(|()| &HOISTED))?;
         }
     }
     Ok(())
@@ -48,9 +52,12 @@ pub fn hoist_invariants(rw: &mut Rewriter, lp: Op, region: Region, may_move: May
     Ok(())
 }
 
-fn check_pure(ir: &Ir, op: Op) -> Result<(), Why> {
+fn check_pure(ir: &Ir, op: Op, lp: Op) -> Result<(), Why> {
     check_effect_free(ir, op)?;
     match ir.first_unspeculatable(op) {
+        Some(culprit) if culprit == op && ir.trip_count(lp).is_some_and(|count| count > 0) => {
+            Err(MAY_TRAP_EARLY.of((op, risk(ir, op))))
+        }
         Some(culprit) if culprit == op => Err(MAY_TRAP.of((op, risk(ir, op)))),
         Some(culprit) => Err(HOLDS_TRAP.of((op, culprit, risk(ir, culprit)))),
         None => Ok(()),
@@ -68,12 +75,7 @@ fn check_invariant(ir: &Ir, op: Op, lp: Op) -> Result<(), Why> {
 }
 
 fn risk(ir: &Ir, op: Op) -> &'static str {
-    match ir.name(op) {
-        _ if ir.has_trait(op, Trait::LoopLike) => "never end",
-        "arith.divui" | "arith.ceildivui" | "arith.remui" => "divide by zero",
-        "arith.divsi" | "arith.ceildivsi" | "arith.floordivsi" | "arith.remsi" => "divide by zero or overflow",
-        _ => "trap",
-    }
+    ir.speculation_risk(op).unwrap_or(if ir.has_trait(op, Trait::LoopLike) { "never end" } else { "trap" })
 }
 
 /// The ops of an inner loop have had their own turn.

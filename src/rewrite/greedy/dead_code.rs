@@ -1,7 +1,7 @@
 //! Erases what a look at one op cannot show to be dead: unreachable blocks, and values that only feed each other.
 
 use super::forwarding::{FEW_SUCCESSORS, Forwarding};
-use crate::ir::{Block, Evidence, IdTable, Ir, Op, PassResult, Reason, Region, Value, ValueDef, Why};
+use crate::ir::{Block, Branch, Evidence, IdTable, Ir, Op, PassResult, Reason, Region, Value, ValueDef, Why};
 use crate::rewrite::Rewriter;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -101,11 +101,10 @@ impl Liveness {
         if ir.successor_count(op) == 0 {
             return self.pending.extend(ir.operands(op));
         }
-        let forwarded = ir.successor_operands(op, 0);
-        if forwarded.is_none() {
+        if ir.interface::<Branch>(op).is_none() {
             self.pending.extend(ir.successors(op).flat_map(|block| ir.arguments(block)));
         }
-        self.pending.extend(ir.operands(op).take(forwarded.map_or(usize::MAX, |range| range.start)));
+        self.pending.extend(ir.unforwarded_operands(op));
     }
 
     #[inline]

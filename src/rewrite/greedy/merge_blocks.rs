@@ -1,7 +1,7 @@
 //! Aggressive region simplification: one block does the work of all that look like it.
 
 use super::forwarding::Forwarding;
-use crate::ir::{Attr, Block, Dict, Ir, Op, OpName, PassResult, Reason, Region, Type, Use, Value};
+use crate::ir::{Attr, Block, Branch, Dict, Ir, Op, OpName, PassResult, Reason, Region, Type, Use, Value};
 use crate::rewrite::{Edit, Rewriter};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -118,7 +118,7 @@ fn outer_uses(ir: &Ir, block: Block) -> Vec<Use> {
 }
 
 fn has_only_known_branches(ir: &Ir, block: Block) -> bool {
-    ir.incoming_edges(block).all(|(branch, _)| ir.successor_operands(branch, 0).is_some())
+    ir.incoming_edges(block).all(|(branch, _)| ir.interface::<Branch>(branch).is_some())
 }
 
 /// Each list of values in which the blocks differ becomes a new argument of the first block.

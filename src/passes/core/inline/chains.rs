@@ -1,7 +1,7 @@
 //! Keeps a long chain of calls linear. From the leaves up, each link would move and simplify all that lies below it.
 //! So a body that has moved often waits, until the call to it has reached the top of the chain.
 
-use crate::ir::{Ir, Op};
+use crate::ir::{Callable, Ir, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const MAX_MOVES: u32 = 32;
@@ -31,7 +31,7 @@ impl Chains {
     pub fn stop_waiting(&mut self, ir: &Ir) -> FxHashSet<Op> {
         self.has_stopped = true;
         let calls = self.waiting_calls.iter().filter(|&&call| !ir.is_erased(call));
-        calls.filter_map(|&call| ir.enclosing(call, "func.func")).collect()
+        calls.filter_map(|&call| ir.ancestors(call).find(|&outer| ir.interface::<Callable>(outer).is_some())).collect()
     }
 }
 

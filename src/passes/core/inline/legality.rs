@@ -1,8 +1,9 @@
 //! Whether a call may be inlined, and is worth it.
 
-use super::splice::is_straight;
-use crate::analysis::CallGraph;
-use crate::ir::{Evidence, Ir, Op, Reason, Trait, Why, limits};
+use super::splice::{is_return, is_straight};
+use crate::analysis::{CallGraph, call_operands};
+use crate::dialects::inlining;
+use crate::ir::{CallSite, Callable, Evidence, InlineRule, Inlining, Ir, Op, Reason, Trait, Why, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 static RECURSIVE: Reason = Reason::new("recursive", "{0} calls {1}, which calls itself");
@@ -14,6 +15,13 @@ static UNKNOWN_PARENT: Reason =
     Reason::new("unknown-parent", "{0} lies in {1}, which is not known to accept inlined ops");
 static UNKNOWN_OP: Reason =
     Reason::new("unknown-op", "{0} calls {1}, which holds {2}, an op that is not known to be safe to inline");
+static NOT_INLINED_KIND: Reason =
+    Reason::new("call-not-inlinable", "{0} is a kind of call that opscope has no rule to inline");
+static TERMINATOR: Reason = Reason::new("terminator-call", "{0} ends its block, and such a call is not inlined");
+static OTHER_TYPES: Reason =
+    Reason::new("signature-differs", "{0} does not pass and take exactly the types that {1} declares");
+static NO_JUMP: Reason =
+    Reason::new("no-jump", "{0} calls {1}, which has several blocks, and opscope knows no branch to stand for {2}");
 static TOO_LARGE: Reason =
     Reason::new("too-large", "{0} calls {1}, which has {2}% as many ops as the caller, and the threshold is {3}%");
 static TOO_DEEP: Reason =
@@ -25,6 +33,8 @@ struct Summary {
     op_count: usize,
     depth: usize,
     unknown_op: Option<Op>,
+    /// Some op in it may be inlined only at some sites.
+    is_choosy: bool,
 }
 
 pub struct Legality<'a> {
@@ -56,16 +66,32 @@ impl<'a> Legality<'a> {
         if let Some(marked) = [call, callee].into_iter().find(|&op| ir.has_attr(op, "no_inline")) {
             return Err(FORBIDDEN.of((call, marked)));
         }
-        let parent = ir.parent_op(call).unwrap_or(caller);
-        if !is_inlinable(ir, parent) {
-            return Err(UNKNOWN_PARENT.of((call, parent)).seeing(Evidence::ParentRegionOfOp(call)));
+        let (site, parent) = (CallSite { call, callee }, ir.parent_op(call).unwrap_or(caller));
+        if ir.has_trait(call, Trait::Terminator) {
+            return Err(TERMINATOR.of(call));
         }
-        if self.needs_blocks(ir, callee) && !matches!(ir.name(parent), "func.func" | "scf.execute_region") {
-            return Err(MANY_BLOCKS.of((call, callee, parent)).seeing(Evidence::ParentRegionOfOp(call)));
+        ask(ir, call, site, |rules| rules.calls, || NOT_INLINED_KIND.of(call))?;
+        check_types(ir, site)?;
+        let in_parent = |why: Why| why.seeing(Evidence::ParentRegionOfOp(call));
+        ask(ir, parent, site, |rules| rules.regions, || in_parent(UNKNOWN_PARENT.of((call, parent))))?;
+        if self.needs_blocks(ir, callee) {
+            if ir.might_have_trait(parent, Trait::SingleBlock) || ir.has_trait(parent, Trait::GraphRegions) {
+                return Err(in_parent(MANY_BLOCKS.of((call, callee, parent))));
+            }
+            let mut exits = ir.blocks(ir.region(callee, 0)).filter_map(|block| ir.last_op(block));
+            let lacks_jump = |exit| inlining(ir, exit).is_some_and(|rules| rules.jump.is_empty());
+            if let Some(exit) = exits.find(|&exit| is_return(ir, exit) && lacks_jump(exit)) {
+                return Err(NO_JUMP.of((call, callee, exit)));
+            }
         }
         let body = self.summary(ir, callee);
         if let Some(op) = body.unknown_op {
             return Err(UNKNOWN_OP.of((call, callee, op)));
+        }
+        if body.is_choosy {
+            for op in ir.walk(callee).skip(1) {
+                ask(ir, op, site, |rules| rules.ops, || UNKNOWN_OP.of((call, callee, op)))?;
+            }
         }
         if ir.ancestors(call).count() + body.depth >= limits::MAX_NESTING {
             return Err(TOO_DEEP.of((call, callee, limits::MAX_NESTING)));
@@ -107,6 +133,7 @@ impl<'a> Legality<'a> {
         if let Some(summary) = self.summaries.get_mut(&caller) {
             // The call goes, and so does a lone return.
             summary.op_count = summary.op_count + body.op_count - 1 - usize::from(is_straight(ir, callee));
+            summary.is_choosy |= body.is_choosy;
             summary.depth = summary.depth.max(depth_in(ir, caller, call) + body.depth);
         }
         body.op_count
@@ -116,17 +143,43 @@ impl<'a> Legality<'a> {
         *self.summaries.entry(function).or_insert_with(|| {
             let body = ir.walk(function).skip(1);
             let holders = body.clone().filter(|&op| !ir.regions(op).is_empty());
+            let rule = |op| inlining(ir, op).map_or(InlineRule::Never, |rules| rules.ops);
             Summary {
                 op_count: body.clone().count(),
                 depth: holders.map(|op| 1 + depth_in(ir, function, op)).max().unwrap_or(0),
-                unknown_op: body.clone().find(|&op| !is_inlinable(ir, op)),
+                unknown_op: body.clone().find(|&op| matches!(rule(op), InlineRule::Never)),
+                is_choosy: body.clone().any(|op| matches!(rule(op), InlineRule::If(_))),
             }
         })
     }
 }
 
-fn is_inlinable(ir: &Ir, op: Op) -> bool {
-    ir.def(op).is_some() && !ir.has_trait(op, Trait::SymbolTable)
+/// Applies one of the op's rules.
+fn ask(ir: &Ir, op: Op, site: CallSite, pick: fn(&Inlining) -> InlineRule, never: impl Fn() -> Why) -> Result<(), Why> {
+    match inlining(ir, op).map_or(InlineRule::Never, pick) {
+        InlineRule::Never => Err(never()),
+        InlineRule::Always => Ok(()),
+        InlineRule::If(check) => check(ir, op, site),
+    }
+}
+
+fn check_types(ir: &Ir, CallSite { call, callee }: CallSite) -> Result<(), Why> {
+    let parameters = ir.body(callee).map_or(&[][..], |body| ir.arguments(body));
+    let takes_arguments = call_operands(ir, call).map(|it| ir.ty(it)).eq(parameters.iter().map(|&it| ir.ty(it)));
+    let gives_results = match ir.interface::<Callable>(callee).and_then(|callable| (callable.signature)(ir, callee)) {
+        Some((_, results)) => ir.result_types(call).eq(results),
+        None => {
+            let exits = ir.blocks(ir.region(callee, 0)).filter_map(|block| ir.last_op(block));
+            exits.filter(|&exit| is_return(ir, exit)).all(|exit| ir.operand_types(exit).eq(ir.result_types(call)))
+        }
+    };
+    // The verifier has matched all types that it can see.
+    let is_checked = ir.untyped_operand(call).is_none();
+    if (takes_arguments || (!is_checked && call_operands(ir, call).len() == parameters.len())) && gives_results {
+        Ok(())
+    } else {
+        Err(OTHER_TYPES.of((call, callee)))
+    }
 }
 
 /// How many ops lie between the function and the op.

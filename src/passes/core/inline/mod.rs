@@ -6,8 +6,8 @@ mod simplifier;
 mod splice;
 mod uses;
 
-use crate::analysis::{CallGraph, callee};
-use crate::ir::{Block, Ir, Op, PassResult, Reason, SymbolTables, Trait, Why, limits};
+use crate::analysis::{CallGraph, callee, callee_reference};
+use crate::ir::{Block, Call, Ir, Op, PassResult, Reason, SymbolTables, Trait, Why, limits};
 use crate::rewrite::{OptionDef, OptionKind, Options, Pass, Rewriter};
 use chains::Chains;
 use indexmap::{IndexMap, IndexSet};
@@ -43,7 +43,8 @@ pub static PASS: Pass = Pass::new(
     ),
 ])
 .differing(
-    "Only `func.call` is inlined, and inlined ops keep their own locations, without a `callsite`. A chain of more \
+    "The calls of func, llvm and tt are inlined, but no `llvm.call` that involves `llvm.alloca`, `byval`, `noalias` or alias scopes. \
+             Inlined ops keep their own locations, without a `callsite`. A chain of more \
              than 32 functions that are each called once is inlined in pieces, which can change the order of rewrites.",
 );
 
@@ -115,7 +116,7 @@ impl Inliner<'_> {
     ) -> PassResult {
         for _ in 0..iterations {
             group.retain(|function| !rw.is_erased(*function) && !self.unused.contains(function));
-            for &function in group.iter().filter(|_| !simplifier.is_empty()) {
+            for &function in group.iter().filter(|&&function| simplifier.applies_to(rw, function)).collect::<Vec<_>>() {
                 self.uses.count(rw, function, -1);
                 simplifier.run(rw, function)?;
                 self.uses.count(rw, function, 1);
@@ -176,9 +177,11 @@ impl Inliner<'_> {
             Some(callee) if ir.body(callee).is_some() => callee,
             Some(declaration) => return Err(DECLARATION.of((call, declaration))),
             None => {
-                let target = ir.attr(call, "callee");
-                return Err(target
-                    .map_or_else(|| INDIRECT.of((call, ir.operand(call, 0))), |name| DECLARATION.of((call, name))));
+                return Err(match (callee_reference(ir, call), ir.operands(call).next()) {
+                    (Some(name), _) => DECLARATION.of((call, name)),
+                    (None, Some(value)) => INDIRECT.of((call, value)),
+                    (None, None) => INDIRECT.of((call, "something")),
+                });
             }
         };
         self.legality.check(ir, call, caller, callee)?;
@@ -215,7 +218,7 @@ fn calls_in(ir: &Ir, mut blocks: Vec<Block>) -> std::vec::IntoIter<Op> {
     let mut calls = Vec::new();
     while let Some(block) = blocks.pop() {
         for op in ir.ops(block).filter(|&op| !ir.has_trait(op, Trait::FunctionLike)) {
-            if matches!(ir.name(op), "func.call" | "func.call_indirect") && ir.def(op).is_some() {
+            if ir.interface::<Call>(op).is_some() {
                 calls.push(op);
             }
             blocks.extend(ir.regions(op).iter().flat_map(|&region| ir.blocks(region)));

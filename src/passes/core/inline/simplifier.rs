@@ -1,10 +1,14 @@
 //! The passes that the inliner runs on each function before it looks at its calls.
 
-use crate::ir::{Op, PassResult};
+use crate::ir::{Ir, Op, PassResult, Trait};
 use crate::passes::PASSES;
 use crate::rewrite::{Options, Rewriter, Stage, parse_pipeline};
 
-pub struct Simplifier(Vec<Stage>);
+pub struct Simplifier {
+    default: Vec<Stage>,
+    /// The pipelines that stand in for the default on ops of one name.
+    by_op_name: Vec<(String, Vec<Stage>)>,
+}
 
 impl Simplifier {
     pub fn new(options: &Options) -> Result<Self, String> {
@@ -12,24 +16,30 @@ impl Simplifier {
             parse_pipeline(text, &PASSES)
                 .map_err(|error| format!("the inliner's option '{name}' is no pipeline: {}", error.message))
         };
-        let mut stages = parse("default-pipeline", options.text("default-pipeline"))?;
+        let mut by_op_name = Vec::new();
         for text in options.list("op-pipelines") {
-            let own = parse("op-pipelines", text)?;
-            if text.starts_with("func.func") {
-                stages = own;
-            }
+            let op_name = text.split('(').next().unwrap_or_default().trim();
+            by_op_name.push((op_name.to_owned(), parse("op-pipelines", text)?));
         }
-        match stages.iter().find(|stage| !["", "func.func"].contains(&stage.pass.anchor)) {
-            Some(stage) => Err(format!("the inliner cannot run '{}' on a function", stage.pass.flag)),
-            None => Ok(Self(stages)),
-        }
+        Ok(Self { default: parse("default-pipeline", options.text("default-pipeline"))?, by_op_name })
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    fn stages(&self, ir: &Ir, function: Op) -> &[Stage] {
+        self.by_op_name.iter().rfind(|(name, _)| ir.is(function, name)).map_or(&self.default, |(_, stages)| stages)
+    }
+
+    /// No pass may run on an op that can use values from outside.
+    pub fn applies_to(&self, ir: &Ir, function: Op) -> bool {
+        ir.has_trait(function, Trait::IsolatedFromAbove) && !self.stages(ir, function).is_empty()
     }
 
     pub fn run(&self, rw: &mut Rewriter, function: Op) -> PassResult {
-        self.0.iter().try_for_each(|stage| (stage.pass.run)(rw, function, &stage.options))
+        for Stage { pass, options, .. } in self.stages(rw, function) {
+            if !pass.anchor.is_empty() && !rw.is(function, pass.anchor) {
+                return Err(rw.error(function, format_args!("the inliner cannot run '{}' on a function", pass.flag)));
+            }
+            (pass.run)(rw, function, options)?;
+        }
+        Ok(())
     }
 }

@@ -1,11 +1,11 @@
 //! Puts a function's body in the place of a call.
 
 use super::calls_in;
+use crate::analysis::call_operands;
+use crate::dialects::inlining;
 use crate::ir::{Block, Ir, Op, Value};
-use crate::passes::core::branches::{add_result_arguments, jump_from_exits, split_before};
-use crate::rewrite::{At, Edit, Mapping};
-
-const RETURN: &str = "func.return";
+use crate::passes::core::branches::{add_result_arguments, split_before};
+use crate::rewrite::{At, Edit, Mapping, NewOp};
 
 /// With `is_last` the body moves and the function goes; otherwise it is copied. Gives the calls that arrive.
 pub fn splice(edit: &mut Edit, call: Op, callee: Op, is_last: bool) -> Option<Vec<Op>> {
@@ -15,7 +15,7 @@ pub fn splice(edit: &mut Edit, call: Op, callee: Op, is_last: bool) -> Option<Ve
     } else {
         split_before(edit, call).map(|(head, tail)| (head, Some(tail)))?
     };
-    let (body, arguments) = (edit.region(callee, 0), edit.operands(call).collect::<Vec<Value>>());
+    let (body, arguments) = (edit.region(callee, 0), call_operands(edit, call).collect::<Vec<Value>>());
     let (region, before) = (edit.block_region(head)?, edit.next_block(head));
     if is_last {
         edit.move_blocks(body, region, before);
@@ -29,7 +29,12 @@ pub fn splice(edit: &mut Edit, call: Op, callee: Op, is_last: bool) -> Option<Ve
     let (&entry, calls) = (blocks.first()?, calls_in(edit, blocks.clone()).collect());
     let results = match tail {
         Some(tail) => {
-            jump_from_exits(edit, &blocks, RETURN, tail);
+            for exit in blocks.iter().filter_map(|&block| edit.last_op(block)).collect::<Vec<_>>() {
+                if is_return(edit, exit) {
+                    let jump = NewOp::new(inlining(edit, exit)?.jump).operands(edit.operands(exit)).successors([tail]);
+                    edit.replace_with_new(exit, jump);
+                }
+            }
             edit.inline_block(entry, At::End(head), &arguments);
             add_result_arguments(edit, call, tail)
         }
@@ -47,5 +52,9 @@ pub fn splice(edit: &mut Edit, call: Op, callee: Op, is_last: bool) -> Option<Ve
 
 /// Whether the function is one block that ends by returning.
 pub fn is_straight(ir: &Ir, function: Op) -> bool {
-    ir.only_block(ir.region(function, 0)).and_then(|block| ir.last_op(block)).is_some_and(|last| ir.is(last, RETURN))
+    ir.only_block(ir.region(function, 0)).and_then(|block| ir.last_op(block)).is_some_and(|last| is_return(ir, last))
+}
+
+pub fn is_return(ir: &Ir, op: Op) -> bool {
+    inlining(ir, op).is_some_and(|rules| (rules.is_return)(ir, op))
 }

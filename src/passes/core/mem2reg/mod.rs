@@ -3,7 +3,7 @@
 mod flow;
 mod promote;
 
-use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Region, Trait, Value, Why};
+use crate::ir::{Block, Branch, Evidence, Ir, Op, PassResult, Reason, Region, Trait, Value, Why};
 use crate::rewrite::{OptionDef, OptionKind, Options, Pass, Rewriter};
 use flow::{Cfg, Slot};
 use indexmap::{IndexMap, IndexSet};
@@ -79,9 +79,7 @@ fn plan(ir: &Ir, cfg: &Cfg, alloca: Op) -> Result<Slot, Why> {
     let slot = Slot::new(ir, cfg, alloca);
     let unknown_branch = |&join: &Block| {
         let mut edges = ir.incoming_edges(join);
-        edges
-            .find(|&(branch, _)| ir.def(branch).and_then(|def| def.successor_operands).is_none())
-            .map(|(branch, _)| (join, branch))
+        edges.find(|&(branch, _)| ir.interface::<Branch>(branch).is_none()).map(|(branch, _)| (join, branch))
     };
     match slot.joins.iter().find_map(unknown_branch) {
         Some((join, branch)) => Err(UNKNOWN_BRANCH.of((alloca, join, branch))),

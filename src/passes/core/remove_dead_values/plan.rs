@@ -1,8 +1,10 @@
 //! Decides what goes, on the module as it came in.
 
 use super::removal::{Handover, Removal};
-use crate::analysis::{Liveness, Need, Propagation, SymbolUses, callee_reference, has_region_flow, region_edges};
-use crate::ir::{Block, Evidence, Ir, Op, Reason, Trait, Value, Why};
+use crate::analysis::{
+    Liveness, Need, Propagation, SymbolUses, call_operands, callee_reference, has_region_flow, region_edges,
+};
+use crate::ir::{Block, Branch, Call, Evidence, Ir, Op, Reason, Trait, Value, Why};
 use crate::passes::core::obstacles::check_effect_free;
 use crate::rewrite::Rewriter;
 use indexmap::IndexMap;
@@ -61,24 +63,23 @@ impl Planner<'_> {
     /// Tells whether the op stays.
     fn plan_op(&mut self, op: Op, can_run: bool) -> bool {
         let ir = self.ir;
-        let dead_operand = |count| ir.operands(op).take(count).find(|&operand| self.is_dead(operand));
+        let dead_operand = || ir.unforwarded_operands(op).find(|&operand| self.is_dead(operand));
         let is_idle = || ir.results(op).all(|result| self.is_dead(result)) && ir.is_effect_free(op);
         let removal = if ir.has_trait(op, Trait::FunctionLike) {
             self.plan_function(op);
             return true;
         } else if has_region_flow(ir, op) {
             is_idle().then_some(Removal::Op { op, can_run, dead_operand: None })
-        } else if let Some(first) = (ir.successor_count(op) > 0).then(|| ir.successor_operands(op, 0)).flatten() {
-            dead_operand(first.start).map(|_| Removal::Branch(op))
+        } else if ir.interface::<Branch>(op).is_some() {
+            dead_operand().map(|_| Removal::Branch(op))
         } else if ir.has_trait(op, Trait::Terminator)
-            || callee_reference(ir, op).is_some()
-            || ir.is(op, "func.call_indirect")
+            || ir.interface::<Call>(op).is_some()
             || ir.kept_text(op).is_some()
         {
             None
         } else {
             // An unknown op at the end of a block may be its terminator.
-            let dead_operand = dead_operand(usize::MAX).filter(|_| ir.def(op).is_some() || ir.next_op(op).is_some());
+            let dead_operand = dead_operand().filter(|_| ir.def(op).is_some() || ir.next_op(op).is_some());
             (dead_operand.is_some() || is_idle()).then_some(Removal::Op {
                 op,
                 can_run,
@@ -175,9 +176,11 @@ impl Planner<'_> {
         let (Some(body), Some((_, results))) = (ir.body(function), ir.signature(function)) else { return };
         let calls = self.uses.users(function);
         let is_plain_call = |op: Op| {
-            ir.is(op, "func.call")
-                && ir.def(op).is_some()
-                && ir.attr(op, "callee").and_then(|name| name.as_symbol()) == ir.symbol_name(function)
+            callee_reference(ir, op).and_then(|name| name.as_symbol()) == ir.symbol_name(function)
+                && ir.dialect(op) == ir.dialect(function)
+                && !ir.has_trait(op, Trait::AttrSizedOperands)
+                && call_operands(ir, op).len() == ir.operand_count(op)
+                && (ir.operand_count(op), ir.result_count(op)) == (ir.arguments(body).len(), results.len())
         };
         if ir.visibility(function) == "public" {
             return self.plan.refusals.push(PUBLIC.of(function));

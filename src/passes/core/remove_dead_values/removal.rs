@@ -1,6 +1,7 @@
 //! Carries out the removals, each once nothing uses what it removes, so that every rewrite leaves valid IR.
 
-use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Value, Why};
+use crate::dialects::ub;
+use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Trait, Value, Why};
 use crate::passes::core::branches::poison;
 use crate::rewrite::{At, Edit, NewOp, Rewriter};
 use indexmap::IndexSet;
@@ -63,7 +64,9 @@ impl Removal {
             Self::Op { op, .. } | Self::Branch(op) => ir.walk(*op).collect(),
             Self::BlockArguments(blocks) => branches_to(ir, blocks).into_iter().collect(),
             Self::Arguments(_, _, calls) => calls.iter().map(|call| *renewed.get(call).unwrap_or(call)).collect(),
-            Self::Results(function, ..) => ir.children(*function).filter(|&op| ir.is(op, "func.return")).collect(),
+            Self::Results(function, ..) => {
+                ir.children(*function).filter(|&op| ir.has_trait(op, Trait::ReturnLike)).collect()
+            }
         };
         users.into_iter().flat_map(|user| ir.operands(user)).collect()
     }
@@ -86,8 +89,8 @@ impl Removal {
     fn apply(&self, edit: &mut Edit, renewed: &mut FxHashMap<Op, Op>) {
         match self {
             Self::Op { op, .. } => edit.erase(*op),
-            Self::Branch(branch) => drop(edit.replace_with_new(*branch, NewOp::new("ub.unreachable"))),
-            Self::BlockArguments(blocks) => erase_block_arguments(edit, blocks),
+            Self::Branch(branch) => drop(edit.replace_with_new(*branch, NewOp::new(ub::UNREACHABLE))),
+            Self::BlockArguments(blocks) => edit.erase_forwarded_arguments(blocks),
             Self::Arguments(function, marks, calls) => {
                 edit.erase_function_arguments(*function, marks);
                 calls.iter().for_each(|call| edit.erase_operands(*renewed.get(call).unwrap_or(call), marks));
@@ -106,18 +109,6 @@ impl Removal {
 
 fn branches_to(ir: &Ir, blocks: &[(Block, Vec<bool>)]) -> IndexSet<Op, FxBuildHasher> {
     blocks.iter().flat_map(|&(block, _)| ir.incoming_edges(block)).map(|(branch, _)| branch).collect()
-}
-
-fn erase_block_arguments(edit: &mut Edit, blocks: &[(Block, Vec<bool>)]) {
-    let marks: FxHashMap<Block, &[bool]> = blocks.iter().map(|(block, marks)| (*block, &marks[..])).collect();
-    for branch in branches_to(edit, blocks) {
-        let successors: Vec<Block> = edit.successors(branch).collect();
-        edit.edit_successor_operands(branch, |successor, passed| {
-            let mut marks = marks.get(&successors[successor]).copied().unwrap_or_default().iter();
-            passed.retain(|_| marks.next() != Some(&true));
-        });
-    }
-    blocks.iter().for_each(|(block, marks)| edit.erase_arguments(*block, |index| marks[index]));
 }
 
 pub fn carry_out(rw: &mut Rewriter, handovers: Vec<Handover>, removals: Vec<Removal>) -> PassResult {

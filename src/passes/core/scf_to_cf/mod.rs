@@ -6,7 +6,7 @@ mod parallel;
 
 use super::branches::split_before;
 use crate::ir::limits::MAX_NESTING;
-use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Region, Trait, Value, Why};
+use crate::ir::{Block, DestinationStyle, Evidence, Ir, Op, PassResult, Reason, Region, Trait, Value, Why};
 use crate::rewrite::{Edit, OptionDef, OptionKind, Options, Pass, Rewriter};
 
 pub static PASS: Pass =
@@ -78,7 +78,7 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
                 Some(())
             })?;
             rw.require(op, is_lowered.is_some(), "has an empty region, so the pass failed to legalize the operation")?;
-        } else if rw.operand_group(op, "outputs").is_empty() {
+        } else if rw.interface::<DestinationStyle>(op).is_none_or(|style| style.inits(rw, op).is_empty()) {
             let dimensions = rw.body(op).map_or(0, |body| rw.arguments(body).len());
             let message = format_args!("would become loops that nest past the limit of {MAX_NESTING} levels");
             rw.require(op, rw.ancestors(op).count() + dimensions < MAX_NESTING, message)?;
