@@ -83,7 +83,10 @@ static OPS: &[OpDef] = &[
         ],
         format: "$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)",
         verify_symbol_uses: Some(verify::call),
-        interfaces: Interfaces { call: Some(&Call { callee: "callee", arguments: "operands" }), ..Interfaces::NONE },
+        interfaces: Interfaces {
+            call: Some(&crate::ir::Call { callee: "callee", arguments: "operands" }),
+            ..Interfaces::NONE
+        },
         ..OpDef::DEFAULT
     },
     OpDef {
@@ -93,7 +96,10 @@ static OPS: &[OpDef] = &[
         results: &[variadic("results", ANY)],
         attrs: &[optional_attr(ARGUMENT_ATTRS, DICTS_ATTR), optional_attr(RESULT_ATTRS, DICTS_ATTR)],
         verify: Some(verify::indirect_call),
-        interfaces: Interfaces { call: Some(&Call { callee: "", arguments: "operands" }), ..Interfaces::NONE },
+        interfaces: Interfaces {
+            call: Some(&crate::ir::Call { callee: "", arguments: "operands" }),
+            ..Interfaces::NONE
+        },
         ..OpDef::DEFAULT
     },
     OpDef {
