@@ -97,3 +97,21 @@ fn query_and_passes_print_json() {
     let first = &json_of(&["passes", "--json"], "")["passes"][0];
     assert_eq!((&first["flag"], &first["options"][0]["name"]), (&json!("canonicalize"), &json!("top-down")));
 }
+
+#[test]
+fn a_split_file_is_read_chunk_by_chunk_with_the_aliases_above() {
+    let text = "!t = i32\nfunc.func private @f(!t)\n// -----\nfunc.func private @f(!t, !t)\n";
+    let report = json_of(&["inspect", "-", "--json"], text);
+    assert_eq!((&report["diagnostics"], &report["ops"][3]["at"]), (&json!([]), &json!([4, 1])));
+    let answers = run(&["query", "-", "op(\"func.func\")"], text);
+    assert_eq!(answers, (0, "<stdin>:2:1: func.func\n<stdin>:4:1: func.func\n".into(), String::new()));
+    let related = "func.func private @f()\n// -----\nfunc.func @g() {\n  call @f() : () -> ()\n  return\n}\n";
+    assert_eq!(json_of(&["inspect", "-", "--json"], related)["diagnostics"], json!([]));
+}
+
+#[test]
+fn line_numbers_are_named_as_the_cause_and_a_name_may_start_with_digits() {
+    let numbered: String = TWINS.lines().enumerate().map(|(n, line)| format!("{:4}  {line}\n", n + 8)).collect();
+    assert!(run(&["opt"], &numbered).2.starts_with("<stdin>:1:4: error: the text has line numbers"));
+    assert_eq!(run(&["opt"], &TWINS.replace("%x", "%23x.y")), run(&["opt"], TWINS));
+}

@@ -1,10 +1,9 @@
 //! `opscope inspect`: lists a file's ops with what each uses, whatever their dialect.
 
 use super::Failure;
-use super::files::{input_name, read_input, write_json, write_output};
-use crate::dialects::read_tolerantly;
-use crate::input::{self, Lines};
-use crate::ir::{Ir, Op, Severity, Value, ValueDef};
+use super::files::{write_json, write_output};
+use super::modules::{self, Module};
+use crate::ir::{Op, Severity, Value, ValueDef};
 use serde::Serialize;
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -13,6 +12,9 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct Arguments {
     file: PathBuf,
+    /// Of a pass log, read the module at step N instead of the last
+    #[arg(long, value_name = "N")]
+    step: Option<usize>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -51,26 +53,28 @@ struct ListedDiagnostic<'a> {
 }
 
 /// `None` for a value that the text does not define.
-fn definition(ir: &Ir, lines: &Lines, value: Value) -> Option<Definition> {
+fn definition(module: &Module, value: Value) -> Option<Definition> {
+    let ir = &module.ir;
     match ir.value_def(value) {
         ValueDef::Result(op, index) => ir
             .offset(op)
-            .map(|at| lines.place(at))
+            .map(|at| module.place(at))
             .map(|(line, column)| Definition::Result("result", line, column, index)),
         ValueDef::Argument(..) => ir
             .name_offset(value)
-            .map(|at| lines.place(at))
+            .map(|at| module.place(at))
             .map(|(line, column)| Definition::Argument("argument", line, column)),
         ValueDef::Label(_) | ValueDef::Undefined => None,
     }
 }
 
-fn list_op(ir: &Ir, lines: &Lines, op: Op) -> ListedOp {
+fn list_op(module: &Module, op: Op) -> ListedOp {
+    let ir = &module.ir;
     ListedOp {
         name: ir.written_name(op),
-        at: ir.offset(op).map(|at| lines.place(at)),
-        parent: ir.ancestors(op).find_map(|outer| ir.offset(outer)).map(|at| lines.place(at)),
-        uses: ir.operands(op).filter_map(|value| definition(ir, lines, value)).collect(),
+        at: ir.offset(op).map(|at| module.place(at)),
+        parent: ir.ancestors(op).find_map(|outer| ir.offset(outer)).map(|at| module.place(at)),
+        uses: ir.operands(op).filter_map(|value| definition(module, value)).collect(),
         inferred: ir.kept_text(op).is_some(),
     }
 }
@@ -96,26 +100,24 @@ fn describe(out: &mut String, op: &ListedOp, depth: usize) -> std::fmt::Result {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let (ir, diagnostics) = read_tolerantly(read_input(&arguments.file)?);
-    let lines = Lines::new(ir.source());
-    let ops = ir.walk(ir.root());
+    let modules = modules::read_path(&arguments.file, arguments.step)?;
+    let ops = modules.iter().flat_map(|module| module.ir.walk(module.ir.root()).map(move |op| (module, op)));
+    let diagnostics = modules.iter().flat_map(|module| module.diagnostics.iter().map(move |found| (module, found)));
     if arguments.json {
-        let diagnostics = diagnostics.iter().map(|found| ListedDiagnostic {
+        let diagnostics = diagnostics.map(|(module, found)| ListedDiagnostic {
             severity: found.severity,
-            at: lines.place(found.at),
+            at: module.place(found.at),
             message: &found.message,
         });
         return write_json(&Report {
-            ops: ops.map(|op| list_op(&ir, &lines, op)).collect(),
+            ops: ops.map(|(module, op)| list_op(module, op)).collect(),
             diagnostics: diagnostics.collect(),
         });
     }
     let mut text = String::new();
-    for op in ops {
-        describe(&mut text, &list_op(&ir, &lines, op), ir.ancestors(op).count()).map_err(Failure::input)?;
+    for (module, op) in ops {
+        describe(&mut text, &list_op(module, op), module.ir.ancestors(op).count()).map_err(Failure::input)?;
     }
-    for diagnostic in &diagnostics {
-        super::report(input::render(&input_name(&arguments.file), ir.source(), &lines, diagnostic));
-    }
+    diagnostics.for_each(|(module, found)| module.report(found));
     write_output(None, text)
 }

@@ -9,6 +9,7 @@ mod files;
 mod html;
 mod inspect;
 mod link;
+mod modules;
 mod opt;
 mod output;
 mod passes;

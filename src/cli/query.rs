@@ -1,14 +1,13 @@
 //! `opscope query`: finds ops, values, uses and regions.
 
-use super::files::{input_name, read_input, write_json, write_output};
-use super::{Failure, report};
-use crate::dialects::read_tolerantly;
-use crate::input::{self, Lines, shortened};
-use crate::query::{Item, parse};
+use super::Failure;
+use super::files::{write_json, write_output};
+use super::modules::{self, Module};
+use crate::input::shortened;
+use crate::query::{Item, Query, parse};
 use crate::syntax::Names;
 use serde::Serialize;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 /// Find ops by name, attribute, type or uses, and chain MLIR's own queries
 #[derive(clap::Args)]
@@ -18,6 +17,9 @@ use std::sync::Arc;
 pub struct Arguments {
     file: PathBuf,
     query: String,
+    /// Of a pass log, read the module at step N instead of the last
+    #[arg(long, value_name = "N")]
+    step: Option<usize>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -39,23 +41,30 @@ struct Answers {
     results: Vec<Answer>,
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let query = parse(&arguments.query).map_err(Failure::usage)?;
-    let (file, text) = (input_name(&arguments.file), Arc::new(read_input(&arguments.file)?));
-    let ((ir, diagnostics), lines) = (read_tolerantly(text.clone()), Lines::new(&text));
-    diagnostics.iter().for_each(|diagnostic| report(input::render(&file, &text, &lines, diagnostic)));
-    let names = Names::kept(&ir);
+fn answers(query: &Query, module: &Module) -> Vec<Answer> {
+    let (ir, names) = (&module.ir, Names::kept(&module.ir));
     let answer = |item: Item| {
-        let op = item.op(&ir).unwrap_or(ir.root());
+        let op = item.op(ir).unwrap_or(ir.root());
         let (name, offset, index) = match item {
             Item::Op(_) => (ir.written_name(op).to_owned(), ir.offset(op), None),
-            Item::Value(value) => (names.text(&ir, value), ir.name_offset(value).or(ir.offset(op)), None),
+            Item::Value(value) => (names.text(ir, value), ir.name_offset(value).or(ir.offset(op)), None),
             Item::Use(operand) => (ir.written_name(op).to_owned(), ir.offset(op), Some(ir.operand_number(operand))),
             Item::Region(region) => (ir.written_name(op).to_owned(), ir.offset(op), Some(ir.region_index(region))),
         };
-        Answer { kind: query.kind.noun(), name, at: offset.map(|at| lines.place(at)), index }
+        Answer { kind: query.kind.noun(), name, at: offset.map(|at| module.place(at)), index }
     };
-    let results: Vec<Answer> = query.run(&ir, &names).into_iter().map(answer).collect();
+    query.run(ir, &names).into_iter().map(answer).collect()
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let query = parse(&arguments.query).map_err(Failure::usage)?;
+    let modules = modules::read_path(&arguments.file, arguments.step)?;
+    let mut results = Vec::new();
+    for module in &modules {
+        module.diagnostics.iter().for_each(|diagnostic| module.report(diagnostic));
+        results.extend(answers(&query, module));
+    }
+    let file = modules[0].file_name();
     if arguments.json {
         return write_json(&Answers { results });
     }

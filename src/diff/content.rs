@@ -3,16 +3,17 @@
 //! Interned attributes hash by address. Numbering them in order of first sight keeps addresses out of
 //! every later hash, so that a diff is the same in each run and on each platform.
 
-use crate::ir::{Attr, Dict, Ir, Op, Type};
+use super::aliases::{Meaning, Meanings};
+use super::difference::attributes;
+use crate::ir::{Ir, Op, Part};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 #[derive(PartialEq, Eq, Hash)]
 struct Content {
     name: u32,
-    attrs: Dict,
-    properties: Option<Attr>,
-    results: SmallVec<[Option<Type>; 2]>,
+    attrs: SmallVec<[(&'static str, Meaning); 2]>,
+    results: SmallVec<[Option<Meaning>; 2]>,
     wording: u64,
 }
 
@@ -28,12 +29,15 @@ impl Contents {
         *self.names.entry(name).or_insert(next)
     }
 
-    pub fn number_content(&mut self, ir: &Ir, op: Op, name: u32, wording: u64) -> u32 {
+    pub fn number_content(&mut self, ir: &Ir, op: Op, name: u32, wording: u64, meanings: &Meanings) -> u32 {
         // The types of unknown syntax are in its wording. What the reader guessed of them depends on the users.
         let is_exact = ir.kept_text(op).is_none();
-        let results = ir.result_types(op).map(|ty| is_exact.then_some(ty)).collect();
-        let attrs = if is_exact { ir.attrs(op) } else { Dict::empty() };
+        let results = ir.result_types(op).map(|ty| is_exact.then(|| meanings.of(Part::Type(ty)))).collect();
+        let mut attrs = SmallVec::new();
+        if is_exact {
+            attrs.extend(attributes(ir, op).map(|(name, value)| (name, meanings.of(Part::Attr(value)))));
+        }
         let next = self.contents.len() as u32;
-        *self.contents.entry(Content { name, attrs, properties: ir.properties(op), results, wording }).or_insert(next)
+        *self.contents.entry(Content { name, attrs, results, wording }).or_insert(next)
     }
 }

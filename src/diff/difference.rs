@@ -1,7 +1,7 @@
 //! How the two ops of a pair differ.
 
 use super::Diff;
-use crate::ir::{Attr, Dict, Ir, Op, Type, Value};
+use crate::ir::{Attr, Dict, Ir, Op, Part, Type, Value};
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -70,47 +70,56 @@ impl Diff {
         for (number, (old, new)) in before.operands(old).zip(after.operands(new)).enumerate() {
             if !is_kept(old, new) {
                 found.push(Difference::Operand(number));
-            } else if !is_inferred[0] && before.ty(old) != after.ty(new) {
+            } else if !is_inferred[0] && !self.is_same_type(before.ty(old), after.ty(new)) {
                 found.push(Difference::OperandType(number));
             }
         }
         if is_inferred[0] {
             found.extend(self.reworded.contains(&old).then_some(Difference::Text));
         } else {
-            compare_exact_parts((before, old), (after, new), &mut found);
+            self.compare_exact_parts((before, old), (after, new), &mut found);
         }
         found
     }
-}
 
-fn compare_exact_parts((before, old): (&Ir, Op), (after, new): (&Ir, Op), found: &mut Vec<Difference>) {
-    let results = before.result_types(old).zip(after.result_types(new)).enumerate();
-    found.extend(results.filter(|(_, (old, new))| old != new).map(|(number, _)| Difference::ResultType(number)));
-    if before.regions(old).len() != after.regions(new).len() {
-        found.push(Difference::Count("regions"));
+    fn is_same(&self, old: Part, new: Part) -> bool {
+        self.meanings[0].of(old) == self.meanings[1].of(new)
     }
-    for (number, (&old, &new)) in before.regions(old).iter().zip(after.regions(new)).enumerate() {
-        let types = |ir: &Ir, block| ir.arguments(block).iter().map(|&value| ir.ty(value)).collect::<Vec<Type>>();
-        if before
-            .entry_block(old)
-            .zip(after.entry_block(new))
-            .is_some_and(|(old, new)| types(before, old) != types(after, new))
-        {
-            found.push(Difference::Arguments(number));
+
+    fn is_same_type(&self, old: Type, new: Type) -> bool {
+        self.is_same(Part::Type(old), Part::Type(new))
+    }
+
+    fn compare_exact_parts(&self, (before, old): (&Ir, Op), (after, new): (&Ir, Op), found: &mut Vec<Difference>) {
+        let results = before.result_types(old).zip(after.result_types(new)).enumerate();
+        let retyped = results.filter(|&(_, (old, new))| !self.is_same_type(old, new));
+        found.extend(retyped.map(|(number, _)| Difference::ResultType(number)));
+        if before.regions(old).len() != after.regions(new).len() {
+            found.push(Difference::Count("regions"));
         }
-    }
-    if before.attrs(old) != after.attrs(new) || before.properties(old) != after.properties(new) {
-        let (old, new) = (attributes(before, old), attributes(after, new));
-        let changed = old.iter().filter(|&(name, value)| new.get(name) != Some(value));
-        let added = new.iter().filter(|&(name, _)| !old.contains_key(name));
-        found.extend(changed.chain(added).map(|(name, _)| Difference::Attribute(name)));
+        for (number, (&old, &new)) in before.regions(old).iter().zip(after.regions(new)).enumerate() {
+            let Some((old, new)) = before.entry_block(old).zip(after.entry_block(new)) else { continue };
+            let (old, new) = (before.arguments(old), after.arguments(new));
+            let is_kept = |(&old, &new): (&Value, &Value)| self.is_same_type(before.ty(old), after.ty(new));
+            if old.len() != new.len() || !old.iter().zip(new).all(is_kept) {
+                found.push(Difference::Arguments(number));
+            }
+        }
+        let meant = |side: usize| move |(name, value)| (name, self.meanings[side].of(Part::Attr(value)));
+        let (old, new) = (|| attributes(before, old).map(meant(0)), || attributes(after, new).map(meant(1)));
+        if !old().eq(new()) {
+            let (old, new): (BTreeMap<_, _>, BTreeMap<_, _>) = (old().collect(), new().collect());
+            let changed = old.iter().filter(|&(name, value)| new.get(name) != Some(value));
+            let added = new.iter().filter(|&(name, _)| !old.contains_key(name));
+            found.extend(changed.chain(added).map(|(name, _)| Difference::Attribute(name)));
+        }
     }
 }
 
 /// Older printers put properties among the attributes, which is no change.
-fn attributes(ir: &Ir, op: Op) -> BTreeMap<&'static str, Attr> {
+pub fn attributes(ir: &Ir, op: Op) -> impl Iterator<Item = (&'static str, Attr)> {
     let properties =
         ir.properties(op).map(|all| all.as_dict().unwrap_or_else(|| Dict::empty().with("properties", all)));
-    let entries = ir.attrs(op).entries().iter().chain(properties.unwrap_or_default().entries());
-    entries.map(|&(name, value)| (name.as_str(), value)).collect()
+    let entries = ir.attrs(op).entries().iter().chain(properties.into_iter().flat_map(|all| all.entries()));
+    entries.map(|&(name, value)| (name.as_str(), value))
 }

@@ -3,11 +3,13 @@
 //! `matcher` pairs ops by ever weaker evidence, `values` pairs what they define, and `difference`
 //! and `moves` say what happened to each pair. Every stage is near-linear.
 
+mod aliases;
 mod content;
 mod difference;
 mod gaps;
 mod matcher;
 mod moves;
+mod sequences;
 mod side;
 mod spread;
 #[cfg(test)]
@@ -15,7 +17,9 @@ mod tests;
 mod text_hash;
 mod values;
 
+pub use aliases::{SharedAliases, source_line};
 pub use moves::longest_increasing;
+pub use sequences::align;
 
 use crate::ir::{Ir, Op, Value};
 use matcher::Matcher;
@@ -76,6 +80,8 @@ pub struct Diff {
     values: Pairing,
     /// The ops, by their old id, whose unknown syntax reads differently.
     reworded: rustc_hash::FxHashSet<Op>,
+    /// Of the old module, and of the new.
+    meanings: [aliases::Meanings; 2],
 }
 
 impl Diff {
@@ -103,7 +109,9 @@ impl Diff {
 
 pub fn compare(before: &Ir, after: &Ir) -> Diff {
     let mut contents = content::Contents::default();
-    let mut matcher = Matcher::new(Side::new(before, &mut contents), Side::new(after, &mut contents));
+    let has_aliases = before.preamble().leading_aliases + after.preamble().leading_aliases > 0;
+    let [old, new] = [before, after].map(|ir| Side::new(ir, &mut contents, has_aliases));
+    let mut matcher = Matcher::new(old, new);
     matcher.run();
     let [old, new] = &matcher.sides;
 
@@ -115,7 +123,8 @@ pub fn compare(before: &Ir, after: &Ir) -> Diff {
             reworded.insert(old.nodes[x].op);
         }
     }
-    let mut diff = Diff { entries: Vec::new(), ops, values: values::pair_values(&matcher), reworded };
+    let meanings = matcher.sides.each_mut().map(|side| std::mem::take(&mut side.meanings));
+    let mut diff = Diff { entries: Vec::new(), ops, values: values::pair_values(&matcher), reworded, meanings };
     diff.entries = list_entries(&matcher, &diff);
     diff
 }

@@ -1,5 +1,6 @@
 //! One module as a flat list of ops in text order, with hashes of each op's surroundings.
 
+use super::aliases::Meanings;
 use super::content::Contents;
 use super::text_hash::TextHasher;
 use crate::ir::{Ir, Op, Value, ValueDef};
@@ -35,6 +36,7 @@ pub struct Node {
 pub struct Side<'a> {
     pub ir: &'a Ir,
     pub nodes: Vec<Node>,
+    pub meanings: Meanings,
     /// By op number.
     indices: Vec<u32>,
 }
@@ -47,14 +49,23 @@ pub fn mix(left: u64, right: impl Into<u64>) -> u64 {
 }
 
 impl<'a> Side<'a> {
-    pub fn new(ir: &'a Ir, contents: &mut Contents) -> Self {
+    /// `has_aliases` tells whether either module has aliases that a type or an attribute may name.
+    pub fn new(ir: &'a Ir, contents: &mut Contents, has_aliases: bool) -> Self {
         let mut hasher = None;
-        let mut side = Self { ir, nodes: Vec::with_capacity(ir.op_count()), indices: vec![NONE; ir.op_count() + 1] };
+        let mut side = Self {
+            ir,
+            meanings: Meanings::default(),
+            nodes: Vec::with_capacity(ir.op_count()),
+            indices: vec![NONE; ir.op_count() + 1],
+        };
         for op in ir.walk(ir.root()) {
             let index = side.nodes.len() as u32;
             side.indices[op.number() as usize] = index;
             let wording =
                 ir.kept_text(op).map_or(0, |text| hasher.get_or_insert_with(|| TextHasher::new(ir)).hash(text));
+            if has_aliases {
+                side.meanings.note(ir, op, hasher.get_or_insert_with(|| TextHasher::new(ir)));
+            }
             let name = contents.number_name(ir.written_name(op));
             side.nodes.push(Node {
                 op,
@@ -64,7 +75,7 @@ impl<'a> Side<'a> {
                 scope: 0,
                 name,
                 symbol: ir.symbol_name(op).map_or(NONE, |symbol| contents.number_name(symbol)),
-                content: contents.number_content(ir, op, name, wording),
+                content: contents.number_content(ir, op, name, wording, &side.meanings),
                 wording,
                 producers: 0,
                 users: 0,

@@ -102,3 +102,30 @@ fn any_change_of_an_operand_shows_and_every_op_is_listed_once() {
         assert_eq!(diff.entries.iter().filter(|entry| entry.before.is_some()).count(), before.op_count());
     }
 }
+
+#[test]
+fn an_alias_within_unknown_text_counts_by_what_it_stands_for() {
+    let uses = [
+        "\"x.make\"() : () -> tensor<4xf32, #x.slice<of = ALIAS>>",
+        "\"x.make\"() {a = [#x.slice<of = ALIAS>]} : () -> ()",
+        "\"x.make\"() ({ ^bb0(%a: !x.tile<ALIAS>): \"x.end\"() : () -> () }) : () -> ()",
+        "x.make #x.slice<of = ALIAS>",
+    ];
+    for op in uses {
+        let module = |name: &str, size: u32| {
+            format!("#size = [\n{size}]\n{name} = #x.layout<#size>\n{}", op.replace("ALIAS", name))
+        };
+        assert!(changes(&module("#l", 2), &module("#l", 4)).starts_with("Modified 4>4"), "{op}");
+        assert_eq!(changes(&module("#l", 2), &module("#l1", 2)), "", "{op}");
+        let inline = op.replace("ALIAS", "#x.layout<[2]>");
+        assert_eq!(changes(&module("#l", 2), &inline), "", "{op}");
+    }
+}
+
+#[test]
+fn the_aliases_that_changed_behind_a_line_are_found() {
+    let text = |size: u32| format!("#other = {size}\n#size = {size}\n#l = #x.layout<#size>\n");
+    let (before, after) = (text(2), text(4));
+    let changed = super::SharedAliases::new(&before, &after).changed_behind("x.y #l", "x.y #l");
+    assert_eq!(Vec::from_iter(changed.iter().flatten().map(|alias| alias.text)), ["#size = 2", "#size = 4"]);
+}

@@ -1,5 +1,6 @@
 //! Hashes the text of unknown syntax as if its aliases were written out and its blanks and locations removed.
 
+use crate::input::alias_definitions;
 use crate::ir::{Ir, KeptPiece, KeptText};
 use crate::syntax::scan::{bracketed_len, string_len};
 use crate::syntax::suffix_len;
@@ -39,13 +40,10 @@ pub struct TextHasher<'a> {
 impl<'a> TextHasher<'a> {
     pub fn new(ir: &'a Ir) -> Self {
         let mut hasher = Self { aliases: FxHashMap::default() };
-        for line in ir.source().lines().map(str::trim_start).filter(|line| line.starts_with(['#', '!'])) {
-            let (name, rest) = line.as_bytes().split_at(1 + suffix_len(&line.as_bytes()[1..]));
-            if let Some(value) = rest.trim_ascii_start().strip_prefix(b"=") {
-                let mut hash = Hash::EMPTY;
-                hasher.append_text(&mut hash, value);
-                hasher.aliases.insert(name, hash);
-            }
+        for alias in alias_definitions(ir.source()) {
+            let mut hash = Hash::EMPTY;
+            hasher.append_text(&mut hash, alias.value.as_bytes());
+            hasher.aliases.insert(alias.name.as_bytes(), hash);
         }
         hasher
     }
@@ -60,6 +58,12 @@ impl<'a> TextHasher<'a> {
                 KeptPiece::Region(_) => hash.append_bytes(b"{}"),
             }
         }
+        hash.value
+    }
+
+    pub fn hash_text(&self, text: &str) -> u64 {
+        let mut hash = Hash::EMPTY;
+        self.append_text(&mut hash, text.as_bytes());
         hash.value
     }
 

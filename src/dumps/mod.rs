@@ -55,6 +55,16 @@ impl Log {
         (!dumps.is_empty()).then(|| Self { text, dumps, histories: Default::default(), effects })
     }
 
+    /// One dump that was saved with its header is a module with a comment, and passes can run on it.
+    pub fn is_lone_module(&self) -> bool {
+        self.steps() == 1 && self.notes(0).next().is_none() && !self.header(0).failed && self.text.starts_with("//")
+    }
+
+    /// Whether MLIR follows the step's header.
+    pub fn has_ir(&self, step: usize) -> bool {
+        !self.dumps[step].op.is_empty()
+    }
+
     pub fn steps(&self) -> usize {
         self.dumps.len()
     }

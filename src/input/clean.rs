@@ -1,5 +1,7 @@
 //! Removes what terminals, editors, chat and CI systems wrap around text. No step adds or removes a line.
 
+use super::prefixes::{without_prefixes, without_timestamps};
+use super::pretty_locations::without_pretty_locations;
 use memchr::{memchr, memchr2, memmem};
 
 pub fn clean(mut text: String) -> String {
@@ -8,12 +10,14 @@ pub fn clean(mut text: String) -> String {
     }
     let mut signs = Signs::default();
     text.as_bytes().chunks(1 << 16).for_each(|piece| signs.gather(piece));
-    let steps: [(bool, Step); 5] = [
+    let steps: [(bool, Step); 7] = [
         (signs.has_controls, without_carriage_returns),
         (signs.has_controls, without_colour),
         (signs.has_wide_characters, without_odd_spaces),
         (true, without_timestamps),
+        (true, without_prefixes),
         (signs.has_fence_characters, without_markdown),
+        (true, without_pretty_locations),
     ];
     for (is_needed, step) in steps {
         if let Some(cleaned) = is_needed.then(|| step(&text)).flatten() {
@@ -53,7 +57,7 @@ pub fn is_lesson(text: &str) -> bool {
 }
 
 /// Rebuilds the text from what `edit` writes for each line.
-fn map_lines(text: &str, mut edit: impl FnMut(&str, &mut String)) -> String {
+pub fn map_lines(text: &str, mut edit: impl FnMut(&str, &mut String)) -> String {
     let mut out = String::with_capacity(text.len() + 1);
     for line in text.split('\n') {
         edit(line, &mut out);
@@ -120,29 +124,6 @@ fn without_odd_spaces(text: &str) -> Option<String> {
             }
         }
     }))
-}
-
-/// Skips `shape`, in which `0` stands for any digit.
-fn after_shape<'a>(text: &'a str, shape: &str) -> Option<&'a str> {
-    let (head, rest) = text.split_at_checked(shape.len())?;
-    let fits = |(found, wanted): (u8, u8)| found == wanted || (wanted == b'0' && found.is_ascii_digit());
-    head.bytes().zip(shape.bytes()).all(fits).then_some(rest)
-}
-
-/// Skips `2030-01-02T03:04:05.678Z `, `[03:04:05] ` and the forms between them.
-fn after_timestamp(line: &str) -> Option<&str> {
-    let bracketed = line.strip_prefix('[');
-    let rest = bracketed.unwrap_or(line);
-    let rest = after_shape(rest, "0000-00-00T").or_else(|| after_shape(rest, "0000-00-00 ")).unwrap_or(rest);
-    let rest = after_shape(rest, "00:00:00")?.trim_start_matches(|c: char| c.is_ascii_digit() || ".,:+-Z".contains(c));
-    let rest = if bracketed.is_some() { rest.strip_prefix(']')? } else { rest };
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix([' ', '\t']) }
-}
-
-fn without_timestamps(text: &str) -> Option<String> {
-    let sample = || text.lines().filter(|line| !line.is_empty()).take(100);
-    let stamped = sample().filter_map(after_timestamp).count();
-    (stamped * 2 > sample().count()).then(|| map_lines(text, |line, out| *out += after_timestamp(line).unwrap_or(line)))
 }
 
 /// The language that a Markdown fence line names, which may be empty.
@@ -212,6 +193,7 @@ mod tests {
     #[test]
     fn lines_keep_their_numbers() {
         let pieces = ["\n", "\r\n", "\x1b", "[", "]", "m", "```", "mlir", "é", "\u{a0}", "\"", "01:02:03", " "];
+        let pieces = [&pieces[..], &["\n} a:1:2", "\n at ", "\n#loc = ", "\n7: ", "// -----// IR ", "01E+"]].concat();
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5000 {
             let text: String = (0..12).map(|_| pieces[random.usize(..pieces.len())]).collect();

@@ -42,11 +42,12 @@ pub fn is_word_byte(byte: u8) -> bool {
 /// The length of the name that `bytes` holds after a `%`, `^`, `#` or `!`.
 #[inline]
 pub fn suffix_len(bytes: &[u8]) -> usize {
-    if bytes.first().is_some_and(u8::is_ascii_digit) {
-        bytes.iter().take_while(|byte| byte.is_ascii_digit()).count()
-    } else {
-        bytes.iter().take_while(|&&byte| NAME_BYTES[byte as usize]).count()
+    let digits = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    // MLIR's lexer ends a name after its leading digits, but its printer writes such names as `%23left`.
+    if digits > 0 && !bytes.get(digits).is_some_and(|&next| next.is_ascii_alphabetic() || next == b'_') {
+        return digits;
     }
+    bytes.iter().take_while(|&&byte| NAME_BYTES[byte as usize]).count()
 }
 
 impl<'a> Cursor<'a> {

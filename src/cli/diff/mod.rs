@@ -2,11 +2,10 @@
 
 mod terminal;
 
-use super::{Failure, files, report};
-use crate::dialects::read_tolerantly;
-use crate::diff::{self, OpChange};
-use crate::input::{self, Lines};
-use crate::ir::{Ir, Op};
+use super::modules::{self, Module};
+use super::{Failure, files};
+use crate::diff::{self, Diff, OpChange};
+use crate::ir::Op;
 use clap::ColorChoice;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -31,24 +30,60 @@ pub struct Arguments {
     color: ColorChoice,
 }
 
-struct File {
-    ir: Ir,
-    lines: Lines,
+/// Two modules and their diff.
+struct Pair {
+    before: Module,
+    after: Module,
+    diff: Diff,
 }
 
-impl File {
-    fn read(path: &Path) -> Result<Self, Failure> {
-        let (ir, diagnostics) = read_tolerantly(files::read_input(path)?);
-        let lines = Lines::new(ir.source());
-        for diagnostic in diagnostics.iter().take(MAX_DIAGNOSTICS) {
-            report(input::render(&files::input_name(path), ir.source(), &lines, diagnostic));
-        }
-        Ok(Self { ir, lines })
+impl Pair {
+    fn new(before: Module, after: Module) -> Self {
+        Self { diff: diff::compare(&before.ir, &after.ir), before, after }
     }
 
-    fn place(&self, op: Option<Op>) -> Option<(u32, u32)> {
-        Some(self.lines.place(self.ir.offset(op?)?))
+    fn list(&self) -> impl Iterator<Item = Listed> {
+        let Self { before, after, diff } = self;
+        diff.entries.iter().map(|entry| Listed {
+            change: entry.change,
+            name: entry
+                .after
+                .map(|op| after.ir.written_name(op))
+                .or(entry.before.map(|op| before.ir.written_name(op)))
+                .unwrap_or(""),
+            before: place(before, entry.before),
+            after: place(after, entry.after),
+        })
     }
+}
+
+fn place(module: &Module, op: Option<Op>) -> Option<(u32, u32)> {
+    Some(module.place(module.ir.offset(op?)?))
+}
+
+/// If either file needs splitting, both are split. Chunks pair by their first symbol, and else by their order.
+fn pair_chunks(mut sides: [Vec<Module>; 2]) -> Vec<Pair> {
+    if sides.iter().any(|modules| modules.len() > 1) {
+        sides = sides.map(|modules| if let [whole] = &modules[..] { modules::split(whole) } else { modules });
+    }
+    let [old_symbols, new_symbols] = sides.each_ref().map(|modules| {
+        let first_symbol = |Module { ir, .. }: &Module| ir.walk(ir.root()).find_map(|op| ir.symbol_name(op));
+        modules.iter().map(first_symbol).collect::<Vec<_>>()
+    });
+    let columns = diff::align(&old_symbols, &new_symbols);
+    let mut sides = sides.map(Vec::into_iter);
+    let mut pairs = Vec::new();
+    for gap in columns.chunk_by(|left, right| left.contains(&None) && right.contains(&None)) {
+        let counts = [0, 1].map(|side| gap.iter().filter_map(|column| column[side]).count());
+        for index in 0..counts[0].max(counts[1]) {
+            let [before, after] = [0, 1].map(|side| {
+                let chunk = if index < counts[side] { sides[side].next() } else { None };
+                chunk.unwrap_or_else(|| modules::whole("", Default::default()))
+            });
+            pairs.push(Pair::new(before, after));
+        }
+    }
+    pairs
 }
 
 #[derive(serde::Serialize)]
@@ -68,20 +103,14 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     if arguments.before == Path::new("-") && arguments.after == arguments.before {
         return Err(Failure::usage("only one of the two files can be standard input"));
     }
-    let (before, after) = (File::read(&arguments.before)?, File::read(&arguments.after)?);
-    let diff = diff::compare(&before.ir, &after.ir);
+    let sides = [modules::read_path(&arguments.before, None)?, modules::read_path(&arguments.after, None)?];
+    for modules in &sides {
+        let diagnostics = modules.iter().flat_map(|module| module.diagnostics.iter().map(move |found| (module, found)));
+        diagnostics.take(MAX_DIAGNOSTICS).for_each(|(module, found)| module.report(found));
+    }
+    let pairs = pair_chunks(sides);
     if arguments.json {
-        let ops = diff.entries.iter().map(|entry| Listed {
-            change: entry.change,
-            name: entry
-                .after
-                .map(|op| after.ir.written_name(op))
-                .or(entry.before.map(|op| before.ir.written_name(op)))
-                .unwrap_or(""),
-            before: before.place(entry.before),
-            after: after.place(entry.after),
-        });
-        return files::write_json(&Listing { ops: ops.collect() });
+        return files::write_json(&Listing { ops: pairs.iter().flat_map(Pair::list).collect() });
     }
     let is_coloured = match arguments.color {
         ColorChoice::Auto => {
@@ -89,5 +118,5 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         }
         choice => choice == ColorChoice::Always,
     };
-    files::write_output(None, terminal::show(&before, &after, &diff, is_coloured))
+    files::write_output(None, terminal::show(&pairs, is_coloured))
 }

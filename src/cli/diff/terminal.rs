@@ -1,48 +1,67 @@
 //! A diff as lines for a person to read.
 
-use super::File;
-use crate::diff::{Diff, Entry, OpChange};
+use super::{Module, Pair, place};
+use crate::diff::{Diff, Entry, OpChange, SharedAliases, source_line};
 use crate::input;
 use crate::ir::Op;
+use rustc_hash::FxHashSet;
 
 /// How many unchanged ops are shown on each side of a change.
 const CONTEXT_OPS: usize = 2;
 const MAX_LINE_BYTES: usize = 300;
+/// How much of an op's line is searched for aliases.
+const MAX_SEARCHED_BYTES: usize = 1 << 16;
 
 /// Empty if nothing changed.
-pub fn show(before: &File, after: &File, diff: &Diff, is_coloured: bool) -> String {
-    let mut terminal = Terminal { before, after, diff, is_coloured, out: String::new() };
-    terminal.write_all();
-    terminal.out
+pub fn show(pairs: &[Pair], is_coloured: bool) -> String {
+    let mut out = Output { text: String::new(), is_coloured };
+    for Pair { before, after, diff } in pairs.iter().filter(|pair| !pair.diff.is_empty()) {
+        let aliases = SharedAliases::new(before.ir.source(), after.ir.source());
+        Terminal { before, after, diff, aliases, shown_aliases: FxHashSet::default(), out: &mut out }.write_all();
+    }
+    if !out.text.is_empty() {
+        let count = |change| pairs.iter().map(|pair| pair.diff.count(change)).sum::<usize>();
+        let [added, erased, modified, moved] =
+            [OpChange::Added, OpChange::Erased, OpChange::Modified, OpChange::Moved].map(count);
+        out.write_line("1", &format!("{added} added, {erased} erased, {modified} modified, {moved} moved"));
+    }
+    out.text
 }
 
-impl File {
-    /// The op's first line, or as much of it as is near its name.
-    fn text(&self, op: Op) -> String {
-        let (Some(at), source) = (self.ir.offset(op), self.ir.source()) else {
-            return format!("(implicit {})", self.ir.written_name(op));
-        };
-        let column = self.lines.place(at).1 as usize;
-        let start = source.ceil_char_boundary(at as usize - (column - 1).min(MAX_LINE_BYTES / 2));
-        let line = source[start..source.ceil_char_boundary(start + MAX_LINE_BYTES + 1)].lines().next().unwrap_or("");
-        input::shortened(line, MAX_LINE_BYTES)
+fn op_text(module: &Module, op: Op) -> String {
+    match source_line(&module.ir, op, MAX_LINE_BYTES + 1) {
+        Some(line) => input::shortened(line, MAX_LINE_BYTES),
+        None => format!("(implicit {})", module.ir.written_name(op)),
+    }
+}
+
+struct Output {
+    text: String,
+    is_coloured: bool,
+}
+
+impl Output {
+    fn write_line(&mut self, colour: &str, line: &str) {
+        if self.is_coloured && !colour.is_empty() {
+            self.text.extend(["\x1b[", colour, "m", line, "\x1b[0m\n"]);
+        } else {
+            self.text.extend([line, "\n"]);
+        }
     }
 }
 
 struct Terminal<'a> {
-    before: &'a File,
-    after: &'a File,
+    before: &'a Module,
+    after: &'a Module,
     diff: &'a Diff,
-    is_coloured: bool,
-    out: String,
+    aliases: SharedAliases<'a>,
+    shown_aliases: FxHashSet<&'a str>,
+    out: &'a mut Output,
 }
 
 impl Terminal<'_> {
     fn write_all(&mut self) {
-        if self.diff.is_empty() {
-            return;
-        }
-        let is_written = |entry: &&Entry| self.after.place(entry.after).is_some();
+        let is_written = |entry: &&Entry| place(self.after, entry.after).is_some();
         let entries: Vec<_> =
             self.diff.entries.iter().filter(|entry| entry.change != OpChange::Same || is_written(entry)).collect();
         let mut in_hunk = false;
@@ -57,10 +76,6 @@ impl Terminal<'_> {
             }
             in_hunk = change.is_some();
         }
-        let count = |change| self.diff.count(change);
-        let [added, erased, modified, moved] =
-            [OpChange::Added, OpChange::Erased, OpChange::Modified, OpChange::Moved].map(count);
-        self.write_line("1", &format!("{added} added, {erased} erased, {modified} modified, {moved} moved"));
     }
 
     fn write_heading(&mut self, entry: &Entry) {
@@ -69,7 +84,7 @@ impl Terminal<'_> {
             entry.after.or(entry.before).and_then(|op| ir.ancestors(op).find_map(|outer| ir.symbol_name(outer)));
         let place =
             symbol.map_or_else(String::new, |symbol| format!(" in @{}", input::shortened(symbol, MAX_LINE_BYTES)));
-        self.write_line("36", &format!("@@{place}"));
+        self.out.write_line("36", &format!("@@{place}"));
     }
 
     fn write_entry(&mut self, &Entry { change, before, after }: &Entry) {
@@ -83,26 +98,36 @@ impl Terminal<'_> {
                 self.write_op("32", '+', None, after);
                 let differences = before.map(|op| self.diff.differences(&self.before.ir, &self.after.ir, op));
                 let words: Vec<_> = differences.iter().flatten().map(ToString::to_string).collect();
-                self.write_line("33", &format!("{:11} ? {}", "", input::shortened(&words.join(", "), MAX_LINE_BYTES)));
+                self.out
+                    .write_line("33", &format!("{:11} ? {}", "", input::shortened(&words.join(", "), MAX_LINE_BYTES)));
+                self.write_aliases(before, after);
+            }
+        }
+    }
+
+    /// A changed alias is shown once, under the first op that it changes.
+    fn write_aliases(&mut self, before: Option<Op>, after: Option<Op>) {
+        let [old_line, new_line] = [(self.before, before), (self.after, after)]
+            .map(|(module, op)| op.and_then(|op| source_line(&module.ir, op, MAX_SEARCHED_BYTES)).unwrap_or(""));
+        for [old, new] in self.aliases.changed_behind(old_line, new_line) {
+            if self.shown_aliases.insert(old.name) {
+                for (colour, sign, alias) in [("31", '-', old), ("32", '+', new)] {
+                    let text = input::shortened(alias.text, MAX_SEARCHED_BYTES).replace('\n', " ");
+                    self.out.write_line(colour, &format!("{:11} {sign} {text}", ""));
+                }
             }
         }
     }
 
     fn write_op(&mut self, colour: &str, sign: char, before: Option<Op>, after: Option<Op>) {
-        let number = |file: &File, op| file.place(op).map_or_else(String::new, |(line, _)| line.to_string());
-        let text =
-            after.map(|op| self.after.text(op)).or_else(|| before.map(|op| self.before.text(op))).unwrap_or_default();
-        self.write_line(
+        let number = |module: &Module, op| place(module, op).map_or_else(String::new, |(line, _)| line.to_string());
+        let text = after
+            .map(|op| op_text(self.after, op))
+            .or_else(|| before.map(|op| op_text(self.before, op)))
+            .unwrap_or_default();
+        self.out.write_line(
             colour,
             &format!("{:>5} {:>5} {sign} {text}", number(self.before, before), number(self.after, after)),
         );
-    }
-
-    fn write_line(&mut self, colour: &str, line: &str) {
-        if self.is_coloured && !colour.is_empty() {
-            self.out.extend(["\x1b[", colour, "m", line, "\x1b[0m\n"]);
-        } else {
-            self.out.extend([line, "\n"]);
-        }
     }
 }

@@ -284,7 +284,10 @@ impl<'a> OpParser<'a> {
     #[inline(never)]
     fn custom_op(&mut self, block: Block, groups: &[ResultGroup]) -> PResult<Op> {
         let at = self.at();
-        let word = self.word().ok_or_else(|| self.expected("operation name in quotes"))?;
+        let word = self.word().ok_or_else(|| match super::recover::lookahead::is_line_number(self) {
+            true => self.error("the text has line numbers before its lines; copy it without them"),
+            false => self.expected("operation name in quotes"),
+        })?;
         let name = self.custom_op_name(word);
         let (Some(def), Some(syntax)) = (name.def(), name.syntax::<OpSyntax>()) else {
             // Only an unknown op can lend its dialect to the ops inside it.

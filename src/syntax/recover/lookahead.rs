@@ -42,6 +42,16 @@ pub fn skip_results<'a>(cursor: &mut Cursor<'a>, mut on_name: impl FnMut(&'a str
     }
 }
 
+/// Whether a number comes next, and the following line starts with the next number.
+pub fn is_line_number(cursor: &Cursor) -> bool {
+    let mut numbers = cursor.rest().split(|&byte| byte == b'\n').map(|line| {
+        let line = line.trim_ascii_start();
+        let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        str::from_utf8(&line[..digits]).ok()?.parse::<u32>().ok()
+    });
+    numbers.next().flatten().is_some_and(|first| numbers.next().flatten() == Some(first.wrapping_add(1)))
+}
+
 /// `"name"(`.
 pub fn is_generic_name(cursor: &Cursor) -> bool {
     let rest = cursor.rest();

@@ -16,12 +16,8 @@ pub enum Inputs {
     Log(Box<Log>, Option<Other>),
 }
 
-/// One dump that was saved with its header is a module with a comment, and passes can run on it.
 fn as_log(text: &Arc<String>) -> Option<Box<Log>> {
-    let log = Log::index(text.clone())?;
-    let is_module =
-        log.steps() == 1 && log.notes(0).next().is_none() && !log.header(0).failed && text.starts_with("//");
-    (!is_module).then(|| Box::new(log))
+    Log::index(text.clone()).filter(|log| !log.is_lone_module()).map(Box::new)
 }
 
 impl Inputs {
