@@ -4,6 +4,7 @@
 //! items are their entry points; `docs/architecture.md` describes the modules inside.
 
 mod analysis;
+mod bytecode;
 mod dialects;
 mod diff;
 mod dumps;

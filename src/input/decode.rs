@@ -1,6 +1,7 @@
 //! Bytes to text: compression and encodings.
 
 use super::clean::clean;
+use crate::bytecode::{self, BytecodeError};
 use crate::ir::limits::MAX_FILE_BYTES;
 use std::fmt::{self, Write};
 use std::io::Read;
@@ -11,7 +12,7 @@ pub enum InputError {
     DamagedGzip(String),
     DamagedArchive(String),
     NoDumps,
-    Bytecode,
+    Bytecode(BytecodeError),
     Compressed(&'static str),
     Binary,
 }
@@ -23,10 +24,7 @@ impl fmt::Display for InputError {
             Self::DamagedGzip(cause) => write!(f, "the gzip data is damaged or cut off ({cause})"),
             Self::DamagedArchive(cause) => write!(f, "the tar archive is damaged or cut off ({cause})"),
             Self::NoDumps => f.write_str("it holds no .mlir, .log or .txt file"),
-            Self::Bytecode => f.write_str(
-                "this is MLIR bytecode; turn it into text with \
-                 `mlir-opt --allow-unregistered-dialect FILE -o FILE.mlir`, or with your compiler's own opt tool",
-            ),
+            Self::Bytecode(error) => error.fmt(f),
             Self::Compressed(format) => write!(f, "this is {format} data; unpack it first, or use gzip"),
             Self::Binary => f.write_str("this is a binary file, not MLIR text"),
         }
@@ -65,8 +63,10 @@ fn expand_within(mut bytes: Vec<u8>, limit: usize) -> Result<Vec<u8>, InputError
 }
 
 fn to_text(bytes: Vec<u8>) -> Result<String, InputError> {
+    if let Some(text) = bytecode::to_text(&bytes) {
+        return text.map_err(InputError::Bytecode);
+    }
     let text = match bytes[..] {
-        [b'M', b'L', 0xef, b'R', ..] => return Err(InputError::Bytecode),
         [b'P', b'K', 3, 4, ..] => return Err(InputError::Compressed("zip")),
         [0x28, 0xb5, 0x2f, 0xfd, ..] => return Err(InputError::Compressed("zstd")),
         [0xfd, b'7', b'z', b'X', b'Z', ..] => return Err(InputError::Compressed("xz")),
@@ -135,7 +135,7 @@ mod tests {
 
     #[test]
     fn what_is_not_text_is_named() {
-        assert_eq!(decode(gzip(b"ML\xefR\x0d")), Err(InputError::Bytecode));
+        assert!(matches!(decode(gzip(b"ML\xefR\x0d")), Err(InputError::Bytecode(_))));
         assert_eq!(decode(b"\x7fELF\x02\x01\x01\0\0\0\0".to_vec()), Err(InputError::Binary));
         let whole = gzip(TEXT.as_bytes());
         for len in 2..whole.len() {

@@ -18,6 +18,9 @@ pub const MAX_UNWRITTEN_VALUES: usize = 1 << 20;
 pub const MAX_ALIAS_EXPANSION: u64 = 1 << 26;
 pub const ALIAS_EXPANSION_PER_BYTE: u64 = 64;
 
+/// Bytecode may stand for `MAX_ALIAS_EXPANSION` bytes of text, plus this many for each of its own.
+pub const BYTECODE_EXPANSION_PER_BYTE: u64 = 256;
+
 /// The widest integer type, as in MLIR.
 pub const MAX_INT_WIDTH: u32 = (1 << 24) - 1;
 

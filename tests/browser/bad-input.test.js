@@ -45,10 +45,10 @@ test("a damaged link says so, and the page still works", async (explorer, visit)
   assert.equal(await damaged.open(fixture("loop.mlir")), "ready");
 });
 
-test("bytecode is refused, and what was open stays", async (explorer) => {
+test("bytecode that is cut off is refused, and what was open stays", async (explorer) => {
   const before = await explorer.lines();
   assert.equal(await explorer.open({ name: "model.mlirbc", text: Buffer.from("4d4cef520d00", "hex") }), "error");
-  assert.match(await explorer.page.getByRole("alert").textContent(), /bytecode/);
+  assert.match(await explorer.page.getByRole("alert").textContent(), /bytecode is damaged or cut off at byte 6/);
   assert.deepEqual(await explorer.lines(), before);
 });
 

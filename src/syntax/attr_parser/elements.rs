@@ -42,10 +42,11 @@ fn decode_hex(text: &[u8]) -> Option<Vec<u8>> {
     (all_digits < 16).then_some(bytes)
 }
 
-/// Booleans in hexadecimal come eight to a byte, or as one whole byte for a splat.
+/// Booleans in hexadecimal come eight to a byte, or as one whole byte for a splat. From MLIR 23 on, each has a byte.
 fn unpack_bits(packed: &[u8], count: u64) -> Option<Vec<u8>> {
     match packed {
         [all @ (0 | 0xFF)] => Some(vec![all & 1]),
+        _ if packed.len() as u64 == count => Some(packed.iter().map(|byte| byte & 1).collect()),
         _ => (packed.len() as u64 == count.div_ceil(8))
             .then(|| (0..count as usize).map(|bit| packed[bit / 8] >> (bit % 8) & 1).collect()),
     }

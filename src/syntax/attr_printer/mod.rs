@@ -80,7 +80,8 @@ impl AttrPrinter {
         self.key(name.as_bytes());
     }
 
-    fn key(&mut self, name: &[u8]) {
+    /// Bare if it can be, else in quotes.
+    pub fn key(&mut self, name: &[u8]) {
         match std::str::from_utf8(name) {
             Ok(bare) if is_bare_identifier(name) => self.out.push_str(bare),
             _ => self.string(name),
