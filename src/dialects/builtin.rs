@@ -3,6 +3,10 @@
 use crate::ir::*;
 use crate::syntax::{CustomSyntax, Dialect, OpParser, OpPrinter, OpState, PResult, RegionStyle};
 
+crate::ir::views! {
+    Module = "builtin.module" { regions(body) }
+}
+
 pub static DIALECT: Dialect = Dialect {
     name: "builtin",
     ops: &[OPS],

@@ -1,7 +1,7 @@
 //! The known dialects: op tables, custom syntax, verifiers and folds.
 
 pub mod arith;
-mod builtin;
+pub mod builtin;
 pub mod cf;
 pub mod func;
 mod inlining;
@@ -13,7 +13,7 @@ pub mod quant;
 pub mod scf;
 mod shaped;
 pub mod stablehlo;
-mod tensor;
+pub mod tensor;
 pub mod tf;
 pub mod tf_device;
 pub mod tf_executor;

@@ -126,6 +126,7 @@ macro_rules! views {
         $(
             $(#[$doc])*
             #[derive(Clone, Copy, PartialEq, Eq)]
+            #[allow(dead_code)]
             pub struct $view($crate::ir::Op);
 
             impl $crate::ir::View for $view {

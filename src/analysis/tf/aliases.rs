@@ -6,8 +6,9 @@
 use super::Resource;
 use super::calls::{call_argument, functions_run_by};
 use super::summaries::declared_effects;
+use super::views::*;
 use crate::analysis::callee_reference;
-use crate::ir::{Attr, EffectKind, Ir, Op, Region, SymbolTables, Type, Value};
+use crate::ir::{Attr, EffectKind, Ir, Op, Region, SymbolTables, Type, Value, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -70,7 +71,7 @@ impl ResourceAliases {
     }
 
     fn join_arguments_by_id(&mut self, ir: &Ir, function: Op) {
-        let attrs = ir.attr(function, "arg_attrs").and_then(Attr::as_array).unwrap_or_default();
+        let attrs = ir.attr(function, Func::ATTR.arg_attrs).and_then(Attr::as_array).unwrap_or_default();
         let mut first_with_id = FxHashMap::default();
         for (&argument, attrs) in ir.body(function).map_or(&[][..], |body| ir.arguments(body)).iter().zip(attrs) {
             if let Some(id) = attrs.as_dict().and_then(|attrs| attrs.get("tf._resource_arg_unique_id")?.as_i64()) {
@@ -115,10 +116,8 @@ impl ResourceAliases {
     /// The value that the op's `index`th result always equals.
     fn copied_value(&self, ir: &Ir, op: Op, functions: &[Op], index: usize) -> Option<Value> {
         match ir.name(op) {
-            "tf.Identity" | "tf.IdentityN" => operand_at(ir, op, index),
-            "tf_executor.graph" | "tf_executor.island" | "tf_device.launch" | "tf_device.cluster" => {
-                yielded(ir, *ir.regions(op).first()?, index)
-            }
+            Identity::NAME | IdentityN::NAME => operand_at(ir, op, index),
+            _ if let Some(wrapper) = Wrapper::cast(ir, op) => yielded(ir, wrapper.body(ir), index),
             _ => {
                 let callee = callee_reference(ir, op).and(functions.first())?;
                 call_argument(ir, op, self.passed_through(ir, *ir.regions(*callee).first()?, index)?)
@@ -130,16 +129,17 @@ impl ResourceAliases {
     fn possible_sources(&self, ir: &Ir, op: Op, functions: &[Op], index: usize) -> Option<Vec<Value>> {
         let body_of = |function: &Op| ir.regions(*function).first().copied();
         match ir.name(op) {
-            "tf.Cast" | "tf.TPUReplicatedInput" => Some(ir.operands(op).collect()),
-            "tf.IfRegion" | "tf.CaseRegion" => {
+            Cast::NAME | TPUReplicatedInput::NAME => Some(ir.operands(op).collect()),
+            IfRegion::NAME | CaseRegion::NAME => {
                 ir.regions(op).iter().map(|&branch| yielded(ir, branch, index)).collect()
             }
-            "tf.If" | "tf.Case" => {
-                let source = |branch| operand_at(ir, op, 1 + self.passed_through(ir, body_of(branch)?, index)?);
+            If::NAME | Case::NAME => {
+                let source =
+                    |branch| Branch::wrap(op).input(ir).nth(self.passed_through(ir, body_of(branch)?, index)?);
                 functions.iter().map(source).collect()
             }
-            "tf.While" => self.loop_sources(ir, op, body_of(functions.first()?)?, index),
-            "tf.WhileRegion" => self.loop_sources(ir, op, *ir.regions(op).get(1)?, index),
+            While::NAME => self.loop_sources(ir, op, body_of(functions.first()?)?, index),
+            WhileRegion::NAME => self.loop_sources(ir, op, WhileRegion::wrap(op).body(ir), index),
             _ => None,
         }
     }
@@ -162,8 +162,9 @@ impl ResourceAliases {
             let attr = ir.attr(op, name)?;
             attr.as_str().or_else(|| attr.as_array()?.get(ir.value_index(handle))?.as_str())
         };
-        if matches!(ir.name(op), "tf.VarHandleOp" | "tf.SummaryWriter" | "tf._TfrtGetResource") {
-            let key = ["container", "shared_name", "device"].map(|name| text(name).unwrap_or_default());
+        if NamedResource::is(ir, op) {
+            let key = [NamedResource::ATTR.container, NamedResource::ATTR.shared_name, "device"]
+                .map(|name| text(name).unwrap_or_default());
             return Resource::Handle(if key[1] == ANONYMOUS_NAME {
                 handle
             } else {
@@ -172,7 +173,7 @@ impl ResourceAliases {
         }
         let effects = declared_effects(ir, op);
         match effects.iter().find(|effect| effect.kind == EffectKind::Allocate && effect.on == Some(handle)) {
-            Some(_) if ir.is(op, "tf.StackV2") || ir.name(op).starts_with("tf.Anonymous") => {
+            Some(_) if StackV2::is(ir, op) || ir.name(op).starts_with("tf.Anonymous") => {
                 self.fresh.insert(handle);
                 Resource::Handle(handle)
             }

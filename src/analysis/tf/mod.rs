@@ -8,6 +8,7 @@ mod side_effects;
 mod summaries;
 #[cfg(test)]
 mod tests;
+mod views;
 
 pub use access::{Access, Kinds, Resource};
 pub use aliases::{ResourceAliases, holds_resource};

@@ -5,9 +5,10 @@
 use super::access::Footprint;
 use super::calls::functions_run_by;
 use super::order::Timeline;
-use super::summaries::{Summaries, declared_effects, handle_of, is_transparent, may_have_effects};
+use super::summaries::{Summaries, declared_effects, handle_of, may_have_effects};
+use super::views::{Fetch, Func, Transparent};
 use super::{Access, Kinds, Resource, ResourceAliases, holds_resource};
-use crate::ir::{Ir, Op, Region, Value};
+use crate::ir::{Ir, Op, Region, Value, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -34,7 +35,7 @@ impl SideEffects {
     /// Gives up if that is more than `max_ops` ops.
     pub fn of_small(ir: &Ir, root: Op, mut max_ops: usize) -> Option<Self> {
         let (mut analysis, mut entered) = (Self::default(), FxHashSet::default());
-        let outermost = ir.walk_through(root, |op| !ir.is(op, "func.func")).filter(|&op| ir.is(op, "func.func"));
+        let outermost = ir.walk_through(root, |op| !Func::is(ir, op)).filter(|&op| Func::is(ir, op));
         let mut stack: Vec<(Op, bool)> = outermost.map(|function| (function, false)).collect();
         while let Some((function, has_callees_done)) = stack.pop() {
             if has_callees_done {
@@ -97,7 +98,7 @@ impl SideEffects {
             positions.insert(op, positions.len());
             let mut node = Node { accesses: footprint.ordered_accesses(), ..Node::default() };
             node.accesses.iter().for_each(|&access| timeline.add(op, access, &mut node.predecessors));
-            if ir.is(op, "tf_executor.fetch") {
+            if Fetch::is(ir, op) {
                 node.predecessors.extend(timeline.open_channels());
             }
             node.predecessors.retain(|&earlier| earlier != op);
@@ -116,7 +117,7 @@ impl SideEffects {
         if !may_have_effects(ir, op) || self.summaries.is_pure_call(ir, op) {
             return footprint;
         }
-        if is_transparent(ir, op) {
+        if Transparent::is(ir, op) {
             return inside;
         }
         self.summaries.add_implicit_effects(ir, op, &mut footprint);
@@ -130,7 +131,7 @@ impl SideEffects {
         // The op may do anything to a handle that it says nothing about.
         let handles = ir.operands(op).chain(ir.results(op)).filter(|&value| holds_resource(ir.ty(value)));
         handles.filter(|handle| !explained.contains(handle)).for_each(|handle| touch(handle, Kinds::ALL));
-        if (footprint.is_empty() && effects.is_empty()) || ir.is(op, "tf_executor.fetch") {
+        if (footprint.is_empty() && effects.is_empty()) || Fetch::is(ir, op) {
             footprint.add(Resource::Unknown, Kinds::ALL);
         }
         footprint

@@ -2,9 +2,10 @@
 
 use super::access::Footprint;
 use super::calls::functions_run_by;
+use super::views::*;
 use super::{Kinds, Resource, holds_resource};
 use crate::analysis::callee_reference;
-use crate::ir::{Effect, Ident, Ir, Op, Region, SymbolTables, Trait, Value};
+use crate::ir::{Effect, Ident, Ir, Op, Region, SymbolTables, Trait, Value, View};
 use rustc_hash::FxHashMap;
 
 struct Summary {
@@ -23,9 +24,9 @@ impl Summaries {
     pub fn add_function(&mut self, ir: &Ir, function: Op) {
         let is_pure = ir.walk(function).skip(1).all(|op| {
             // TensorFlow's calls of functions that only assert may be reordered.
-            ir.is(op, "tf.Assert")
+            Assert::is(ir, op)
                 || !may_have_effects_by_attrs(ir, op)
-                || ((ir.is(op, "tf.If") || callee_reference(ir, op).is_some()) && self.runs_only_pure_functions(ir, op))
+                || ((If::is(ir, op) || callee_reference(ir, op).is_some()) && self.runs_only_pure_functions(ir, op))
         });
         let mut implicit = Footprint::default();
         self.add_regions(ir, ir.regions(function), &mut implicit);
@@ -49,7 +50,7 @@ impl Summaries {
     }
 
     pub fn add_implicit_effects(&mut self, ir: &Ir, op: Op, footprint: &mut Footprint) {
-        if !may_have_effects(ir, op) || matches!(ir.name(op), "tf_executor.yield" | "tf_executor.fetch") {
+        if !may_have_effects(ir, op) || matches!(ir.name(op), Yield::NAME | Fetch::NAME) {
             return;
         }
         if let Some(functions) = functions_run_by(ir, &mut self.symbols, op) {
@@ -61,9 +62,11 @@ impl Summaries {
             }
             return;
         }
-        if is_transparent(ir, op) {
-            let skipped_condition = usize::from(ir.is(op, "tf.WhileRegion"));
-            return self.add_regions(ir, ir.regions(op).get(skipped_condition..).unwrap_or_default(), footprint);
+        if let Some(lp) = WhileRegion::cast(ir, op) {
+            return self.add_regions(ir, &[lp.body(ir)], footprint);
+        }
+        if Transparent::is(ir, op) {
+            return self.add_regions(ir, ir.regions(op), footprint);
         }
         let effects = declared_effects(ir, op);
         if effects.is_empty() {
@@ -89,20 +92,6 @@ pub fn handle_of(ir: &Ir, effect: &Effect) -> Option<Value> {
     effect.on.filter(|&value| holds_resource(ir.ty(value)))
 }
 
-/// Whether the op does just what the ops inside it do.
-pub fn is_transparent(ir: &Ir, op: Op) -> bool {
-    matches!(
-        ir.name(op),
-        "tf_device.launch"
-            | "tf_device.cluster"
-            | "tf_executor.graph"
-            | "tf_executor.island"
-            | "tf.IfRegion"
-            | "tf.CaseRegion"
-            | "tf.WhileRegion"
-    )
-}
-
 pub fn may_have_effects(ir: &Ir, op: Op) -> bool {
     if ir.dialect(op) == "tf" { may_have_effects_by_attrs(ir, op) } else { !ir.is_effect_free(op) }
 }
@@ -113,22 +102,27 @@ fn may_have_effects_by_attrs(ir: &Ir, op: Op) -> bool {
 
 /// The instance of a kind of resource that the op touches, if any.
 fn implicit_resource(ir: &Ir, op: Op, kind: &'static str) -> Option<Resource> {
-    let text = |name| ir.str_attr(op, name).unwrap_or_default();
-    let instance = match ir.name(op).strip_prefix("tf.").unwrap_or_default() {
-        "GlobalIterId" => return None,
-        "RandomUniform" => return Some(Resource::Private(op)),
+    let device = || ir.str_attr(op, "device").unwrap_or_default();
+    let instance = match ir.name(op) {
+        GlobalIterId::NAME => return None,
+        RandomUniform::NAME => return Some(Resource::Private(op)),
         // A token orders the collective instead.
-        _ if kind == "CollectiveReduceOrdering" && !ir.operand_range(op, "ordering_token").is_empty() => return None,
-        "NcclAllReduce" | "XlaLaunch" => text("device"),
-        "_XlaRecvAtHost" | "_XlaRecvAtHostV2" | "_XlaSendFromHost" | "_XlaSendFromHostV2" => text("key"),
-        "_HostRecv" | "_HostSend" | "_Recv" | "_Send" => {
-            let incarnation = ir.int_attr(op, "send_device_incarnation").unwrap_or_default();
-            let key = format!("{};{incarnation};{};{}", text("send_device"), text("recv_device"), text("tensor_name"));
-            Ident::new(&key).as_str()
+        _ if kind == "CollectiveReduceOrdering"
+            && Collective::cast(ir, op).is_some_and(|it| it.ordering_token(ir).len() > 0) =>
+        {
+            return None;
         }
-        name if name.starts_with("EnqueueTPUEmbedding") => {
+        NcclAllReduce::NAME | XlaLaunch::NAME => device(),
+        _ if let Some(transfer) = HostTransfer::cast(ir, op) => transfer.key(ir).unwrap_or_default(),
+        _ if let Some(end) = Rendezvous::cast(ir, op) => {
+            let incarnation = end.send_device_incarnation(ir).unwrap_or_default();
+            let [from, to, tensor] =
+                [end.send_device(ir), end.recv_device(ir), end.tensor_name(ir)].map(Option::unwrap_or_default);
+            Ident::new(&format!("{from};{incarnation};{to};{tensor}")).as_str()
+        }
+        name if name.starts_with("tf.EnqueueTPUEmbedding") => {
             let ordinal = ir.int_attr(op, "device_ordinal").unwrap_or(-1);
-            Ident::new(format!("{}:{ordinal}", text("device")).trim_start_matches(':')).as_str()
+            Ident::new(format!("{}:{ordinal}", device()).trim_start_matches(':')).as_str()
         }
         _ => "",
     };

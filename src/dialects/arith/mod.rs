@@ -10,12 +10,14 @@ mod predicates;
 mod speculation;
 mod syntax;
 mod verify;
+mod views;
 
 pub use build::{assume, binary, compare, constant, convert, negate, negated_condition, select};
 pub use folds::casts::trivial_cast;
 pub use ops::{FLOAT_BINARY, FLOAT_UNARY, INT_BINARY};
 pub use patterns::PATTERNS;
 pub use predicates::IntPredicate;
+pub use views::*;
 
 use super::ub;
 use crate::ir::{Attr, Type};

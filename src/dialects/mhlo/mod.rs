@@ -2,6 +2,9 @@
 
 mod regions;
 mod syntax;
+mod views;
+
+pub use views::*;
 
 use super::stablehlo::{convolution, syntax as shared};
 use super::tf::rules::{ELEMENTS, TENSOR};
@@ -54,7 +57,7 @@ pub static SHAPE_DIALECT: Dialect = Dialect {
     ..Dialect::DEFAULT
 };
 
-pub const BROADCAST_DIMENSIONS: &str = "broadcast_dimensions";
+const BROADCAST_DIMENSIONS: &str = "broadcast_dimensions";
 
 const UNARY: OpDef = OpDef {
     operands: &[one("operand", TENSOR)],

@@ -1,6 +1,6 @@
 //! TFLite's and TensorFlow's copies of the quant dialect's ops. They have only the generic form.
 
-use super::fold_round_trip;
+use super::{Stats, fold_round_trip};
 use crate::ir::*;
 use crate::syntax::Dialect;
 
@@ -41,9 +41,10 @@ fn lookup(name: &str) -> Option<&'static OpDef> {
 }
 
 fn verify_statistics(ir: &Ir, op: Op) -> PassResult {
-    ir.require(op, ir.ty(ir.operand(op, 0)).is_tensor(), "arg needs to be a tensor")?;
-    let range = ir.attr(op, "layerStats").and_then(Attr::ty);
+    let stats = Stats::wrap(op);
+    ir.require(op, ir.ty(stats.arg(ir)).is_tensor(), "arg needs to be a tensor")?;
+    let range = stats.layer_stats(ir).and_then(Attr::ty);
     let is_range = range.is_some_and(|ty| ty.shape() == Some(&[2]) && ty.element_or_self().is_float());
     ir.require(op, is_range, "layerStats must have shape [2] and a floating point element type")?;
-    ir.require(op, ir.has_attr(op, "axis") || !ir.has_attr(op, "axisStats"), "axis must be specified for axisStats")
+    ir.require(op, stats.axis(ir).is_some() || stats.axis_stats(ir).is_none(), "axis must be specified for axisStats")
 }

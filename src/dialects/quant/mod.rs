@@ -3,9 +3,11 @@
 pub mod forks;
 mod types;
 mod uniform;
+mod views;
 
 pub use types::is_legal_scale;
 pub use uniform::{Granularity, Grid, Storage, Uniform, is_quantized};
+pub use views::*;
 
 use crate::ir::*;
 use crate::syntax::Dialect;
@@ -61,7 +63,7 @@ fn scalar(ty: Type) -> Type {
 }
 
 fn verify_cast(ir: &Ir, op: Op) -> PassResult {
-    let (input, result) = (ir.ty(ir.operand(op, 0)), ir.ty(ir.result(op, 0)));
+    let (input, result) = (ir.ty(Cast::wrap(op).input(ir)), ir.ty(Cast::wrap(op).result(ir)));
     let is_alike = input.is_tensor() == result.is_tensor() && input.shape() == result.shape();
     ir.require(
         op,
@@ -118,13 +120,14 @@ fn check_grids(container: Type, uniform: &Uniform) -> Result<(), &'static str> {
 /// A cast of the opposite cast, back to the first type.
 fn fold_round_trip(ir: &Ir, op: Op, _: &[Option<Attr>]) -> Fold {
     let opposite = match ir.name(op) {
-        "quant.qcast" => "quant.dcast",
-        "quant.dcast" => "quant.qcast",
+        QCast::NAME => DCast::NAME,
+        DCast::NAME => QCast::NAME,
         storage_cast => storage_cast,
     };
-    let middle = ir.operand(op, 0);
-    match ir.defined_by(middle, opposite).map(|first| ir.operand(first, 0)) {
-        Some(source) if ir.ty(source) == ir.ty(ir.result(op, 0)) => Fold::Value(source).because(&ROUND_TRIP),
+    let cast = Cast::wrap(op);
+    let middle = cast.input(ir);
+    match ir.defined_by(middle, opposite).map(|first| Cast::wrap(first).input(ir)) {
+        Some(source) if ir.ty(source) == ir.ty(cast.result(ir)) => Fold::Value(source).because(&ROUND_TRIP),
         Some(source) => Fold::Refused(OTHER_TYPE.of((op, source)).seeing(Evidence::DefiningOp(middle))),
         None => Fold::NoMatch,
     }

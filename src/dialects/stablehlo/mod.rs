@@ -3,6 +3,9 @@
 pub mod convolution;
 mod dot;
 pub mod syntax;
+mod views;
+
+pub use views::*;
 
 use crate::ir::*;
 use crate::syntax::{CustomSyntax, Dialect};

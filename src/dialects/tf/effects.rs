@@ -1,8 +1,9 @@
 //! The effects that `facts.txt` declares, applied to one op.
 
 use super::facts::Facts;
+use super::views::*;
 use crate::analysis::tf::holds_resource;
-use crate::ir::{Attr, Effect, EffectKind, Ir, Op, Value};
+use crate::ir::{Effect, EffectKind, Ir, Op, Value, View};
 
 /// Reads `kind:resource` or `kind:resource@group`.
 pub fn parse_effect(word: &'static str) -> Option<(EffectKind, &'static str, Option<usize>)> {
@@ -21,9 +22,8 @@ pub fn parse_effect(word: &'static str) -> Option<(EffectKind, &'static str, Opt
 }
 
 pub fn effects(ir: &Ir, op: Op) -> Vec<Effect> {
-    let list = |name| ir.attr(op, name).and_then(Attr::as_array).unwrap_or_default();
     // A module talks to the host only through the functions that it lists.
-    if ir.is(op, "tf.XlaCallModule") && list("function_list").is_empty() {
+    if XlaCallModule::cast(ir, op).is_some_and(|call| call.function_list(ir).unwrap_or_default().is_empty()) {
         return Vec::new();
     }
     let declared = Facts::of(ir.name(op)).map_or("", |facts| facts.effects);
@@ -34,8 +34,10 @@ pub fn effects(ir: &Ir, op: Op) -> Vec<Effect> {
             continue;
         };
         let mut values = values_in_group(ir, op, kind, group);
-        if kind == EffectKind::Write && ir.is(op, "tf.TPUExecuteAndUpdateVariables") {
-            let mut updates = list("device_var_updates_indices").iter();
+        if kind == EffectKind::Write
+            && let Some(execute) = TPUExecuteAndUpdateVariables::cast(ir, op)
+        {
+            let mut updates = execute.device_var_updates_indices(ir).unwrap_or_default().iter();
             values.retain(|_| updates.next().and_then(|index| index.as_i64()).is_some_and(|index| index >= 0));
         }
         effects.extend(values.into_iter().map(|value| Effect { kind, on: Some(value), resource }));
@@ -45,10 +47,9 @@ pub fn effects(ir: &Ir, op: Op) -> Vec<Effect> {
 
 fn values_in_group(ir: &Ir, op: Op, kind: EffectKind, group: usize) -> Vec<Value> {
     if kind == EffectKind::Allocate {
-        return ir.result_range_at(op, group).map(|index| ir.result(op, index)).collect();
+        return ir.results_at(op, group).collect();
     }
     // The arguments of a compiled program mix handles with plain tensors.
     let is_mixed = ir.def(op).and_then(|def| def.operands.get(group)).is_some_and(|port| port.name == "args");
-    let values = ir.operand_range_at(op, group).map(|index| ir.operand(op, index));
-    values.filter(|&value| !is_mixed || holds_resource(ir.ty(value))).collect()
+    ir.operands_at(op, group).filter(|&value| !is_mixed || holds_resource(ir.ty(value))).collect()
 }

@@ -2,27 +2,28 @@
 
 use super::arithmetic::{Arithmetic, is_all};
 use super::facts::Facts;
+use super::views::*;
 use crate::ir::limits::MAX_FOLDED_ELEMENTS;
-use crate::ir::{Attr, Dense, Fold, Ir, Op, Type, Value};
+use crate::ir::{Attr, Dense, Fold, Ir, Op, Type, Value, View};
 
 type Folder = fn(&Ir, Op, &[Option<Attr>]) -> Fold;
 
 pub fn folder(name: &str, facts: Facts) -> Option<Folder> {
     Some(match name {
-        "tf.Add" | "tf.AddV2" | "tf.Sub" | "tf.Mul" | "tf.Div" | "tf.RealDiv" => fold_arithmetic,
-        "tf.Cast" => fold_cast,
-        "tf.Reshape" => fold_reshape,
-        "tf.Transpose" => fold_transpose,
-        "tf.Shape" | "tf.Rank" | "tf.Size" => fold_measure,
-        "tf.Fill" => |ir, op, constants| filled(ir, op, constants[1]),
-        "tf.BroadcastTo" => |ir, op, constants| match static_input(ir, op) {
+        Add::NAME | AddV2::NAME | Sub::NAME | Mul::NAME | Div::NAME | RealDiv::NAME => fold_arithmetic,
+        Cast::NAME => fold_cast,
+        Reshape::NAME => fold_reshape,
+        Transpose::NAME => fold_transpose,
+        Shape::NAME | Rank::NAME | Size::NAME => fold_measure,
+        Fill::NAME => |ir, op, constants| filled(ir, op, constants[1]),
+        BroadcastTo::NAME => |ir, op, constants| match static_input(ir, op) {
             Some(input) => Fold::Value(input),
             None => filled(ir, op, constants[0]),
         },
         _ if facts.has_flag("idempotent") => |ir, op, _| or_no_match(repeated(ir, op).map(Fold::Value)),
         _ if facts.has_flag("involution") => |ir, op, _| {
-            let inner = ir.defined_by_known(ir.operand(op, 0), ir.name(op));
-            or_no_match(inner.and_then(|inner| if_same_type(ir, op, ir.operand(inner, 0))).map(Fold::Value))
+            let inner = ir.defined_by_known(data_operand(ir, op), ir.name(op));
+            or_no_match(inner.and_then(|inner| if_same_type(ir, op, data_operand(ir, inner))).map(Fold::Value))
         },
         _ => return None,
     })
@@ -36,6 +37,11 @@ fn constant(dense: Option<Dense>) -> Fold {
     or_no_match(dense.map(Attr::dense).map(Fold::Constant))
 }
 
+/// Every op that folds takes its data first and has one result, whatever their names.
+fn data_operand(ir: &Ir, op: Op) -> Value {
+    ir.operand(op, 0)
+}
+
 fn result_type(ir: &Ir, op: Op) -> Type {
     ir.ty(ir.result(op, 0))
 }
@@ -46,12 +52,12 @@ fn if_same_type(ir: &Ir, op: Op, value: Value) -> Option<Value> {
 
 /// The first operand, if it already has the result's static type.
 fn static_input(ir: &Ir, op: Op) -> Option<Value> {
-    if_same_type(ir, op, ir.operand(op, 0)).filter(|&input| ir.ty(input).has_static_shape())
+    if_same_type(ir, op, data_operand(ir, op)).filter(|&input| ir.ty(input).has_static_shape())
 }
 
 /// The operand of an idempotent op that would be applied twice.
 fn repeated(ir: &Ir, op: Op) -> Option<Value> {
-    let first = if_same_type(ir, op, ir.operand(op, 0))?;
+    let first = if_same_type(ir, op, data_operand(ir, op))?;
     let is_repeat = match ir.operands(op).nth(1) {
         Some(second) => second == first,
         None => ir.defined_by_known(first, ir.name(op)).is_some(),
@@ -70,10 +76,10 @@ fn fold_arithmetic(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Fold {
     let dense = |index: usize| constants[index].and_then(Attr::as_dense);
     // With the number that changes nothing, and the sides on which TensorFlow looks for it.
     let (arithmetic, neutral, sides): (_, _, &[usize]) = match ir.name(op) {
-        "tf.Add" => (Arithmetic::Add, 0.0, &[]),
-        "tf.AddV2" => (Arithmetic::Add, 0.0, &[1, 0]),
-        "tf.Sub" => (Arithmetic::Subtract, 0.0, &[1]),
-        "tf.Mul" => (Arithmetic::Multiply, 1.0, &[1, 0]),
+        Add::NAME => (Arithmetic::Add, 0.0, &[]),
+        AddV2::NAME => (Arithmetic::Add, 0.0, &[1, 0]),
+        Sub::NAME => (Arithmetic::Subtract, 0.0, &[1]),
+        Mul::NAME => (Arithmetic::Multiply, 1.0, &[1, 0]),
         _ => (Arithmetic::Divide, 1.0, &[1]),
     };
     for &side in sides {
@@ -88,11 +94,13 @@ fn fold_arithmetic(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Fold {
 }
 
 fn fold_cast(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Fold {
-    if let Some(input) = if_same_type(ir, op, ir.operand(op, 0)) {
+    if let Some(input) = if_same_type(ir, op, Cast::wrap(op).x(ir)) {
         return Fold::Value(input);
     }
-    let input = constants[0].and_then(Attr::as_dense).filter(|_| ir.bool_attr(op, "Truncate") != Some(true));
-    constant(input.and_then(|input| cast(input, result_type(ir, op).element()?)))
+    if Cast::wrap(op).truncate(ir) == Some(true) {
+        return Fold::NoMatch;
+    }
+    constant(constants[0].and_then(|input| cast(input.as_dense()?, result_type(ir, op).element()?)))
 }
 
 fn cast(input: &Dense, element: Type) -> Option<Dense> {
@@ -132,12 +140,12 @@ fn permutation(constant: Option<Attr>) -> Option<Vec<usize>> {
 
 fn fold_transpose(ir: &Ir, op: Op, constants: &[Option<Attr>]) -> Fold {
     let Some(axes) = permutation(constants[1]) else { return Fold::NoMatch };
-    let input = ir.operand(op, 0);
-    let undone = ir.defined_by_known(input, "tf.Transpose").filter(|&inner| {
-        let first = permutation(ir.constant(ir.operand(inner, 1))).unwrap_or_default();
+    let input = Transpose::wrap(op).x(ir);
+    let undone = ir.defined_by_known(input, Transpose::NAME).map(Transpose::wrap).filter(|inner| {
+        let first = permutation(ir.constant(inner.perm(ir))).unwrap_or_default();
         first.len() == axes.len() && axes.iter().map(|&axis| first[axis]).is_sorted()
     });
-    let source = if axes.is_sorted() { Some(input) } else { undone.map(|inner| ir.operand(inner, 0)) };
+    let source = if axes.is_sorted() { Some(input) } else { undone.map(|inner| inner.x(ir)) };
     match source.and_then(|source| if_same_type(ir, op, source)) {
         Some(source) => Fold::Value(source),
         None => constant(constants[0].and_then(|input| transpose(input.as_dense()?, &axes))),
@@ -165,11 +173,11 @@ fn transpose(input: &Dense, axes: &[usize]) -> Option<Dense> {
 }
 
 fn fold_measure(ir: &Ir, op: Op, _: &[Option<Attr>]) -> Fold {
-    let (input, result) = (ir.ty(ir.operand(op, 0)), result_type(ir, op));
+    let (input, result) = (ir.ty(Measure::wrap(op).input(ir)), result_type(ir, op));
     let scalar = |number: Option<i64>| number.filter(|_| result.rank() == Some(0)).map(|number| (result, vec![number]));
     let measured = match ir.name(op) {
-        "tf.Rank" => scalar(input.rank().map(|rank| rank as i64)),
-        "tf.Size" => scalar(input.element_count().map(|count| count as i64)),
+        Rank::NAME => scalar(input.rank().map(|rank| rank as i64)),
+        Size::NAME => scalar(input.element_count().map(|count| count as i64)),
         _ => {
             let shape = input.shape().filter(|_| input.has_static_shape());
             shape.map(|shape| (result.with_shape(&[shape.len() as i64]), shape.to_vec()))

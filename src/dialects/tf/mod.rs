@@ -10,11 +10,13 @@ mod summaries;
 mod tests;
 mod types;
 mod verifiers;
+mod views;
 
 pub(super) use arithmetic::{Arithmetic, is_all};
 pub use types::{broadcast_shapes, element_behind_ref, have_compatible_shapes};
 pub use types::{func_attr, resource_type, shape_attr, shape_of_attr, string_type, subtypes};
 pub(super) use verifiers::signature_named;
+pub use views::*;
 
 use crate::ir::{Attr, Ir, Value};
 use crate::rewrite::NewOp;
@@ -24,7 +26,7 @@ pub static DIALECT: Dialect = Dialect {
     name: "tf",
     has_all_custom_forms: true,
     lookup: Some(facts::op_def),
-    constant_op: Some(|value, _| value.is_elements().then_some("tf.Const")),
+    constant_op: Some(|value, _| value.is_elements().then_some(Const::NAME)),
     ..Dialect::DEFAULT
 };
 
@@ -37,7 +39,7 @@ pub static TYPE_DIALECT: Dialect = Dialect {
 
 /// A `tf.Const` of this tensor.
 pub fn constant(value: Attr) -> NewOp {
-    NewOp::new("tf.Const").attr("value", value).results(value.ty())
+    NewOp::new(Const::NAME).attr(Const::ATTR.value, value).results(value.ty())
 }
 
 /// Whether the op of this name has one type, references aside, for all its operands and results.

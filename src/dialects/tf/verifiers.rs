@@ -2,22 +2,23 @@
 
 use super::facts::Facts;
 use super::types::{are_cast_compatible, broadcast_shapes, element_behind_ref, have_compatible_shapes, subtypes};
+use super::views::*;
 use crate::analysis::tf::{call_arguments, holds_resource};
-use crate::ir::{Attr, DYNAMIC, Ir, Op, PassResult, Region, SymbolTables, Type};
+use crate::ir::{Attr, DYNAMIC, Ir, Op, PassResult, Region, SymbolTables, Type, View};
 
 pub fn verifier(name: &str, facts: Facts) -> Option<fn(&Ir, Op) -> PassResult> {
     Some(match name {
-        "tf.Const" => verify_constant,
-        "tf.BiasAdd" => verify_bias_add,
-        "tf.Identity" => verify_identity,
-        "tf.TPUPartitionedInputV2" => verify_partition_count,
-        "tf.ReadVariableOp" | "tf.AssignVariableOp" | "tf.AssignAddVariableOp" | "tf.AssignSubVariableOp" => {
+        Const::NAME => verify_constant,
+        BiasAdd::NAME => verify_bias_add,
+        Identity::NAME => verify_identity,
+        TPUPartitionedInputV2::NAME => verify_partition_count,
+        ReadVariableOp::NAME | AssignVariableOp::NAME | AssignAddVariableOp::NAME | AssignSubVariableOp::NAME => {
             verify_handle
         }
-        "tf.VarHandleOp" => verify_variable,
-        "tf.IfRegion" | "tf.CaseRegion" => verify_branch_regions,
-        "tf.WhileRegion" => verify_loop_regions,
-        "tf.TPUExecuteAndUpdateVariables" => verify_variable_indices,
+        VarHandleOp::NAME => verify_variable,
+        IfRegion::NAME | CaseRegion::NAME => verify_branch_regions,
+        WhileRegion::NAME => verify_loop_regions,
+        TPUExecuteAndUpdateVariables::NAME => verify_variable_indices,
         _ if facts.has_flag("same-type") => |ir, op| verify_shapes(ir, op).and_then(|()| verify_elements(ir, op)),
         _ if facts.has_flag("same-shape") => verify_shapes,
         _ => match (facts.has_flag("broadcast"), facts.has_flag("same-element")) {
@@ -31,10 +32,10 @@ pub fn verifier(name: &str, facts: Facts) -> Option<fn(&Ir, Op) -> PassResult> {
 
 pub fn symbol_verifier(name: &str) -> Option<fn(&Ir, Op, &mut SymbolTables) -> PassResult> {
     Some(match name {
-        "tf.If" | "tf.Case" => verify_branch_functions,
-        "tf.While" => verify_loop_functions,
-        "tf.PartitionedCall" | "tf.StatefulPartitionedCall" | "tf.TPUPartitionedCall" => verify_call,
-        "tf.LegacyCall" => |ir, op, symbols| signature_named(ir, op, symbols, "f").map(drop),
+        If::NAME | Case::NAME => verify_branch_functions,
+        While::NAME => verify_loop_functions,
+        PartitionedCall::NAME | StatefulPartitionedCall::NAME | TPUPartitionedCall::NAME => verify_call,
+        LegacyCall::NAME => |ir, op, symbols| signature_named(ir, op, symbols, LegacyCall::ATTR.f).map(drop),
         _ => return None,
     })
 }
@@ -73,7 +74,8 @@ fn verify_broadcast(ir: &Ir, op: Op) -> PassResult {
 }
 
 fn verify_constant(ir: &Ir, op: Op) -> PassResult {
-    let (Some(ty), result) = (ir.attr(op, "value").and_then(Attr::ty), ir.ty(ir.result(op, 0))) else { return Ok(()) };
+    let constant = Const::wrap(op);
+    let (Some(ty), result) = (constant.value(ir).and_then(Attr::ty), ir.ty(constant.output(ir))) else { return Ok(()) };
     let fits = ty == result
         || (are_cast_compatible(element_behind_ref(ty), element_behind_ref(result))
             && ty.shape().zip(result.shape()).is_none_or(|(a, b)| broadcast_shapes(a, b).is_some()));
@@ -81,8 +83,9 @@ fn verify_constant(ir: &Ir, op: Op) -> PassResult {
 }
 
 fn verify_bias_add(ir: &Ir, op: Op) -> PassResult {
-    let [value, bias] = [0, 1].map(|index| ir.ty(ir.operand(op, index)).shape());
-    let format = ir.str_attr(op, "data_format").unwrap_or("NHWC");
+    let add = BiasAdd::wrap(op);
+    let [value, bias] = [add.value(ir), add.bias(ir)].map(|operand| ir.ty(operand).shape());
+    let format = add.data_format(ir).unwrap_or("NHWC");
     let least = if format == "NHWC" { 2 } else { 3 };
     let message = format_args!("requires value operand to have rank at least {least} with `{format}` data format");
     ir.require(op, value.is_none_or(|shape| shape.len() >= least), message)?;
@@ -99,15 +102,17 @@ fn verify_bias_add(ir: &Ir, op: Op) -> PassResult {
 
 fn verify_identity(ir: &Ir, op: Op) -> PassResult {
     verify_shapes(ir, op)?;
-    let (input, output) = (ir.ty(ir.operand(op, 0)), ir.ty(ir.result(op, 0)).element_or_self());
+    let identity = Identity::wrap(op);
+    let (input, output) = (ir.ty(identity.input(ir)), ir.ty(identity.output(ir)).element_or_self());
     let fits =
         [input.element_or_self(), element_behind_ref(input)].into_iter().any(|it| are_cast_compatible(it, output));
     ir.require(op, fits, "requires all operands and results to have compatible element types")
 }
 
 fn verify_partition_count(ir: &Ir, op: Op) -> PassResult {
-    let splits = ir.attr(op, "partition_dims").and_then(Attr::as_array).unwrap_or_default();
-    let (found, is_packed) = (ir.operand_count(op) as i64, ir.bool_attr(op, "is_packed") == Some(true));
+    let join = TPUPartitionedInputV2::wrap(op);
+    let splits = join.partition_dims(ir).unwrap_or_default();
+    let (found, is_packed) = (ir.operand_count(op) as i64, join.is_packed(ir) == Some(true));
     let wanted = match splits {
         _ if is_packed => 1,
         [] => found,
@@ -117,19 +122,20 @@ fn verify_partition_count(ir: &Ir, op: Op) -> PassResult {
 }
 
 fn verify_handle(ir: &Ir, op: Op) -> PassResult {
-    let ty = ir.ty(ir.operand(op, 0));
+    let ty = ir.ty(VariableAccess::wrap(op).resource(ir));
     let message = format_args!("operand #0 must be a tensor of resource values, but got '{ty}'");
     ir.require(op, holds_resource(element_behind_ref(ty)), message)
 }
 
 fn verify_variable(ir: &Ir, op: Op) -> PassResult {
     let message = "must have exactly one subtype in the result resource type";
-    ir.require(op, subtypes(ir.ty(ir.result(op, 0))).len() == 1, message)
+    ir.require(op, subtypes(ir.ty(VarHandleOp::wrap(op).resource(ir))).len() == 1, message)
 }
 
 fn verify_variable_indices(ir: &Ir, op: Op) -> PassResult {
     let handles = ir.operand_types(op).filter(|&ty| holds_resource(ty)).count();
-    for (name, least) in [("device_var_reads_indices", 0), ("device_var_updates_indices", -1)] {
+    let names = TPUExecuteAndUpdateVariables::ATTR;
+    for (name, least) in [(names.device_var_reads_indices, 0), (names.device_var_updates_indices, -1)] {
         let indices = ir.attr(op, name).and_then(Attr::as_array).unwrap_or_default();
         let message = format_args!("requires '{name}' to have one entry for each of the {handles} resource handles");
         ir.require(op, indices.len() == handles, message)?;
@@ -168,7 +174,7 @@ fn region_signature(ir: &Ir, op: Op, region: Region) -> PassResult<(Vec<Type>, V
 
 fn verify_branch_regions(ir: &Ir, op: Op) -> PassResult {
     ir.require(op, !ir.regions(op).is_empty(), "expects to have at least 1 region")?;
-    let selector = ir.ty(ir.operand(op, 0));
+    let selector = ir.ty(BranchRegion::wrap(op).cond(ir));
     ir.require(
         op,
         selector.rank().is_none_or(|rank| rank == 0),
@@ -183,8 +189,8 @@ fn verify_branch_regions(ir: &Ir, op: Op) -> PassResult {
 }
 
 fn verify_loop_regions(ir: &Ir, op: Op) -> PassResult {
-    let (condition_inputs, yielded) = region_signature(ir, op, ir.region(op, 0))?;
-    let (body_inputs, body_results) = region_signature(ir, op, ir.region(op, 1))?;
+    let (condition_inputs, yielded) = region_signature(ir, op, WhileRegion::wrap(op).cond(ir))?;
+    let (body_inputs, body_results) = region_signature(ir, op, WhileRegion::wrap(op).body(ir))?;
     let message = "condition should yield a tensor<i1>, alone or followed by its arguments";
     ir.require(op, yielded.first() == Some(&Type::tensor(&[], Type::i1())), message)?;
     ir.require(op, yielded.len() == 1 || yielded[1..] == condition_inputs, message)?;
@@ -206,9 +212,9 @@ fn verify_loop_types(
         ("body input", body_inputs),
     ];
     // A loop may change the shapes of what it carries, if it says so.
-    let fit_inputs = lists
-        .iter()
-        .filter(|(name, _)| name.ends_with("input") || (*name == "result" && !ir.has_attr(op, "shape_invariant")));
+    let fit_inputs = lists.iter().filter(|(name, _)| {
+        name.ends_with("input") || (*name == "result" && Loop::wrap(op).shape_invariant(ir).is_none())
+    });
     for &list in fit_inputs {
         verify_compatible(ir, op, ("input", &inputs), list)?;
     }
@@ -231,10 +237,11 @@ pub fn signature_named(ir: &Ir, op: Op, symbols: &mut SymbolTables, attr: &str) 
 
 fn verify_branch_functions(ir: &Ir, op: Op, symbols: &mut SymbolTables) -> PassResult {
     let (inputs, results): (Vec<Type>, Vec<Type>) =
-        (ir.operand_types(op).skip(1).collect(), ir.result_types(op).collect());
-    let named =
-        ["then_branch", "else_branch"].into_iter().filter_map(|role| Some((role.to_owned(), ir.attr(op, role)?)));
-    let listed = ir.attr(op, "branches").and_then(Attr::as_array).unwrap_or_default().iter().enumerate();
+        (Branch::wrap(op).input(ir).map(|input| ir.ty(input)).collect(), ir.result_types(op).collect());
+    let named = [If::ATTR.then_branch, If::ATTR.else_branch]
+        .into_iter()
+        .filter_map(|role| Some((role.to_owned(), ir.attr(op, role)?)));
+    let listed = ir.attr(op, Case::ATTR.branches).and_then(Attr::as_array).unwrap_or_default().iter().enumerate();
     for (role, reference) in named.chain(listed.map(|(index, &branch)| (format!("branch #{index}"), branch))) {
         let (taken, given) = signature_of(ir, op, symbols, &role, reference)?;
         verify_compatible(ir, op, (&format!("'{role}' input"), taken), ("input", &inputs))?;
@@ -244,14 +251,15 @@ fn verify_branch_functions(ir: &Ir, op: Op, symbols: &mut SymbolTables) -> PassR
 }
 
 fn verify_loop_functions(ir: &Ir, op: Op, symbols: &mut SymbolTables) -> PassResult {
-    let (condition_inputs, condition_results) = signature_named(ir, op, symbols, "cond")?;
-    let (body_inputs, body_results) = signature_named(ir, op, symbols, "body")?;
+    let (condition_inputs, condition_results) = signature_named(ir, op, symbols, While::ATTR.cond)?;
+    let (body_inputs, body_results) = signature_named(ir, op, symbols, While::ATTR.body)?;
     ir.require(op, condition_results.len() == 1, "requires cond function to have exactly one result")?;
     verify_loop_types(ir, op, condition_inputs, body_inputs, body_results)
 }
 
 fn verify_call(ir: &Ir, op: Op, symbols: &mut SymbolTables) -> PassResult {
-    let (given, taken) = (call_arguments(ir, op).len(), signature_named(ir, op, symbols, "f")?.0.len());
+    let (given, taken) =
+        (call_arguments(ir, op).len(), signature_named(ir, op, symbols, AnyPartitionedCall::ATTR.f)?.0.len());
     ir.require(
         op,
         given == taken,

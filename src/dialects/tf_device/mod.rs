@@ -1,6 +1,9 @@
 //! The tf_device dialect: regions that run on a device, on several at once, or once for each replica.
 
 mod replicate;
+mod views;
+
+pub use views::*;
 
 use super::tf::rules::INT;
 use super::tf::signature_named;
@@ -11,7 +14,7 @@ pub static DIALECT: Dialect = Dialect {
     name: "tf_device",
     has_all_custom_forms: true,
     ops: &[OPS],
-    custom: &[CustomSyntax { op: "tf_device.replicate", parse: replicate::parse, print: replicate::print }],
+    custom: &[CustomSyntax { op: Replicate::NAME, parse: replicate::parse, print: replicate::print }],
     ..Dialect::DEFAULT
 };
 
@@ -19,7 +22,7 @@ const WITH_BODY: OpDef = OpDef {
     results: &[variadic("results", ANY)],
     regions: &[named("body")],
     traits: &[Trait::SingleBlock],
-    implicit_terminator: "tf_device.return",
+    implicit_terminator: Return::NAME,
     verify: Some(verify_bodies),
     ..OpDef::DEFAULT
 };
@@ -82,7 +85,7 @@ static OPS: &[OpDef] = &[
         name: "tf_device.cluster_func",
         summary: "Calls a cluster that has been made into a function.",
         attrs: &[required_attr("func", SYMBOL_ATTR)],
-        verify_symbol_uses: Some(|ir, op, symbols| signature_named(ir, op, symbols, "func").map(drop)),
+        verify_symbol_uses: Some(|ir, op, symbols| signature_named(ir, op, symbols, ClusterFunc::ATTR.func).map(drop)),
         interfaces: Interfaces { call: Some(&Call { callee: "func", arguments: "args" }), ..Interfaces::NONE },
         ..CALL
     },

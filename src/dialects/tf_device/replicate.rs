@@ -1,9 +1,9 @@
 //! `tf_device.replicate([%a, %b] as %each: T, %c as %packed: U) {n = 2 : i32} { ... }`
 
-use super::{returned_types, verify_bodies};
+use super::{Replicate, Return, returned_types, verify_bodies};
 use crate::dialects::tf::have_compatible_shapes;
 use crate::ir::limits::MAX_RESULTS;
-use crate::ir::{Attr, Ir, OPERAND_SEGMENT_SIZES, Op, PassResult, Type, Value};
+use crate::ir::{Attr, Ir, OPERAND_SEGMENT_SIZES, Op, PassResult, Type, Value, View};
 use crate::syntax::{Argument, OpParser, OpPrinter, OpState, Operands, PResult, RegionStyle};
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ pub fn parse(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     let mut inputs = if parser.eat("(") { parser.items_until(")", parse_input)? } else { Vec::new() };
     inputs.sort_by_key(|input| input.is_packed);
     parser.attr_dict(state)?;
-    let given = state.attr("n").and_then(Attr::as_i64).unwrap_or(0);
+    let given = state.attr(Replicate::ATTR.n).and_then(Attr::as_i64).unwrap_or(0);
     let Some(replicas) = usize::try_from(given).ok().filter(|&replicas| replicas >= 2) else {
         return Err(parser.error_at(at, format!("expects 'n' to be at least 2, got {given}")));
     };
@@ -42,7 +42,7 @@ pub fn parse(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     let packed = inputs.iter().filter(|input| input.is_packed).count();
     state.set_segment_sizes([state.operands.len() - packed, packed]);
     let body = parser.region(&inputs.iter().map(|input| input.argument).collect::<Vec<_>>())?;
-    parser.ensure_terminator(body, "tf_device.return");
+    parser.ensure_terminator(body, Return::NAME);
     state.regions.push(body);
     let end = parser.ir.last_block(body).and_then(|block| parser.ir.last_op(block));
     let returned: Vec<Type> = end.into_iter().flat_map(|end| parser.ir.operand_types(end)).collect();
@@ -54,21 +54,23 @@ pub fn parse(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
 }
 
 fn replica_count(ir: &Ir, op: Op) -> usize {
-    ir.int_attr(op, "n").and_then(|count| usize::try_from(count).ok()).unwrap_or_default().max(1)
+    Replicate::wrap(op).n(ir).and_then(|count| usize::try_from(count).ok()).unwrap_or_default().max(1)
 }
 
 /// Each argument of the body, with the numbers of the operands that feed it.
 fn inputs(ir: &Ir, op: Op) -> impl Iterator<Item = (Value, Range<usize>)> + '_ {
     let replicas = replica_count(ir, op);
-    let replicated = ir.operand_range_at(op, 0).step_by(replicas).map(move |first| first..first + replicas);
-    let packed = ir.operand_range_at(op, 1).map(|only| only..only + 1);
+    let unpacked = Replicate::wrap(op).replicated_inputs(ir).len();
+    let replicated = (0..unpacked).step_by(replicas).map(move |first| first..first + replicas);
+    let packed = (unpacked..ir.operand_count(op)).map(|only| only..only + 1);
     ir.body(op).into_iter().flat_map(|body| ir.arguments(body)).copied().zip(replicated.chain(packed))
 }
 
 pub fn print(printer: &mut OpPrinter, op: Op) {
     let ir = printer.ir;
     if ir.operand_count(op) > 0 {
-        let (operands, replicated): (Vec<Value>, _) = (ir.operands(op).collect(), ir.operand_range_at(op, 0));
+        let (operands, replicated): (Vec<Value>, _) =
+            (ir.operands(op).collect(), 0..Replicate::wrap(op).replicated_inputs(ir).len());
         printer.write("(");
         printer.separated(inputs(ir, op), |printer, (argument, range)| {
             let (open, close) = if replicated.contains(&range.start) { ("[", "] as ") } else { ("", " as ") };
@@ -83,19 +85,19 @@ pub fn print(printer: &mut OpPrinter, op: Op) {
     }
     printer.attr_dict(op, &[OPERAND_SEGMENT_SIZES]);
     printer.write(" ");
-    printer.region(ir.region(op, 0), RegionStyle::BODY);
+    printer.region(Replicate::wrap(op).body(ir), RegionStyle::BODY);
 }
 
 pub fn verify(ir: &Ir, op: Op) -> PassResult {
     verify_bodies(ir, op)?;
-    let n = replica_count(ir, op);
+    let (replicate, n) = (Replicate::wrap(op), replica_count(ir, op));
     ir.require(op, n >= 2, "expects 'n' to be at least 2")?;
-    for (alias, devices) in ir.attr(op, "devices").and_then(Attr::as_dict).unwrap_or_default().entries() {
+    for (alias, devices) in replicate.devices(ir).and_then(Attr::as_dict).unwrap_or_default().entries() {
         let names = devices.as_array().filter(|names| names.iter().all(|name| name.as_bytes().is_some()));
         let message = format_args!("expects 'devices' to map the alias '{alias}' to a list of 'n' ({n}) device names");
         ir.require(op, names.is_some_and(|names| names.len() == n), message)?;
     }
-    let [replicated, packed] = [0, 1].map(|group| ir.operand_range_at(op, group).len());
+    let (replicated, packed) = (replicate.replicated_inputs(ir).len(), replicate.packed_inputs(ir).len());
     let message =
         format_args!("expects number of replicated inputs ({replicated}) to be evenly divisible by 'n' ({n})");
     ir.require(op, replicated % n == 0, message)?;

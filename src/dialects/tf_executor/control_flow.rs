@@ -1,8 +1,8 @@
 //! The syntax of the nodes that route values: `operands : type`, where one data type stands for the usual signature.
 
-use super::control_type;
+use super::{Enter, Switch, SwitchN, control_type};
 use crate::ir::limits::MAX_RESULTS;
-use crate::ir::{Attr, Op, Type};
+use crate::ir::{Attr, Op, Type, View};
 use crate::syntax::{OpParser, OpPrinter, OpState, Operand, PResult};
 
 const DEFAULT_PARALLEL_ITERATIONS: i64 = 10;
@@ -72,7 +72,7 @@ pub fn parse_switch(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
 }
 
 pub fn print_switch(printer: &mut OpPrinter, op: Op) {
-    let has_scalar_predicate = printer.ir.operand_types(op).nth(1) == Some(scalar(Type::i1()));
+    let has_scalar_predicate = printer.ir.ty(Switch::wrap(op).predicate(printer.ir)) == scalar(Type::i1());
     print_operands(printer, op);
     print_types(printer, op, has_scalar_predicate && keeps_type(printer, op, 2), &[]);
 }
@@ -86,7 +86,7 @@ pub fn parse_switch_n(parser: &mut OpParser, state: &mut OpState) -> PResult<()>
             parser.error_at(at, format!("expects a positive number of outputs, below the limit of {MAX_RESULTS}"))
         );
     }
-    state.set_attr("num_outs", Attr::i64(count));
+    state.set_attr(SwitchN::ATTR.num_outs, Attr::i64(count));
     if parser.peek() == b'(' {
         operands.extend(parser.operands_between("(", ")")?);
     }
@@ -95,17 +95,17 @@ pub fn parse_switch_n(parser: &mut OpParser, state: &mut OpState) -> PResult<()>
 
 pub fn print_switch_n(printer: &mut OpPrinter, op: Op) {
     let ir = printer.ir;
-    let count = ir.result_count(op).saturating_sub(1);
+    let (switch, count) = (SwitchN::wrap(op), ir.result_count(op).saturating_sub(1));
     printer.write(" ");
-    printer.values(ir.operands(op).take(2));
+    printer.values([switch.data(ir), switch.index(ir)]);
     printer.write(" of ");
     printer.integer(count);
-    if ir.operand_count(op) > 2 {
+    if switch.control_inputs(ir).len() > 0 {
         printer.write(" (");
-        printer.values(ir.operands(op).skip(2));
+        printer.values(switch.control_inputs(ir));
         printer.write(")");
     }
-    print_types(printer, op, true, &["num_outs"]);
+    print_types(printer, op, true, &[SwitchN::ATTR.num_outs]);
 }
 
 pub fn parse_merge(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
@@ -123,26 +123,25 @@ pub fn print_merge(printer: &mut OpPrinter, op: Op) {
 pub fn parse_enter(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     let operands = parser.operand_list()?;
     parser.expect("frame")?;
-    state.set_attr("frame_name", Attr::bytes(&parser.string()?));
+    state.set_attr(Enter::ATTR.frame_name, Attr::bytes(&parser.string()?));
     let iterations = if parser.eat("parallel_iterations") { parser.integer()? } else { DEFAULT_PARALLEL_ITERATIONS };
-    state.set_attr("parallel_iterations", Attr::i64(iterations));
-    state.set_attr("is_constant", Attr::bool(parser.eat("constant")));
+    state.set_attr(Enter::ATTR.parallel_iterations, Attr::i64(iterations));
+    state.set_attr(Enter::ATTR.is_constant, Attr::bool(parser.eat("constant")));
     parse_types(parser, state, &operands, &|ty| (vec![ty], vec![ty]))
 }
 
 pub fn print_enter(printer: &mut OpPrinter, op: Op) {
-    let ir = printer.ir;
+    let (ir, enter) = (printer.ir, Enter::wrap(op));
     print_operands(printer, op);
     printer.write(" frame ");
-    printer.string(ir.attr(op, "frame_name").and_then(Attr::as_bytes).unwrap_or_default());
-    if let Some(iterations) =
-        ir.int_attr(op, "parallel_iterations").filter(|&count| count != DEFAULT_PARALLEL_ITERATIONS)
-    {
+    printer.string(enter.frame_name(ir).and_then(Attr::as_bytes).unwrap_or_default());
+    if let Some(iterations) = enter.parallel_iterations(ir).filter(|&count| count != DEFAULT_PARALLEL_ITERATIONS) {
         printer.write(" parallel_iterations ");
         printer.integer(iterations);
     }
-    if ir.bool_attr(op, "is_constant") == Some(true) {
+    if enter.is_constant(ir) == Some(true) {
         printer.write(" constant ");
     }
-    print_types(printer, op, keeps_type(printer, op, 1), &["frame_name", "parallel_iterations", "is_constant"]);
+    let elided = [Enter::ATTR.frame_name, Enter::ATTR.parallel_iterations, Enter::ATTR.is_constant];
+    print_types(printer, op, keeps_type(printer, op, 1), &elided);
 }

@@ -3,8 +3,10 @@
 mod control_flow;
 mod regions;
 mod verify;
+mod views;
 
 pub use regions::wrapped_op;
+pub use views::*;
 
 use super::tf::rules::{BOOL, INT};
 use super::tf::{element_behind_ref, result_group_name};
@@ -16,14 +18,14 @@ pub static DIALECT: Dialect = Dialect {
     name: "tf_executor",
     ops: &[OPS],
     custom: &[
-        CustomSyntax { op: "tf_executor.graph", parse: regions::parse_graph, print: regions::print_body },
-        CustomSyntax { op: "tf_executor.island", parse: regions::parse_island, print: regions::print_island },
-        CustomSyntax { op: "tf_executor.Switch", parse: flow::parse_switch, print: flow::print_switch },
-        CustomSyntax { op: "tf_executor._SwitchN", parse: flow::parse_switch_n, print: flow::print_switch_n },
-        CustomSyntax { op: "tf_executor.Merge", parse: flow::parse_merge, print: flow::print_merge },
-        CustomSyntax { op: "tf_executor.Enter", parse: flow::parse_enter, print: flow::print_enter },
-        CustomSyntax { op: "tf_executor.Exit", parse: flow::parse_forwarding, print: flow::print_forwarding },
-        CustomSyntax { op: "tf_executor.LoopCond", parse: flow::parse_forwarding, print: flow::print_forwarding },
+        CustomSyntax { op: Graph::NAME, parse: regions::parse_graph, print: regions::print_body },
+        CustomSyntax { op: Island::NAME, parse: regions::parse_island, print: regions::print_island },
+        CustomSyntax { op: Switch::NAME, parse: flow::parse_switch, print: flow::print_switch },
+        CustomSyntax { op: SwitchN::NAME, parse: flow::parse_switch_n, print: flow::print_switch_n },
+        CustomSyntax { op: Merge::NAME, parse: flow::parse_merge, print: flow::print_merge },
+        CustomSyntax { op: Enter::NAME, parse: flow::parse_enter, print: flow::print_enter },
+        CustomSyntax { op: Exit::NAME, parse: flow::parse_forwarding, print: flow::print_forwarding },
+        CustomSyntax { op: LoopCond::NAME, parse: flow::parse_forwarding, print: flow::print_forwarding },
     ],
     parse_type: Some(parse_type),
     has_all_custom_forms: true,
@@ -55,7 +57,7 @@ const CONTROL_INPUTS: Port = variadic("controlInputs", CONTROL_RULE);
 const NODE: OpDef = OpDef {
     operands: &[one("data", ANY), CONTROL_INPUTS],
     results: &[one("output", ANY), CONTROL],
-    parents: &["tf_executor.graph"],
+    parents: &[Graph::NAME],
     name_hint: Some(result_group_name),
     ..OpDef::DEFAULT
 };
@@ -74,14 +76,14 @@ static OPS: &[OpDef] = &[
         results: &[variadic("results", ANY)],
         regions: &[named("body")],
         traits: &[Trait::SingleBlock],
-        implicit_terminator: "tf_executor.fetch",
+        implicit_terminator: Fetch::NAME,
         verify: Some(verify::graph),
         ..OpDef::DEFAULT
     },
     OpDef {
         name: "tf_executor.fetch",
         summary: "Names the graph's results, then the controls that must complete.",
-        parents: &["tf_executor.graph"],
+        parents: &[Graph::NAME],
         verify: Some(verify::controls_come_last),
         ..TERMINATOR
     },
@@ -92,16 +94,11 @@ static OPS: &[OpDef] = &[
         results: &[variadic("outputs", ANY), CONTROL],
         regions: &[named("body")],
         traits: &[Trait::SingleBlock, Trait::NoRegionArguments, Trait::KeepsConstants],
-        implicit_terminator: "tf_executor.yield",
+        implicit_terminator: Yield::NAME,
         verify: Some(verify::island),
         ..NODE
     },
-    OpDef {
-        name: "tf_executor.yield",
-        summary: "Names the island's outputs.",
-        parents: &["tf_executor.island"],
-        ..TERMINATOR
-    },
+    OpDef { name: "tf_executor.yield", summary: "Names the island's outputs.", parents: &[Island::NAME], ..TERMINATOR },
     OpDef {
         name: "tf_executor.Switch",
         summary: "Sends its data to one of two outputs; the other is dead.",

@@ -1,6 +1,7 @@
 //! The syntax of graphs and islands. Both take their result types from their terminators.
 
 use super::control_type;
+use super::views::*;
 use crate::ir::{Ir, Op, Region, Type};
 use crate::syntax::{OpParser, OpPrinter, OpState, PResult, RegionStyle};
 
@@ -27,7 +28,7 @@ fn close_body(
 
 pub fn parse_graph(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     let body = parser.region(&[])?;
-    let fetched = close_body(parser, state, body, "tf_executor.fetch")?;
+    let fetched = close_body(parser, state, body, Fetch::NAME)?;
     state.results.extend(fetched.into_iter().take_while(|&ty| ty != control_type()));
     Ok(())
 }
@@ -44,7 +45,7 @@ pub fn parse_island(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
         parser.add_operands_of(state, &controls, control_type())?;
     }
     let body = if parser.eat("wraps") { parse_wrapped(parser, state)? } else { parser.region(&[])? };
-    let yielded = close_body(parser, state, body, "tf_executor.yield")?;
+    let yielded = close_body(parser, state, body, Yield::NAME)?;
     state.results.extend(yielded.into_iter().chain([control_type()]));
     Ok(())
 }
@@ -53,7 +54,7 @@ fn parse_wrapped(parser: &mut OpParser, state: &mut OpState) -> PResult<Region> 
     let body = parser.ir.allocate_region();
     let block = parser.append_block(body);
     let op = parser.generic_op(block)?;
-    let mut end = parser.implicit_op("tf_executor.yield");
+    let mut end = parser.implicit_op(Yield::NAME);
     end.operands.extend(parser.ir.results(op));
     (end.location, state.location) = (parser.ir.location(op), parser.ir.location(op));
     parser.append(block, &end);

@@ -1,8 +1,9 @@
 //! What makes a graph well formed.
 
 use super::control_type;
+use super::views::*;
 use crate::dialects::tf::{broadcast_shapes, element_behind_ref};
-use crate::ir::{Ir, Op, PassResult, Type};
+use crate::ir::{Ir, Op, PassResult, Type, View};
 
 fn terminator(ir: &Ir, op: Op) -> PassResult<Op> {
     ir.body(op).and_then(|body| ir.last_op(body)).ok_or_else(|| ir.op_error(op, "expects a non-empty body"))
@@ -25,7 +26,7 @@ fn data(types: impl Iterator<Item = Type>) -> Vec<Type> {
 pub fn graph(ir: &Ir, graph: Op) -> PassResult {
     for node in ir.children(graph) {
         ir.require(node, ir.dialect(node) == "tf_executor", "unallowed inside a tf_executor.graph region")?;
-        ir.require(node, !ir.is(node, "tf_executor.graph"), "unallowed directly inside another tf_executor.graph")?;
+        ir.require(node, !Graph::is(ir, node), "unallowed directly inside another tf_executor.graph")?;
     }
     let fetch = terminator(ir, graph)?;
     verify_results(ir, fetch, &data(ir.operand_types(fetch)), &ir.result_types(graph).collect::<Vec<_>>(), "graph")
@@ -69,34 +70,36 @@ fn verify_flow(ir: &Ir, op: Op, input: Type, output: Type) -> PassResult {
 }
 
 pub fn switch_n(ir: &Ir, op: Op) -> PassResult {
-    let (outputs, wanted) = (data(ir.result_types(op)), ir.int_attr(op, "num_outs").unwrap_or_default());
+    let (outputs, wanted) = (data(ir.result_types(op)), SwitchN::wrap(op).num_outs(ir).unwrap_or_default());
     let message = format_args!("expect `num_outs` ({wanted}) results but got {}", outputs.len());
     ir.require(op, outputs.len() as i64 == wanted, message)?;
     routing(ir, op)
 }
 
 pub fn routing(ir: &Ir, op: Op) -> PassResult {
-    data(ir.result_types(op)).into_iter().try_for_each(|output| verify_flow(ir, op, ir.ty(ir.operand(op, 0)), output))
+    let input = ir.ty(Routing::wrap(op).data(ir));
+    data(ir.result_types(op)).into_iter().try_for_each(|output| verify_flow(ir, op, input, output))
 }
 
 pub fn merge(ir: &Ir, op: Op) -> PassResult {
     controls_come_last(ir, op)?;
     let inputs = data(ir.operand_types(op));
     ir.require(op, !inputs.is_empty(), "expects at least one non-control operand")?;
-    inputs.into_iter().try_for_each(|input| verify_flow(ir, op, input, ir.ty(ir.result(op, 0))))
+    inputs.into_iter().try_for_each(|input| verify_flow(ir, op, input, ir.ty(Merge::wrap(op).output(ir))))
 }
 
 pub fn source(ir: &Ir, op: Op) -> PassResult {
-    let user = ir.only_use(ir.result(op, 1)).map(|operand| ir.owner(operand));
-    let has_sink = user.is_some_and(|user| ir.is(user, "tf_executor.NextIteration.Sink"));
+    let user = ir.only_use(NextIterationSource::wrap(op).token(ir)).map(|operand| ir.owner(operand));
+    let has_sink = user.is_some_and(|user| NextIterationSink::is(ir, user));
     ir.require(op, has_sink, "expects its token to have a single user, a sink op")
 }
 
 pub fn sink(ir: &Ir, op: Op) -> PassResult {
-    let source = ir.defined_by(ir.operand(op, 0), "tf_executor.NextIteration.Source");
-    let Some(output) = source.and_then(|source| ir.result_types(source).next()) else {
+    let sink = NextIterationSink::wrap(op);
+    let source = NextIterationSource::defining(ir, sink.token(ir));
+    let Some(output) = source.and_then(|source| ir.result_types(source.op()).next()) else {
         return Err(ir.op_error(op, "expects a token directly produced by a tf_executor.NextIteration.Source op"));
     };
-    let input = ir.ty(ir.operand(op, 1));
+    let input = ir.ty(sink.input(ir));
     ir.require(op, input == output, format_args!("input type {input} does not match its source's output type {output}"))
 }

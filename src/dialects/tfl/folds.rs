@@ -1,5 +1,6 @@
 //! TFLite's folds of shapes and of plain arithmetic.
 
+use super::views::*;
 use crate::ir::*;
 
 static NO_CHANGE: Reason = Reason::new("no-change", "{0} changes nothing, so {1} serves");
@@ -9,14 +10,16 @@ type Constants<'a> = &'a [Option<Attr>];
 
 pub fn folder(name: &str) -> Option<fn(&Ir, Op, Constants) -> Fold> {
     Some(match name {
-        "reshape" | "squeeze" => fold_reshape,
-        "slice" => |ir, op, _| unchanged(ir, op, 0).unwrap_or(Fold::NoMatch),
-        "shape" => |ir, op, _| describe_input(ir, op, |ty| ty.shape().filter(|_| ty.has_static_shape()).map(Vec::from)),
-        "rank" => |ir, op, _| describe_input(ir, op, |ty| Some(vec![ty.rank()? as i64])),
-        "add" => |ir, op, constants| fold_arithmetic(ir, op, constants, Float::add, Some(0.0)),
-        "mul" => |ir, op, constants| fold_arithmetic(ir, op, constants, Float::mul, Some(1.0)),
-        "sub" => |ir, op, constants| fold_arithmetic(ir, op, constants, Float::sub, None),
-        "div" => |ir, op, constants| fold_arithmetic(ir, op, constants, Float::div, None),
+        Reshape::NAME | Squeeze::NAME => fold_reshape,
+        Slice::NAME => |ir, op, _| unchanged(ir, op, Slice::wrap(op).input(ir)).unwrap_or(Fold::NoMatch),
+        Shape::NAME => {
+            |ir, op, _| describe_input(ir, op, |ty| ty.shape().filter(|_| ty.has_static_shape()).map(Vec::from))
+        }
+        Rank::NAME => |ir, op, _| describe_input(ir, op, |ty| Some(vec![ty.rank()? as i64])),
+        Add::NAME => |ir, op, constants| fold_arithmetic(ir, op, constants, Float::add, Some(0.0)),
+        Mul::NAME => |ir, op, constants| fold_arithmetic(ir, op, constants, Float::mul, Some(1.0)),
+        Sub::NAME => |ir, op, constants| fold_arithmetic(ir, op, constants, Float::sub, None),
+        Div::NAME => |ir, op, constants| fold_arithmetic(ir, op, constants, Float::div, None),
         _ => return None,
     })
 }
@@ -30,8 +33,8 @@ fn evaluated(dense: Option<Dense>) -> Fold {
 }
 
 /// The operand, if it has the result's static type.
-fn unchanged(ir: &Ir, op: Op, index: usize) -> Option<Fold> {
-    let (operand, ty) = (ir.operand(op, index), result_type(ir, op));
+fn unchanged(ir: &Ir, op: Op, operand: Value) -> Option<Fold> {
+    let ty = result_type(ir, op);
     (ir.ty(operand) == ty && ty.has_static_shape()).then(|| Fold::Value(operand).because(&NO_CHANGE))
 }
 
@@ -40,13 +43,13 @@ fn fold_reshape(ir: &Ir, op: Op, constants: Constants) -> Fold {
     let fits =
         |dense: &&Dense| dense.ty().element() == ty.element() && dense.ty().element_count() == ty.element_count();
     let reshaped = || constants[0]?.as_dense().filter(fits).map(|dense| dense.with_type(ty));
-    unchanged(ir, op, 0).unwrap_or_else(|| evaluated(reshaped()))
+    unchanged(ir, op, ShapeOp::wrap(op).input(ir)).unwrap_or_else(|| evaluated(reshaped()))
 }
 
 fn describe_input(ir: &Ir, op: Op, describe: fn(Type) -> Option<Vec<i64>>) -> Fold {
     let ty = result_type(ir, op);
     let fits = |facts: &Vec<i64>| ty.element_count() == Some(facts.len() as u64) && ty.element_or_self().is_int();
-    evaluated(describe(ir.ty(ir.operand(op, 0))).filter(fits).map(|facts| Dense::from_i64s(ty, facts)))
+    evaluated(describe(ir.ty(ShapeOp::wrap(op).input(ir))).filter(fits).map(|facts| Dense::from_i64s(ty, facts)))
 }
 
 fn fold_arithmetic(
@@ -56,7 +59,8 @@ fn fold_arithmetic(
     apply: fn(Float, Float) -> Float,
     neutral: Option<f64>,
 ) -> Fold {
-    if ir.str_attr(op, "fused_activation_function") != Some("NONE") {
+    let binary = Binary::wrap(op);
+    if binary.fused_activation_function(ir) != Some("NONE") {
         return Fold::NoMatch;
     }
     let ty = result_type(ir, op);
@@ -69,7 +73,8 @@ fn fold_arithmetic(
     }
     let is_neutral =
         |&index: &usize| neutral.is_some() && floats(index).and_then(|dense| dense.splat_value()?.as_f64()) == neutral;
-    (0..2).find(is_neutral).and_then(|index| unchanged(ir, op, 1 - index)).unwrap_or(Fold::NoMatch)
+    let other_side = [binary.rhs(ir), binary.lhs(ir)];
+    (0..2).find(is_neutral).and_then(|side| unchanged(ir, op, other_side[side])).unwrap_or(Fold::NoMatch)
 }
 
 /// An operand may be a splat, or repeat along the result's outer dimensions.

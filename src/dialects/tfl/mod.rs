@@ -3,6 +3,9 @@
 mod folds;
 mod syntax;
 mod verify;
+mod views;
+
+pub use views::*;
 
 use crate::ir::*;
 use crate::syntax::Dialect;
@@ -24,7 +27,7 @@ fn lookup(name: &str) -> Option<&'static OpDef> {
     let [flags, operands, results, attrs, summary] = row.split('|').collect::<Vec<_>>()[..] else { return None };
     let flags = || flags.split_whitespace();
     // Kernels take tensors; ops with regions or outside code pass on whatever they are given.
-    let is_open = flags().any(|flag| matches!(flag, "region" | "terminator")) || short_name == "custom";
+    let is_open = flags().any(|flag| matches!(flag, "region" | "terminator")) || name == Custom::NAME;
     let ports = |text: &'static str| {
         let rule = if is_open { ANY } else { TENSOR_OR_NONE };
         let port = |name: &'static str| name.strip_suffix('*').map_or(one(name, rule), |name| variadic(name, rule));
@@ -39,7 +42,7 @@ fn lookup(name: &str) -> Option<&'static OpDef> {
         regions: flags().filter(|&flag| flag == "region").map(named).collect::<Vec<_>>().leak(),
         traits: flags().filter_map(flag_trait).collect::<Vec<_>>().leak(),
         verify: flags().any(|flag| flag == "same-scales").then_some(verify::same_scales),
-        fold: folds::folder(short_name),
+        fold: folds::folder(name),
         ..OpDef::DEFAULT
     })))
 }
@@ -70,11 +73,11 @@ pub fn fits_arith_constant(value: Attr, ty: Type) -> bool {
 
 fn constant_op(value: Attr, ty: Type) -> Option<&'static str> {
     if fits_arith_constant(value, ty) {
-        Some("arith.constant")
+        Some(super::arith::Constant::NAME)
     } else if value.is_elements() {
-        Some("tfl.pseudo_const")
+        Some(PseudoConst::NAME)
     } else {
-        (value.is_unit() && ty.is_none()).then_some("tfl.no_value")
+        (value.is_unit() && ty.is_none()).then_some(NoValue::NAME)
     }
 }
 

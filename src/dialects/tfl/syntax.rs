@@ -1,6 +1,6 @@
 //! The short form of binary ops, `tfl.add %a, %b {…} : type`, for operands of the result's type.
 
-use crate::ir::Op;
+use crate::ir::{Op, Type};
 use crate::syntax::{CustomSyntax, OpParser, OpPrinter, OpState, PResult};
 
 const fn binary(op: &'static str) -> CustomSyntax {
@@ -38,10 +38,8 @@ fn parse(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
 
 fn print(printer: &mut OpPrinter, op: Op) {
     let ir = printer.ir;
-    let ty = ir.ty(ir.result(op, 0));
-    if ir.operand_types(op).any(|operand| operand != ty) {
-        return printer.generic_after_name(op);
-    }
+    let is_throughout = |ty: &Type| ir.operand_types(op).all(|operand| operand == *ty);
+    let Some(ty) = ir.result_types(op).next().filter(is_throughout) else { return printer.generic_after_name(op) };
     printer.write(" ");
     printer.values(ir.operands(op));
     printer.attr_dict(op, &[]);

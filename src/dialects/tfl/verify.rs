@@ -1,5 +1,6 @@
 //! The rule of ops that only move or pick elements: they cannot change the scale.
 
+use super::views::*;
 use crate::dialects::quant::{Granularity, Uniform, is_quantized};
 use crate::ir::{Ir, Op, PassResult, Type};
 
@@ -20,9 +21,9 @@ fn may_differ(name: &str, first: Type, other: Type) -> bool {
     let Some(pair) = Uniform::of(first).zip(Uniform::of(other)).map(<[Uniform; 2]>::from) else { return false };
     match name {
         // Only the kernel for u8 rescales.
-        "tfl.concatenation" => pair.iter().all(|ty| !ty.storage.is_signed && ty.storage.width == 8),
+        Concatenation::NAME => pair.iter().all(|ty| !ty.storage.is_signed && ty.storage.width == 8),
         // The channels may move to another axis.
-        "tfl.reshape" | "tfl.transpose" => {
+        Reshape::NAME | Transpose::NAME => {
             pair.iter().all(|ty| matches!(ty.granularity, Granularity::Axis(_)))
                 && (&pair[0].grids, pair[0].storage.width) == (&pair[1].grids, pair[1].storage.width)
         }

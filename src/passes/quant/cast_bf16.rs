@@ -1,6 +1,7 @@
 //! Makes each op on bf16 compute in f32 between casts, then drops the casts that undo each other.
 
-use crate::ir::{Attr, Evidence, FloatKind, Ir, Op, PassResult, Reason, Trait, Type, Value};
+use crate::dialects::tf;
+use crate::ir::{Attr, Evidence, FloatKind, Ir, Op, PassResult, Reason, Trait, Type, Value, View};
 use crate::rewrite::{At, Edit, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
 
 pub static PASS: Pass = Pass::new(
@@ -16,7 +17,7 @@ static ROUND_TRIP: Reason =
 static SOURCE: Reason = Reason::new("source", "{0} stays bf16: it computes nothing, so its users cast what it gives");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    let patterns = [Pattern::new("skip-casts", &["tf.Cast"], &skip_round_trip), Pattern::new("widen", &[], &widen)];
+    let patterns = [Pattern::new("skip-casts", tf::Cast::NAMES, &skip_round_trip), Pattern::new("widen", &[], &widen)];
     if !apply_patterns(rw, module, &patterns, GreedyConfig::DEFAULT)? {
         return Err(rw.error(module, "quant-cast-bf16-ops-to-f32 failed: its rewrites do not settle"));
     }
@@ -28,13 +29,13 @@ fn is_bf16(ir: &Ir, value: Value) -> bool {
 }
 
 fn cast(edit: &mut Edit, at: At, value: Value, element: Type) -> Value {
-    let new = NewOp::new("tf.Cast").operands([value]).results([edit.ty(value).with_element(element)]);
-    edit.create_value(at, new.attr("Truncate", Attr::bool(false)))
+    let new = NewOp::new(tf::Cast::NAME).operands([value]).results([edit.ty(value).with_element(element)]);
+    edit.create_value(at, new.attr(tf::Cast::ATTR.truncate, Attr::bool(false)))
 }
 
 fn widen(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
     let narrow = rw.operands(op).chain(rw.results(op)).find(|&value| is_bf16(rw, value))?;
-    if rw.is(op, "tf.Cast") {
+    if tf::Cast::is(rw, op) {
         return None;
     }
     if rw.def(op).is_some_and(|def| def.operands.is_empty()) {
@@ -64,9 +65,10 @@ fn widen(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
 }
 
 fn skip_round_trip(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
-    let middle = rw.operands(op).next()?;
-    let source = rw.operands(rw.defined_by(middle, "tf.Cast")?).next()?;
-    let is_round_trip = rw.ty(source).element_or_self() == rw.result_types(op).next()?.element_or_self();
+    let second = tf::Cast::wrap(op);
+    let middle = second.x(rw);
+    let source = tf::Cast::defining(rw, middle)?.x(rw);
+    let is_round_trip = rw.ty(source).element_or_self() == rw.ty(second.y(rw)).element_or_self();
     let why = ROUND_TRIP.of((op, source)).seeing(Evidence::DefiningOp(middle));
     is_round_trip.then(|| rw.rewrite(why, |edit| edit.replace_op(op, &[source])))
 }

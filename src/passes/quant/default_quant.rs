@@ -4,7 +4,8 @@ use super::pairs::{self, TFL};
 use super::rounding::{self, Arithmetic};
 use super::{kernels, scales};
 use crate::dialects::quant::{Granularity, Storage, Uniform};
-use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Type, Value, Why};
+use crate::dialects::tfl;
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Type, Value, View, Why};
 use crate::rewrite::{At, OptionDef, OptionKind, Options, Pass, Rewriter};
 
 pub static PASS: Pass =
@@ -56,17 +57,17 @@ fn unmarked_values(rw: &mut Rewriter, function: Op) -> Vec<Value> {
     let is_float = |ir: &Ir, value: Value| ir.ty(value).is_tensor() && ir.ty(value).element() == Some(Type::f32());
     let mut values = rw.body(function).map_or(Vec::new(), |body| rw.arguments(body).to_vec());
     for op in rw.walk_post_order(function).collect::<Vec<_>>() {
-        if !rw.results(op).any(|result| is_float(rw, result)) || rw.enclosing(op, "tfl.custom_tf").is_some() {
+        if !rw.results(op).any(|result| is_float(rw, result)) || tfl::CustomTf::enclosing(rw, op).is_some() {
             continue;
         }
         if kernels::is_quantizable(rw, op) {
             values.extend(rw.results(op));
-        } else if !rw.is(op, TFL.dequantize) {
+        } else if !tfl::Dequantize::is(rw, op) {
             rw.refuse(NO_KERNEL.of(op));
         }
     }
     values.retain(|&value| {
-        let mark = rw.only_use(value).map(|only| rw.owner(only)).filter(|&user| rw.is(user, TFL.quantize));
+        let mark = rw.only_use(value).map(|only| rw.owner(only)).filter(|&user| tfl::Quantize::is(rw, user));
         if let Some(mark) = mark {
             rw.refuse(MARKED.of((value, mark)).seeing(Evidence::Users(value)));
         }

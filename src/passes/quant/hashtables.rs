@@ -1,6 +1,7 @@
 //! Turns TensorFlow's lookup tables into TFLite's, if TFLite can run every one of them.
 
-use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Type, Why};
+use crate::dialects::{tf, tfl};
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Type, View, Why};
 use crate::rewrite::{GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
 use indexmap::IndexSet;
 
@@ -12,11 +13,10 @@ pub static PASS: Pass = Pass::new(
 .on_modules()
 .differing("A table_id counts the distinct shared names from 1; the original's is a hash of the name.");
 
-const TABLE: &str = "tf.HashTableV2";
 const ACCESSES: &[(&str, &str)] = &[
-    ("tf.LookupTableFindV2", "tfl.hashtable_find"),
-    ("tf.LookupTableImportV2", "tfl.hashtable_import"),
-    ("tf.LookupTableSizeV2", "tfl.hashtable_size"),
+    (tf::LookupTableFindV2::NAME, tfl::HashtableFind::NAME),
+    (tf::LookupTableImportV2::NAME, tfl::HashtableImport::NAME),
+    (tf::LookupTableSizeV2::NAME, tfl::HashtableSize::NAME),
 ];
 
 static TABLE_LEGALIZED: Reason =
@@ -29,7 +29,7 @@ static OTHER_TABLE: Reason = Reason::new("other-table", "{0} stays because {1} d
 static UNKNOWN_TABLE: Reason = Reason::new("unknown-table", "{0} stays: {1} does not come from a TFLite table");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    let tables = rw.collect_named(module, TABLE);
+    let tables = Vec::from_iter(tf::HashTableV2::collect(rw, module));
     if let Some(&unfit) = tables.iter().find(|&&table| check_table(rw, table).is_err()) {
         for &table in &tables {
             rw.refuse(check_table(rw, table).err().unwrap_or_else(|| OTHER_TABLE.of((table, unfit))));
@@ -40,46 +40,53 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
         return Ok(());
     }
     let names: IndexSet<_> = tables.iter().map(|&table| shared_name(rw, table)).collect();
-    let table = |rw: &mut Rewriter, op| legalize_table(rw, op, names.get_index_of(shared_name(rw, op))? as i32 + 1);
-    let accesses: Vec<&str> = ACCESSES.iter().map(|access| access.0).collect();
-    let patterns = [Pattern::new("table", &[TABLE], &table), Pattern::new("table-access", &accesses, &legalize_access)];
+    let table = |rw: &mut Rewriter, op| {
+        let table = tf::HashTableV2::wrap(op);
+        legalize_table(rw, table, names.get_index_of(shared_name(rw, table))? as i32 + 1)
+    };
+    let patterns = [
+        Pattern::new("table", tf::HashTableV2::NAMES, &table),
+        Pattern::new("table-access", tf::TableAccess::NAMES, &legalize_access),
+    ];
     apply_patterns(rw, module, &patterns, GreedyConfig::DEFAULT).map(|_| ())
 }
 
-fn shared_name(ir: &Ir, table: Op) -> &'static [u8] {
-    ir.attr(table, "shared_name").and_then(Attr::as_bytes).unwrap_or_default()
+fn shared_name(ir: &Ir, table: tf::HashTableV2) -> &'static [u8] {
+    table.shared_name(ir).and_then(Attr::as_bytes).unwrap_or_default()
 }
 
-fn entry_types(ir: &Ir, table: Op) -> [Type; 2] {
-    ["key_dtype", "value_dtype"].map(|name| ir.attr(table, name).and_then(Attr::as_type).unwrap_or(Type::none()))
+fn entry_types(ir: &Ir, table: tf::HashTableV2) -> [Type; 2] {
+    [table.key_dtype(ir), table.value_dtype(ir)].map(|ty| ty.unwrap_or(Type::none()))
 }
 
-fn check_table(ir: &Ir, table: Op) -> Result<(), Why> {
+fn check_table(ir: &Ir, table: tf::HashTableV2) -> Result<(), Why> {
     let [key, value] = entry_types(ir, table);
     let fits = |text: Type, id: Type| text.dialect_name() == Some("tf_type.string") && id.int_width() == Some(64);
     if !fits(key, value) && !fits(value, key) {
         return Err(TYPES.of((table, key, value)));
     }
-    match ir.op_users(table).find(|&user| !ACCESSES.iter().any(|access| ir.is(user, access.0))) {
-        Some(user) => Err(USER.of((table, user)).seeing(Evidence::Users(ir.result(table, 0)))),
+    match ir.users(table.table_handle(ir)).find(|&user| !tf::TableAccess::is(ir, user)) {
+        Some(user) => Err(USER.of((table, user)).seeing(Evidence::Users(table.table_handle(ir)))),
         None => Ok(()),
     }
 }
 
-fn legalize_table(rw: &mut Rewriter, table: Op, id: i32) -> Option<PassResult> {
+fn legalize_table(rw: &mut Rewriter, table: tf::HashTableV2, id: i32) -> Option<PassResult> {
     let [key, value] = entry_types(rw, table);
-    let handle = Type::tensor(&[1], crate::dialects::tf::resource_type(&[]));
-    let new = NewOp::new("tfl.hashtable").results([handle]).attr("table_id", Attr::i32(id));
-    let new = new.attr("key_dtype", Attr::of_type(key)).attr("value_dtype", Attr::of_type(value));
-    let why = TABLE_LEGALIZED.of((table, key, value)).seeing(Evidence::Users(rw.results(table).next()?));
-    Some(rw.rewrite(why, |edit| edit.replace_with_new(table, new)).map(|_| ()))
+    let handle = Type::tensor(&[1], tf::resource_type(&[]));
+    let names = tfl::Hashtable::ATTR;
+    let new = NewOp::new(tfl::Hashtable::NAME).results([handle]).attr(names.table_id, Attr::i32(id));
+    let new = new.attr(names.key_dtype, Attr::of_type(key)).attr(names.value_dtype, Attr::of_type(value));
+    let why = TABLE_LEGALIZED.of((table, key, value)).seeing(Evidence::Users(table.table_handle(rw)));
+    Some(rw.rewrite(why, |edit| edit.replace_with_new(table.op(), new)).map(|_| ()))
 }
 
 fn legalize_access(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
-    let (handle, name) = (rw.operands(op).next()?, ACCESSES.iter().find(|access| rw.is(op, access.0))?.1);
-    if rw.defined_by(handle, "tfl.hashtable").is_none() {
+    let (handle, name) =
+        (tf::TableAccess::wrap(op).table_handle(rw), ACCESSES.iter().find(|access| rw.is(op, access.0))?.1);
+    if !tfl::Hashtable::defines(rw, handle) {
         // A table of TensorFlow's gets its turn later.
-        if rw.defined_by(handle, TABLE).is_none() {
+        if !tf::HashTableV2::defines(rw, handle) {
             rw.refuse(UNKNOWN_TABLE.of((op, handle)).seeing(Evidence::DefiningOp(handle)));
         }
         return None;

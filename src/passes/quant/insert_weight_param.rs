@@ -2,8 +2,8 @@
 
 use super::pairs::{NOT_A_WEIGHT, TF, Weight};
 use super::weight_method::{self, WeightMethod};
-use crate::dialects::stablehlo;
-use crate::ir::{Evidence, Op, PassResult, Reason, Use, Why};
+use crate::dialects::{stablehlo, tf};
+use crate::ir::{Evidence, Op, PassResult, Reason, Use, View, Why};
 use crate::rewrite::{GreedyConfig, Options, Pass, Pattern, Rewriter, apply_patterns};
 
 pub static PASS: Pass = Pass::new(
@@ -14,7 +14,7 @@ pub static PASS: Pass = Pass::new(
 .on_functions()
 .differing("A weight that holds an infinity or a NaN stays float. Unknown fields of the method are ignored.");
 
-const CALL: &str = "tf.XlaCallModule";
+const WEIGHT_OPERAND: usize = 1;
 
 static SHARED: Reason = Reason::new("shared", "{0} stays float: {1} is not its only use");
 static NO_KERNEL: Reason =
@@ -41,10 +41,10 @@ fn check_use(ir: &Rewriter, weight: &Weight, operand: Use) -> Result<Option<usiz
         return Err(SHARED.of((weight.op, call)));
     }
     let name = ir.attr(call, "_entry_function").and_then(|entry| entry.as_symbol()).unwrap_or_default();
-    if !ir.is(call, CALL) || !(name.contains("_conv") || name.contains("_dot_general")) {
+    if !tf::XlaCallModule::is(ir, call) || !(name.contains("_conv") || name.contains("_dot_general")) {
         return Err(NO_KERNEL.of((weight.op, call)));
     }
-    if index != 1 {
+    if index != WEIGHT_OPERAND {
         return Err(NOT_A_WEIGHT.of((weight.op, call, index)));
     }
     let rank = weight.reals.ty().rank().unwrap_or(0) as i64;
@@ -53,7 +53,7 @@ fn check_use(ir: &Rewriter, weight: &Weight, operand: Use) -> Result<Option<usiz
         Some(WeightMethod::PerTensor) => return Ok(None),
         Some(WeightMethod::PerAxis(Some(dimension))) => dimension,
         Some(WeightMethod::PerAxis(None)) => {
-            let wanted = if name.contains("conv") { "stablehlo.convolution" } else { "stablehlo.dot_general" };
+            let wanted = if name.contains("conv") { stablehlo::Convolution::NAME } else { stablehlo::DotGeneral::NAME };
             let entry = ir.referenced_symbol(call, "_entry_function");
             let lifted = entry.and_then(|entry| ir.children(entry).find(|&op| ir.is(op, wanted)));
             lifted.and_then(|op| stablehlo::output_channel_axis(ir, op)).unwrap_or(rank - 1)

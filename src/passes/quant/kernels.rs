@@ -1,6 +1,7 @@
 //! What TFLite's kernels can do with quantized tensors.
 
-use crate::ir::{Ir, Op, Trait};
+use crate::dialects::{arith, func, quant, tfl};
+use crate::ir::{Ir, Op, Trait, View};
 use rustc_hash::FxHashSet;
 use std::sync::LazyLock;
 
@@ -20,10 +21,10 @@ const INTEGER_KERNELS: &str = "\
 pub fn is_quantizable(ir: &Ir, op: Op) -> bool {
     static KERNELS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| INTEGER_KERNELS.split_whitespace().collect());
     let name = ir.name(op);
-    if ir.has_trait(op, Trait::Terminator) || matches!(name, "quantfork.qcast" | "quantfork.dcast") {
+    if ir.has_trait(op, Trait::Terminator) || matches!(name, quant::TflQCast::NAME | quant::TflDCast::NAME) {
         return false;
     }
-    matches!(name, "arith.constant" | "func.constant" | "quantfork.stats")
+    matches!(name, arith::Constant::NAME | func::Constant::NAME | quant::TflStats::NAME)
         || name.strip_prefix("tfl.").is_some_and(|name| KERNELS.contains(name))
         || ir.str_attr(op, "_tfl_quant_trait") == Some("fully_quantizable")
         || keeps_float_results(ir, op)
@@ -60,15 +61,15 @@ pub fn dynamic_range(name: &str) -> Option<DynamicRange> {
     let stored = DynamicRange { weights: &[1], channel_axis: None, has_kernel: false, has_asymmetric_inputs: false };
     let product = DynamicRange { has_kernel: true, has_asymmetric_inputs: true, ..stored };
     Some(match name {
-        "tfl.conv_2d" => DynamicRange { channel_axis: Some(0), has_kernel: true, ..stored },
-        "tfl.depthwise_conv_2d" => DynamicRange { channel_axis: Some(3), has_kernel: true, ..stored },
-        "tfl.fully_connected" => DynamicRange { channel_axis: Some(0), ..product },
-        "tfl.batch_matmul" => product,
-        "tfl.transpose_conv" | "tfl.embedding_lookup" => DynamicRange { channel_axis: Some(0), ..stored },
-        "tfl.gather" => DynamicRange { weights: &[0], ..stored },
-        "tfl.lstm" | "tfl.unidirectional_sequence_lstm" => DynamicRange { weights: LSTM, ..product },
-        "tfl.bidirectional_sequence_lstm" => DynamicRange { weights: TWO_WAY_LSTM, ..product },
-        "tfl.unidirectional_sequence_rnn" | "tfl.svdf" => DynamicRange { weights: &[1, 2], ..product },
+        tfl::Conv2D::NAME => DynamicRange { channel_axis: Some(0), has_kernel: true, ..stored },
+        tfl::DepthwiseConv2D::NAME => DynamicRange { channel_axis: Some(3), has_kernel: true, ..stored },
+        tfl::FullyConnected::NAME => DynamicRange { channel_axis: Some(0), ..product },
+        tfl::BatchMatMul::NAME => product,
+        tfl::TransposeConv::NAME | tfl::EmbeddingLookup::NAME => DynamicRange { channel_axis: Some(0), ..stored },
+        tfl::Gather::NAME => DynamicRange { weights: &[0], ..stored },
+        tfl::Lstm::NAME | tfl::UnidirectionalSequenceLstm::NAME => DynamicRange { weights: LSTM, ..product },
+        tfl::BidirectionalSequenceLstm::NAME => DynamicRange { weights: TWO_WAY_LSTM, ..product },
+        tfl::UnidirectionalSequenceRnn::NAME | tfl::Svdf::NAME => DynamicRange { weights: &[1, 2], ..product },
         _ => return None,
     })
 }
@@ -76,18 +77,20 @@ pub fn dynamic_range(name: &str) -> Option<DynamicRange> {
 /// The operand that is a bias, and the two whose products it is added to.
 pub fn bias(name: &str) -> Option<(usize, [usize; 2])> {
     match name {
-        "tfl.conv_2d" | "tfl.depthwise_conv_2d" | "tfl.fully_connected" | "tfl.conv_3d" | "tfl.conv_3d_transpose" => {
-            Some((2, [0, 1]))
-        }
-        "tfl.transpose_conv" => Some((3, [1, 2])),
-        "tfl.svdf" => Some((3, [2, 4])),
+        tfl::Conv2D::NAME
+        | tfl::DepthwiseConv2D::NAME
+        | tfl::FullyConnected::NAME
+        | tfl::Conv3D::NAME
+        | tfl::Conv3DTranspose::NAME => Some((2, [0, 1])),
+        tfl::TransposeConv::NAME => Some((3, [1, 2])),
+        tfl::Svdf::NAME => Some((3, [2, 4])),
         _ => None,
     }
 }
 
 /// The name of a `tfl.custom` op's kernel.
 pub fn custom_code(ir: &Ir, op: Op) -> Option<&'static str> {
-    ir.is(op, "tfl.custom").then(|| ir.str_attr(op, "custom_code"))?
+    tfl::Custom::cast(ir, op)?.custom_code(ir)
 }
 
 /// Reads an option of the form `Name=setting,Other=setting`, each setting by `read`.

@@ -3,7 +3,10 @@
 //! The function's last step, from its 32-bit sums to 8 bits, becomes the dequantization, so nothing is rounded twice.
 
 use crate::dialects::quant::{Granularity, Uniform};
-use crate::ir::{Attr, Dense, Evidence, FUNCTION_TYPE, Ir, Op, PassResult, Reason, SymbolTables, Type, Value, Why};
+use crate::dialects::{func, stablehlo};
+use crate::ir::{
+    Attr, Dense, Evidence, FUNCTION_TYPE, Ir, Op, PassResult, Reason, SymbolTables, Type, Use, Value, View, Why,
+};
 use crate::rewrite::{At, Edit, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
 use std::cell::RefCell;
 
@@ -13,8 +16,6 @@ pub static PASS: Pass = Pass::new(
     run,
 )
 .on_modules();
-
-const DEQUANTIZE: &str = "stablehlo.uniform_dequantize";
 
 static MERGED: Reason = Reason::new(
     "merged",
@@ -28,8 +29,8 @@ static NO_REQUANTIZE: Reason = Reason::new("no-requantize", "{0} stays: {1} does
 
 struct Fusion {
     function: Op,
-    ret: Op,
-    requantize: Op,
+    returned: Use,
+    requantize: stablehlo::UniformQuantize,
 }
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
@@ -38,19 +39,19 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
         |rw: &mut Rewriter, call| {
             let result = rw.results(call).next().filter(|_| rw.result_count(call) == 1)?;
             let ty = Uniform::of(rw.ty(result))?;
-            let function = symbols.borrow_mut().resolve_attr(rw, call, "callee")?;
-            let fusion = check_call(rw, call, function, &ty).map_err(|why| rw.refuse(why)).ok()?;
+            let function = symbols.borrow_mut().resolve_attr(rw, call, func::Call::ATTR.callee)?;
+            let fusion = check_call(rw, call, result, function, &ty).map_err(|why| rw.refuse(why)).ok()?;
             Some(rw.rewrite(MERGED.of((call, function)).seeing(Evidence::Users(result)), |edit| {
                 merge(edit, result, &fusion)
             }))
         };
-    apply_patterns(rw, module, &[Pattern::new("merge-dequantize", &["func.call"], &merge)], GreedyConfig::DEFAULT)
+    apply_patterns(rw, module, &[Pattern::new("merge-dequantize", func::Call::NAMES, &merge)], GreedyConfig::DEFAULT)
         .map(|_| ())
 }
 
-fn check_call(ir: &Ir, call: Op, function: Op, ty: &Uniform) -> Result<Fusion, Why> {
-    if let Some(user) = ir.op_users(call).find(|&user| !ir.is(user, DEQUANTIZE)) {
-        return Err(USED_QUANTIZED.of((call, user)).seeing(Evidence::Users(ir.result(call, 0))));
+fn check_call(ir: &Ir, call: Op, result: Value, function: Op, ty: &Uniform) -> Result<Fusion, Why> {
+    if let Some(user) = ir.op_users(call).find(|&user| !stablehlo::UniformDequantize::is(ir, user)) {
+        return Err(USED_QUANTIZED.of((call, user)).seeing(Evidence::Users(result)));
     }
     let name = ir.symbol_name(function).unwrap_or_default();
     if !name.starts_with("quantized_") {
@@ -60,17 +61,17 @@ fn check_call(ir: &Ir, call: Op, function: Op, ty: &Uniform) -> Result<Fusion, W
         return Err(PER_AXIS.of(call));
     }
     let fusion = || {
-        let ret = ir.last_op(ir.body(function)?).filter(|&op| ir.is(op, "func.return"))?;
+        let returned = func::Return::cast(ir, ir.last_op(ir.body(function)?)?)?.uses(ir).operands().next()?;
         Some(Fusion {
             function,
-            ret,
-            requantize: ir.defined_by(ir.operands(ret).next()?, "stablehlo.uniform_quantize")?,
+            returned,
+            requantize: stablehlo::UniformQuantize::defining(ir, ir.used_value(returned))?,
         })
     };
     fusion().ok_or_else(|| NO_REQUANTIZE.of((call, function)))
 }
 
-fn merge(edit: &mut Edit, result: Value, &Fusion { function, ret, requantize }: &Fusion) {
+fn merge(edit: &mut Edit, result: Value, &Fusion { function, returned, requantize }: &Fusion) {
     let real = edit.ty(result).with_element(Type::f32());
     edit.set_type(result, real);
     for dequantize in edit.users(result).collect::<Vec<_>>() {
@@ -78,30 +79,33 @@ fn merge(edit: &mut Edit, result: Value, &Fusion { function, ret, requantize }: 
     }
     let inputs = edit.signature(function).map_or(&[][..], |signature| signature.0);
     edit.set_attr(function, FUNCTION_TYPE, Attr::of_type(Type::function(inputs, &[real])));
-    edit.remove_attr(function, "res_attrs");
+    edit.remove_attr(function, func::RESULT_ATTRS);
 
-    let at = At::Before(requantize);
+    let at = At::Before(requantize.op());
     let op = |edit: &mut Edit, name, operands: &[Value]| {
         edit.create_value(at, NewOp::new(name).operands(operands.iter().copied()).results([real]))
     };
     let scalar = |edit: &mut Edit, value: f64| {
         let ty = Type::tensor(&[], Type::f32());
         let value = Attr::dense(Dense::from_f64s(ty, [value]));
-        edit.create_value(at, NewOp::new("stablehlo.constant").attr("value", value).results([ty]))
+        edit.create_value(
+            at,
+            NewOp::new(stablehlo::Constant::NAME).attr(stablehlo::Constant::ATTR.value, value).results([ty]),
+        )
     };
-    let sums = edit.operand(requantize, 0);
-    let mut output = op(edit, DEQUANTIZE, &[sums]);
+    let sums = requantize.operand(edit);
+    let mut output = op(edit, stablehlo::UniformDequantize::NAME, &[sums]);
     // The 8-bit range did the work of the activation, which only the function's name records.
     let name = edit.symbol_name(function).unwrap_or_default();
     if name.contains("_relu6_") {
         let (low, high) = (scalar(edit, 0.0), scalar(edit, 6.0));
-        output = op(edit, "stablehlo.clamp", &[low, output, high]);
+        output = op(edit, stablehlo::Clamp::NAME, &[low, output, high]);
     } else if name.contains("_relu_") {
         let low = scalar(edit, 0.0);
         output = op(edit, "chlo.broadcast_maximum", &[output, low]);
     }
-    edit.set_operand(ret, 0, output);
-    if !edit.has_used_results(requantize) {
-        edit.erase(requantize);
+    edit.set_use(returned, output);
+    if !edit.has_used_results(requantize.op()) {
+        edit.erase(requantize.op());
     }
 }

@@ -2,8 +2,9 @@
 
 use super::rounding::{self, Arithmetic};
 use super::scales;
-use crate::dialects::quant::Uniform;
-use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Type, Use, Value, Why};
+use crate::dialects::quant::{self, Uniform};
+use crate::dialects::tfl;
+use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Type, Use, Value, View, Why};
 use crate::rewrite::{At, Edit, NewOp, Rewriter};
 
 static MARKED: Reason =
@@ -28,22 +29,23 @@ pub struct Pair {
     pub dequantize: &'static str,
 }
 
-pub const TFL: Pair = Pair { quantize: "tfl.quantize", dequantize: "tfl.dequantize" };
-pub const TF: Pair = Pair { quantize: "quantization.qcast", dequantize: "quantization.dcast" };
+pub const TFL: Pair = Pair { quantize: tfl::Quantize::NAME, dequantize: tfl::Dequantize::NAME };
+pub const TF: Pair = Pair { quantize: quant::TfQCast::NAME, dequantize: quant::TfDCast::NAME };
 
 impl Pair {
     /// Gives the quantize op and the dequantized value.
     pub fn insert(self, edit: &mut Edit, at: At, value: Value, element: Type) -> (Op, Value) {
         let (real, quantized) = (edit.ty(value), edit.ty(value).with_element(element));
         let new = NewOp::new(self.quantize).operands([value]).results([quantized]);
-        let quantize = edit.create(at, if self == TFL { new.attr("qtype", Attr::of_type(quantized)) } else { new });
+        let quantize = edit
+            .create(at, if self == TFL { new.attr(tfl::Quantize::ATTR.qtype, Attr::of_type(quantized)) } else { new });
         let new = NewOp::new(self.dequantize).operands(edit.results(quantize)).results([real]);
         (quantize, edit.create_value(At::After(quantize), new))
     }
 
     /// The quantized value that `value` is dequantized from.
     pub fn source(self, ir: &Ir, value: Value) -> Option<Value> {
-        Some(ir.operand(ir.defined_by(value, self.dequantize)?, 0))
+        ir.operands(ir.defined_by(value, self.dequantize)?).next()
     }
 }
 
@@ -114,10 +116,11 @@ impl Weight {
 
     /// A pair of the input's that goes through this type and stands in front of `user`.
     fn existing_pair(&self, ir: &Ir, element: Type, user: Op) -> Option<Value> {
-        let is_fit = |&op: &Op| ir.is(op, self.pair.quantize) && ir.ty(ir.result(op, 0)).element() == Some(element);
+        let is_fit =
+            |&op: &Op| ir.is(op, self.pair.quantize) && ir.result_types(op).all(|ty| ty.element() == Some(element));
         let ends = ir.users(self.value).filter(is_fit).flat_map(|op| ir.op_users(op));
         ends.filter(|&op| ir.is(op, self.pair.dequantize))
-            .map(|op| ir.result(op, 0))
+            .flat_map(|op| ir.results(op))
             .find(|&end| precedes(ir, end, user))
     }
 }
@@ -144,7 +147,7 @@ fn describe_scales(ty: &Uniform) -> String {
 /// Erases the ops of this name, which record the range of a value and pass it on.
 pub fn drop_statistics(rw: &mut Rewriter, function: Op, name: &str) -> PassResult {
     for op in rw.collect_named(function, name) {
-        let input = rw.operand(op, 0);
+        let input = quant::Stats::wrap(op).arg(rw);
         rw.rewrite(STATS.of(op), |edit| edit.replace_op(op, &[input]))?;
     }
     Ok(())

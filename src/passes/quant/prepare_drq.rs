@@ -1,8 +1,9 @@
 //! Marks the weights of TensorFlow's lifted `composite_…` calls for 8 bits.
 
 use super::pairs::{self, NOT_A_WEIGHT, PLAIN_CONSTANT, TF, Weight};
-use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Use, Why};
-use crate::rewrite::{GreedyConfig, NewOp, OptionDef, OptionKind, Options, Pass, Pattern, Rewriter, apply_patterns};
+use crate::dialects::{arith, func, quant, tf};
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Use, View, Why};
+use crate::rewrite::{GreedyConfig, OptionDef, OptionKind, Options, Pass, Pattern, Rewriter, apply_patterns};
 
 const PER_CHANNEL: &str = "enable-per-channel-quantization";
 const MIN_ELEMENTS: i64 = 1024;
@@ -28,11 +29,11 @@ const COMPOSITES: &[(&str, usize, Option<usize>)] =
 fn run(rw: &mut Rewriter, module: Op, options: &Options) -> PassResult {
     let mark = |rw: &mut Rewriter, op| Some(mark_uses(rw, Weight::of(rw, op, TF)?, options.flag(PER_CHANNEL)));
     let patterns = [
-        Pattern::new("plain-constant", &["tf.Const"], &respell_constant),
-        Pattern::new("prepare-weight", &["arith.constant"], &mark),
+        Pattern::new("plain-constant", tf::Const::NAMES, &respell_constant),
+        Pattern::new("prepare-weight", arith::Constant::NAMES, &mark),
     ];
-    for function in rw.children(module).filter(|&op| rw.is(op, "func.func")).collect::<Vec<_>>() {
-        pairs::drop_statistics(rw, function, "quantization.stats")?;
+    for function in rw.children(module).filter(|&op| func::Func::is(rw, op)).collect::<Vec<_>>() {
+        pairs::drop_statistics(rw, function, quant::TfStats::NAME)?;
         if !apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT)? {
             return Err(rw.error(function, "quant-prepare-quantize-drq failed: its rewrites do not settle"));
         }
@@ -41,10 +42,13 @@ fn run(rw: &mut Rewriter, module: Op, options: &Options) -> PassResult {
 }
 
 fn respell_constant(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
-    let value = rw.attr(op, "value").filter(|_| rw.result_types(op).all(|ty| ty.has_static_shape()))?;
+    let constant = tf::Const::wrap(op);
+    let value = constant.value(rw)?;
     let is_dense = matches!(value.kind(), crate::ir::AttrKind::Dense(_) | crate::ir::AttrKind::DenseStrings { .. });
-    let new = NewOp::new("arith.constant").attr("value", value).results([value.ty().filter(|_| is_dense)?]);
-    Some(rw.rewrite(PLAIN_CONSTANT.of(op), |edit| edit.replace_with_new(op, new)).map(|_| ()))
+    if !is_dense || !rw.ty(constant.output(rw)).has_static_shape() {
+        return None;
+    }
+    Some(rw.rewrite(PLAIN_CONSTANT.of(op), |edit| edit.replace_with_new(op, arith::constant(value))).map(|_| ()))
 }
 
 fn mark_uses(rw: &mut Rewriter, mut weight: Weight, is_per_channel: bool) -> PassResult {
@@ -60,7 +64,7 @@ fn mark_uses(rw: &mut Rewriter, mut weight: Weight, is_per_channel: bool) -> Pas
 /// Gives the weight's axis of channels, if it has one.
 fn check_use(ir: &Ir, weight: &Weight, operand: Use) -> Result<Option<usize>, Why> {
     let (user, index) = (ir.owner(operand), ir.operand_number(operand));
-    let callee = ir.attr(user, "f").and_then(|callee| callee.as_symbol()).filter(|_| ir.is(user, "tf.PartitionedCall"));
+    let callee = tf::PartitionedCall::cast(ir, user).and_then(|call| call.f(ir)?.as_symbol());
     let composite = callee.filter(|name| name.starts_with("composite_"));
     let kind = composite.and_then(|name| COMPOSITES.iter().find(|entry| name.contains(entry.0)));
     let &(_, weight_index, axis) = kind.ok_or_else(|| NO_KERNEL.of((weight.op, user)))?;

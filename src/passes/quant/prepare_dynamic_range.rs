@@ -4,7 +4,8 @@
 
 use super::pairs::{self, NOT_A_WEIGHT, PLAIN_CONSTANT, TFL, Weight};
 use super::{kernels, rounding};
-use crate::ir::{Attr, Dict, Evidence, Ir, Op, PassResult, Reason, Use, Why};
+use crate::dialects::{arith, func, quant, tfl};
+use crate::ir::{Attr, Dict, Evidence, Ir, Op, PassResult, Reason, Use, View, Why};
 use crate::rewrite::{
     At, GreedyConfig, NewOp, OptionDef, OptionKind, Options, Pass, Pattern, Rewriter, apply_patterns,
 };
@@ -57,33 +58,36 @@ fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
     for op in rw.walk(function).collect::<Vec<_>>() {
         respell(rw, op)?;
     }
-    pairs::drop_statistics(rw, function, "quantfork.stats")?;
+    pairs::drop_statistics(rw, function, quant::TflStats::NAME)?;
     let prepare = |rw: &mut Rewriter, op| {
         let weight = Weight::of(rw, op, TFL)?;
         Some(if options.flag(FLOAT16) { store_as_f16(rw, &weight) } else { mark_uses(rw, weight, &settings) })
     };
-    let patterns = [Pattern::new("prepare-weight", &["arith.constant"], &prepare)];
+    let patterns = [Pattern::new("prepare-weight", arith::Constant::NAMES, &prepare)];
     apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT).map(|_| ())
 }
 
 /// Brings constants and casts to the one spelling that the rest of the pass looks for.
 fn respell(rw: &mut Rewriter, op: Op) -> PassResult {
+    let Some(ty) = rw.result_types(op).next() else { return Ok(()) };
     let (name, attr) = match rw.name(op) {
-        "tfl.pseudo_const" => match rw.attr(op, "value") {
-            Some(value) if crate::dialects::tfl::fits_arith_constant(value, rw.ty(rw.result(op, 0))) => {
-                ("arith.constant", Some(("value", value)))
+        tfl::PseudoConst::NAME => match tfl::PseudoConst::wrap(op).value(rw) {
+            Some(value) if tfl::fits_arith_constant(value, ty) => {
+                (arith::Constant::NAME, Some((arith::Constant::ATTR.value, value)))
             }
             _ => return Ok(()),
         },
-        "tfl.quantize" | "quantfork.qcast" => (TFL.quantize, Some(("qtype", Attr::of_type(rw.ty(rw.result(op, 0)))))),
-        "tfl.dequantize" | "quantfork.dcast" => (TFL.dequantize, None),
+        tfl::Quantize::NAME | quant::TflQCast::NAME => {
+            (tfl::Quantize::NAME, Some((tfl::Quantize::ATTR.qtype, Attr::of_type(ty))))
+        }
+        tfl::Dequantize::NAME | quant::TflDCast::NAME => (tfl::Dequantize::NAME, None),
         _ => return Ok(()),
     };
     let mut attrs = attr.map_or(Dict::empty(), |(name, value)| Dict::empty().with(name, value));
     if let Some(mark) = rw.attr(op, "volatile").filter(|_| rw.dialect(op) == "quantfork") {
         attrs = attrs.with("volatile", mark);
     }
-    let why = if name == "arith.constant" { PLAIN_CONSTANT.of(op) } else { RESPELLED.of((op, name)) };
+    let why = if name == arith::Constant::NAME { PLAIN_CONSTANT.of(op) } else { RESPELLED.of((op, name)) };
     rw.rewrite(why, |edit| match edit.is(op, name) {
         true if edit.attrs(op) == attrs => {}
         true => edit.set_attrs(op, attrs),
@@ -95,15 +99,14 @@ fn respell(rw: &mut Rewriter, op: Op) -> PassResult {
 }
 
 fn store_as_f16(rw: &mut Rewriter, weight: &Weight) -> PassResult {
-    let is_computed_with = |ir: &Ir, operand: Use| !ir.is(ir.owner(operand), "func.return");
+    let is_computed_with = |ir: &Ir, operand: Use| !func::Return::is(ir, ir.owner(operand));
     if !rw.uses(weight.value).any(|operand| is_computed_with(rw, operand)) {
         return Ok(());
     }
     let rounded = rounding::to_f16(weight.reals);
     rw.rewrite(HALVED.of((weight.op, rounded.error())).seeing(Evidence::Uses(weight.value)), |edit| {
-        let constant = NewOp::new("arith.constant").results([rounded.stored.ty()]);
-        let half = edit.create(At::After(weight.op), constant.attr("value", Attr::dense(rounded.stored)));
-        let widen = NewOp::new(TFL.dequantize).operands(edit.results(half)).results([edit.ty(weight.value)]);
+        let half = edit.create(At::After(weight.op), arith::constant(Attr::dense(rounded.stored)));
+        let widen = NewOp::new(tfl::Dequantize::NAME).operands(edit.results(half)).results([edit.ty(weight.value)]);
         let widened = edit.create_value(At::After(half), widen);
         edit.replace_uses_if(weight.value, widened, is_computed_with);
     })
@@ -112,7 +115,7 @@ fn store_as_f16(rw: &mut Rewriter, weight: &Weight) -> PassResult {
 fn mark_uses(rw: &mut Rewriter, mut weight: Weight, settings: &Settings) -> PassResult {
     for operand in rw.uses(weight.value).collect::<Vec<_>>() {
         let user = rw.owner(operand);
-        if rw.is(user, TFL.quantize) {
+        if tfl::Quantize::is(rw, user) {
             continue;
         }
         let axis = match check_use(rw, &weight, operand, settings) {
@@ -122,7 +125,7 @@ fn mark_uses(rw: &mut Rewriter, mut weight: Weight, settings: &Settings) -> Pass
                 continue;
             }
         };
-        const ATTR: &str = "asymmetric_quantize_inputs";
+        const ATTR: &str = tfl::FullyConnected::ATTR.asymmetric_quantize_inputs;
         let has_attr = kernels::dynamic_range(rw.name(user)).is_some_and(|kernel| kernel.has_asymmetric_inputs);
         if weight.mark(rw, operand, axis)? && has_attr && rw.bool_attr(user, ATTR) != Some(true) {
             rw.rewrite(ASYMMETRIC.of(user), |edit| edit.set_attr(user, ATTR, Attr::bool(true)))?;
@@ -145,13 +148,13 @@ fn check_use(ir: &Ir, weight: &Weight, operand: Use, settings: &Settings) -> Res
         return Err(NOT_A_WEIGHT.of((weight.op, user, index)));
     }
     weight.check_size(user, settings.min_elements)?;
-    if ir.is(user, "tfl.unidirectional_sequence_lstm") {
-        let constant = |&index: &usize| ir.defined_by(ir.operands(user).nth(index)?, "arith.constant");
+    if tfl::UnidirectionalSequenceLstm::is(ir, user) {
+        let constant = |&index: &usize| ir.defined_by(ir.operands(user).nth(index)?, arith::Constant::NAME);
         let mut weights = kernel.weights.iter().filter_map(constant).filter_map(|op| Weight::of(ir, op, TFL));
         if let Some(small) = weights.find(|other| other.size() < settings.min_elements) {
             return Err(PARTIAL.of((weight.op, user, small.op)));
         }
     }
-    let is_allowed = settings.options.flag(PER_CHANNEL_DENSE) || !ir.is(user, "tfl.fully_connected");
+    let is_allowed = settings.options.flag(PER_CHANNEL_DENSE) || !tfl::FullyConnected::is(ir, user);
     Ok(kernel.channel_axis.filter(|_| settings.options.flag(PER_CHANNEL) && is_allowed))
 }

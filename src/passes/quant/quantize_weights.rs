@@ -4,9 +4,10 @@ use super::pairs::{self, NO_SCALE};
 use super::rounding::{self, Arithmetic};
 use super::scales;
 use crate::analysis::callee_reference;
+use crate::dialects::{func, tf};
 use crate::ir::{
     Attr, Dense, Evidence, FUNCTION_TYPE, FloatKind, Ir, Op, PassResult, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY,
-    SymbolTables, Trait, Type, Use, Value,
+    SymbolTables, Trait, Type, Use, Value, View,
 };
 use crate::rewrite::{At, Edit, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
 use rustc_hash::FxHashSet;
@@ -33,16 +34,23 @@ static NO_USER: Reason =
     Reason::new("no-quantized-form", "{0} stays float: it reaches no product, convolution or gather as it is");
 
 fn takes_weights(name: &str) -> bool {
-    const PRODUCTS: &[&str] = &["tf.MatMul", "tf.BatchMatMulV2", "tf.XlaDotV2", "tf.Einsum"];
-    const CONVOLUTIONS: &[&str] = &["tf.Conv2D", "tf.Conv3D", "tf.DepthwiseConv2dNative", "tf.XlaConvV2"];
-    const GATHERS: &[&str] = &["tf.Gather", "tf.GatherV2", "tf.XlaGather", "tf.ResourceGather"];
+    const PRODUCTS: &[&str] = &[tf::MatMul::NAME, tf::BatchMatMulV2::NAME, tf::XlaDotV2::NAME, tf::Einsum::NAME];
+    const CONVOLUTIONS: &[&str] =
+        &[tf::Conv2D::NAME, tf::Conv3D::NAME, tf::DepthwiseConv2dNative::NAME, tf::XlaConvV2::NAME];
+    const GATHERS: &[&str] = &[tf::Gather::NAME, tf::GatherV2::NAME, tf::XlaGather::NAME, tf::ResourceGather::NAME];
     [PRODUCTS, CONVOLUTIONS, GATHERS].iter().any(|names| names.contains(&name))
 }
 
 fn only_moves_data(name: &str) -> bool {
     matches!(
         name,
-        "tf.Identity" | "tf.Cast" | "tf.Reshape" | "tf.XlaSharding" | "tf.ExpandDims" | "tf.Squeeze" | "tf.Transpose"
+        tf::Identity::NAME
+            | tf::Cast::NAME
+            | tf::Reshape::NAME
+            | tf::XlaSharding::NAME
+            | tf::ExpandDims::NAME
+            | tf::Squeeze::NAME
+            | tf::Transpose::NAME
     )
 }
 
@@ -63,8 +71,8 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     // The new functions come after the current one, and so get their turn to be simplified.
     while let Some(function) = next {
         let store = |rw: &mut Rewriter, op| state.borrow_mut().store_weight(rw, module, function, op);
-        let patterns = [Pattern::new("store-weight", &["tf.Const"], &store)];
-        if rw.is(function, "func.func") && !apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT)? {
+        let patterns = [Pattern::new("store-weight", tf::Const::NAMES, &store)];
+        if func::Func::is(rw, function) && !apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT)? {
             return Err(rw.error(function, "quant-quantize-weights failed: its rewrites do not settle"));
         }
         next = rw.next_op(function);
@@ -100,12 +108,13 @@ impl State {
             let stored_type = real_type.with_element(Type::i8());
             let stored = constant(edit, At::Before(op), rounded.stored, stored_type);
             // The identity keeps later passes from folding the call back into a float constant.
-            let guard =
-                edit.create_value(At::Before(op), NewOp::new("tf.Identity").operands([stored]).results([stored_type]));
-            let call = NewOp::new("tf.PartitionedCall").operands([guard]).results([real_type]);
-            let empty = ["config", "config_proto", "executor_type"];
+            let guard = edit
+                .create_value(At::Before(op), NewOp::new(tf::Identity::NAME).operands([stored]).results([stored_type]));
+            let call = NewOp::new(tf::PartitionedCall::NAME).operands([guard]).results([real_type]);
+            let names = tf::PartitionedCall::ATTR;
+            let empty = [names.config, names.config_proto, names.executor_type];
             let call = empty.into_iter().fold(call, |call, name| call.attr(name, Attr::string("")));
-            edit.replace_with_new(op, call.attr("f", Attr::symbol(&self.name)));
+            edit.replace_with_new(op, call.attr(names.f, Attr::symbol(&self.name)));
         }))
     }
 
@@ -134,8 +143,8 @@ impl State {
     /// The argument of a callee or a loop's body that the operand becomes.
     fn argument_for(&mut self, ir: &Ir, operand: Use) -> Option<Value> {
         let user = ir.owner(operand);
-        let is_loop = ir.is(user, "tf.While");
-        let callee = if is_loop { ir.attr(user, "body") } else { callee_reference(ir, user) }?;
+        let is_loop = tf::While::is(ir, user);
+        let callee = if is_loop { tf::While::wrap(user).body(ir) } else { callee_reference(ir, user) }?;
         let body = ir.body(self.symbols.resolve(ir, user, callee)?)?;
         let argument = *ir.arguments(body).get(ir.operand_number(operand))?;
         (!is_loop || is_passed_on(ir, argument)).then_some(argument)
@@ -145,27 +154,27 @@ impl State {
 /// Whether a loop's body returns this argument as it came. As in TensorFlow, the first identity on it decides.
 fn is_passed_on(ir: &Ir, argument: Value) -> bool {
     let ends_body = |op: Op| ir.has_trait(op, Trait::Terminator);
-    let decider = ir.users(argument).find(|&user| ends_body(user) || ir.is(user, "tf.Identity"));
+    let decider = ir.users(argument).find(|&user| ends_body(user) || tf::Identity::is(ir, user));
     decider.is_some_and(|op| ends_body(op) || ir.op_users(op).next().is_some_and(ends_body))
 }
 
 fn constant(edit: &mut Edit, at: At, value: Dense, ty: Type) -> Value {
-    edit.create_value(at, NewOp::new("tf.Const").attr("value", Attr::dense(value)).results([ty]))
+    edit.create_value(at, NewOp::new(tf::Const::NAME).attr(tf::Const::ATTR.value, Attr::dense(value)).results([ty]))
 }
 
 /// A function that casts 8-bit integers to `element` and multiplies them by the scale.
 fn create_restorer(edit: &mut Edit, at: At, name: &str, element: Type, scale: f64) -> Op {
     let (stored, real) = (Type::unranked_tensor(Type::i8()), Type::unranked_tensor(element));
-    let function = NewOp::new("func.func").regions(1).attr(SYMBOL_NAME, Attr::string(name));
+    let function = NewOp::new(func::Func::NAME).regions(1).attr(SYMBOL_NAME, Attr::string(name));
     let function = function.attr(FUNCTION_TYPE, Attr::of_type(Type::function(&[stored], &[real])));
     let function = edit.create(at, function.attr(SYMBOL_VISIBILITY, Attr::string("private")));
-    let body = edit.create_block(edit.region(function, 0), None, &[stored]);
+    let body = edit.create_block(func::Func::wrap(function).body(edit), None, &[stored]);
     let (end, scalar) = (At::End(body), Type::tensor(&[], element));
     let scale = Dense::from_f64s(scalar, [f64::from(scale as f32)]);
     let scale = constant(edit, end, scale, if element == Type::f32() { scalar } else { real });
-    let cast = NewOp::new("tf.Cast").operands([edit.arguments(body)[0]]).results([real]);
-    let cast = edit.create_value(end, cast.attr("Truncate", Attr::bool(false)));
-    let product = edit.create_value(end, NewOp::new("tf.Mul").operands([cast, scale]).results([real]));
-    edit.create(end, NewOp::new("func.return").operands([product]));
+    let cast = NewOp::new(tf::Cast::NAME).operands([edit.arguments(body)[0]]).results([real]);
+    let cast = edit.create_value(end, cast.attr(tf::Cast::ATTR.truncate, Attr::bool(false)));
+    let product = edit.create_value(end, NewOp::new(tf::Mul::NAME).operands([cast, scale]).results([real]));
+    edit.create(end, NewOp::new(func::Return::NAME).operands([product]));
     function
 }

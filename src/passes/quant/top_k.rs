@@ -1,7 +1,8 @@
 //! `slice(topk(x, 10), first 3)` becomes `topk(x, 3)`.
 
-use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Type, Value, Why};
-use crate::rewrite::{At, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
+use crate::dialects::{arith, tfl};
+use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Type, Value, View, Why};
+use crate::rewrite::{At, GreedyConfig, Options, Pass, Pattern, Rewriter, apply_patterns};
 
 pub static PASS: Pass =
     Pass::new("tfl-optimize", "Only one pattern of TFLite's optimizer: folds a slice of a TopK into its k.", run)
@@ -19,16 +20,17 @@ static NOT_ROWS: Reason = Reason::new("partial-rows", "{0} keeps its k: {1} does
 static UNEQUAL: Reason = Reason::new("unequal-slices", "{0} keeps its k: {1} values are used, but {2} indices");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    let patterns = [Pattern::new("slice-into-top-k", &["tfl.topk_v2"], &narrow)];
+    let patterns = [Pattern::new("slice-into-top-k", tfl::TopKV2::NAMES, &narrow)];
     apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT).map(|_| ())
 }
 
 fn narrow(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
-    let k = match needed_k(rw, op) {
+    let top_k = tfl::TopKV2::wrap(op);
+    let k = match needed_k(rw, top_k) {
         Ok(k) => k?,
         Err(why) => {
             // A k that this pass made is already as small as it can be.
-            if rw.is_source_value(rw.operand(op, 1)) {
+            if rw.is_source_value(top_k.k(rw)) {
                 rw.refuse(why);
             }
             return None;
@@ -38,10 +40,9 @@ fn narrow(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
     let types: Vec<Type> = rw.result_types(op).map(narrowed).collect::<Option<_>>()?;
     let why = rw.results(op).map(Evidence::Users).fold(NARROWED.of((op, k)), Why::seeing);
     Some(rw.rewrite(why, |edit| {
-        let ty = Type::tensor(&[], Type::i32());
-        let constant = NewOp::new("arith.constant").attr("value", Attr::dense(Dense::from_i64s(ty, [k])));
-        let count = edit.create_value(At::Before(op), constant.results([ty]));
-        edit.set_operand(op, 1, count);
+        let count = Attr::dense(Dense::from_i64s(Type::tensor(&[], Type::i32()), [k]));
+        let count = edit.create_value(At::Before(op), arith::constant(count));
+        edit.set_use(top_k.uses(edit).k(), count);
         for (result, ty) in edit.results(op).zip(types) {
             edit.set_type(result, ty);
             if let Some(slice) = edit.only_use(result).map(|only| edit.owner(only)) {
@@ -51,12 +52,10 @@ fn narrow(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
     }))
 }
 
-fn needed_k(ir: &Ir, op: Op) -> Result<Option<i64>, Why> {
-    let taken = |index| {
-        let result = ir.result(op, index);
-        taken_of(ir, op, result).map_err(|why| why.seeing(Evidence::Users(result)))
-    };
-    match (taken(0)?, taken(1)?) {
+fn needed_k(ir: &Ir, top_k: tfl::TopKV2) -> Result<Option<i64>, Why> {
+    let op = top_k.op();
+    let taken = |result| taken_of(ir, op, result).map_err(|why| why.seeing(Evidence::Users(result)));
+    match (taken(top_k.values(ir))?, taken(top_k.indices(ir))?) {
         (Some(values), Some(indices)) if values != indices => Err(UNEQUAL.of((op, values, indices))),
         (values, indices) => Ok(values.or(indices)),
     }
@@ -67,14 +66,12 @@ fn taken_of(ir: &Ir, op: Op, result: Value) -> Result<Option<i64>, Why> {
     if !ir.is_used(result) {
         return Ok(None);
     }
-    let slice = ir.owner(ir.only_use(result).ok_or_else(|| SHARED.of((op, result)))?);
-    if !ir.is(slice, "tfl.slice") {
-        return Err(NOT_SLICED.of((op, slice)));
-    }
-    let bounds = |index| ir.constant(ir.operand(slice, index))?.as_dense()?.to_i64s();
+    let user = ir.owner(ir.only_use(result).ok_or_else(|| SHARED.of((op, result)))?);
+    let slice = tfl::Slice::cast(ir, user).ok_or_else(|| NOT_SLICED.of((op, user)))?;
+    let bounds = |value| ir.constant(value)?.as_dense()?.to_i64s();
     let shape = |value: Value| ir.ty(value).shape().filter(|_| ir.ty(value).has_static_shape())?.split_last();
     let (Some(begin), Some(size), Some((_, rows)), Some((&taken, sliced_rows))) =
-        (bounds(1), bounds(2), shape(result), shape(ir.result(slice, 0)))
+        (bounds(slice.begin(ir)), bounds(slice.size(ir)), shape(result), shape(slice.output(ir)))
     else {
         return Err(NOT_CONSTANT.of((op, slice)));
     };

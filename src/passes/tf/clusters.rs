@@ -1,5 +1,6 @@
 //! Moving a group of ops of one block into a region of their own.
 
+use crate::dialects::tf_device;
 use crate::ir::{Ir, Op, Value};
 use crate::rewrite::{At, Edit, NewOp};
 use rustc_hash::FxHashSet;
@@ -21,7 +22,7 @@ pub fn wrap_ops(edit: &mut Edit, ops: &[Op], at: At, wrapper: NewOp) -> Op {
     for (&output, result) in outputs.iter().zip(edit.results(wrapper)) {
         edit.replace_uses_if(output, result, |ir, operand| !ir.is_ancestor(wrapper, ir.owner(operand)));
     }
-    edit.create(At::End(body), NewOp::new("tf_device.return").operands(outputs));
+    edit.create(At::End(body), NewOp::new(tf_device::Return::NAME).operands(outputs));
     wrapper
 }
 

@@ -1,8 +1,8 @@
 //! `convolution(x, filter) * scale` becomes `convolution(x, filter * scale)`, if filter and scale are constants.
 
-use crate::dialects::mhlo::BROADCAST_DIMENSIONS;
+use crate::dialects::mhlo;
 use crate::dialects::tf::broadcast_shapes;
-use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Type, Value, Why};
+use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Type, Value, View, Why};
 use crate::rewrite::{At, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
 
 pub static PASS: Pass =
@@ -26,78 +26,81 @@ static OTHER_SHAPE: Reason =
     Reason::new("other-shape", "{0} broadcasts its scale to {1}, which is not the shape of {2}");
 
 struct Match {
-    convolution: Op,
+    product: mhlo::Multiply,
+    convolution: mhlo::Convolution,
     scale: Value,
     /// The `shape.shape_of` that a dynamic broadcast takes its size from.
-    shape_of: Option<Op>,
+    shape_of: Option<mhlo::ShapeOf>,
 }
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    let fuse = |rw: &mut Rewriter, op| match find(rw, op, rw.defined_by_known(rw.operand(op, 0), "mhlo.convolution")?) {
-        Ok(found) => Some(fuse(rw, op, found)),
-        Err(why) => {
-            rw.refuse(why);
-            None
-        }
+    let fuse = |rw: &mut Rewriter, op| {
+        let product = mhlo::Multiply::wrap(op);
+        let found =
+            find(rw, product, mhlo::Convolution::defining(rw, product.lhs(rw))?).map_err(|why| rw.refuse(why)).ok()?;
+        Some(fuse(rw, found))
     };
-    let patterns = [Pattern::new("scale-filter", &["mhlo.multiply"], &fuse)];
+    let patterns = [Pattern::new("scale-filter", mhlo::Multiply::NAMES, &fuse)];
     apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT).map(drop)
 }
 
-fn find(ir: &Ir, op: Op, convolution: Op) -> Result<Match, Why> {
-    let (filter, factor, result) = (ir.operand(convolution, 1), ir.operand(op, 1), ir.operand(op, 0));
-    ir.defined_by_known(filter, "mhlo.constant")
-        .ok_or_else(|| VARIABLE_FILTER.of((op, filter)).seeing(Evidence::DefiningOp(filter)))?;
-    let dynamic = ir.defined_by_known(factor, "mhlo.dynamic_broadcast_in_dim");
-    let broadcast = dynamic.or(ir.defined_by_known(factor, "mhlo.broadcast_in_dim"));
-    let scale = broadcast.map_or(factor, |broadcast| ir.operand(broadcast, 0));
-    ir.defined_by_known(scale, "mhlo.constant")
-        .ok_or_else(|| VARIABLE_SCALE.of((op, factor)).seeing(Evidence::DefiningOp(scale)))?;
+fn find(ir: &Ir, product: mhlo::Multiply, convolution: mhlo::Convolution) -> Result<Match, Why> {
+    let (op, filter, factor, result) = (product.op(), convolution.rhs(ir), product.rhs(ir), product.lhs(ir));
+    if !mhlo::Constant::defines(ir, filter) {
+        return Err(VARIABLE_FILTER.of((op, filter)).seeing(Evidence::DefiningOp(filter)));
+    }
+    let broadcast = mhlo::Broadcast::defining(ir, factor);
+    let scale = broadcast.map_or(factor, |broadcast| broadcast.operand(ir));
+    if !mhlo::Constant::defines(ir, scale) {
+        return Err(VARIABLE_SCALE.of((op, factor)).seeing(Evidence::DefiningOp(scale)));
+    }
     if !is_per_channel(ir, filter, scale, broadcast) {
         return Err(NOT_PER_CHANNEL.of((op, scale)));
     }
-    let measured = |dynamic| {
-        let size = ir.operand(dynamic, 1);
-        let shape_of =
-            ir.defined_by_known(size, "shape.shape_of").filter(|&shape_of| ir.operand(shape_of, 0) == result);
+    let measured = |dynamic: mhlo::DynamicBroadcastInDim| {
+        let size = dynamic.output_dimensions(ir);
+        let shape_of = mhlo::ShapeOf::defining(ir, size).filter(|shape_of| shape_of.arg(ir) == result);
         shape_of.ok_or_else(|| OTHER_SHAPE.of((op, size, convolution)).seeing(Evidence::DefiningOp(size)))
     };
-    let shape_of = dynamic.map(measured).transpose()?;
-    match ir.users(result).find(|&user| user != op && Some(user) != shape_of) {
+    let shape_of = mhlo::DynamicBroadcastInDim::defining(ir, factor).map(measured).transpose()?;
+    match ir.users(result).find(|&user| user != op && Some(user) != shape_of.map(View::op)) {
         Some(other) => Err(SHARED.of((op, other, convolution)).seeing(Evidence::Users(result))),
-        None => Ok(Match { convolution, scale, shape_of }),
+        None => Ok(Match { product, convolution, scale, shape_of }),
     }
 }
 
-fn is_per_channel(ir: &Ir, filter: Value, scale: Value, broadcast: Option<Op>) -> bool {
+fn is_per_channel(ir: &Ir, filter: Value, scale: Value, broadcast: Option<mhlo::Broadcast>) -> bool {
     let (Some(filter), Some(scale)) = (ir.ty(filter).shape(), ir.ty(scale).shape()) else { return false };
-    let last_axis = |broadcast| {
-        ir.attr(broadcast, BROADCAST_DIMENSIONS)?.as_dense()?.attr_at(scale.len().checked_sub(1)?)?.as_i64()
+    let last_axis = |broadcast: mhlo::Broadcast| {
+        broadcast.broadcast_dimensions(ir)?.as_dense()?.attr_at(scale.len().checked_sub(1)?)?.as_i64()
     };
     scale.iter().rev().skip(1).all(|&size| size == 1)
         && broadcast_shapes(filter, scale).is_some_and(|shape| shape == filter)
         && broadcast.and_then(last_axis).is_none_or(|axis| axis + 1 == filter.len() as i64)
 }
 
-fn fuse(rw: &mut Rewriter, op: Op, Match { convolution, scale, shape_of }: Match) -> PassResult {
-    let (input, filter) = (rw.operand(convolution, 0), rw.operand(convolution, 1));
+fn fuse(rw: &mut Rewriter, Match { product, convolution, scale, shape_of }: Match) -> PassResult {
+    let (input, filter) = (convolution.lhs(rw), convolution.rhs(rw));
+    let (op, convolution) = (product.op(), convolution.op());
     let [rank, own] = [filter, scale].map(|value| rw.ty(value).rank().unwrap_or_default() as i64);
     let axes = Attr::dense(Dense::from_i64s(Type::tensor(&[own], Type::i64()), rank - own..rank));
-    rw.rewrite(FUSED.of((op, convolution, scale)).seeing(Evidence::Uses(rw.operand(op, 0))), |edit| {
+    rw.rewrite(FUSED.of((op, convolution, scale)).seeing(Evidence::Uses(product.lhs(rw))), |edit| {
         // Whatever uses the shape may come before the product, so the dynamic form stays where the convolution is.
-        let early = shape_of.filter(|&shape_of| edit.op_users(shape_of).any(|user| needs_earlier(edit, user, op)));
+        let early = shape_of.filter(|shape_of| edit.op_users(shape_of.op()).any(|user| needs_earlier(edit, user, op)));
         let (at, ty) = (At::Before(if early.is_some() { convolution } else { op }), edit.ty(filter));
-        let spread = NewOp::new("mhlo.broadcast_in_dim").operands([scale]).attr(BROADCAST_DIMENSIONS, axes);
+        let spread = NewOp::new(mhlo::BroadcastInDim::NAME)
+            .operands([scale])
+            .attr(mhlo::Broadcast::ATTR.broadcast_dimensions, axes);
         let spread = edit.create_value(at, spread.results([ty]));
-        let scaled = edit.create_value(at, NewOp::new("mhlo.multiply").operands([filter, spread]).results([ty]));
+        let scaled = edit.create_value(at, NewOp::new(mhlo::Multiply::NAME).operands([filter, spread]).results([ty]));
         let new = NewOp::like(edit, convolution).operands([input, scaled]).results(edit.result_types(convolution));
         let new = edit.create(at, new);
-        let broadcast = edit.defining_op(edit.operand(op, 1));
+        let broadcast = edit.defining_op(product.rhs(edit));
         edit.replace_op_with(op, new);
         if let Some(shape_of) = shape_of {
             broadcast.filter(|&it| !edit.has_used_results(it)).into_iter().for_each(|it| edit.erase(it));
-            edit.set_operand(shape_of, 0, edit.result(new, 0));
-            edit.move_op(shape_of, At::After(new));
+            edit.set_use(shape_of.uses(edit).arg(), mhlo::Convolution::wrap(new).result(edit));
+            edit.move_op(shape_of.op(), At::After(new));
         }
         edit.note_replacement(convolution, new);
         edit.erase(convolution);

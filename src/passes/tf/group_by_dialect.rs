@@ -1,8 +1,9 @@
 //! Moves each run of ops of one foreign dialect into a function of its own.
 
 use super::clusters::live_outs;
+use crate::dialects::func;
 use crate::ir::{
-    Attr, Block, Evidence, FUNCTION_TYPE, Ir, Op, PassResult, Reason, Region, SYMBOL_NAME, Type, Value, Why,
+    Attr, Block, Evidence, FUNCTION_TYPE, Ir, Op, PassResult, Reason, Region, SYMBOL_NAME, Type, Value, View, Why,
 };
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
 use indexmap::IndexSet;
@@ -32,11 +33,11 @@ struct Grouper {
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let Some(module_body) = rw.body(module) else { return Ok(()) };
     let mut grouper = Grouper { module_body, counter: 0 };
-    for function in rw.collect_named(module, "func.func") {
-        match rw.regions(function).first() {
-            Some(_) if rw.has_attr(function, "dialect") => rw.refuse(GROUPED.of(function)),
-            Some(&body) => grouper.group_region(rw, body, TOP_LEVEL)?,
-            None => {}
+    for function in func::Func::collect(rw, module) {
+        if rw.has_attr(function.op(), "dialect") {
+            rw.refuse(GROUPED.of(function));
+        } else {
+            grouper.group_region(rw, function.body(rw), TOP_LEVEL)?;
         }
     }
     Ok(())
@@ -90,25 +91,28 @@ impl Grouper {
         let input_types: Vec<Type> = inputs.iter().map(|&input| edit.ty(input)).collect();
         let output_types: Vec<Type> = outputs.iter().map(|&output| edit.ty(output)).collect();
 
-        let function = NewOp::new("func.func")
+        let function = NewOp::new(func::Func::NAME)
             .attr(SYMBOL_NAME, Attr::string(name))
             .attr(FUNCTION_TYPE, Attr::of_type(Type::function(&input_types, &output_types)))
             .attr("dialect", Attr::string(edit.dialect(run[0])));
         let function = edit.create(At::End(self.module_body), function.regions(1));
         edit.mention(function);
-        let body = edit.create_block(edit.region(function, 0), None, &input_types);
+        let body = edit.create_block(func::Func::wrap(function).body(edit), None, &input_types);
         for operand in contents.iter().flat_map(|&op| edit.operand_uses(op)).collect::<Vec<_>>() {
             if let Some(index) = inputs.get_index_of(&edit.used_value(operand)) {
                 edit.set_use(operand, edit.arguments(body)[index]);
             }
         }
-        let call = NewOp::new("func.call").attr("callee", Attr::symbol(name)).operands(inputs).results(output_types);
+        let call = NewOp::new(func::Call::NAME)
+            .attr(func::Call::ATTR.callee, Attr::symbol(name))
+            .operands(inputs)
+            .results(output_types);
         let call = edit.create(At::Before(run[0]), call);
         for (&output, result) in outputs.iter().zip(edit.results(call)) {
             edit.replace_uses_if(output, result, |ir, operand| !inside.contains(&ir.owner(operand)));
         }
         edit.move_ops(run, At::End(body));
-        edit.create(At::End(body), NewOp::new("func.return").operands(outputs.iter().copied()));
+        edit.create(At::End(body), NewOp::new(func::Return::NAME).operands(outputs.iter().copied()));
     }
 }
 

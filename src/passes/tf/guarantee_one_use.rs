@@ -1,9 +1,10 @@
 //! Copies functions until each is named by one op at most, so that each can be specialised to its caller.
 
 use crate::analysis::{CallGraph, symbol_references};
+use crate::dialects::func;
 use crate::ir::limits::MAX_OPS;
 use crate::ir::{
-    Attr, AttrKind, Dict, Ir, Op, PassResult, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables, Trait,
+    Attr, AttrKind, Dict, Ir, Op, PassResult, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables, Trait, View,
 };
 use crate::rewrite::{At, Mapping, Options, Pass, Rewriter};
 use indexmap::IndexMap;
@@ -76,7 +77,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
 
 impl Functions {
     fn declare(&mut self, ir: &Ir, op: Op) {
-        if let Some(name) = ir.symbol_name(op).filter(|_| ir.is(op, "func.func")) {
+        if let Some(name) = func::Func::cast(ir, op).and_then(|function| function.sym_name(ir)) {
             self.users.insert(name, (op, Vec::new()));
         }
     }
@@ -122,7 +123,8 @@ fn check_finite(ir: &Ir, module: Op, functions: &Functions) -> PassResult {
         }
         let users =
             ir.symbol_name(function).and_then(|name| functions.users.get(name)).map_or(&[][..], |entry| &entry.1);
-        let copies_of = |&user: &Op| ir.enclosing(user, "func.func").and_then(|caller| copies.get(&caller).copied());
+        let copies_of =
+            |&user: &Op| ir.enclosing(user, func::Func::NAME).and_then(|caller| copies.get(&caller).copied());
         let count = users.iter().map(|user| copies_of(user).unwrap_or(1)).fold(0, usize::saturating_add).max(1);
         copies.insert(function, count);
         total = total.saturating_add(count.saturating_mul(ir.walk(function).count()));

@@ -1,7 +1,8 @@
 //! Loop-invariant code motion that also moves reads of variables which the function never writes.
 
 use crate::analysis::tf::holds_resource;
-use crate::ir::{EffectKind, Evidence, Ir, Op, PassResult, Reason, Trait, Why};
+use crate::dialects::tf;
+use crate::ir::{EffectKind, Evidence, Ir, Op, PassResult, Reason, Trait, View, Why};
 use crate::passes::core::hoist_invariants;
 use crate::rewrite::{Options, Pass, Rewriter};
 use rustc_hash::FxHashMap;
@@ -39,15 +40,16 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
     let writers = first_writers(rw, function);
     for lp in loops {
         // TensorFlow does not count the condition as part of the loop.
-        for index in usize::from(rw.is(lp, "tf.WhileRegion"))..rw.regions(lp).len() {
-            hoist_invariants(rw, lp, rw.region(lp, index), &|ir, op| may_move(ir, op, &writers))?;
+        let regions = tf::WhileRegion::cast(rw, lp).map_or_else(|| rw.regions(lp).to_vec(), |lp| vec![lp.body(rw)]);
+        for region in regions {
+            hoist_invariants(rw, lp, region, &|ir, op| may_move(ir, op, &writers))?;
         }
     }
     Ok(())
 }
 
-fn variable(ir: &Ir, handle: Op) -> Variable {
-    ["container", "shared_name", "device"].map(|name| ir.str_attr(handle, name).unwrap_or_default())
+fn variable(ir: &Ir, handle: tf::VarHandleOp) -> Variable {
+    [handle.container(ir), handle.shared_name(ir), ir.str_attr(handle.op(), "device")].map(Option::unwrap_or_default)
 }
 
 /// For each variable that is not read-only, an op that does more than read it.
@@ -57,8 +59,8 @@ fn first_writers(ir: &Ir, function: Op) -> FxHashMap<Variable, Op> {
         !effects.is_empty() && effects.iter().all(|effect| effect.kind == EffectKind::Read)
     };
     let mut writers = FxHashMap::default();
-    for handle in ir.collect_named(function, "tf.VarHandleOp") {
-        if let Some(writer) = ir.op_users(handle).find(|&user| !only_reads(user)) {
+    for handle in tf::VarHandleOp::collect(ir, function) {
+        if let Some(writer) = ir.users(handle.resource(ir)).find(|&user| !only_reads(user)) {
             writers.entry(variable(ir, handle)).or_insert(writer);
         }
     }
@@ -66,8 +68,8 @@ fn first_writers(ir: &Ir, function: Op) -> FxHashMap<Variable, Op> {
 }
 
 fn may_move(ir: &Ir, op: Op, writers: &FxHashMap<Variable, Op>) -> Result<&'static Reason, Why> {
-    if let Some(resource) = ir.operands(op).next().filter(|_| ir.is(op, "tf.ReadVariableOp")) {
-        let handle = ir.defined_by(resource, "tf.VarHandleOp");
+    if let Some(resource) = tf::ReadVariableOp::cast(ir, op).map(|read| read.resource(ir)) {
+        let handle = tf::VarHandleOp::defining(ir, resource);
         let handle = handle.ok_or_else(|| UNNAMED.of((op, resource)).seeing(Evidence::DefiningOp(resource)))?;
         return match writers.get(&variable(ir, handle)) {
             Some(&writer) => Err(WRITTEN.of((op, writer)).seeing(Evidence::Users(resource))),

@@ -1,8 +1,8 @@
 //! Lowers TensorFlow's all-reduce ops to `mhlo.all_reduce`, and notes the one group that they use on the module.
 
-use crate::dialects::{mhlo, tf};
+use crate::dialects::{builtin, mhlo, tf};
 use crate::ir::limits::MAX_FOLDED_ELEMENTS;
-use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Severity, Type, Value, Why};
+use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Severity, Type, Value, View, Why};
 use crate::rewrite::{At, Edit, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
 use rustc_hash::FxHashSet;
 use std::cell::{Cell, RefCell};
@@ -50,11 +50,12 @@ struct Reduction {
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let (channel, reported) = (Cell::new(FIRST_CHANNEL), RefCell::new(FxHashSet::default()));
     let lower = |rw: &mut Rewriter, op| {
-        let outcome = match rw.name(op) {
-            "tf.CollectiveAssignGroupV2" => {
-                assigned_groups(rw, op, rw.operand(op, 0)).map(|groups| resolve(rw, op, groups))
+        let outcome = match tf::CollectiveAssignGroupV2::cast(rw, op) {
+            Some(assign) => {
+                assigned_groups(rw, op, assign.group_assignment(rw)).map(|groups| resolve(rw, assign, groups))
             }
-            _ => reduction(rw, op).map(|reduction| lower(rw, op, reduction, channel.replace(channel.get() + 1))),
+            None => reduction(rw, op)
+                .map(|reduction| lower(rw, tf::AllReduce::wrap(op), reduction, channel.replace(channel.get() + 1))),
         };
         let explain = |rejection: Box<Rejection>| {
             if reported.borrow_mut().insert(op) {
@@ -64,7 +65,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
         };
         outcome.map_err(explain).ok()
     };
-    let roots = ["tf.CollectiveAssignGroupV2", "tf.CollectiveReduceV2", "tf.XlaAllReduce"];
+    let roots = [tf::CollectiveAssignGroupV2::NAME, tf::CollectiveReduceV2::NAME, tf::XlaAllReduce::NAME];
     apply_patterns(rw, module, &[Pattern::new("lower-collective", &roots, &lower)], GreedyConfig::DEFAULT).map(drop)
 }
 
@@ -103,14 +104,14 @@ fn scalar(ir: &Ir, op: Op, value: Value, role: &'static str) -> Checked<Attr> {
 }
 
 /// The groups of a `tf.CollectiveReduceV2`, their description, and whether they cross partitions.
-fn collective_groups(ir: &Ir, op: Op) -> Checked<(Dense, [Attr; 2], bool)> {
-    let (size, key) = (ir.operand(op, 1), ir.operand(op, 2));
-    if let Some(assign) = ir.defined_by_known(size, "tf.CollectiveAssignGroupV2") {
-        if ir.defining_op(key) != Some(assign) {
+fn collective_groups(ir: &Ir, reduce: tf::CollectiveReduceV2) -> Checked<(Dense, [Attr; 2], bool)> {
+    let (op, size, key) = (reduce.op(), reduce.group_size(ir), reduce.group_key(ir));
+    if let Some(assign) = tf::CollectiveAssignGroupV2::defining(ir, size) {
+        if ir.defining_op(key) != Some(assign.op()) {
             let why = MIXED.of((op, assign)).seeing(Evidence::DefiningOp(key));
             return reject(why, "group_size and group_key must come from the same CollectiveAssignGroupV2 op");
         }
-        let groups = assigned_groups(ir, op, ir.operand(assign, 0))?;
+        let groups = assigned_groups(ir, op, assign.group_assignment(ir))?;
         let info = assigned_info(&groups);
         return Ok((groups, info, false));
     }
@@ -140,31 +141,31 @@ fn choice<T: Copy>(ir: &Ir, op: Op, name: &'static str, choices: &[(&str, T)]) -
 
 fn reduction(ir: &Ir, op: Op) -> Checked<Reduction> {
     const COMBINERS: [(&str, &str); 5] = [
-        ("Add", "mhlo.add"),
-        ("Mul", "mhlo.multiply"),
-        ("Min", "mhlo.minimum"),
-        ("Max", "mhlo.maximum"),
-        ("Mean", "mhlo.add"),
+        ("Add", mhlo::Add::NAME),
+        ("Mul", mhlo::Multiply::NAME),
+        ("Min", mhlo::Minimum::NAME),
+        ("Max", mhlo::Maximum::NAME),
+        ("Mean", mhlo::Add::NAME),
     ];
-    let reduction = if ir.is(op, "tf.XlaAllReduce") {
-        let groups = assigned_groups(ir, op, ir.operand(op, 1))?;
+    let reduction = if let Some(reduce) = tf::XlaAllReduce::cast(ir, op) {
+        let groups = assigned_groups(ir, op, reduce.group_assignment(ir))?;
         Reduction {
             group_info: assigned_info(&groups),
             groups,
-            crosses_partitions: ir.str_attr(op, "mode") != Some("CrossReplica"),
-            combiner: choice(ir, op, "reduce_op", &COMBINERS)?,
-            is_mean: ir.str_attr(op, "reduce_op") == Some("Mean"),
+            crosses_partitions: reduce.mode(ir) != Some("CrossReplica"),
+            combiner: choice(ir, op, tf::XlaAllReduce::ATTR.reduce_op, &COMBINERS)?,
+            is_mean: reduce.reduce_op(ir) == Some("Mean"),
         }
     } else {
-        let (groups, group_info, crosses_partitions) = collective_groups(ir, op)?;
+        let (groups, group_info, crosses_partitions) = collective_groups(ir, tf::CollectiveReduceV2::wrap(op))?;
         let (combiner, is_mean) = (
-            choice(ir, op, "merge_op", &COMBINERS[..4])?,
-            choice(ir, op, "final_op", &[("Id", false), ("Div", true)])?,
+            choice(ir, op, tf::CollectiveReduceV2::ATTR.merge_op, &COMBINERS[..4])?,
+            choice(ir, op, tf::CollectiveReduceV2::ATTR.final_op, &[("Id", false), ("Div", true)])?,
         );
         Reduction { groups, group_info, crosses_partitions, combiner, is_mean }
     };
     for (name, wanted) in GROUP_ATTRS.into_iter().zip(reduction.group_info) {
-        let noted = ir.enclosing(op, "builtin.module").and_then(|module| ir.attr(module, name));
+        let noted = ir.enclosing(op, builtin::Module::NAME).and_then(|module| ir.attr(module, name));
         if let Some(noted) = noted.filter(|&noted| noted != wanted) {
             let [old, new] = [noted, wanted].map(|number| number.as_i64().unwrap_or_default());
             let message = format!(
@@ -176,25 +177,30 @@ fn reduction(ir: &Ir, op: Op) -> Checked<Reduction> {
     Ok(reduction)
 }
 
-fn resolve(rw: &mut Rewriter, op: Op, groups: Dense) -> PassResult {
-    let info = assigned_info(&groups);
-    rw.rewrite(RESOLVED.of((op, Attr::dense(groups))).seeing(Evidence::DefiningOp(rw.operand(op, 0))), |edit| {
-        let constant = |number| tf::constant(Attr::dense(Dense::splat(Type::tensor(&[], Type::i32()), number)));
-        let values = info.map(|number| edit.create_value(At::Before(op), constant(number)));
-        edit.replace_op(op, &values);
-    })
+fn resolve(rw: &mut Rewriter, assign: tf::CollectiveAssignGroupV2, groups: Dense) -> PassResult {
+    let (op, info) = (assign.op(), assigned_info(&groups));
+    rw.rewrite(
+        RESOLVED.of((op, Attr::dense(groups))).seeing(Evidence::DefiningOp(assign.group_assignment(rw))),
+        |edit| {
+            let constant = |number| tf::constant(Attr::dense(Dense::splat(Type::tensor(&[], Type::i32()), number)));
+            let values = info.map(|number| edit.create_value(At::Before(op), constant(number)));
+            edit.replace_op(op, &values);
+        },
+    )
 }
 
-fn lower(rw: &mut Rewriter, op: Op, reduction: Reduction, channel: i64) -> PassResult {
+fn lower(rw: &mut Rewriter, original: tf::AllReduce, reduction: Reduction, channel: i64) -> PassResult {
     let Reduction { groups, group_info, crosses_partitions, combiner, is_mean } = reduction;
-    let (input, group_size) =
-        (rw.operand(op, 0), groups.ty().shape().and_then(<[i64]>::last).copied().unwrap_or_default());
+    let (op, input) = (original.op(), original.input(rw));
+    let group_size = groups.ty().shape().and_then(<[i64]>::last).copied().unwrap_or_default();
     let (scalar, groups) = (Type::tensor(&[], rw.ty(input).element_or_self()), Attr::dense(groups));
-    let mut reduce =
-        NewOp::new("mhlo.all_reduce").operands([input]).results(rw.result_types(op)).attr("replica_groups", groups);
+    let mut reduce = NewOp::new(mhlo::AllReduce::NAME)
+        .operands([input])
+        .results(rw.result_types(op))
+        .attr(mhlo::AllReduce::ATTR.replica_groups, groups);
     if crosses_partitions {
         reduce = reduce.attr(
-            "channel_handle",
+            mhlo::AllReduce::ATTR.channel_handle,
             Attr::dialect("mhlo.channel_handle", &[], &format!("<handle = {channel}, type = 1>")),
         );
     }
@@ -204,15 +210,15 @@ fn lower(rw: &mut Rewriter, op: Op, reduction: Reduction, channel: i64) -> PassR
         element.is_int() || element.is_float(),
         format_args!("must reduce integers or floats, but got {element}"),
     )?;
-    rw.rewrite(LOWERED.of((op, groups)).seeing(Evidence::DefiningOp(rw.operand(op, 1))), |edit| {
-        if let Some(module) = edit.enclosing(op, "builtin.module") {
+    rw.rewrite(LOWERED.of((op, groups)).seeing(Evidence::DefiningOp(original.groups(rw))), |edit| {
+        if let Some(module) = edit.enclosing(op, builtin::Module::NAME) {
             GROUP_ATTRS.into_iter().zip(group_info).for_each(|(name, value)| edit.set_attr(module, name, value));
         }
         let reduce = edit.create(At::Before(op), reduce.regions(1));
-        let body = edit.create_block(edit.region(reduce, 0), None, &[scalar; 2]);
+        let body = edit.create_block(mhlo::AllReduce::wrap(reduce).body(edit), None, &[scalar; 2]);
         let combined = NewOp::new(combiner).operands(edit.arguments(body).to_vec()).results([scalar]);
         let combined = edit.create_value(At::End(body), combined);
-        edit.create(At::End(body), NewOp::new("mhlo.return").operands([combined]));
+        edit.create(At::End(body), NewOp::new(mhlo::Return::NAME).operands([combined]));
         let last = if is_mean { divide(edit, reduce, scalar, group_size) } else { reduce };
         edit.replace_op_with(op, last);
     })
@@ -225,9 +231,11 @@ fn divide(edit: &mut Edit, sum: Op, scalar: Type, count: i64) -> Op {
         Dense::from_i64s(scalar, [count])
     };
     let count = edit.create(At::After(sum), mhlo::constant(count));
-    let quotient = NewOp::new("chlo.broadcast_divide").operands([edit.result(sum, 0), edit.result(count, 0)]);
+    let quotient = NewOp::new(mhlo::BroadcastDivide::NAME).operands(edit.results(sum).chain(edit.results(count)));
     edit.create(
         At::After(count),
-        quotient.results(edit.result_types(sum)).attr(mhlo::BROADCAST_DIMENSIONS, Attr::i64_array(&[])),
+        quotient
+            .results(edit.result_types(sum))
+            .attr(mhlo::BroadcastDivide::ATTR.broadcast_dimensions, Attr::i64_array(&[])),
     )
 }

@@ -2,7 +2,8 @@
 
 use super::dependents::{Budget, Dependents};
 use crate::analysis::tf::SideEffects;
-use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Use, Value, Why};
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Use, Value, View, Why};
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -30,9 +31,9 @@ struct Segment {
 }
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    let depth = |cluster| rw.ancestors(cluster).filter(|&outer| rw.is(outer, "tf_device.cluster")).count();
+    let depth = |cluster| rw.ancestors(cluster).filter(|&outer| tf_device::Cluster::is(rw, outer)).count();
     let mut clusters: Vec<_> =
-        rw.collect_named(module, "tf_device.cluster").into_iter().map(|op| (depth(op), op)).collect();
+        rw.collect_named(module, tf_device::Cluster::NAME).into_iter().map(|op| (depth(op), op)).collect();
     clusters.sort_by_key(|&(depth, _)| Reverse(depth));
     let mut budget = Budget::default();
     // Clusters of one depth cannot disturb each other, so they share an analysis.
@@ -50,8 +51,8 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
 
 fn plan(ir: &Ir, cluster: Op, effects: &SideEffects, budget: &mut Budget) -> PassResult<(Vec<Segment>, Vec<Why>)> {
     let mut by_condition = IndexMap::<Value, Vec<Op>, FxBuildHasher>::default();
-    for op in ir.collect_named(cluster, "tf.IfRegion") {
-        by_condition.entry(ir.operand(op, 0)).or_default().push(op);
+    for branch in tf::IfRegion::collect(ir, cluster) {
+        by_condition.entry(branch.cond(ir)).or_default().push(branch.op());
     }
     let (mut segments, mut refusals) = (Vec::new(), Vec::new());
     for (&condition, ifs) in &by_condition {
@@ -125,12 +126,14 @@ fn check_joins(
 
 fn merge(rw: &mut Rewriter, segment: &Segment, merged_into: &mut FxHashMap<Op, Op>) -> PassResult {
     let (first, last) = (segment.ifs[0], segment.ifs[segment.ifs.len() - 1]);
-    let condition = rw.operand(first, 0);
+    let condition = tf::IfRegion::wrap(first).cond(rw);
     rw.rewrite(MERGED.of((first, condition, segment.ifs.len())).seeing(Evidence::Users(condition)), |edit| {
         let kept = forward_within(edit, &segment.ifs);
-        let is_stateless = segment.ifs.iter().all(|&op| edit.bool_attr(op, "is_stateless") == Some(true));
-        let mut new = NewOp::new("tf.IfRegion").operands([condition]).attr("is_stateless", Attr::bool(is_stateless));
-        for name in ["_then_func_name", "_else_func_name"] {
+        let is_stateless = segment.ifs.iter().all(|&op| tf::IfRegion::wrap(op).is_stateless(edit) == Some(true));
+        let mut new = NewOp::new(tf::IfRegion::NAME)
+            .operands([condition])
+            .attr(tf::IfRegion::ATTR.is_stateless, Attr::bool(is_stateless));
+        for name in [tf::IfRegion::ATTR.then_func_name, tf::IfRegion::ATTR.else_func_name] {
             new = edit.attr(first, name).into_iter().fold(new, |new, value| new.attr(name, value));
         }
         let new = new.results(kept.iter().map(|&result| edit.ty(result))).regions(2);
@@ -184,5 +187,5 @@ fn join_branches(edit: &mut Edit, ifs: &[Op], kept: &[Value], merged: Op, side: 
     let ops: Vec<Op> = branches.flat_map(|branch| edit.ops_without_terminator(branch)).collect();
     edit.move_ops(&ops, At::End(block));
     let values: Vec<Value> = kept.iter().filter_map(|&result| yielded(edit, result, side)).collect();
-    edit.create(At::End(block), NewOp::new("tf.Yield").operands(values));
+    edit.create(At::End(block), NewOp::new(tf::Yield::NAME).operands(values));
 }

@@ -1,7 +1,8 @@
 //! Reorders each block so that ops of one dialect stand together, as far as values and side effects allow.
 
 use crate::analysis::tf::SideEffects;
-use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Trait, Value, Why};
+use crate::dialects::func;
+use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Trait, Value, View, Why};
 use crate::rewrite::{At, Options, Pass, Rewriter};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -16,7 +17,7 @@ static AFTER_EFFECT: Reason = Reason::new("effect-order", "{0} cannot follow {2}
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let (known, ignored) = (SideEffects::of(rw, module), SideEffects::default());
-    for function in rw.children(module).filter(|&op| rw.is(op, "func.func")).collect::<Vec<_>>() {
+    for function in rw.children(module).filter(|&op| func::Func::is(rw, op)).collect::<Vec<_>>() {
         let effects = if rw.has_attr(function, "ignore_side_effects_for_testing") { &ignored } else { &known };
         let regions = rw.walk_post_order(function).flat_map(|op| rw.regions(op));
         for block in regions.flat_map(|&region| rw.blocks(region)).collect::<Vec<_>>() {

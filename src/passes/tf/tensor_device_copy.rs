@@ -1,7 +1,8 @@
 //! Erases each `tf.Identity` that does not copy its tensor to another device.
 
 use crate::dialects::func::argument_attrs;
-use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value, Why};
+use crate::dialects::tf;
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value, View, Why};
 use crate::rewrite::{Options, Pass, Rewriter};
 
 pub static PASS: Pass =
@@ -15,7 +16,8 @@ static UNPLACED: Reason =
     Reason::new("unknown-source", "{0} takes {1}, an argument of an inner region, whose device is not known");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    for op in [rw.collect_named(function, "tf.Identity"), rw.collect_named(function, "tf.IdentityN")].concat() {
+    for op in [rw.collect_named(function, tf::Identity::NAME), rw.collect_named(function, tf::IdentityN::NAME)].concat()
+    {
         let inputs: Vec<Value> = rw.operands(op).collect();
         if inputs.len() != rw.result_count(op) {
             return Err(rw.op_error(op, "must have as many results as operands"));
@@ -38,7 +40,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
 fn check_stays(ir: &Ir, function: Op, op: Op, input: Value) -> Result<(), Why> {
     let source = match ir.defining_op(input) {
         // The runtime fetches these results from the TPU itself.
-        Some(source) if matches!(ir.name(source), "tf.TPUExecute" | "tf.TPUExecuteAndUpdateVariables") => None,
+        Some(source) if tf::AnyTPUExecute::is(ir, source) => None,
         Some(source) => ir.attr(source, "device"),
         None if ir.value_region(input).and_then(|region| ir.region_op(region)) == Some(function) => {
             argument_attrs(ir, function, ir.value_index(input)).get("tf.device")

@@ -1,5 +1,6 @@
 //! The attributes through which the TPU passes talk to each other.
 
+use crate::dialects::tf;
 use crate::ir::limits::MAX_CORES;
 use crate::ir::{Attr, Ir, Op, PassResult};
 use crate::rewrite::NewOp;
@@ -42,7 +43,7 @@ pub fn copy_attrs(ir: &Ir, from: Op, names: &[&str], new: NewOp) -> NewOp {
 
 /// A `tf.TPUPartitionedOutputV2` or `tf.TPUPartitionedInputV2` that splits a tensor as `model` does.
 pub fn partitioned_like(ir: &Ir, model: Op, name: &'static str) -> NewOp {
-    copy_attrs(ir, model, &["partition_dims", SHARDING, SHARDING_V2], NewOp::new(name))
+    copy_attrs(ir, model, &[tf::TPUPartitionedInputV2::ATTR.partition_dims, SHARDING, SHARDING_V2], NewOp::new(name))
 }
 
 /// `[1, 2]`, as opposed to `array<i64: 1, 2>`.

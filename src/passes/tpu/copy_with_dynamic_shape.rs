@@ -4,9 +4,12 @@ use super::IndexMap;
 use super::IndexSet;
 use super::attributes::DEVICE;
 use super::devices::{DeviceName, Devices, FIRST_CORE_ALIAS, FIRST_HOST_ALIAS};
-use super::region_ops::{LAUNCH, body_terminator, bypass_results, enclose, inputs_from_siblings, new_launch};
-use super::region_ops::{parent_named, return_instead, returned, use_results_outside};
-use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Value};
+use super::region_ops::{
+    body_terminator, bypass_results, enclose, inputs_from_siblings, new_launch, return_instead, returned,
+    use_results_outside,
+};
+use crate::dialects::{builtin, tf, tf_device};
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Value, View};
 use crate::rewrite::{At, Edit, Options, Pass, Rewriter};
 
 pub static PASS: Pass = Pass::new(
@@ -21,14 +24,15 @@ static LAUNCHED: Reason = Reason::new("launched-on-tpu", "{0} runs on {1}, the T
 static USED_ON_HOST: Reason = Reason::new("used-on-host", "{0} cannot leave the launch, where {1} uses it");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    let copies = rw.collect_named(function, "tf.TPUCopyWithDynamicShape");
+    let copies = rw.collect_named(function, tf::TPUCopyWithDynamicShape::NAME);
     if copies.is_empty() {
         return Ok(());
     }
     let first_tpu = first_tpu(rw, function)?;
     let mut by_launch = IndexMap::<Op, Vec<Op>>::default();
     for copy in copies {
-        let launch = parent_named(rw, copy, LAUNCH).ok_or_else(|| rw.op_error(copy, "is not in a launch"))?;
+        let launch =
+            tf_device::Launch::parent_of(rw, copy).ok_or_else(|| rw.op_error(copy, "is not in a launch"))?.op();
         let device = rw.str_attr(launch, DEVICE).unwrap_or_default();
         let is_first_host = device == FIRST_HOST_ALIAS || device == first_tpu.host().to_string();
         rw.require(copy, is_first_host, format_args!("is on a device that is not a recognized host 0: {device}"))?;
@@ -54,7 +58,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
 }
 
 fn first_tpu(ir: &Ir, function: Op) -> PassResult<DeviceName> {
-    let module = ir.enclosing(function, "builtin.module").unwrap_or(function);
+    let module = ir.enclosing(function, builtin::Module::NAME).unwrap_or(function);
     let first = Devices::of(ir, module)?.first_tpu();
     first.map_err(|cause| ir.op_error(module, format_args!("has an error in fetching its TPU devices: {cause}")))
 }

@@ -1,12 +1,13 @@
 //! Copies a program's inputs from an iterator on the CPU to the TPU in the layout that the compiler picks.
 
-use super::attributes::{DEVICE, string_attr};
+use super::attributes::DEVICE;
 use super::devices::DeviceName;
 use super::protos::{CompileMetadata, warn_malformed};
-use super::region_ops::{REPLICATE, devices_behind, is_argument_of, own_launch, replica_operands};
+use super::region_ops::{devices_behind, is_argument_of, own_launch, replica_operands};
 use super::variables::device_of;
 use crate::analysis::tf::{Resource, ResourceAliases, SideEffects, holds_resource};
-use crate::ir::{Attr, DYNAMIC, Evidence, Ir, Op, PassResult, Reason, Type, Use, Value, Why};
+use crate::dialects::{func, tf, tf_device};
+use crate::ir::{Attr, DYNAMIC, Evidence, Ir, Op, PassResult, Reason, Type, Use, Value, View, Why};
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
 use prost::Message;
 use rustc_hash::FxHashMap;
@@ -41,9 +42,9 @@ static NO_METADATA: Reason =
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let analysis = SideEffects::of(rw, module);
-    for function in rw.collect_named(module, "func.func") {
+    for function in rw.collect_named(module, func::Func::NAME) {
         let iterators = Iterators::of(rw, function, analysis.aliases());
-        for compile in rw.collect_named(function, "tf._TPUCompileMlir") {
+        for compile in rw.collect_named(function, tf::TPUCompileMlir::NAME) {
             match find_executes(rw, compile) {
                 Ok((launch, executes)) => free_layouts(rw, &iterators, (compile, launch), &executes)?,
                 Err(why) => rw.refuse(why),
@@ -65,7 +66,8 @@ impl<'a> Iterators<'a> {
         let blocks = ir.walk(function).flat_map(|op| ir.regions(op)).flat_map(|&region| ir.blocks(region));
         let arguments = blocks.flat_map(|block| ir.arguments(block)).copied();
         let makers = ir.walk(function).filter(|&op| ir.operand_count(op) == 0 && ir.result_count(op) == 1);
-        let sources = arguments.chain(makers.map(|op| ir.result(op, 0))).filter(|&value| holds_resource(ir.ty(value)));
+        let sources =
+            arguments.chain(makers.flat_map(|op| ir.results(op))).filter(|&value| holds_resource(ir.ty(value)));
         let is_on_cpu = |value| device_of(ir, value).and_then(DeviceName::from_attr).is_some_and(|name| name.is("CPU"));
         let off_cpu = sources.filter(|&value| !is_on_cpu(value));
         let off_cpu = off_cpu.flat_map(|value| aliases.resources(value).iter().map(move |&resource| (resource, value)));
@@ -74,7 +76,7 @@ impl<'a> Iterators<'a> {
 
     fn check(&self, ir: &Ir, execute: Op, input: Value) -> Result<(), Why> {
         let not_from_iterator = || NOT_ITERATOR.of((execute, input)).seeing(Evidence::DefiningOp(input));
-        let iterator = ir.operand(ir.defined_by(input, "tf.IteratorGetNext").ok_or_else(not_from_iterator)?, 0);
+        let iterator = tf::IteratorGetNext::defining(ir, input).ok_or_else(not_from_iterator)?.iterator(ir);
         let resources = self.aliases.resources(iterator);
         if resources == [Resource::Unknown] {
             return Err(UNKNOWN_ITERATOR.of((execute, iterator)).seeing(Evidence::DefiningOp(iterator)));
@@ -93,7 +95,7 @@ fn find_executes(ir: &Ir, compile: Op) -> Result<(Op, Vec<Launched>), Why> {
         |op| own_launch(ir, op).ok_or_else(|| NOT_ALONE.of((compile, op)).seeing(Evidence::ParentRegionOfOp(op)));
     let launch = launch_of(compile)?;
     let execute_of = |program: Value| {
-        let execute = ir.only_use(program).map(|key| ir.owner(key)).filter(|&user| ir.is(user, "tf.TPUExecute"));
+        let execute = ir.only_use(program).map(|key| ir.owner(key)).filter(|&user| tf::TPUExecute::is(ir, user));
         let execute = execute.ok_or_else(|| OTHER_USES.of((compile, program)).seeing(Evidence::Users(program)))?;
         Ok((execute, launch_of(execute)?))
     };
@@ -106,7 +108,8 @@ fn free_layouts(
     (compile, launch): Launched,
     executes: &[Launched],
 ) -> PassResult {
-    let metadata = string_attr(rw, compile, "metadata").and_then(|attr| CompileMetadata::decode(attr.as_bytes()?).ok());
+    let metadata =
+        tf::TPUCompileMlir::wrap(compile).metadata(rw).and_then(|attr| CompileMetadata::decode(attr.as_bytes()?).ok());
     let decoded = metadata.and_then(|metadata| Some((metadata.arguments_by_core(executes.len())?, metadata)));
     let Some((arguments_by_core, mut metadata)) = decoded else {
         warn_malformed(rw, compile, "compile metadata");
@@ -114,16 +117,15 @@ fn free_layouts(
     };
     let mut freed = 0usize;
     for (&(execute, execute_launch), arguments) in executes.iter().zip(arguments_by_core) {
-        let key_index = rw.operand_count(execute).saturating_sub(1);
-        for (index, operand) in rw.operand_uses(execute).take(key_index).enumerate() {
+        let program = tf::TPUExecute::wrap(execute);
+        for (index, operand) in program.uses(rw).args().enumerate() {
             let input = rw.used_value(operand);
             let planned = plan_copies(rw, iterators, execute_launch, operand).and_then(|copies| {
                 Ok((copies, *arguments.get(index).ok_or_else(|| NO_METADATA.of((execute, input)))?))
             });
             let Ok((copies, argument)) = planned.map_err(|why| rw.refuse(why)) else { continue };
             rw.rewrite(COPIED.of((execute, input)).seeing(Evidence::DefiningOp(input)), |edit| {
-                let layout =
-                    edit.create_value(At::After(launch), new_get_layout(edit.operand(execute, key_index), index));
+                let layout = edit.create_value(At::After(launch), new_get_layout(program.key(edit), index));
                 copies.iter().for_each(|copy| copy.insert(edit, layout));
             })?;
             metadata.arguments[argument].unrestricted_layout = true;
@@ -134,7 +136,7 @@ fn free_layouts(
         return Ok(());
     }
     rw.rewrite(UNRESTRICTED.of((compile, freed)), |edit| {
-        edit.set_attr(compile, "metadata", Attr::bytes(&metadata.encode_to_vec()))
+        edit.set_attr(compile, tf::TPUCompileMlir::ATTR.metadata, Attr::bytes(&metadata.encode_to_vec()))
     })
 }
 
@@ -147,7 +149,7 @@ struct PlannedCopy {
 impl PlannedCopy {
     fn insert(&self, edit: &mut Edit, layout: Value) {
         let input = edit.used_value(self.operand);
-        let copy = NewOp::new("tf.TPUCopyWithLayout").operands([input, layout]).results([edit.ty(input)]);
+        let copy = NewOp::new(tf::TPUCopyWithLayout::NAME).operands([input, layout]).results([edit.ty(input)]);
         let copy = edit.create_value(At::Before(self.before), copy.attr(DEVICE, self.device));
         edit.set_use(self.operand, copy);
     }
@@ -157,7 +159,8 @@ impl PlannedCopy {
 fn plan_copies(ir: &Ir, iterators: &Iterators, launch: Op, operand: Use) -> Result<Vec<PlannedCopy>, Why> {
     let (execute, input) = (ir.owner(operand), ir.used_value(operand));
     let device = ir.str_attr(launch, DEVICE).unwrap_or_default();
-    let Some(replicate) = ir.enclosing(launch, REPLICATE).filter(|&replicate| ir.is_defined_in(input, replicate))
+    let Some(replicate) =
+        ir.enclosing(launch, tf_device::Replicate::NAME).filter(|&replicate| ir.is_defined_in(input, replicate))
     else {
         iterators.check(ir, execute, input)?;
         return Ok(vec![PlannedCopy { operand, before: launch, device: Attr::string(device) }]);
@@ -178,6 +181,7 @@ fn plan_copies(ir: &Ir, iterators: &Iterators, launch: Op, operand: Use) -> Resu
 }
 
 fn new_get_layout(key: Value, index: usize) -> NewOp {
-    let new = NewOp::new("tf.TPUGetLayoutOp").operands([key]).results([Type::tensor(&[DYNAMIC], Type::i64())]);
-    new.attr("index", Attr::i64(index as i64)).attr("is_output", Attr::bool(false))
+    let new = NewOp::new(tf::TPUGetLayoutOp::NAME).operands([key]).results([Type::tensor(&[DYNAMIC], Type::i64())]);
+    new.attr(tf::TPUGetLayoutOp::ATTR.index, Attr::i64(index as i64))
+        .attr(tf::TPUGetLayoutOp::ATTR.is_output, Attr::bool(false))
 }

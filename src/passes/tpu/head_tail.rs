@@ -3,9 +3,12 @@
 use super::IndexSet;
 use super::attributes::{MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION, is_marked_for_host};
 use super::devices::Devices;
-use super::region_ops::{CLUSTER, ancestor_beside, body_ops, body_terminator, bypass_results, inputs_from_siblings};
-use super::region_ops::{new_launch, return_instead, returned, set_returned, take_regions};
+use super::region_ops::{
+    ancestor_beside, body_ops, body_terminator, bypass_results, inputs_from_siblings, new_launch, return_instead,
+    returned, set_returned, take_regions,
+};
 use crate::analysis::tf::SideEffects;
+use crate::dialects::{tf, tf_device};
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Value, Why};
 use crate::passes::tf::clusters::wrap_ops;
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
@@ -35,17 +38,17 @@ static MAPPED: Reason =
 
 /// These may pass other effects, as the order in which they were listed means nothing.
 const EMBEDDING_OPS: [&str; 5] = [
-    "tf.EnqueueTPUEmbeddingArbitraryTensorBatch",
-    "tf.EnqueueTPUEmbeddingRaggedTensorBatch",
-    "tf.EnqueueTPUEmbeddingSparseTensorBatch",
-    "tf.RecvTPUEmbeddingActivations",
-    "tf.SendTPUEmbeddingGradients",
+    tf::EnqueueTPUEmbeddingArbitraryTensorBatch::NAME,
+    tf::EnqueueTPUEmbeddingRaggedTensorBatch::NAME,
+    tf::EnqueueTPUEmbeddingSparseTensorBatch::NAME,
+    tf::RecvTPUEmbeddingActivations::NAME,
+    tf::SendTPUEmbeddingGradients::NAME,
 ];
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let effects = SideEffects::of(rw, module);
     let mut devices = Devices::of(rw, module)?;
-    for mut cluster in rw.collect_named(module, CLUSTER) {
+    for mut cluster in rw.collect_named(module, tf_device::Cluster::NAME) {
         let candidates = find_candidates(rw, cluster);
         let head = lift_head(rw, &effects, cluster, &candidates)?;
         if !head.is_empty() {

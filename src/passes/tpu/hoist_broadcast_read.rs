@@ -1,9 +1,10 @@
 //! Reads a variable on the CPU once, in front of a replicate, rather than once in each replica.
 
 use super::devices::DeviceName;
-use super::region_ops::{REPLICATE, body_ops, is_argument_of, operands_within};
-use super::variables::{READ, device_of};
-use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value};
+use super::region_ops::{body_ops, is_argument_of, operands_within};
+use super::variables::device_of;
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value, View};
 use crate::rewrite::{At, Options, Pass, Rewriter};
 use rustc_hash::FxHashMap;
 
@@ -20,15 +21,15 @@ static NOT_ON_CPU: Reason =
 static MAY_BE_WRITTEN: Reason = Reason::new("may-be-written", "{0} comes after {1}, which may change {2}");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    for replicate in rw.collect_named(function, REPLICATE) {
+    for replicate in rw.collect_named(function, tf_device::Replicate::NAME) {
         let mut last_user = FxHashMap::<Value, Op>::default();
         for op in body_ops(rw, replicate) {
-            if !rw.is(op, READ) {
+            let Some(read) = tf::ReadVariableOp::cast(rw, op) else {
                 last_user.extend(operands_within(rw, op).map(|value| (value, op)));
                 continue;
-            }
-            let variable = rw.operand(op, 0);
-            if !is_cpu_argument(rw, function, op)? {
+            };
+            let variable = read.resource(rw);
+            if !is_cpu_argument(rw, function, read)? {
                 rw.refuse(NOT_ON_CPU.of((op, variable)).seeing(Evidence::ParentRegion(variable)));
             } else if let Some(&writer) = last_user.get(&variable) {
                 rw.refuse(MAY_BE_WRITTEN.of((op, writer, variable)).seeing(Evidence::Users(variable)));
@@ -41,10 +42,12 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
     Ok(())
 }
 
-fn is_cpu_argument(ir: &Ir, function: Op, read: Op) -> PassResult<bool> {
-    let variable = ir.operand(read, 0);
-    let device = device_of(ir, variable).filter(|_| is_argument_of(ir, function, variable));
-    let Some(text) = device.and_then(|device| device.as_str()) else { return Ok(false) };
-    let invalid = || ir.op_error(read, format_args!("reads a variable on the invalid device '{text}'"));
+fn is_cpu_argument(ir: &Ir, function: Op, read: tf::ReadVariableOp) -> PassResult<bool> {
+    let variable = read.resource(ir);
+    if !is_argument_of(ir, function, variable) {
+        return Ok(false);
+    }
+    let Some(text) = device_of(ir, variable).and_then(|device| device.as_str()) else { return Ok(false) };
+    let invalid = || ir.op_error(read.op(), format_args!("reads a variable on the invalid device '{text}'"));
     Ok(DeviceName::parse(text).ok_or_else(invalid)?.is("CPU"))
 }

@@ -1,9 +1,9 @@
 //! Moves an op that is the same in every replica in front of its replicate.
 
 use super::attributes::DEVICE;
-use super::region_ops::{REPLICATE, body_ops, devices_behind, is_argument_of, replica_operands};
-use super::variables::READ;
-use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Why};
+use super::region_ops::{body_ops, devices_behind, is_argument_of, replica_operands};
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, View, Why};
 use crate::rewrite::{At, NewOp, Options, Pass, Rewriter};
 
 pub static PASS: Pass = Pass::new(
@@ -24,8 +24,8 @@ static VIRTUAL_DEVICE: Reason =
 static ORDINAL: Reason = Reason::new("device-ordinal", "{0} stands for the replica's own device number");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    for replicate in rw.collect_named(function, REPLICATE) {
-        for shape in rw.collect_named(replicate, "tf.Shape") {
+    for replicate in rw.collect_named(function, tf_device::Replicate::NAME) {
+        for shape in tf::Shape::collect(rw, replicate) {
             take_shape_of_first_replica(rw, replicate, shape)?;
         }
         // Definitions precede their uses, so a single sweep frees a whole chain.
@@ -43,15 +43,16 @@ fn virtual_device(ir: &Ir, replicate: Op, op: Op) -> Option<&'static str> {
     ir.str_attr(op, DEVICE).filter(|alias| devices_behind(ir, replicate, alias).is_some())
 }
 
-fn take_shape_of_first_replica(rw: &mut Rewriter, replicate: Op, shape: Op) -> PassResult {
-    let input = rw.operand(shape, 0);
-    let read = rw.defined_by(input, READ);
-    let argument = read.map_or(input, |read| rw.operand(read, 0));
+fn take_shape_of_first_replica(rw: &mut Rewriter, replicate: Op, measure: tf::Shape) -> PassResult {
+    let (shape, input) = (measure.op(), measure.input(rw));
+    let read = tf::ReadVariableOp::defining(rw, input);
+    let argument = read.map_or(input, |read| read.resource(rw));
     if !is_argument_of(rw, replicate, argument) {
         return Ok(());
     }
     let around = std::iter::once(shape).chain(rw.ancestors(shape));
-    let device = around.take_while(|&op| !rw.is(op, REPLICATE)).find_map(|op| virtual_device(rw, replicate, op));
+    let device =
+        around.take_while(|&op| !tf_device::Replicate::is(rw, op)).find_map(|op| virtual_device(rw, replicate, op));
     if let Some(device) = device {
         // An op directly in the replicate gets this refusal from the sweep.
         if rw.parent_op(shape) != Some(replicate) {
@@ -63,10 +64,10 @@ fn take_shape_of_first_replica(rw: &mut Rewriter, replicate: Op, shape: Op) -> P
     let reason = if read.is_some() { &VARIABLE_SHAPE } else { &FIRST_SHAPE };
     rw.rewrite(reason.of((shape, argument, first)).seeing(Evidence::ParentRegion(argument)), |edit| {
         if read.is_some() {
-            let new = NewOp::new("tf.VariableShape").operands([first]).results(edit.result_types(shape));
+            let new = NewOp::new(tf::VariableShape::NAME).operands([first]).results(edit.result_types(shape));
             edit.replace_with_new(shape, new);
         } else {
-            edit.set_operand(shape, 0, first);
+            edit.set_use(measure.uses(edit).input(), first);
         }
     })
 }
@@ -75,7 +76,7 @@ fn check_invariant(ir: &Ir, op: Op, replicate: Op) -> Result<Why, Why> {
     if let Some(device) = ir.walk(op).find_map(|inner| virtual_device(ir, replicate, inner)) {
         return Err(VIRTUAL_DEVICE.of((op, device)));
     }
-    if ir.is(op, "tf._TPUDeviceOrdinalPlaceholder") {
+    if tf::TPUDeviceOrdinalPlaceholder::is(ir, op) {
         return Err(ORDINAL.of(op));
     }
     match ir.free_values(op).find(|&value| ir.is_defined_in(value, replicate)) {

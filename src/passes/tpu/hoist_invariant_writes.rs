@@ -1,8 +1,9 @@
 //! Moves the last write to a variable that all replicas share behind the replicate.
 
-use super::region_ops::{REPLICATE, body_ops, replica_count, returned, set_returned, take_regions};
-use super::variables::{ASSIGN, resource_operands};
-use crate::ir::{Evidence, Op, PassResult, Reason, Value, limits};
+use super::region_ops::{body_ops, replica_count, returned, set_returned, take_regions};
+use super::variables::resource_operands;
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Evidence, Op, PassResult, Reason, Value, View, limits};
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
 use rustc_hash::FxHashMap;
 
@@ -23,7 +24,7 @@ static PER_REPLICA: Reason = Reason::new("per-replica", "{0} writes {1}, which i
 static NOT_LAST: Reason = Reason::new("not-last", "{0} is followed by {1}, which also accesses {2}");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    for replicate in rw.collect_named(function, REPLICATE) {
+    for replicate in rw.collect_named(function, tf_device::Replicate::NAME) {
         let writes = last_shared_writes(rw, replicate);
         if writes.is_empty() {
             continue;
@@ -31,13 +32,13 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
         let (kept, replicas) = (rw.result_count(replicate), replica_count(rw, replicate));
         let fits = writes.len().saturating_mul(replicas).saturating_add(kept) <= limits::MAX_RESULTS;
         rw.require(replicate, fits, format_args!("would be past the limit of {} results", limits::MAX_RESULTS))?;
-        let values: Vec<Value> = writes.iter().map(|&write| rw.operand(write, 1)).collect();
+        let values: Vec<Value> = writes.iter().map(|&write| write.value(rw)).collect();
         let replicate = rw.rewrite(WIDENED.of(replicate), |edit| also_return(edit, replicate, &values))?;
         for (index, write) in writes.into_iter().enumerate() {
-            let variable = rw.operand(write, 0);
+            let variable = write.resource(rw);
             rw.rewrite(SUNK.of((write, variable)).seeing(Evidence::ParentRegion(variable)), |edit| {
-                edit.move_op(write, At::After(replicate));
-                edit.set_operand(write, 1, edit.result(replicate, kept + index * replicas));
+                edit.move_op(write.op(), At::After(replicate));
+                edit.set_use(write.uses(edit).value(), edit.result(replicate, kept + index * replicas));
             })?;
         }
     }
@@ -45,17 +46,17 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
 }
 
 /// The last one comes first.
-fn last_shared_writes(rw: &mut Rewriter, replicate: Op) -> Vec<Op> {
+fn last_shared_writes(rw: &mut Rewriter, replicate: Op) -> Vec<tf::AssignVariableOp> {
     let (mut writes, mut next_access) = (Vec::new(), FxHashMap::<Value, Op>::default());
     for op in body_ops(rw, replicate).into_iter().rev() {
-        if rw.is(op, ASSIGN) {
-            let variable = rw.operand(op, 0);
+        if let Some(write) = tf::AssignVariableOp::cast(rw, op) {
+            let variable = write.resource(rw);
             if rw.is_defined_in(variable, replicate) {
                 rw.refuse(PER_REPLICA.of((op, variable)).seeing(Evidence::ParentRegion(variable)));
             } else if let Some(&later) = next_access.get(&variable) {
                 rw.refuse(NOT_LAST.of((op, later, variable)).seeing(Evidence::Users(variable)));
             } else {
-                writes.push(op);
+                writes.push(write);
             }
         }
         next_access.extend(resource_operands(rw, op).map(|resource| (resource, op)));

@@ -2,7 +2,8 @@
 
 use super::IndexSet;
 use super::attributes::{OUTSIDE_COMPILATION, is_marked_for_host};
-use super::region_ops::{CLUSTER, body_ops, inputs_from_siblings, is_argument_of, operands_within};
+use super::region_ops::{body_ops, inputs_from_siblings, is_argument_of, operands_within};
+use crate::dialects::{tf, tf_device};
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Why};
 use crate::rewrite::{Options, Pass, Rewriter};
 
@@ -19,13 +20,13 @@ static DEVICE_USER: Reason = Reason::new("device-user", "{1} uses {0} on the dev
 static UNUSED: Reason = Reason::new("unused", "nothing uses {0}");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    for cluster in rw.collect_named(function, CLUSTER) {
+    for cluster in rw.collect_named(function, tf_device::Cluster::NAME) {
         // Users go first, so that a whole chain follows its host op.
         for op in find_head(rw, cluster).into_iter().rev() {
             if is_marked_for_host(rw, op) {
                 continue;
             }
-            let users = Evidence::Users(rw.result(op, 0));
+            let Some(users) = rw.results(op).next().map(Evidence::Users) else { continue };
             match check_users(rw, op) {
                 Ok(()) => rw.rewrite(MARKED.of(op).seeing(users), |edit| {
                     edit.set_attr(op, OUTSIDE_COMPILATION, Attr::string(""))
@@ -44,7 +45,8 @@ fn find_head(rw: &mut Rewriter, cluster: Op) -> IndexSet<Op> {
         let is_marked = is_marked_for_host(rw, op);
         // TensorFlow takes a loop's own arguments to come from the device.
         let is_loop = || operands_within(rw, op).any(|value| is_argument_of(rw, op, value));
-        let is_candidate = if is_marked { !is_loop() } else { matches!(rw.name(op), "tf.Cast" | "tf.Identity") };
+        let is_candidate =
+            if is_marked { !is_loop() } else { matches!(rw.name(op), tf::Cast::NAME | tf::Identity::NAME) };
         if !is_candidate {
             continue;
         }

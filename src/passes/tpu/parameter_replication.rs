@@ -1,11 +1,11 @@
 //! Marks the arguments of a replicated cluster's function that hold the same data in every replica.
 
 use super::attributes::MIRRORED_VARIABLES;
-use super::region_ops::{CLUSTER_FUNC, REPLICATE, is_argument_of};
+use super::region_ops::is_argument_of;
 use super::signature_attrs::{Annotation, annotate, cluster_function};
-use super::variables::READ;
 use crate::dialects::func::ARGUMENT_ATTRS;
-use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, SymbolTables, Value};
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, SymbolTables, Value, View};
 use crate::rewrite::{Options, Pass, Rewriter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,8 +25,8 @@ static NOT_REPLICATED: Reason = Reason::new("not-replicated", "{0} is not inside
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let (mut symbols, mut sources) = (SymbolTables::default(), FxHashMap::default());
     let mut mirrored_by_replicate = FxHashMap::default();
-    for call in rw.collect_named(module, CLUSTER_FUNC) {
-        let Some(replicate) = rw.enclosing(call, REPLICATE) else {
+    for call in rw.collect_named(module, tf_device::ClusterFunc::NAME) {
+        let Some(replicate) = rw.enclosing(call, tf_device::Replicate::NAME) else {
             rw.refuse(NOT_REPLICATED.of(call).seeing(Evidence::ParentRegionOfOp(call)));
             continue;
         };
@@ -60,7 +60,11 @@ fn mirrored_arguments(ir: &Ir, replicate: Op) -> FxHashSet<i64> {
 /// Looks through identities and reads. `sources` remembers the answers, as chains can be shared.
 fn source_of(ir: &Ir, mut value: Value, sources: &mut FxHashMap<Value, Value>) -> Value {
     let mut chain = Vec::new();
-    while let Some(op) = ir.defining_op(value).filter(|&op| ir.is(op, "tf.Identity") || ir.is(op, READ)) {
+    let input_of = |value| match tf::Identity::defining(ir, value) {
+        Some(identity) => Some(identity.input(ir)),
+        None => Some(tf::ReadVariableOp::defining(ir, value)?.resource(ir)),
+    };
+    while let Some(input) = input_of(value) {
         if let Some(&known) = sources.get(&value) {
             value = known;
             break;
@@ -68,7 +72,7 @@ fn source_of(ir: &Ir, mut value: Value, sources: &mut FxHashMap<Value, Value>) -
         // In a graph region, a chain can lead back to itself.
         sources.insert(value, value);
         chain.push(value);
-        value = ir.operand(op, 0);
+        value = input;
     }
     sources.extend(chain.into_iter().map(|link| (link, value)));
     value

@@ -1,10 +1,11 @@
 //! Makes a cluster read each variable that it only writes, so that the write can later merge into its execute op.
 
-use super::region_ops::{CLUSTER_FUNC, REPLICATE, ancestor_beside};
+use super::region_ops::ancestor_beside;
 use super::signature_attrs::{cluster_function, dictionaries};
-use super::variables::{ASSIGN, READ, new_read};
+use super::variables::new_read;
 use crate::dialects::func::ARGUMENT_ATTRS;
-use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, SymbolTables, Type, Value, Why};
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, SymbolTables, Type, Value, View, Why};
 use crate::rewrite::{At, Edit, Options, Pass, Rewriter};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -30,16 +31,16 @@ static DEFINED_LATER: Reason = Reason::new("defined-later", "{0} writes {1}, whi
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let mut symbols = SymbolTables::default();
-    let replicates = rw.collect_named(module, REPLICATE);
+    let replicates = rw.collect_named(module, tf_device::Replicate::NAME);
     let replicated_reads: FxHashMap<Value, Op> = replicates.iter().flat_map(|&op| reads_feeding(rw, op)).collect();
     // Clusters seldom share a function, but each new signature takes as long as it has arguments.
     let mut passed = IndexMap::<(Op, Block), Vec<(Op, Vec<Value>)>, FxBuildHasher>::default();
-    for call in rw.collect_named(module, CLUSTER_FUNC) {
+    for call in rw.collect_named(module, tf_device::ClusterFunc::NAME) {
         let mut reads = Vec::new();
         for decision in decide_on_writes(rw, call, &replicated_reads) {
             match decision {
                 Ok(write) => {
-                    let (variable, ty) = (rw.operand(write, 0), rw.ty(rw.operand(write, 1)));
+                    let (variable, ty) = (write.resource(rw), rw.ty(write.value(rw)));
                     let why = READ_ADDED.of((write, call, variable)).seeing(Evidence::Users(variable));
                     reads.push(rw.rewrite(why, |edit| edit.create_value(At::Before(call), new_read(variable, ty)))?);
                 }
@@ -57,19 +58,26 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
 
 /// The reads among the op's operands, each after its variable.
 fn reads_feeding(ir: &Ir, op: Op) -> impl Iterator<Item = (Value, Op)> + '_ {
-    ir.operands(op).filter_map(|value| ir.defined_by(value, READ)).map(|read| (ir.operand(read, 0), read))
+    ir.operands(op)
+        .filter_map(|value| tf::ReadVariableOp::defining(ir, value))
+        .map(|read| (read.resource(ir), read.op()))
 }
 
 /// For each assignment of one of the call's results: the assignment if it needs a read, or why it gets none.
-fn decide_on_writes(ir: &Ir, call: Op, replicated_reads: &FxHashMap<Value, Op>) -> Vec<Result<Op, Why>> {
-    let stores = ir.results(call).flat_map(|result| ir.uses(result)).filter(|&operand| ir.operand_number(operand) == 1);
-    let writes: Vec<Op> = stores.map(|operand| ir.owner(operand)).filter(|&user| ir.is(user, ASSIGN)).collect();
+fn decide_on_writes(
+    ir: &Ir,
+    call: Op,
+    replicated_reads: &FxHashMap<Value, Op>,
+) -> Vec<Result<tf::AssignVariableOp, Why>> {
+    let storing =
+        |operand| tf::AssignVariableOp::cast(ir, ir.owner(operand)).filter(|write| write.uses(ir).value() == operand);
+    let writes: Vec<_> = ir.results(call).flat_map(|result| ir.uses(result)).filter_map(storing).collect();
     let mut write_counts = FxHashMap::<Value, usize>::default();
-    writes.iter().for_each(|&write| *write_counts.entry(ir.operand(write, 0)).or_default() += 1);
+    writes.iter().for_each(|&write| *write_counts.entry(write.resource(ir)).or_default() += 1);
     let own_reads: FxHashMap<Value, Op> = reads_feeding(ir, call).collect();
 
-    let decide = |write: Op| {
-        let (variable, value) = (ir.operand(write, 0), ir.operand(write, 1));
+    let decide = |write: tf::AssignVariableOp| {
+        let (variable, value) = (write.resource(ir), write.value(ir));
         if !ir.has_one_use(value) {
             return Err(OTHER_USES.of((write, value)).seeing(Evidence::Uses(value)));
         }

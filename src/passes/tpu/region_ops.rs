@@ -1,18 +1,11 @@
 //! Building `tf_device`'s region ops, and changing what they return.
 
-use super::attributes::DEVICE;
-use crate::ir::{Attr, Block, Ir, Op, Use, Value};
+use crate::dialects::tf_device;
+use crate::ir::{Attr, Block, Ir, Op, Use, Value, View};
 use crate::rewrite::{At, Edit, NewOp};
 
-pub const CLUSTER: &str = "tf_device.cluster";
-pub const CLUSTER_FUNC: &str = "tf_device.cluster_func";
-pub const LAUNCH: &str = "tf_device.launch";
-pub const PARALLEL_EXECUTE: &str = "tf_device.parallel_execute";
-pub const REPLICATE: &str = "tf_device.replicate";
-pub const RETURN: &str = "tf_device.return";
-
 pub fn new_launch(device: Attr) -> NewOp {
-    NewOp::new(LAUNCH).attr(DEVICE, device).regions(1)
+    NewOp::new(tf_device::Launch::NAME).attr(tf_device::Launch::ATTR.device, device).regions(1)
 }
 
 /// The ops in the op's first block, but for the terminator.
@@ -29,10 +22,6 @@ pub fn returned(ir: &Ir, op: Op) -> Vec<Value> {
     body_terminator(ir, op).map(|terminator| ir.operands(terminator).collect()).unwrap_or_default()
 }
 
-pub fn parent_named(ir: &Ir, op: Op, name: &str) -> Option<Op> {
-    ir.parent_op(op).filter(|&parent| ir.is(parent, name))
-}
-
 /// Whether the op's block holds only the op, and returns exactly its results.
 pub fn fills_its_block(ir: &Ir, op: Op) -> bool {
     let returns_it = |last: Op| ir.next_op(last).is_none() && ir.operands(last).eq(ir.results(op));
@@ -41,7 +30,7 @@ pub fn fills_its_block(ir: &Ir, op: Op) -> bool {
 
 /// The launch that wraps this op and nothing else.
 pub fn own_launch(ir: &Ir, op: Op) -> Option<Op> {
-    parent_named(ir, op, LAUNCH).filter(|_| fills_its_block(ir, op))
+    if fills_its_block(ir, op) { tf_device::Launch::parent_of(ir, op).map(View::op) } else { None }
 }
 
 /// The operands of all that is inside the op, then its own. TensorFlow orders new arguments and results this way.
@@ -65,7 +54,7 @@ pub fn ancestor_beside(ir: &Ir, sibling: Op, op: Op) -> Option<Op> {
 }
 
 pub fn end_block(edit: &mut Edit, block: Block, values: impl IntoIterator<Item = Value>) -> Op {
-    edit.create(At::End(block), NewOp::new(RETURN).operands(values))
+    edit.create(At::End(block), NewOp::new(tf_device::Return::NAME).operands(values))
 }
 
 /// Creates an op of one region that holds `ops` and returns `values`. Their uses stay as they are.
@@ -122,13 +111,13 @@ pub fn return_instead(edit: &mut Edit, op: Op, new: NewOp, values: &[Value]) -> 
 }
 
 pub fn replica_count(ir: &Ir, replicate: Op) -> usize {
-    ir.int_attr(replicate, "n").and_then(|count| usize::try_from(count).ok()).unwrap_or(1)
+    tf_device::Replicate::wrap(replicate).n(ir).and_then(|count| usize::try_from(count).ok()).unwrap_or(1)
 }
 
 /// The operands behind an argument of a `tf_device.replicate`: one for each replica, or one for all if it is packed.
 pub fn replica_operands(ir: &Ir, replicate: Op, argument: Value) -> std::ops::Range<usize> {
     let (replicas, index) = (replica_count(ir, replicate).max(1), ir.value_index(argument));
-    let unpacked_operands = ir.operand_range_at(replicate, 0).len();
+    let unpacked_operands = tf_device::Replicate::wrap(replicate).replicated_inputs(ir).len();
     match index.checked_sub(unpacked_operands / replicas) {
         Some(packed) => unpacked_operands + packed..unpacked_operands + packed + 1,
         None => index * replicas..(index + 1) * replicas,
@@ -141,5 +130,5 @@ pub fn is_argument_of(ir: &Ir, op: Op, value: Value) -> bool {
 
 /// The real devices, one for each replica, that the replicate gives this alias.
 pub fn devices_behind(ir: &Ir, replicate: Op, alias: &str) -> Option<&'static [Attr]> {
-    ir.attr(replicate, "devices")?.as_dict()?.get(alias)?.as_array()
+    tf_device::Replicate::wrap(replicate).devices(ir)?.as_dict()?.get(alias)?.as_array()
 }

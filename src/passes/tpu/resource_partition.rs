@@ -3,10 +3,11 @@
 use super::IndexMap;
 use super::attributes::{SHARDING, USE_SPMD, copy_attrs, cores_per_replica, partitioned_like};
 use super::protos::{Sharding, ShardingKind, warn_malformed};
-use super::region_ops::{CLUSTER_FUNC, PARALLEL_EXECUTE, body_ops, returned};
-use super::variables::{ASSIGN, PARTITIONED_INPUT, PARTITIONED_OUTPUT, READ, device_of, is_composite, new_read};
-use crate::dialects::tf::subtypes;
-use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Type, Value, Why};
+use super::region_ops::{body_ops, returned};
+use super::variables::{device_of, is_composite, new_read};
+use crate::dialects::tf::{self, subtypes};
+use crate::dialects::tf_device;
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Type, Value, View, Why};
 use crate::rewrite::{At, NewOp, Options, Pass, Rewriter};
 use rustc_hash::FxHashSet;
 
@@ -29,18 +30,18 @@ static OTHER_USES: Reason = Reason::new("other-uses", "{0} is not the only use o
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
     let mut done = FxHashSet::default();
-    for call in rw.collect_named(function, CLUSTER_FUNC) {
+    for call in rw.collect_named(function, tf_device::ClusterFunc::NAME) {
         if rw.bool_attr(call, USE_SPMD) != Some(true) {
             rw.refuse(NOT_SPMD.of(call));
             continue;
         }
-        let parallel = rw.enclosing(call, PARALLEL_EXECUTE);
+        let parallel = rw.enclosing(call, tf_device::ParallelExecute::NAME);
         let outermost = parallel.unwrap_or(call);
         if done.insert(outermost) {
             rw.results(outermost).try_for_each(|result| partition_write(rw, call, result))?;
         }
         for index in 0..rw.operand_count(call) {
-            if let Some(read) = rw.defined_by(rw.operand(call, index), READ) {
+            if let Some(read) = tf::ReadVariableOp::defining(rw, rw.operand(call, index)) {
                 partition_read(rw, read)?;
             }
         }
@@ -66,14 +67,18 @@ fn typed_parts(ir: &Ir, access: Op, whole: Op) -> Result<Vec<(Value, Type)>, Why
 }
 
 fn is_packed(ir: &Ir, whole: Op) -> bool {
-    ir.bool_attr(whole, "is_packed") == Some(true)
+    tf::TPUPartitionedInputV2::wrap(whole).is_packed(ir) == Some(true)
 }
 
 fn partition_write(rw: &mut Rewriter, call: Op, value: Value) -> PassResult {
-    let stores = rw.users(value).filter(|&user| rw.is(user, ASSIGN) && rw.operand(user, 1) == value);
+    let stores = rw
+        .users(value)
+        .filter_map(|user| tf::AssignVariableOp::cast(rw, user))
+        .filter(|write| write.value(rw) == value);
     let found =
-        stores.filter_map(|write| Some((write, rw.defined_by(rw.operand(write, 0), PARTITIONED_INPUT)?))).next();
+        stores.filter_map(|write| Some((write, tf::TPUPartitionedInputV2::defining(rw, write.resource(rw))?))).next();
     let Some((write, whole)) = found else { return Ok(()) };
+    let (variable, write, whole) = (write.resource(rw), write.op(), whole.op());
     let parts = match rw.has_one_use(value) {
         true => typed_parts(rw, write, whole),
         false => Err(OTHER_USES.of((write, value)).seeing(Evidence::Uses(value))),
@@ -89,25 +94,25 @@ fn partition_write(rw: &mut Rewriter, call: Op, value: Value) -> PassResult {
             parts.resize(cores, parts[0]);
         }
     }
-    let variable = rw.operand(write, 0);
+
     rw.rewrite(WRITE_SPLIT.of((write, variable, parts.len())).seeing(Evidence::DefiningOp(variable)), |edit| {
-        let split = partitioned_like(edit, whole, PARTITIONED_OUTPUT)
+        let split = partitioned_like(edit, whole, tf::TPUPartitionedOutputV2::NAME)
             .operands([value])
             .results(parts.iter().map(|part| part.1));
         let split = edit.create(At::Before(write), split);
         for (&(part, _), piece) in parts.iter().zip(edit.results(split)) {
-            let assign = NewOp::new(ASSIGN).operands([part, piece]).attr("validate_shape", Attr::bool(false));
-            edit.create(At::Before(write), assign);
+            let assign = NewOp::new(tf::AssignVariableOp::NAME).operands([part, piece]);
+            edit.create(At::Before(write), assign.attr(tf::AssignVariableOp::ATTR.validate_shape, Attr::bool(false)));
         }
         edit.erase(write);
     })
 }
 
-fn partition_read(rw: &mut Rewriter, read: Op) -> PassResult {
-    let (variable, value) = (rw.operand(read, 0), rw.result(read, 0));
-    let Some(whole) = rw.defined_by(variable, PARTITIONED_INPUT) else { return Ok(()) };
+fn partition_read(rw: &mut Rewriter, read: tf::ReadVariableOp) -> PassResult {
+    let (read, variable, value) = (read.op(), read.resource(rw), read.value(rw));
+    let Some(whole) = rw.defined_by(variable, tf::TPUPartitionedInputV2::NAME) else { return Ok(()) };
     let Ok(parts) = typed_parts(rw, read, whole).map_err(|why| rw.refuse(why)) else { return Ok(()) };
-    if rw.users(value).any(|user| !rw.is(user, CLUSTER_FUNC)) {
+    if rw.users(value).any(|user| !tf_device::ClusterFunc::is(rw, user)) {
         check_first_part_is_whole(rw, whole)?;
     }
     rw.rewrite(READ_SPLIT.of((read, variable)).seeing(Evidence::DefiningOp(variable)), |edit| {
@@ -117,9 +122,10 @@ fn partition_read(rw: &mut Rewriter, read: Op) -> PassResult {
             reads.entry(part).or_insert_with(|| edit.create_value(At::Before(whole), new_read(part, ty)));
         }
         if let Some((_, &first)) = reads.first() {
-            edit.replace_uses_if(value, first, |ir, operand| !ir.is(ir.owner(operand), CLUSTER_FUNC));
+            edit.replace_uses_if(value, first, |ir, operand| !tf_device::ClusterFunc::is(ir, ir.owner(operand)));
         }
-        let joined = copy_attrs(edit, whole, &["is_packed"], partitioned_like(edit, whole, PARTITIONED_INPUT));
+        let joined = partitioned_like(edit, whole, tf::TPUPartitionedInputV2::NAME);
+        let joined = copy_attrs(edit, whole, &[tf::TPUPartitionedInputV2::ATTR.is_packed], joined);
         let joined = joined.operands(parts.iter().map(|(part, _)| reads[part])).results([edit.ty(value)]);
         let joined = edit.create(At::Before(whole), joined);
         edit.replace_op_with(read, joined);

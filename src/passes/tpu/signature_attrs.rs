@@ -1,7 +1,8 @@
 //! The function that a `tf_device.cluster_func` runs, and the attributes of its arguments and results.
 
-use crate::dialects::func::ARGUMENT_ATTRS;
-use crate::ir::{Attr, Block, Dict, Ir, Op, PassResult, Reason, SymbolTables, Why};
+use crate::dialects::func::{self, ARGUMENT_ATTRS};
+use crate::dialects::tf_device;
+use crate::ir::{Attr, Block, Dict, Ir, Op, PassResult, Reason, SymbolTables, View, Why};
 use crate::rewrite::Rewriter;
 
 /// Each rewrite stores the function's whole list again, so a long list is written in batches.
@@ -11,7 +12,9 @@ static BATCH: Reason = Reason::new("annotated-batch", "{1} more arguments or res
 
 /// The function of a `tf_device.cluster_func`, and its entry block.
 pub fn cluster_function(ir: &Ir, symbols: &mut SymbolTables, call: Op) -> PassResult<(Op, Block)> {
-    let function = symbols.resolve_attr(ir, call, "func").filter(|&function| ir.is(function, "func.func"));
+    let function = symbols
+        .resolve_attr(ir, call, tf_device::ClusterFunc::ATTR.func)
+        .filter(|&function| func::Func::is(ir, function));
     let found = function.and_then(|function| Some((function, ir.body(function)?)));
     found.ok_or_else(|| ir.op_error(call, "needs 'func' to name a function with a body"))
 }

@@ -3,20 +3,16 @@
 use super::attributes::DEVICE;
 use crate::analysis::tf::holds_resource;
 use crate::dialects::func::argument_attrs;
+use crate::dialects::tf;
 use crate::ir::{Attr, Ir, Op, Type, Value};
 use crate::rewrite::NewOp;
-
-pub const READ: &str = "tf.ReadVariableOp";
-pub const ASSIGN: &str = "tf.AssignVariableOp";
-pub const PARTITIONED_INPUT: &str = "tf.TPUPartitionedInputV2";
-pub const PARTITIONED_OUTPUT: &str = "tf.TPUPartitionedOutputV2";
 
 pub fn resource_operands(ir: &Ir, op: Op) -> impl Iterator<Item = Value> + '_ {
     ir.operands(op).filter(|&operand| holds_resource(ir.ty(operand)))
 }
 
 pub fn new_read(variable: Value, ty: Type) -> NewOp {
-    NewOp::new(READ).operands([variable]).results([ty])
+    NewOp::new(tf::ReadVariableOp::NAME).operands([variable]).results([ty])
 }
 
 /// The `device` of the op that makes the value, or the `tf.device` of a function's argument.

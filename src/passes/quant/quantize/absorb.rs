@@ -4,7 +4,8 @@ use super::super::kernels;
 use super::super::pairs::TFL;
 use super::settings::{self, Settings};
 use super::verify;
-use crate::ir::{Evidence, Ir, Location, Op, PassResult, Reason, Trait, Type, Value, Why};
+use crate::dialects::tfl;
+use crate::ir::{Evidence, Ir, Location, Op, PassResult, Reason, Trait, Type, Value, View, Why};
 use crate::rewrite::{At, Edit, Mapping, Rewriter};
 
 static QUANTIZED: Reason = Reason::new(
@@ -28,7 +29,7 @@ const MAX_COPIED_OPERANDS: usize = 64;
 pub struct Plan {
     pub operands: Vec<Value>,
     /// For each result, the quantize op that it absorbs.
-    quantizes: Vec<Option<Op>>,
+    quantizes: Vec<Option<tfl::Quantize>>,
     /// Why an op under dynamic range keeps its dequantize ops.
     pub weights_only: Option<Why>,
     is_hybrid: bool,
@@ -36,7 +37,7 @@ pub struct Plan {
 
 /// Where the quantized part of a model ends by its nature, so that no refusal is called for.
 pub fn is_boundary(ir: &Ir, op: Op) -> bool {
-    ir.is(op, TFL.quantize) || ir.is(op, TFL.dequantize) || ir.has_trait(op, Trait::Terminator)
+    tfl::Quantize::is(ir, op) || tfl::Dequantize::is(ir, op) || ir.has_trait(op, Trait::Terminator)
 }
 
 pub fn plan(ir: &Ir, op: Op, settings: &Settings) -> Result<Plan, Why> {
@@ -61,7 +62,7 @@ pub fn plan(ir: &Ir, op: Op, settings: &Settings) -> Result<Plan, Why> {
     let keeps_results = kernels::keeps_float_results(ir, op);
     let result = |value: Value| match ir.only_use(value).map(|only| ir.owner(only)) {
         _ if keeps_results => Ok(None),
-        Some(user) if ir.is(user, TFL.quantize) => Ok(Some(user)),
+        Some(user) if let Some(quantize) = tfl::Quantize::cast(ir, user) => Ok(Some(quantize)),
         _ if may_stay(value) => Ok(None),
         _ => Err(FLOAT_RESULT.of((op, value)).seeing(Evidence::Users(value))),
     };
@@ -122,10 +123,10 @@ pub fn apply(rw: &mut Rewriter, op: Op, plan: &Plan, settings: &Settings) -> Pas
     rw.rewrite(seeing(why, rw), |edit| {
         let old_operands: Vec<Value> = edit.operands(op).collect();
         rewire(edit, op, plan);
-        plan.quantizes.iter().flatten().for_each(|&quantize| edit.erase(quantize));
+        plan.quantizes.iter().flatten().for_each(|quantize| edit.erase(quantize.op()));
         for value in old_operands {
             if let Some(unused) =
-                edit.defined_by(value, TFL.dequantize).filter(|&op| !edit.is_erased(op) && !edit.is_used(value))
+                edit.defined_by(value, tfl::Dequantize::NAME).filter(|&op| !edit.is_erased(op) && !edit.is_used(value))
             {
                 edit.erase(unused);
             }
@@ -141,7 +142,7 @@ fn rewire(edit: &mut Edit, op: Op, plan: &Plan) {
         }
     }
     for (result, quantize) in edit.results(op).zip(&plan.quantizes) {
-        if let Some(quantized) = quantize.map(|quantize| edit.result(quantize, 0)) {
+        if let Some(quantized) = quantize.map(|quantize| quantize.output(edit)) {
             edit.set_type(result, edit.ty(quantized));
             edit.replace_all_uses(quantized, result);
         }

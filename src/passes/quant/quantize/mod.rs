@@ -9,7 +9,8 @@ mod verify;
 use super::pairs::{self, TFL};
 use super::rounding::{self, Arithmetic};
 use crate::dialects::quant::{Storage, Uniform, is_quantized};
-use crate::ir::{Attr, Evidence, Op, PassResult, Reason, Trait, Type, Use, Why};
+use crate::dialects::{arith, tfl};
+use crate::ir::{Attr, Evidence, Op, PassResult, Reason, Trait, Type, Use, View, Why};
 use crate::rewrite::{GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, UNUSED, apply_patterns};
 use rustc_hash::{FxHashMap, FxHashSet};
 use settings::Settings;
@@ -57,8 +58,13 @@ fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
         }
     }
     let arithmetic = if options.flag(settings::LEGACY) { Arithmetic::Legacy } else { Arithmetic::Double };
-    let store = |rw: &mut Rewriter, op| store_constant(rw, op, arithmetic);
-    apply_patterns(rw, function, &[Pattern::new("store-constant", &["tfl.quantize"], &store)], GreedyConfig::DEFAULT)?;
+    let store = |rw: &mut Rewriter, op| store_constant(rw, tfl::Quantize::wrap(op), arithmetic);
+    apply_patterns(
+        rw,
+        function,
+        &[Pattern::new("store-constant", tfl::Quantize::NAMES, &store)],
+        GreedyConfig::DEFAULT,
+    )?;
     if options.flag(settings::WHOLE_MODEL) {
         verify::remove_marks(rw, function)?;
     }
@@ -77,24 +83,26 @@ impl Sweep<'_> {
     fn visit(&mut self, rw: &mut Rewriter, op: Op) -> PassResult {
         match rw.name(op) {
             _ if rw.is_trivially_dead(op) => rw.rewrite(UNUSED.of(op), |edit| edit.erase(op)),
-            "tfl.quantize" => self.visit_quantize(rw, op),
-            "tfl.dequantize" => self.visit_dequantize(rw, op),
-            "tfl.transpose_conv" | "tfl.embedding_lookup" if self.settings.folds_weights => {
-                take_quantized_weight(rw, op)
+            tfl::Quantize::NAME => self.visit_quantize(rw, tfl::Quantize::wrap(op)),
+            tfl::Dequantize::NAME => self.visit_dequantize(rw, tfl::Dequantize::wrap(op)),
+            _ if self.settings.folds_weights
+                && let Some(kernel) = tfl::SelfDequantizing::cast(rw, op) =>
+            {
+                take_quantized_weight(rw, kernel)
             }
             _ => Ok(()),
         }
     }
 
-    fn visit_quantize(&mut self, rw: &mut Rewriter, quantize: Op) -> PassResult {
-        let input = rw.operand(quantize, 0);
+    fn visit_quantize(&mut self, rw: &mut Rewriter, quantize: tfl::Quantize) -> PassResult {
+        let input = quantize.input(rw);
         let Some(producer) = rw.defining_op(input) else { return Ok(()) };
         if let Some(source) = TFL.source(rw, input) {
-            if rw.ty(source) != rw.ty(rw.result(quantize, 0)) {
+            if rw.ty(source) != rw.ty(quantize.output(rw)) {
                 return Ok(());
             }
             let why = ROUND_TRIP.of((quantize, producer, source)).seeing(Evidence::DefiningOp(input));
-            return rw.rewrite(why, |edit| edit.replace_op(quantize, &[source]));
+            return rw.rewrite(why, |edit| edit.replace_op(quantize.op(), &[source]));
         }
         if !self.settings.is_dynamic_range
             && !is_quantized(rw.ty(input))
@@ -106,8 +114,8 @@ impl Sweep<'_> {
     }
 
     /// Tries each user in turn, and stops at the first that stays float.
-    fn visit_dequantize(&mut self, rw: &mut Rewriter, dequantize: Op) -> PassResult {
-        let value = rw.result(dequantize, 0);
+    fn visit_dequantize(&mut self, rw: &mut Rewriter, dequantize: tfl::Dequantize) -> PassResult {
+        let value = dequantize.output(rw);
         let uses: Vec<(Use, Op)> = rw.uses(value).map(|operand| (operand, rw.owner(operand))).collect();
         for (index, &(operand, user)) in uses.iter().enumerate() {
             if rw.is_erased(user) || rw.used_value(operand) != value || self.attempt_once(rw, user)? {
@@ -168,45 +176,49 @@ impl Sweep<'_> {
 }
 
 /// Takes the pair off a constant that a float op needs.
-fn restore_constant(rw: &mut Rewriter, dequantize: Op, float_user: Op) -> PassResult {
-    let quantize = rw.defined_by(rw.operand(dequantize, 0), TFL.quantize);
-    let constant = quantize.and_then(|op| rw.defined_by(rw.operand(op, 0), "arith.constant"));
+fn restore_constant(rw: &mut Rewriter, dequantize: tfl::Dequantize, float_user: Op) -> PassResult {
+    let quantize = tfl::Quantize::defining(rw, dequantize.input(rw));
+    let constant = quantize.and_then(|quantize| arith::Constant::defining(rw, quantize.input(rw)));
     let is_f32 = |value: &Attr| value.ty().and_then(Type::element) == Some(Type::f32());
-    let Some(value) = constant.and_then(|op| rw.attr(op, "value")).filter(is_f32) else { return Ok(()) };
-    let new = NewOp::new("tfl.pseudo_const").attr("value", value).results(rw.result_types(dequantize));
-    let why = RESTORED.of((dequantize, float_user)).seeing(Evidence::Users(rw.result(dequantize, 0)));
-    rw.rewrite(why, |edit| edit.replace_with_new(dequantize, new)).map(|_| ())
+    let Some(value) = constant.and_then(|constant| constant.value(rw)).filter(is_f32) else { return Ok(()) };
+    let new = NewOp::new(tfl::PseudoConst::NAME)
+        .attr(tfl::PseudoConst::ATTR.value, value)
+        .results([rw.ty(dequantize.output(rw))]);
+    let why = RESTORED.of((dequantize, float_user)).seeing(Evidence::Users(dequantize.output(rw)));
+    rw.rewrite(why, |edit| edit.replace_with_new(dequantize.op(), new)).map(|_| ())
 }
 
 /// Two kernels accept a quantized weight beside float operands.
-fn take_quantized_weight(rw: &mut Rewriter, op: Op) -> PassResult {
-    let weight = rw.operand(op, 1);
+fn take_quantized_weight(rw: &mut Rewriter, kernel: tfl::SelfDequantizing) -> PassResult {
+    let (op, weight) = (kernel.op(), kernel.weights(rw));
     let Some(source) = TFL.source(rw, weight) else { return Ok(()) };
-    let is_lookup = rw.is(op, "tfl.embedding_lookup");
+    let is_lookup = tfl::EmbeddingLookup::is(rw, op);
     let is_accepted = match Storage::of(rw.ty(source).element_or_self()).map(|kept| (kept.is_signed, kept.width)) {
         Some((_, 8)) => true,
         Some((true, 4)) => is_lookup,
         Some((true, 16)) => !is_lookup,
         _ => false,
     };
-    if !is_accepted || (is_lookup && rw.ty(rw.result(op, 0)).element() != Some(Type::f32())) {
+    if !is_accepted || (is_lookup && rw.ty(tfl::EmbeddingLookup::wrap(op).output(rw)).element() != Some(Type::f32())) {
         return Ok(());
     }
     let why = DEQUANTIZES_ITSELF.of((op, source)).seeing(Evidence::DefiningOp(weight));
-    rw.rewrite(why, |edit| edit.set_operand(op, 1, source))
+    rw.rewrite(why, |edit| edit.set_use(kernel.uses(edit).weights(), source))
 }
 
-fn store_constant(rw: &mut Rewriter, quantize: Op, arithmetic: Arithmetic) -> Option<PassResult> {
-    let (input, qtype) = (rw.operand(quantize, 0), rw.attr(quantize, "qtype")?);
+fn store_constant(rw: &mut Rewriter, quantize: tfl::Quantize, arithmetic: Arithmetic) -> Option<PassResult> {
+    let (input, qtype) = (quantize.input(rw), quantize.qtype(rw)?);
     let (reals, ty) = (pairs::float_constant(rw, input)?, qtype.as_type()?);
     let Some(rounded) = Uniform::of(ty).and_then(|uniform| rounding::quantize(reals, &uniform, arithmetic)) else {
         rw.refuse(MISMATCH.of((quantize, ty)));
         return None;
     };
     let why = STORED.of((quantize, rounded.error())).seeing(Evidence::DefiningOp(input));
-    let mut new = NewOp::new("tfl.pseudo_qconst").attr("qtype", qtype).attr("value", Attr::dense(rounded.stored));
-    if let Some(mark) = rw.attr(quantize, "volatile") {
+    let names = tfl::PseudoQConst::ATTR;
+    let mut new =
+        NewOp::new(tfl::PseudoQConst::NAME).attr(names.qtype, qtype).attr(names.value, Attr::dense(rounded.stored));
+    if let Some(mark) = rw.attr(quantize.op(), "volatile") {
         new = new.attr("volatile", mark);
     }
-    Some(rw.rewrite(why, |edit| edit.replace_with_new(quantize, new.results([ty]))).map(|_| ()))
+    Some(rw.rewrite(why, |edit| edit.replace_with_new(quantize.op(), new.results([ty]))).map(|_| ()))
 }

@@ -1,11 +1,11 @@
 //! Numeric verification: the float model is kept beside the quantized one, and their results are compared.
 
-use super::super::pairs::{self, TFL};
+use super::super::pairs;
 use super::settings::Verifier;
-use crate::ir::{Attr, Ir, Op, PassResult, Reason, Type, Value};
+use crate::dialects::{arith, tfl};
+use crate::ir::{Attr, Ir, Op, PassResult, Reason, Type, Value, View};
 use crate::rewrite::{At, Edit, Mapping, NewOp, Rewriter};
 
-const COMPARE: &str = "tfl.NumericVerify";
 /// While the pass runs, these tell the two copies of an op that has no quantized form apart.
 const IN_FLOAT_MODEL: &str = "debug_float";
 const IN_QUANTIZED_MODEL: &str = "debug_quant";
@@ -15,17 +15,16 @@ static FLOAT_COPY: Reason =
 static UNMARKED: Reason = Reason::new("unmarked", "{0} no longer needs the mark that says which model it is in");
 
 pub fn is_verified(ir: &Ir, op: Op) -> bool {
-    ir.op_users(op).any(|user| ir.is(user, COMPARE))
+    ir.op_users(op).any(|user| tfl::NumericVerify::is(ir, user))
 }
 
 pub fn compare(edit: &mut Edit, float: Op, quantized: Op, verifier: Verifier, is_whole_model: bool) {
     // The float op is the reference, so it gets the weights as they were before rounding.
     for index in 0..edit.operand_count(quantized) {
-        let marked = edit.defined_by(edit.operand(quantized, index), TFL.quantize).map(|op| edit.operand(op, 0));
+        let marked = tfl::Quantize::defining(edit, edit.operand(quantized, index)).map(|mark| mark.input(edit));
         if let Some(weight) = marked.filter(|&weight| pairs::float_constant(edit, weight).is_some()) {
-            let exact = edit.constant(weight).filter(|_| edit.defined_by(weight, "arith.constant").is_none());
-            let new = exact.map(|value| NewOp::new("arith.constant").attr("value", value).results(value.ty()));
-            let weight = new.map_or(weight, |new| edit.create_value(At::Before(float), new));
+            let exact = if arith::Constant::defines(edit, weight) { None } else { edit.constant(weight) };
+            let weight = exact.map_or(weight, |value| edit.create_value(At::Before(float), arith::constant(value)));
             edit.set_operand(float, index, weight);
         }
     }
@@ -33,8 +32,9 @@ pub fn compare(edit: &mut Edit, float: Op, quantized: Op, verifier: Verifier, is
         if !edit.ty(reference).element_or_self().is_float() {
             continue;
         }
-        let new = NewOp::new(COMPARE).operands([result, reference]).results([edit.ty(result)]);
-        let new = new.attr("tolerance", Attr::f32(verifier.tolerance)).attr("log_if_failed", Attr::bool(verifier.logs));
+        let new = NewOp::new(tfl::NumericVerify::NAME).operands([result, reference]).results([edit.ty(result)]);
+        let new = new.attr(tfl::NumericVerify::ATTR.tolerance, Attr::f32(verifier.tolerance));
+        let new = new.attr(tfl::NumericVerify::ATTR.log_if_failed, Attr::bool(verifier.logs));
         edit.create(At::After(quantized), new);
         if is_whole_model {
             feed_float_model(edit, result, reference);
@@ -52,9 +52,9 @@ pub fn copy_for_float_model(rw: &mut Rewriter, op: Op) -> PassResult<bool> {
         edit.set_attr(op, IN_QUANTIZED_MODEL, Attr::unit());
         edit.set_attr(copy, IN_FLOAT_MODEL, Attr::unit());
         for (result, reference) in edit.results(op).zip(edit.results(copy)) {
-            let quantize = edit.users(result).next().filter(|&user| edit.is(user, TFL.quantize));
+            let quantize = edit.users(result).next().and_then(|user| tfl::Quantize::cast(edit, user));
             if let Some(quantize) = quantize {
-                feed_float_model(edit, edit.result(quantize, 0), reference);
+                feed_float_model(edit, quantize.output(edit), reference);
             }
         }
         true
@@ -66,9 +66,9 @@ fn feed_float_model(edit: &mut Edit, quantized: Value, reference: Value) {
     if edit.ty(reference).element_or_self() != Type::f32() {
         return;
     }
-    let past_rescale = |user: Op| if edit.is(user, TFL.quantize) { edit.op_users(user).next() } else { Some(user) };
-    let ends = edit.users(quantized).filter_map(past_rescale).filter(|&op| edit.is(op, TFL.dequantize));
-    for dequantized in ends.map(|op| edit.result(op, 0)).collect::<Vec<_>>() {
+    let past_rescale = |user: Op| if tfl::Quantize::is(edit, user) { edit.op_users(user).next() } else { Some(user) };
+    let ends = edit.users(quantized).filter_map(past_rescale).filter_map(|op| tfl::Dequantize::cast(edit, op));
+    for dequantized in ends.map(|end| end.output(edit)).collect::<Vec<_>>() {
         edit.replace_uses_if(dequantized, reference, |ir, operand| !ir.has_attr(ir.owner(operand), IN_QUANTIZED_MODEL));
     }
 }

@@ -3,7 +3,8 @@
 //! A group will stand where its last op does, so two unite only if no outside user of the earlier one precedes that place.
 
 use super::clusters::{live_outs, wrap_ops};
-use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Trait, Why};
+use crate::dialects::tf_device;
+use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Trait, View, Why};
 use crate::rewrite::{At, NewOp, OptionDef, OptionKind, Options, Pass, Rewriter};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -36,7 +37,7 @@ const MAX_SWEEPS: usize = 100;
 fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
     let listed: FxHashSet<&str> = options.list("oplist").into_iter().collect();
     let least = usize::try_from(options.int("min-cluster-size")).unwrap_or(0);
-    let is_open = |op| !rw.is(op, "tf_device.cluster");
+    let is_open = |op| !tf_device::Cluster::is(rw, op);
     let regions = rw.walk_through(function, is_open).filter(|&op| is_open(op)).flat_map(|op| rw.regions(op));
     for block in regions.flat_map(|&region| rw.blocks(region)).collect::<Vec<_>>() {
         let candidates = candidates(rw, block, &listed);
@@ -70,8 +71,10 @@ fn wrap(rw: &mut Rewriter, ops: &[Op], least: usize) -> PassResult {
         return Ok(());
     }
     let why = live_outs(rw, ops).into_iter().map(Evidence::Users).fold(CLUSTERED.of((last, ops.len())), Why::seeing);
-    let cluster =
-        rw.attr(last, "device").into_iter().fold(NewOp::new("tf_device.cluster"), |new, it| new.attr("device", it));
+    let cluster = rw
+        .attr(last, "device")
+        .into_iter()
+        .fold(NewOp::new(tf_device::Cluster::NAME), |new, it| new.attr("device", it));
     rw.rewrite(why, |edit| wrap_ops(edit, ops, At::After(last), cluster)).map(drop)
 }
 

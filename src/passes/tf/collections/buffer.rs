@@ -1,7 +1,7 @@
 //! The ops that create, read and update a buffer whose first dimension counts its elements.
 
-use crate::dialects::tf::{constant, resource_type, subtypes};
-use crate::ir::{Attr, DYNAMIC, Dense, Ir, Op, PassResult, Type, Value};
+use crate::dialects::tf::{self, constant, resource_type, subtypes};
+use crate::ir::{Attr, DYNAMIC, Dense, Ir, Op, PassResult, Type, Value, View};
 use crate::rewrite::{At, Edit, NewOp};
 
 /// A size or an index is a vector of one element, as `tf.Slice` wants it.
@@ -19,9 +19,7 @@ pub fn content_type(ir: &Ir, variable: Value) -> Type {
 }
 
 pub fn constant_ints(ir: &Ir, value: Value) -> Option<&'static Dense> {
-    ir.attr(ir.defined_by(value, "tf.Const")?, "value")?
-        .as_dense()
-        .filter(|dense| dense.ty().element_or_self().is_int())
+    tf::Const::defining(ir, value)?.value(ir)?.as_dense().filter(|dense| dense.ty().element_or_self().is_int())
 }
 
 /// A buffer for as many elements as the constant `count` says.
@@ -83,16 +81,16 @@ impl Builder<'_, '_> {
 
     pub fn reshape(&mut self, value: Value, ty: Type) -> Value {
         let shape = self.shape_of(ty);
-        self.op("tf.Reshape", &[value, shape], ty)
+        self.op(tf::Reshape::NAME, &[value, shape], ty)
     }
 
     pub fn zeros(&mut self, ty: Type) -> Value {
         let mut zero = self.scalar(0);
         if ty.element_or_self() != Type::int(32) {
-            zero = self.op("tf.Cast", &[zero], Type::tensor(&[], ty.element_or_self()));
+            zero = self.op(tf::Cast::NAME, &[zero], Type::tensor(&[], ty.element_or_self()));
         }
         let shape = self.shape_of(ty);
-        self.op("tf.BroadcastTo", &[zero, shape], ty)
+        self.op(tf::BroadcastTo::NAME, &[zero, shape], ty)
     }
 
     /// `name` is `tf.AddV2` or `tf.Sub`.
@@ -102,7 +100,7 @@ impl Builder<'_, '_> {
     }
 
     pub fn variable(&mut self, content: Type) -> Value {
-        self.op("tf.MlirLocalVarOp", &[], variable_type(content))
+        self.op(tf::MlirLocalVarOp::NAME, &[], variable_type(content))
     }
 
     /// A second variable like this one, full of zeros.
@@ -115,11 +113,11 @@ impl Builder<'_, '_> {
     }
 
     pub fn read(&mut self, variable: Value) -> Value {
-        self.op("tf.ReadVariableOp", &[variable], content_type(self.edit, variable))
+        self.op(tf::ReadVariableOp::NAME, &[variable], content_type(self.edit, variable))
     }
 
     pub fn write(&mut self, variable: Value, value: Value) {
-        self.edit.create(At::Before(self.before), NewOp::new("tf.AssignVariableOp").operands([variable, value]));
+        self.edit.create(At::Before(self.before), NewOp::new(tf::AssignVariableOp::NAME).operands([variable, value]));
     }
 
     /// The coordinates at which an element starts.
@@ -130,7 +128,7 @@ impl Builder<'_, '_> {
         }
         let (zeros, axis) = (self.vector(&vec![0; inner_rank]), self.scalar(0));
         self.op(
-            "tf.ConcatV2",
+            tf::ConcatV2::NAME,
             &[index, zeros, axis],
             Type::tensor(&[inner_rank as i64 + 1], self.edit.ty(index).element_or_self()),
         )
@@ -138,7 +136,7 @@ impl Builder<'_, '_> {
 
     fn slice(&mut self, value: Value, corner: Value, ty: Type) -> Value {
         let sizes = self.shape_of(ty);
-        self.op("tf.Slice", &[value, corner, sizes], ty)
+        self.op(tf::Slice::NAME, &[value, corner, sizes], ty)
     }
 
     /// An element, with a leading dimension of one.
@@ -157,12 +155,12 @@ impl Builder<'_, '_> {
         let row_type = with_count(self.edit.ty(buffer), 1);
         let row = if self.edit.ty(element) == row_type { element } else { self.reshape(element, row_type) };
         let corner = self.corner(buffer, index);
-        self.op("tf.XlaDynamicUpdateSlice", &[buffer, row, corner], self.edit.ty(buffer))
+        self.op(tf::XlaDynamicUpdateSlice::NAME, &[buffer, row, corner], self.edit.ty(buffer))
     }
 
     pub fn sum(&mut self, first: Value, second: Value) -> Value {
         let ty = self.edit.ty(first);
-        self.op(if ty.element_or_self().is_i1() { "tf.LogicalOr" } else { "tf.AddV2" }, &[first, second], ty)
+        self.op(if ty.element_or_self().is_i1() { tf::LogicalOr::NAME } else { tf::AddV2::NAME }, &[first, second], ty)
     }
 
     /// As many rows as `ty` has, from a constant row on.
@@ -177,7 +175,7 @@ impl Builder<'_, '_> {
             return self.rows_from(buffer, start, ty);
         }
         let axis = self.scalar(0);
-        self.op("tf.GatherV2", &[buffer, indices, axis], ty)
+        self.op(tf::GatherV2::NAME, &[buffer, indices, axis], ty)
     }
 
     /// Gives the buffer with each update added at its index. Indices may repeat, so the rows go one by one.
@@ -191,7 +189,7 @@ impl Builder<'_, '_> {
             let index = self.rows_from(indices, position, size_type());
             let old = self.row(buffer, index);
             let corner = self.vector(&[&[position], &vec![0; dimensions(row_type).1.len()][..]].concat());
-            let update = self.op("tf.Slice", &[updates, corner, row_sizes], row_type);
+            let update = self.op(tf::Slice::NAME, &[updates, corner, row_sizes], row_type);
             let sum = self.sum(old, update);
             buffer = self.with_element(buffer, index, sum);
         }

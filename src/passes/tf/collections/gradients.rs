@@ -2,7 +2,8 @@
 
 use super::site::{Site, is_identity};
 use crate::analysis::CallGraph;
-use crate::ir::{Block, Ir, Op, SymbolTables, Value};
+use crate::dialects::tf;
+use crate::ir::{Block, Ir, Op, SymbolTables, Value, View};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -49,8 +50,8 @@ impl Gradients {
                     .filter_map(|(index, result)| Some((result, number_of(index)?)))
                     .collect();
                 numbers.extend(aliases);
-            } else if ir.is(op, "tf.TensorArrayGradV3") {
-                requests.extend(number_of(0).zip(ir.str_attr(op, "source")));
+            } else if let Some(gradient) = tf::TensorArrayGradV3::cast(ir, op) {
+                requests.extend(numbers.get(&gradient.handle(ir)).copied().zip(gradient.source(ir)));
             } else if let Some(site) = Site::of(ir, tables, op) {
                 let inner = self.requests_of(&site).into_iter();
                 requests.extend(

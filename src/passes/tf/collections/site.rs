@@ -1,7 +1,8 @@
 //! An op that hands values to functions or regions: a loop, a conditional or a call.
 
 use crate::analysis::callee_reference;
-use crate::ir::{Attr, Block, Ir, Op, SymbolTables};
+use crate::dialects::tf;
+use crate::ir::{Block, Ir, Op, SymbolTables, View};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -22,18 +23,17 @@ impl Site {
     /// `None` also if one of its functions has no body here.
     pub fn of(ir: &Ir, tables: &mut SymbolTables, op: Op) -> Option<Self> {
         ir.def(op)?;
-        let named = |names: &[&str]| names.iter().map(|name| ir.attr(op, name)).collect::<Option<Vec<Attr>>>();
         let regions = || ir.regions(op).iter().map(|&region| ir.entry_block(region));
         let (shape, functions) = match ir.name(op) {
-            "tf.WhileRegion" => {
+            tf::WhileRegion::NAME => {
                 return Some(Self { op, shape: Shape::Loop, bodies: regions().rev().collect::<Option<_>>()? });
             }
-            "tf.IfRegion" | "tf.CaseRegion" => {
+            tf::IfRegion::NAME | tf::CaseRegion::NAME => {
                 return Some(Self { op, shape: Shape::Branch, bodies: regions().collect::<Option<_>>()? });
             }
-            "tf.While" => (Shape::Loop, named(&["body", "cond"])?),
-            "tf.If" => (Shape::Branch, named(&["then_branch", "else_branch"])?),
-            "tf.Case" => (Shape::Branch, ir.attr(op, "branches")?.as_array()?.to_vec()),
+            tf::While::NAME => (Shape::Loop, vec![tf::While::wrap(op).body(ir)?, tf::While::wrap(op).cond(ir)?]),
+            tf::If::NAME => (Shape::Branch, vec![tf::If::wrap(op).then_branch(ir)?, tf::If::wrap(op).else_branch(ir)?]),
+            tf::Case::NAME => (Shape::Branch, tf::Case::wrap(op).branches(ir)?.to_vec()),
             _ => (Shape::Call, vec![callee_reference(ir, op)?]),
         };
         let bodies = functions.into_iter().map(|function| ir.body(tables.resolve(ir, op, function)?));
@@ -56,5 +56,5 @@ impl Site {
 }
 
 pub fn is_identity(ir: &Ir, op: Op) -> bool {
-    matches!(ir.name(op), "tf.Identity" | "tf.IdentityN") && ir.operand_count(op) == ir.result_count(op)
+    tf::AnyIdentity::is(ir, op) && ir.operand_count(op) == ir.result_count(op)
 }

@@ -4,7 +4,8 @@ use super::buffer::{Builder, buffer_type, size_type};
 use super::element_type::find_element_type;
 use super::tracked::{Collection, Family, Kind, Tracked};
 use super::traversal::decompose;
-use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Type};
+use crate::dialects::tf;
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Type, View};
 use crate::rewrite::{Pass, Rewriter};
 
 pub static PASS: Pass = Pass::new(
@@ -30,11 +31,11 @@ static CLOSED: Reason = Reason::new("stack-closed", "{0} goes, as a local variab
 
 fn lower(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> Option<PassResult> {
     Some(match rw.name(op) {
-        "tf.StackV2" => create(rw, tracked, op),
-        "tf.StackPushV2" => push(rw, tracked, op),
-        "tf.StackPopV2" => pop(rw, tracked, op),
-        "tf.StackCloseV2" => {
-            tracked.collections.remove(&rw.operand(op, 0));
+        tf::StackV2::NAME => create(rw, tracked, tf::StackV2::wrap(op)),
+        tf::StackPushV2::NAME => push(rw, tracked, tf::StackPushV2::wrap(op)),
+        tf::StackPopV2::NAME => pop(rw, tracked, tf::StackPopV2::wrap(op)),
+        tf::StackCloseV2::NAME => {
+            tracked.collections.remove(&tf::StackCloseV2::wrap(op).handle(rw));
             rw.rewrite(CLOSED.of(op), |edit| edit.erase(op))
         }
         _ => return None,
@@ -42,11 +43,11 @@ fn lower(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> Option<PassResult>
 }
 
 fn pushed_type(ir: &Ir, user: Op) -> Option<Type> {
-    ir.is(user, "tf.StackPushV2").then(|| ir.ty(ir.operand(user, 1)))
+    tf::StackPushV2::cast(ir, user).map(|push| ir.ty(push.elem(ir)))
 }
 
-fn create(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> PassResult {
-    let handle = rw.result(op, 0);
+fn create(rw: &mut Rewriter, tracked: &mut Tracked, stack: tf::StackV2) -> PassResult {
+    let (op, handle) = (stack.op(), stack.handle(rw));
     let found = find_element_type(rw, &mut tracked.symbols, handle, pushed_type);
     let (element, witness) = found.ok_or_else(|| {
         rw.op_error(
@@ -54,7 +55,7 @@ fn create(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> PassResult {
             "makes a stack on which nothing of static shape is pushed, so the pass cannot infer its element shape",
         )
     })?;
-    let ty = buffer_type(rw, op, rw.operand(op, 0), element.shape().unwrap_or_default(), element.element_or_self())?;
+    let ty = buffer_type(rw, op, stack.max_size(rw), element.shape().unwrap_or_default(), element.element_or_self())?;
     rw.rewrite(CREATED.of((op, ty, witness)).seeing(Evidence::Users(handle)), |edit| {
         let mut build = Builder { edit, before: op };
         let zeros = build.zeros(ty);
@@ -67,25 +68,27 @@ fn create(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> PassResult {
     })
 }
 
-fn push(rw: &mut Rewriter, tracked: &Tracked, op: Op) -> PassResult {
-    let (size, variable, element) = (tracked.require_size(rw, op)?, rw.operand(op, 0), rw.operand(op, 1));
+fn push(rw: &mut Rewriter, tracked: &Tracked, push: tf::StackPushV2) -> PassResult {
+    let (op, variable, element) = (push.op(), push.handle(rw), push.elem(rw));
+    let size = tracked.require_size(rw, op, variable)?;
     rw.rewrite(PUSHED.of(op).seeing(Evidence::DefiningOp(variable)), |edit| {
         let mut build = Builder { edit, before: op };
         let (buffer, top) = (build.read(variable), build.read(size));
         let buffer = build.with_element(buffer, top, element);
         build.write(variable, buffer);
-        let grown = build.step_size("tf.AddV2", top);
+        let grown = build.step_size(tf::AddV2::NAME, top);
         build.write(size, grown);
         edit.replace_op(op, &[element]);
     })
 }
 
-fn pop(rw: &mut Rewriter, tracked: &Tracked, op: Op) -> PassResult {
-    let (size, variable) = (tracked.require_size(rw, op)?, rw.operand(op, 0));
+fn pop(rw: &mut Rewriter, tracked: &Tracked, pop: tf::StackPopV2) -> PassResult {
+    let (op, variable) = (pop.op(), pop.handle(rw));
+    let size = tracked.require_size(rw, op, variable)?;
     rw.rewrite(POPPED.of(op).seeing(Evidence::DefiningOp(variable)), |edit| {
         let mut build = Builder { edit, before: op };
         let (buffer, count) = (build.read(variable), build.read(size));
-        let top = build.step_size("tf.Sub", count);
+        let top = build.step_size(tf::Sub::NAME, count);
         let element = build.element(buffer, top);
         build.write(size, top);
         edit.replace_op(op, &[element]);

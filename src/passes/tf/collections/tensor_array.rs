@@ -5,8 +5,9 @@ use super::element_type::find_element_type;
 use super::tracked::{Collection, Family, Kind, Tracked};
 use super::traversal::decompose;
 use super::widen::companion;
-use crate::dialects::tf::shape_of_attr;
-use crate::ir::{Attr, DYNAMIC, Dense, Evidence, Ir, Op, PassResult, Reason, Trait, Type, Value, limits};
+use crate::dialects::tensor;
+use crate::dialects::tf::{self, shape_of_attr};
+use crate::ir::{Attr, DYNAMIC, Dense, Evidence, Ir, Op, PassResult, Reason, Trait, Type, Value, View, limits};
 use crate::rewrite::{Pass, Rewriter};
 
 pub static PASS: Pass = Pass::new(
@@ -53,21 +54,22 @@ const OPS_PER_SCATTERED_ROW: usize = 16;
 type Access = fn(&mut Builder, &mut Tracked, Value) -> PassResult<Vec<Value>>;
 
 fn lower(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> Option<PassResult> {
-    let accumulates = || tracked.collections.get(&rw.operand(op, 0)).is_some_and(|array| array.accumulates);
+    let variable = || tf::TensorArrayAccess::wrap(op).handle(rw);
+    let accumulates = || tracked.collections.get(&variable()).is_some_and(|array| array.accumulates);
     let (reason, access): (&Reason, Access) = match rw.name(op) {
-        "tf.TensorArrayV3" => return Some(create(rw, tracked, op)),
-        "tf.TensorArrayCloseV3" => return Some(rw.rewrite(CLOSED.of(op), |edit| edit.erase(op))),
-        "tf.TensorArrayReadV3" => (&READ, read),
-        "tf.TensorArrayWriteV3" => (if accumulates() { &ACCUMULATED } else { &WRITTEN }, write),
-        "tf.TensorArrayConcatV3" => (&CONCATENATED, concatenate),
-        "tf.TensorArraySplitV3" => (&SPLIT, split),
-        "tf.TensorArraySizeV3" => (&SIZED, size),
-        "tf.TensorArrayGradV3" => (&GRADIENT, gradient),
-        "tf.TensorArrayGatherV3" => (&GATHERED, gather),
-        "tf.TensorArrayScatterV3" => (&SCATTERED, scatter),
+        tf::TensorArrayV3::NAME => return Some(create(rw, tracked, tf::TensorArrayV3::wrap(op))),
+        tf::TensorArrayCloseV3::NAME => return Some(rw.rewrite(CLOSED.of(op), |edit| edit.erase(op))),
+        tf::TensorArrayReadV3::NAME => (&READ, read),
+        tf::TensorArrayWriteV3::NAME => (if accumulates() { &ACCUMULATED } else { &WRITTEN }, write),
+        tf::TensorArrayConcatV3::NAME => (&CONCATENATED, concatenate),
+        tf::TensorArraySplitV3::NAME => (&SPLIT, split),
+        tf::TensorArraySizeV3::NAME => (&SIZED, size),
+        tf::TensorArrayGradV3::NAME => (&GRADIENT, gradient),
+        tf::TensorArrayGatherV3::NAME => (&GATHERED, gather),
+        tf::TensorArrayScatterV3::NAME => (&SCATTERED, scatter),
         _ => return None,
     };
-    let variable = rw.operand(op, 0);
+    let variable = variable();
     Some(rw.try_rewrite(reason.of(op).seeing(Evidence::DefiningOp(variable)), |edit| {
         tracked.require(edit, op, variable)?;
         let results = access(&mut Builder { edit, before: op }, tracked, variable)?;
@@ -76,41 +78,38 @@ fn lower(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> Option<PassResult>
     }))
 }
 
-fn stated_element_shape(ir: &Ir, op: Op) -> Option<&'static [i64]> {
-    shape_of_attr(ir.attr(op, "element_shape")?).filter(|shape| shape.iter().all(|&size| size >= 0))
+fn static_shape(attr: Option<Attr>) -> Option<&'static [i64]> {
+    shape_of_attr(attr?).filter(|shape| shape.iter().all(|&size| size >= 0))
 }
 
 fn accessed_type(ir: &Ir, user: Op) -> Option<Type> {
     let row_of = |ty: Type| Some(Type::tensor(ty.shape()?.get(1..)?, ty.element_or_self()));
     match ir.name(user) {
-        "tf.TensorArrayWriteV3" => Some(ir.ty(ir.operand(user, 2))),
-        "tf.TensorArraySplitV3" => row_of(split_type(ir, user).ok()?),
-        "tf.TensorArrayScatterV3" => row_of(ir.ty(ir.operand(user, 2))),
-        "tf.TensorArrayGatherV3" => {
-            let ty = ir.ty(ir.result(user, 0));
-            row_of(ty).or_else(|| Some(Type::tensor(stated_element_shape(ir, user)?, ty.element_or_self())))
+        tf::TensorArrayWriteV3::NAME => Some(ir.ty(tf::TensorArrayWriteV3::wrap(user).value(ir))),
+        tf::TensorArraySplitV3::NAME => row_of(split_type(ir, tf::TensorArraySplitV3::wrap(user)).ok()?),
+        tf::TensorArrayScatterV3::NAME => row_of(ir.ty(tf::TensorArrayScatterV3::wrap(user).value(ir))),
+        tf::TensorArrayGatherV3::NAME => {
+            let gather = tf::TensorArrayGatherV3::wrap(user);
+            let ty = ir.ty(gather.value(ir));
+            row_of(ty).or_else(|| Some(Type::tensor(static_shape(gather.element_shape(ir))?, ty.element_or_self())))
         }
         _ => None,
     }
 }
 
-fn create(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> PassResult {
-    let handle = rw.result(op, 0);
+fn create(rw: &mut Rewriter, tracked: &mut Tracked, array: tf::TensorArrayV3) -> PassResult {
+    let (op, handle) = (array.op(), array.handle(rw));
     let accessed = || {
         find_element_type(rw, &mut tracked.symbols, handle, accessed_type)
             .and_then(|(ty, user)| Some((ty.shape()?, user)))
     };
-    let found = stated_element_shape(rw, op).map(|shape| (shape, op)).or_else(accessed);
+    let found = static_shape(array.element_shape(rw)).map(|shape| (shape, op)).or_else(accessed);
     let (shape, witness) = found.ok_or_else(|| {
         rw.op_error(op, "has an unknown element shape: neither it nor any access states a static one")
     })?;
-    rw.require(
-        op,
-        rw.bool_attr(op, "dynamic_size") != Some(true),
-        "makes a tensor array of dynamic size, which is unsupported",
-    )?;
-    let element = rw.attr(op, "dtype").and_then(Attr::as_type).ok_or_else(|| rw.op_error(op, "has no element type"))?;
-    let ty = buffer_type(rw, op, rw.operand(op, 0), shape, element)?;
+    rw.require(op, array.dynamic_size(rw) != Some(true), "makes a tensor array of dynamic size, which is unsupported")?;
+    let element = array.dtype(rw).ok_or_else(|| rw.op_error(op, "has no element type"))?;
+    let ty = buffer_type(rw, op, array.size(rw), shape, element)?;
     rw.rewrite(CREATED.of((op, ty, witness)).seeing(Evidence::Users(handle)), |edit| {
         let mut build = Builder { edit, before: op };
         let zeros = build.zeros(ty);
@@ -123,33 +122,29 @@ fn create(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> PassResult {
     })
 }
 
-/// The value for the op's first result. If its type is sharper, the function's return still gets the old one.
-fn refined(build: &mut Builder, value: Value) -> Value {
-    let (op, old) = (build.before, build.edit.result(build.before, 0));
+/// The value for the op's result `old`. If its type is sharper, the function's return still gets the old one.
+fn refined(build: &mut Builder, old: Value, value: Value) -> Value {
+    let op = build.before;
     if build.edit.ty(old) == build.edit.ty(value) {
         return value;
     }
     let function = build.edit.ancestors(op).find(|&outer| build.edit.has_trait(outer, Trait::FunctionLike));
     let exit = function.and_then(|function| build.edit.last_op(build.edit.body(function)?));
     build.edit.replace_uses_if(old, value, |ir, operand| Some(ir.owner(operand)) != exit);
-    if build.edit.is_used(old) { build.op("tensor.cast", &[value], build.edit.ty(old)) } else { value }
-}
-
-fn operand(build: &Builder, index: usize) -> Value {
-    build.edit.operand(build.before, index)
+    if build.edit.is_used(old) { build.op(tensor::CAST, &[value], build.edit.ty(old)) } else { value }
 }
 
 fn read(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassResult<Vec<Value>> {
-    let buffer = build.read(variable);
-    let index = build.reshape(operand(build, 1), size_type());
+    let (read, buffer) = (tf::TensorArrayReadV3::wrap(build.before), build.read(variable));
+    let index = build.reshape(read.index(build.edit), size_type());
     let element = build.element(buffer, index);
-    Ok(vec![refined(build, element)])
+    Ok(vec![refined(build, read.value(build.edit), element)])
 }
 
 fn write(build: &mut Builder, tracked: &mut Tracked, variable: Value) -> PassResult<Vec<Value>> {
-    let buffer = build.read(variable);
-    let index = build.reshape(operand(build, 1), size_type());
-    let mut element = operand(build, 2);
+    let (write, buffer) = (tf::TensorArrayWriteV3::wrap(build.before), build.read(variable));
+    let index = build.reshape(write.index(build.edit), size_type());
+    let mut element = write.value(build.edit);
     if tracked.require(build.edit, build.before, variable)?.accumulates {
         let old = build.row(buffer, index);
         let row = build.reshape(element, build.edit.ty(old));
@@ -157,7 +152,7 @@ fn write(build: &mut Builder, tracked: &mut Tracked, variable: Value) -> PassRes
     }
     let buffer = build.with_element(buffer, index, element);
     build.write(variable, buffer);
-    Ok(vec![operand(build, 3)])
+    Ok(vec![write.flow_in(build.edit)])
 }
 
 fn concatenate(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassResult<Vec<Value>> {
@@ -171,15 +166,16 @@ fn concatenate(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassRes
         .ok_or_else(|| build.edit.op_error(op, "cannot concat so many elements"))?;
     let buffer = build.read(variable);
     let joined = build.reshape(buffer, Type::tensor(&[&[total], rest].concat(), ty.element_or_self()));
-    let joined = refined(build, joined);
+    let joined = refined(build, tf::TensorArrayConcatV3::wrap(op).value(build.edit), joined);
     Ok(vec![joined, build.constant(Dense::splat(Type::tensor(&[count], Type::int(64)), Attr::i64(length)))])
 }
 
 /// The type of a split's value once it is cut into its parts.
-fn split_type(ir: &Ir, op: Op) -> PassResult<Type> {
-    let lengths = constant_ints(ir, ir.operand(op, 2))
+fn split_type(ir: &Ir, split: tf::TensorArraySplitV3) -> PassResult<Type> {
+    let op = split.op();
+    let lengths = constant_ints(ir, split.lengths(ir))
         .ok_or_else(|| ir.op_error(op, "has split lengths that are not constant"))?;
-    let (count, ty) = (lengths.len() as i64, ir.ty(ir.operand(op, 1)));
+    let (count, ty) = (lengths.len() as i64, ir.ty(split.value(ir)));
     ir.require(op, count > 0, "has a split count that is not positive")?;
     ir.require(op, ty.has_static_shape() && ty.rank() > Some(0), "splits a tensor of unknown or invalid shape")?;
     let (total, rest) = dimensions(ty);
@@ -192,11 +188,12 @@ fn split_type(ir: &Ir, op: Op) -> PassResult<Type> {
 }
 
 fn split(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassResult<Vec<Value>> {
-    let parts = build.reshape(operand(build, 1), split_type(build.edit, build.before)?);
+    let split = tf::TensorArraySplitV3::wrap(build.before);
+    let parts = build.reshape(split.value(build.edit), split_type(build.edit, split)?);
     let buffer = build.read(variable);
     let buffer = build.sum(buffer, parts);
     build.write(variable, buffer);
-    Ok(vec![operand(build, 3)])
+    Ok(vec![split.flow_in(build.edit)])
 }
 
 fn size(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassResult<Vec<Value>> {
@@ -204,18 +201,20 @@ fn size(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassResult<Vec
 }
 
 fn gradient(build: &mut Builder, tracked: &mut Tracked, variable: Value) -> PassResult<Vec<Value>> {
-    let source = build.edit.str_attr(build.before, "source").unwrap_or_default();
-    Ok(vec![companion(build.edit, tracked, build.before, variable, source)?, operand(build, 1)])
+    let gradient = tf::TensorArrayGradV3::wrap(build.before);
+    let source = gradient.source(build.edit).unwrap_or_default();
+    Ok(vec![companion(build.edit, tracked, build.before, variable, source)?, gradient.flow_in(build.edit)])
 }
 
 fn gather(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassResult<Vec<Value>> {
-    let buffer = build.read(variable);
-    let rows = build.gather(buffer, operand(build, 1));
-    Ok(vec![refined(build, rows)])
+    let (gather, buffer) = (tf::TensorArrayGatherV3::wrap(build.before), build.read(variable));
+    let rows = build.gather(buffer, gather.indices(build.edit));
+    Ok(vec![refined(build, gather.value(build.edit), rows)])
 }
 
 fn scatter(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassResult<Vec<Value>> {
-    let (op, indices, updates) = (build.before, operand(build, 1), operand(build, 2));
+    let (op, scatter) = (build.before, tf::TensorArrayScatterV3::wrap(build.before));
+    let (indices, updates) = (scatter.indices(build.edit), scatter.value(build.edit));
     if !covers_buffer(build.edit, content_type(build.edit, variable), indices, updates) {
         let (rows, most) = (
             dimensions(build.edit.ty(updates)).0,
@@ -231,5 +230,5 @@ fn scatter(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassResult<
     let buffer = build.read(variable);
     let buffer = build.scatter_sum(buffer, indices, updates);
     build.write(variable, buffer);
-    Ok(vec![operand(build, 3)])
+    Ok(vec![scatter.flow_in(build.edit)])
 }

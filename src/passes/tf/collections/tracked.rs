@@ -74,9 +74,9 @@ impl Tracked {
         self.collections.get(&value).ok_or_else(unknown)
     }
 
-    /// The size of the stack or list that is the op's first operand.
-    pub fn require_size(&self, ir: &Ir, op: Op) -> PassResult<Value> {
-        let size = self.require(ir, op, ir.operand(op, 0))?.companion(SIZE);
+    /// The size of the stack or list that `op` takes as this value.
+    pub fn require_size(&self, ir: &Ir, op: Op, value: Value) -> PassResult<Value> {
+        let size = self.require(ir, op, value)?.companion(SIZE);
         size.ok_or_else(|| ir.op_error(op, format_args!("uses a {} of unknown size", self.family.noun)))
     }
 }

@@ -5,8 +5,9 @@ use super::site::{Shape, Site, is_identity};
 use super::tracked::{Family, Kind, Tracked};
 use super::widen::{self, Layout};
 use crate::analysis::tf::holds_resource;
+use crate::dialects::{func, tf};
 use crate::ir::{
-    Attr, Block, Evidence, Ir, Op, PassResult, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables, Trait,
+    Attr, Block, Evidence, Ir, Op, PassResult, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables, Trait, View,
 };
 use crate::rewrite::{At, Mapping, Rewriter};
 use rustc_hash::FxHashMap;
@@ -57,7 +58,7 @@ pub fn decompose(rw: &mut Rewriter, module: Op, family: &'static Family) -> Pass
     let gradients =
         if family.kind == Kind::Array { Gradients::new(rw, &mut tables, module) } else { Gradients::default() };
     let main =
-        tables.lookup(rw, module, "main").filter(|&main| rw.is(main, "func.func")).and_then(|main| rw.body(main));
+        tables.lookup(rw, module, "main").filter(|&main| func::Func::is(rw, main)).and_then(|main| rw.body(main));
     let mut traversal = Traversal {
         module,
         tracked: Tracked {
@@ -90,23 +91,23 @@ impl Traversal {
         if rw.def(op).is_none() {
             return Ok(());
         }
-        if is_identity(rw, op) || (family.kind == Kind::List && rw.is(op, "tf.StopGradient")) {
+        if is_identity(rw, op) || (family.kind == Kind::List && tf::StopGradient::is(rw, op)) {
             let operands: Vec<_> = rw.operands(op).collect();
             return rw.rewrite(IDENTITY.of((op, family.noun)), |edit| edit.replace_op(op, &operands));
         }
         if let Some(outcome) = (family.lower)(rw, &mut self.tracked, op) {
             return outcome;
         }
-        let is_call = matches!(rw.name(op), "tf.PartitionedCall" | "tf.StatefulPartitionedCall");
-        if is_call && rw.attr(op, "f").and_then(Attr::as_symbol_path).is_some_and(|path| path.len() > 1) {
+        let call = tf::AnyPartitionedCall::cast(rw, op);
+        if call.and_then(|call| call.f(rw)?.as_symbol_path()).is_some_and(|path| path.len() > 1) {
             return Err(rw.op_error(
                 op,
                 format_args!("is a call with nested references, which {} decomposition does not support", family.noun),
             ));
         }
         match Site::of(rw, &mut self.tracked.symbols, op) {
-            Some(site) if site.shape == Shape::Call && !is_call => Ok(()),
-            Some(_) if rw.is(op, "tf.Case") && family.kind != Kind::List => Ok(()),
+            Some(site) if site.shape == Shape::Call && call.is_none() => Ok(()),
+            Some(_) if tf::Case::is(rw, op) && family.kind != Kind::List => Ok(()),
             Some(site) => self.enter(rw, site),
             None => Ok(()),
         }

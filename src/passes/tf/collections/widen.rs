@@ -5,6 +5,7 @@ use super::gradients::Gradients;
 use super::site::{Shape, Site};
 use super::tracked::{Collection, Kind, SIZE, Tracked};
 use crate::analysis::tf::holds_resource;
+use crate::dialects::tf;
 use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Type, Value};
 use crate::rewrite::{At, Edit, NewOp, Rewriter};
 
@@ -139,7 +140,7 @@ pub fn rebuild(rw: &mut Rewriter, tracked: &mut Tracked, site: &Site, layout: &L
         if let Some(name) =
             edit.block_op(first).and_then(|callee| edit.symbol_name(callee)).filter(|_| site.shape == Shape::Call)
         {
-            new = new.attr("f", Attr::symbol(name));
+            new = new.attr(tf::AnyPartitionedCall::ATTR.f, Attr::symbol(name));
         }
         let new = edit.create(At::Before(op), new);
         for index in 0..edit.regions(op).len() {

@@ -1,8 +1,9 @@
 //! Divides a loop body's stateful ops into chains. Resources that one op touches together share a chain.
 
 use crate::analysis::tf::{Resource, SideEffects, holds_resource};
-use crate::dialects::tf_executor::wrapped_op;
-use crate::ir::{Attr, Ir, Op, Value};
+use crate::dialects::tf;
+use crate::dialects::tf_executor::{self, wrapped_op};
+use crate::ir::{Attr, Ir, Op, Value, View};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -70,7 +71,7 @@ pub fn find(
     let divided: FxHashSet<Resource> =
         handles.flat_map(|handle| effects.aliases().resources(handle)).copied().collect();
     let mut classes = Classes::default();
-    for island in ir.collect_named(function, "tf_executor.island") {
+    for island in ir.collect_named(function, tf_executor::Island::NAME) {
         let Some(op) = wrapped_op(ir, island) else { continue };
         let is_local = composite.is_some_and(|composite| uses_only_composite_variables(ir, op, composite));
         let mut previous = None;
@@ -91,11 +92,8 @@ pub fn find(
 }
 
 fn uses_only_composite_variables(ir: &Ir, op: Op, composite: &FxHashSet<Value>) -> bool {
-    if !ir.is(op, "tf.TPUExecuteAndUpdateVariables") {
-        return false;
-    }
-    let lists = ["device_var_reads_indices", "device_var_updates_indices"]
-        .map(|name| ir.attr(op, name).and_then(Attr::as_array));
+    let Some(execute) = tf::TPUExecuteAndUpdateVariables::cast(ir, op) else { return false };
+    let lists = [execute.device_var_reads_indices(ir), execute.device_var_updates_indices(ir)];
     let accessed: FxHashSet<i64> = lists.into_iter().flatten().flatten().filter_map(|index| index.as_i64()).collect();
     let mut handles = (0..).zip(ir.operands(op)).filter(|&(_, operand)| holds_resource(ir.ty(operand)));
     handles.all(|(index, handle)| accessed.contains(&index) == composite.contains(&handle))

@@ -3,6 +3,7 @@
 use crate::analysis::callee;
 use crate::analysis::tf::call_arguments;
 use crate::dialects::func::argument_attrs;
+use crate::dialects::{tf, tf_executor};
 use crate::ir::{Ir, Op, SymbolTables, Use, Value};
 use rustc_hash::FxHashSet;
 
@@ -30,12 +31,13 @@ fn flows_to(ir: &Ir, symbols: &mut SymbolTables, operand: Use) -> Vec<Value> {
     let input = |function: Option<Op>, index| argument(*ir.regions(function?).first()?, index);
     let result = |op: Option<Op>| op.filter(|&op| index < ir.result_count(op)).map(|op| ir.result(op, index));
     match ir.name(user) {
-        "tf.Cast" => Vec::from_iter(result(Some(user))),
-        "tf_executor.yield" | "tf_executor.fetch" => Vec::from_iter(result(ir.parent_op(user))),
-        "tf.WhileRegion" => ir.regions(user).iter().filter_map(|&region| argument(region, index)).collect(),
-        "tf.While" => {
-            ["cond", "body"].into_iter().filter_map(|name| input(symbols.resolve_attr(ir, user, name), index)).collect()
-        }
+        tf::Cast::NAME => Vec::from_iter(result(Some(user))),
+        tf_executor::Yield::NAME | tf_executor::Fetch::NAME => Vec::from_iter(result(ir.parent_op(user))),
+        tf::WhileRegion::NAME => ir.regions(user).iter().filter_map(|&region| argument(region, index)).collect(),
+        tf::While::NAME => [tf::While::ATTR.cond, tf::While::ATTR.body]
+            .into_iter()
+            .filter_map(|name| input(symbols.resolve_attr(ir, user, name), index))
+            .collect(),
         _ => {
             let private = callee(ir, symbols, user).filter(|&callee| ir.visibility(callee) == "private");
             Vec::from_iter(index.checked_sub(call_arguments(ir, user).start).and_then(|index| input(private, index)))

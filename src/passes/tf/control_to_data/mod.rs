@@ -8,10 +8,10 @@ mod composite;
 
 use crate::analysis::SymbolUses;
 use crate::analysis::tf::SideEffects;
-use crate::dialects::func::{ARGUMENT_ATTRS, RESULT_ATTRS};
+use crate::dialects::func::{self, ARGUMENT_ATTRS, RESULT_ATTRS};
 use crate::dialects::tf;
-use crate::dialects::tf_executor::{control_type, wrapped_op};
-use crate::ir::{Attr, Dense, Dict, Evidence, Ir, Op, PassResult, Reason, SymbolTables, Type, Value};
+use crate::dialects::tf_executor::{self, control_type, wrapped_op};
+use crate::ir::{Attr, Dense, Dict, Evidence, Ir, Op, PassResult, Reason, SymbolTables, Type, Value, View};
 use crate::rewrite::{At, Edit, NewOp, OptionDef, OptionKind, Options, Pass, Rewriter};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
@@ -52,7 +52,7 @@ struct Body {
 }
 
 fn run(rw: &mut Rewriter, module: Op, options: &Options) -> PassResult {
-    let functions = rw.collect_named(module, "func.func");
+    let functions = rw.collect_named(module, func::Func::NAME);
     let fetches: Vec<Op> = functions.iter().map(|&function| fetch_of(rw, function)).collect::<PassResult<_>>()?;
     let (uses, effects, mut symbols) =
         (SymbolUses::new(rw, module), SideEffects::of(rw, module), SymbolTables::default());
@@ -60,11 +60,12 @@ fn run(rw: &mut Rewriter, module: Op, options: &Options) -> PassResult {
         options.flag("composite-tpuexecute-side-effects").then(|| composite::composite_values(rw, &functions));
     let mut bodies = Vec::new();
     for (function, fetch) in functions.into_iter().zip(fetches) {
-        let loops: Vec<Op> = uses.users(function).iter().copied().filter(|&user| rw.is(user, "tf.While")).collect();
+        let loops: Vec<Op> = uses.users(function).iter().copied().filter(|&user| tf::While::is(rw, user)).collect();
         if loops.is_empty() {
             continue;
         }
-        let conditioned = loops.iter().find(|&&lp| symbols.resolve_attr(rw, lp, "cond") == Some(function));
+        let conditioned =
+            loops.iter().find(|&&lp| symbols.resolve_attr(rw, lp, tf::While::ATTR.cond) == Some(function));
         match (conditioned, chains::find(rw, function, &effects, composite.as_ref())) {
             (Some(&lp), _) => rw.refuse(IS_CONDITION.of((function, lp))),
             (_, Err(culprit)) => rw.refuse(UNKNOWN.of((function, culprit))),
@@ -84,12 +85,12 @@ fn fetch_of(ir: &Ir, function: Op) -> PassResult<Op> {
     let body = ir.regions(function).first().and_then(|&body| ir.only_block(body));
     let body = body.ok_or_else(|| unfit(function, "only single block functions are supported"))?;
     let graph = ir.first_op(body).unwrap_or(function);
-    let fetch = ir.body(graph).filter(|_| ir.is(graph, "tf_executor.graph")).and_then(|nodes| ir.last_op(nodes));
+    let fetch = tf_executor::Graph::cast(ir, graph).and_then(|graph| ir.last_op(ir.entry_block(graph.body(ir))?));
     let fetch = fetch.ok_or_else(|| unfit(graph, "first op in function is not a tf_executor.graph"))?;
     if ir.next_op(graph) != ir.last_op(body) {
         return Err(unfit(function, "function does not only contain a single tf_executor.graph"));
     }
-    match ir.children(graph).find(|&node| ir.is(node, "tf_executor.island") && wrapped_op(ir, node).is_none()) {
+    match ir.children(graph).find(|&node| tf_executor::Island::is(ir, node) && wrapped_op(ir, node).is_none()) {
         Some(island) => Err(unfit(island, "tf_executor.island must perfectly wrap a single op")),
         None => Ok(fetch),
     }
@@ -100,7 +101,11 @@ fn chain_type() -> Type {
 }
 
 fn control_of(ir: &Ir, island: Op) -> Value {
-    ir.result(island, ir.result_count(island) - 1)
+    tf_executor::Island::wrap(island).control(ir)
+}
+
+fn outputs_of(ir: &Ir, island: Op) -> impl Iterator<Item = Value> + use<> {
+    tf_executor::Island::wrap(island).outputs(ir)
 }
 
 fn convert(rw: &mut Rewriter, body: &Body, symbols: &mut SymbolTables, rebuilt: &mut FxHashMap<Op, Op>) -> PassResult {
@@ -109,7 +114,8 @@ fn convert(rw: &mut Rewriter, body: &Body, symbols: &mut SymbolTables, rebuilt: 
     let ends = rw.try_rewrite(WIDENED.of((body.function, count)), |edit| {
         let mut conditions = FxHashSet::default();
         for &lp in &body.loops {
-            let condition = symbols.resolve_attr(edit, lp, "cond").filter(|&condition| conditions.insert(condition));
+            let condition =
+                symbols.resolve_attr(edit, lp, tf::While::ATTR.cond).filter(|&condition| conditions.insert(condition));
             condition.into_iter().for_each(|condition| drop(add_ports(edit, condition, count, 0)));
             let island = edit.parent_op(lp).filter(|&island| wrapped_op(edit, island) == Some(lp));
             let island = island.ok_or_else(|| edit.op_error(lp, "must be the only op of a tf_executor.island"))?;
@@ -142,7 +148,7 @@ fn drop_controls(rw: &mut Rewriter, body: &Body) -> PassResult<FxHashSet<Op>> {
     while let Some(control) = pending.pop_front() {
         let Some(node) = rw.defining_op(control).filter(|&node| !rw.is_erased(node)) else { continue };
         awaited.insert(node);
-        if !rw.is_used(control) && wrapped_op(rw, node).is_some_and(|op| rw.is(op, "tf.NoOp")) {
+        if !rw.is_used(control) && wrapped_op(rw, node).is_some_and(|op| tf::NoOp::is(rw, op)) {
             pending.extend(rw.operands(node));
             rw.rewrite(BARRIER.of(node).seeing(Evidence::Uses(control)), |edit| edit.erase(node))?;
         }
@@ -166,11 +172,12 @@ fn add_ports(edit: &mut Edit, function: Op, inputs: usize, results: usize) -> Ve
 }
 
 fn create_island(edit: &mut Edit, at: At, op: NewOp, results: &[Type], controls: &[Value]) -> Op {
-    let island = NewOp::new("tf_executor.island").operands(controls.iter().copied()).results(results.iter().copied());
+    let island =
+        NewOp::new(tf_executor::Island::NAME).operands(controls.iter().copied()).results(results.iter().copied());
     let island = edit.create(at, island.results([control_type()]).regions(1));
-    let block = edit.create_block(edit.region(island, 0), None, &[]);
+    let block = edit.create_block(tf_executor::Island::wrap(island).body(edit), None, &[]);
     let op = edit.create(At::End(block), op);
-    edit.create(At::End(block), NewOp::new("tf_executor.yield").operands(edit.results(op)));
+    edit.create(At::End(block), NewOp::new(tf_executor::Yield::NAME).operands(edit.results(op)));
     island
 }
 
@@ -179,8 +186,8 @@ fn widen_loop(edit: &mut Edit, lp: Op, island: Op, count: usize) -> Op {
     let one = tf::constant(Attr::dense(Dense::from_i64s(chain_type(), [1])));
     let start = create_island(edit, At::Before(island), one, &[chain_type()], &[]);
     let results: Vec<Type> = edit.result_types(lp).chain(vec![chain_type(); count]).collect();
-    let wider = NewOp::new("tf.While").attrs(edit.attrs(lp)).results(results.iter().copied());
-    let wider = wider.operands(edit.operands(lp).chain(vec![edit.result(start, 0); count]));
+    let wider = NewOp::new(tf::While::NAME).attrs(edit.attrs(lp)).results(results.iter().copied());
+    let wider = wider.operands(edit.operands(lp).chain((0..count).flat_map(|_| outputs_of(edit, start))));
     let controls: Vec<Value> = edit.operands(island).collect();
     let new = create_island(edit, At::Before(island), wider, &results, &controls);
     let outputs: Vec<Value> = edit.results(new).take(edit.result_count(lp)).chain([control_of(edit, new)]).collect();
@@ -194,16 +201,18 @@ fn widen_body(edit: &mut Edit, body: &Body, count: usize) -> Vec<(Op, Op)> {
     let (fetch, mut ends) = (body.fetch, Vec::new());
     let (Some(nodes), Some(graph)) = (edit.parent_block(fetch), edit.parent_op(fetch)) else { return ends };
     for argument in add_ports(edit, body.function, count, count) {
-        let identity = NewOp::new("tf.Identity").operands([argument]).results([chain_type()]);
+        let identity = NewOp::new(tf::Identity::NAME).operands([argument]).results([chain_type()]);
         let after_sources = ends.last().map_or(At::Start(nodes), |&(source, _)| At::After(source));
         let source = create_island(edit, after_sources, identity.clone(), &[chain_type()], &[]);
         ends.push((source, create_island(edit, At::Before(fetch), identity, &[chain_type()], &[])));
     }
-    let fetched: Vec<Value> = edit.operands(fetch).chain(ends.iter().map(|&(_, sink)| edit.result(sink, 0))).collect();
+    let fetched: Vec<Value> =
+        edit.operands(fetch).chain(ends.iter().flat_map(|&(_, sink)| outputs_of(edit, sink))).collect();
     edit.set_operands(fetch, &fetched);
-    let wider = NewOp::new("tf_executor.graph").results(edit.operand_types(fetch)).regions(1);
+    let wider = NewOp::new(tf_executor::Graph::NAME).results(edit.operand_types(fetch)).regions(1);
     let wider = edit.create(At::Before(graph), wider);
-    edit.move_blocks(edit.region(graph, 0), edit.region(wider, 0), None);
+    let [from, to] = [graph, wider].map(|graph| tf_executor::Graph::wrap(graph).body(edit));
+    edit.move_blocks(from, to, None);
     edit.replace_op_with(graph, wider);
     if let Some(exit) = edit.next_op(wider) {
         let returned: Vec<Value> = edit.operands(exit).chain(edit.results(wider).skip(fetched.len() - count)).collect();

@@ -5,7 +5,8 @@ mod cycles;
 use super::clusters::{live_outs, sink_early_users, wrap_ops};
 use super::dependents::{Budget, Dependents};
 use crate::analysis::tf::SideEffects;
-use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Trait, Why};
+use crate::dialects::{func, tf_device, tf_executor};
+use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Trait, View, Why};
 use crate::rewrite::{At, NewOp, Options, Pass, Rewriter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -45,9 +46,10 @@ struct Open<'a> {
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let (effects, mut budget) = (SideEffects::of(rw, module), Budget::default());
-    for function in rw.children(module).filter(|&op| rw.is(op, "func.func")).collect::<Vec<_>>() {
+    for function in rw.children(module).filter(|&op| func::Func::is(rw, op)).collect::<Vec<_>>() {
         let own = rw.regions(function).iter().flat_map(|&body| rw.blocks(body));
-        let islands = rw.collect_named(function, "tf_executor.island").into_iter().filter_map(|island| rw.body(island));
+        let islands =
+            rw.collect_named(function, tf_executor::Island::NAME).into_iter().filter_map(|island| rw.body(island));
         for block in own.chain(islands).collect::<Vec<_>>() {
             let (clusters, refusals) = plan(rw, block, &effects, &mut budget)?;
             refusals.into_iter().for_each(|why| rw.refuse(why));
@@ -132,11 +134,16 @@ fn launch(rw: &mut Rewriter, Cluster { device, ops }: Cluster) -> PassResult {
     rw.rewrite(why, |edit| {
         for &op in &ops {
             // A launch that is wrapped in another still needs its own device.
-            if !edit.is(op, "tf_device.launch") {
+            if !tf_device::Launch::is(edit, op) {
                 edit.remove_attr(op, "device");
             }
         }
-        let launch = wrap_ops(edit, &ops, At::After(last), NewOp::new("tf_device.launch").attr("device", device));
+        let launch = wrap_ops(
+            edit,
+            &ops,
+            At::After(last),
+            NewOp::new(tf_device::Launch::NAME).attr(tf_device::Launch::ATTR.device, device),
+        );
         sink_early_users(edit, launch);
     })
 }

@@ -1,12 +1,13 @@
 //! Wraps a cluster's ops at the place of the last, once the ops between that depend on them are out of the way.
 
 use crate::analysis::tf::SideEffects;
+use crate::dialects::{tf, tf_device};
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Severity, Value};
 use crate::passes::tf::clusters::wrap_ops;
 use crate::passes::tpu::IndexMap;
 use crate::passes::tpu::attributes::{COMPILE_DEVICE_TYPE, DEVICE, REPLICATION_INFO, string_attr};
 use crate::passes::tpu::devices::DeviceName;
-use crate::passes::tpu::region_ops::{CLUSTER, ancestor_beside};
+use crate::passes::tpu::region_ops::ancestor_beside;
 use crate::rewrite::{At, Edit, NewOp, Rewriter};
 use rustc_hash::FxHashSet;
 
@@ -69,8 +70,8 @@ pub fn form_cluster(rw: &mut Rewriter, effects: &SideEffects, ops: &[Op], metada
     }
     rw.rewrite(FORMED.of((metadata, ops.len())), |edit| {
         ops.iter().for_each(|&op| drop_cluster_attrs(edit, op));
-        let attrs = edit.attrs(metadata).without("name").without("num_replicas");
-        let cluster = wrap_ops(edit, ops, At::Before(stretch.last), NewOp::new(CLUSTER).attrs(attrs));
+        let attrs = edit.attrs(metadata).without("name").without(tf::TPUReplicateMetadata::ATTR.num_replicas);
+        let cluster = wrap_ops(edit, ops, At::Before(stretch.last), NewOp::new(tf_device::Cluster::NAME).attrs(attrs));
         edit.erase(metadata);
         edit.mention(cluster);
         cluster

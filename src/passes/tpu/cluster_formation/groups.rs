@@ -1,22 +1,22 @@
 //! Sorts a block's ops by the cluster that they name, and checks their attributes.
 
-use crate::ir::{Attr, Block, Ir, Op, PassResult};
+use crate::dialects::tf;
+use crate::ir::{Attr, Block, Ir, Op, PassResult, View};
 use crate::passes::tpu::IndexMap;
 use crate::passes::tpu::attributes::{COMPILE_DEVICE_TYPE, REPLICATION_INFO, string_attr};
 use std::collections::BTreeSet;
 
-const METADATA: &str = "tf.TPUReplicateMetadata";
-
 pub fn metadata_by_name(ir: &Ir, block: Block) -> PassResult<IndexMap<Attr, Op>> {
     let mut metadata = IndexMap::default();
-    for op in ir.ops(block).filter(|&op| ir.is(op, METADATA)) {
+    for op in ir.ops(block).filter(|&op| tf::TPUReplicateMetadata::is(ir, op)) {
         let name = string_attr(ir, op, REPLICATION_INFO).filter(|name| name.as_bytes() != Some(b""));
         let name =
             name.ok_or_else(|| ir.op_error(op, format_args!("requires a '{REPLICATION_INFO}' string attribute")))?;
         if metadata.insert(name, op).is_some() {
             let name = name.as_str().unwrap_or_default();
-            let message =
-                format!("found multiple {METADATA} ops with the same '{REPLICATION_INFO}' attribute '{name}'");
+            let message = format!(
+                "found multiple tf.TPUReplicateMetadata ops with the same '{REPLICATION_INFO}' attribute '{name}'"
+            );
             return Err(ir.error(op, message));
         }
     }
@@ -25,7 +25,7 @@ pub fn metadata_by_name(ir: &Ir, block: Block) -> PassResult<IndexMap<Attr, Op>>
 
 /// The ops of each TPU cluster. Those for other devices are left to other passes.
 pub fn ops_by_name(ir: &Ir, block: Block) -> PassResult<IndexMap<Attr, Vec<Op>>> {
-    let ops = ir.ops(block).filter(|&op| !ir.is(op, METADATA));
+    let ops = ir.ops(block).filter(|&op| !tf::TPUReplicateMetadata::is(ir, op));
     let device_types = ops.clone().filter_map(|op| ir.str_attr(op, COMPILE_DEVICE_TYPE));
     let device_types: BTreeSet<&str> = device_types.filter(|device_type| !device_type.is_empty()).collect();
     if device_types.len() > 1 {

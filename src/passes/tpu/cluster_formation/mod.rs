@@ -7,7 +7,8 @@ mod replicate;
 
 use super::attributes::REPLICATION_INFO;
 use crate::analysis::tf::SideEffects;
-use crate::ir::{Block, Dict, Evidence, Op, PassResult, Reason, Severity};
+use crate::dialects::{func, tf};
+use crate::ir::{Block, Dict, Evidence, Op, PassResult, Reason, Severity, Value, View};
 use crate::rewrite::{Options, Pass, Rewriter};
 
 pub static PASS: Pass = Pass::new(
@@ -21,9 +22,6 @@ pub static PASS: Pass = Pass::new(
      A partitioned output that is not the cluster's first result is wired to its own pieces; TensorFlow misnumbers them.",
 );
 
-const REPLICATED_INPUT: &str = "tf.TPUReplicatedInput";
-const REPLICATED_OUTPUT: &str = "tf.TPUReplicatedOutput";
-
 static SCRUBBED: Reason =
     Reason::new("constant-scrubbed", "{0} keeps only its value, as equal constants may have been merged");
 static NO_METADATA: Reason =
@@ -32,16 +30,17 @@ static FORWARDED: Reason = Reason::new("single-replica", "{0} has one replica, s
 static UNUSED: Reason = Reason::new("unused", "nothing uses {0} any more");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    for constant in rw.collect_named(module, "tf.Const") {
-        if let Some(value) = rw.attr(constant, "value") {
-            rw.rewrite(SCRUBBED.of(constant), |edit| edit.set_attrs(constant, Dict::empty().with("value", value)))?;
+    for constant in tf::Const::collect(rw, module) {
+        if let Some(value) = constant.value(rw) {
+            let attrs = Dict::empty().with(tf::Const::ATTR.value, value);
+            rw.rewrite(SCRUBBED.of(constant), |edit| edit.set_attrs(constant.op(), attrs))?;
         }
     }
     let effects = SideEffects::of(rw, module);
     let functions: Vec<Op> =
-        rw.children(module).filter(|&op| rw.is(op, "func.func") && rw.body(op).is_some()).collect();
+        rw.children(module).filter(|&op| func::Func::is(rw, op) && rw.body(op).is_some()).collect();
     for function in functions {
-        let body = rw.only_block(rw.region(function, 0));
+        let body = rw.only_block(func::Func::wrap(function).body(rw));
         let body =
             body.ok_or_else(|| rw.op_error(function, "has several blocks; expecting a single block function"))?;
         form_clusters(rw, &effects, body)?;
@@ -63,7 +62,7 @@ fn form_clusters(rw: &mut Rewriter, effects: &SideEffects, block: Block) -> Pass
     }
     for (name, ops) in groups {
         if let Some(&metadata) = metadata.get(&name) {
-            let replicas = rw.int_attr(metadata, "num_replicas").unwrap_or(0);
+            let replicas = tf::TPUReplicateMetadata::wrap(metadata).num_replicas(rw).unwrap_or(0);
             let cluster = gather::form_cluster(rw, effects, &ops, metadata)?;
             replicate::replicate(rw, cluster, replicas)?;
         } else {
@@ -90,13 +89,15 @@ fn form_nested_clusters(rw: &mut Rewriter, effects: &SideEffects, block: Block) 
 }
 
 fn remove_replication_markers(rw: &mut Rewriter, function: Op) -> PassResult {
-    let is_marker = |&op: &Op| matches!(rw.name(op), REPLICATED_INPUT | REPLICATED_OUTPUT);
-    for marker in rw.walk_post_order(function).filter(is_marker).collect::<Vec<_>>() {
+    for marker in tf::ReplicationMarker::collect(rw, function).map(View::op) {
+        let inputs: Vec<Value> = rw.operands(marker).collect();
         let first_use = rw.results(marker).find_map(|result| rw.uses(result).next());
         match first_use {
             None => rw.rewrite(UNUSED.of(marker), |edit| edit.erase(marker))?,
-            Some(_) if rw.operand_count(marker) == 1 && rw.result_count(marker) == 1 => {
-                let value = rw.operand(marker, 0);
+            Some(_)
+                if let [value] = inputs[..]
+                    && rw.result_count(marker) == 1 =>
+            {
                 rw.rewrite(FORWARDED.of((marker, value)), |edit| edit.replace_op(marker, &[value]))?;
             }
             Some(operand) => {

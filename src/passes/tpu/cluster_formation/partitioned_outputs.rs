@@ -1,8 +1,7 @@
 //! Finds the cluster results that each replica splits among its cores.
 
-use super::REPLICATED_OUTPUT;
-use crate::ir::{Ir, Op, PassResult, Value};
-use crate::passes::tpu::variables::PARTITIONED_OUTPUT;
+use crate::dialects::tf;
+use crate::ir::{Ir, Op, PassResult, Value, View};
 
 /// What stands between one result of a cluster and its pieces.
 #[derive(Default)]
@@ -10,14 +9,16 @@ pub struct Partitioning {
     /// One `tf.TPUPartitionedOutputV2` for each replica; empty if the result stays whole.
     pub splits: Vec<Op>,
     /// The identities between the replicated output and the splits.
-    pub identities: Vec<Op>,
+    pub identities: Vec<tf::Identity>,
 }
 
 impl Partitioning {
     pub fn of(ir: &Ir, result: Value, replicas: i64) -> PassResult<Self> {
         let mut found = Self::default();
-        let Some((replicated, _)) = only_user(ir, result, REPLICATED_OUTPUT) else { return Ok(found) };
-        for (split, identities) in ir.results(replicated).filter_map(|copy| only_user(ir, copy, PARTITIONED_OUTPUT)) {
+        let Some((replicated, _)) = only_user(ir, result, tf::TPUReplicatedOutput::NAME) else { return Ok(found) };
+        for (split, identities) in
+            ir.results(replicated).filter_map(|copy| only_user(ir, copy, tf::TPUPartitionedOutputV2::NAME))
+        {
             found.splits.push(split);
             found.identities.extend(identities);
         }
@@ -33,14 +34,14 @@ impl Partitioning {
 }
 
 /// The op of this name that alone uses the value, and the identities on the way to it.
-fn only_user(ir: &Ir, mut value: Value, name: &str) -> Option<(Op, Vec<Op>)> {
+fn only_user(ir: &Ir, mut value: Value, name: &str) -> Option<(Op, Vec<tf::Identity>)> {
     let mut identities = Vec::new();
     loop {
         let user = ir.owner(ir.only_use(value)?);
-        if !ir.is(user, "tf.Identity") {
+        let Some(identity) = tf::Identity::cast(ir, user) else {
             return ir.is(user, name).then_some((user, identities));
-        }
-        identities.push(user);
-        value = ir.result(user, 0);
+        };
+        identities.push(identity);
+        value = identity.output(ir);
     }
 }

@@ -1,12 +1,11 @@
 //! Puts a cluster into a `tf_device.replicate`, whose arguments and results take the place of the replication markers.
 
 use super::partitioned_outputs::Partitioning;
-use super::{REPLICATED_INPUT, REPLICATED_OUTPUT};
-use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Type, Use, Value, limits};
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Type, Use, Value, View, limits};
 use crate::passes::tpu::IndexSet;
 use crate::passes::tpu::attributes::{CORES_PER_REPLICA, MIRRORED_VARIABLES, i64_list, partitioned_like};
-use crate::passes::tpu::region_ops::{REPLICATE, end_block, operands_within, uses_within};
-use crate::passes::tpu::variables::{PARTITIONED_INPUT, PARTITIONED_OUTPUT};
+use crate::passes::tpu::region_ops::{end_block, operands_within, uses_within};
 use crate::rewrite::{At, Edit, NewOp, Rewriter};
 
 static REPLICATED: Reason =
@@ -38,9 +37,9 @@ pub fn replicate(rw: &mut Rewriter, cluster: Op, replicas: i64) -> PassResult {
     if replicas == 1 {
         rw.refuse(ONE_REPLICA.of(cluster));
         return outputs.iter().flat_map(|output| &output.identities).try_for_each(|&identity| {
-            let value = rw.operand(identity, 0);
+            let value = identity.input(rw);
             rw.rewrite(COLLAPSED.of(identity).seeing(Evidence::Users(value)), |edit| {
-                edit.replace_op(identity, &[value])
+                edit.replace_op(identity.op(), &[value])
             })
         });
     }
@@ -61,7 +60,7 @@ pub fn replicate(rw: &mut Rewriter, cluster: Op, replicas: i64) -> PassResult {
 }
 
 fn is_packed(ir: &Ir, input: Op) -> bool {
-    ir.bool_attr(input, "is_packed") == Some(true)
+    tf::TPUReplicatedInput::wrap(input).is_packed(ir) == Some(true)
 }
 
 impl Plan {
@@ -69,12 +68,12 @@ impl Plan {
         let cores = ir.int_attr(self.cluster, CORES_PER_REPLICA).unwrap_or(1);
         let outer = operands_within(ir, self.cluster).filter(|&value| !ir.is_defined_in(value, self.cluster));
         for maker in outer.filter_map(|value| ir.defining_op(value)).collect::<IndexSet<Op>>() {
-            if ir.is(maker, REPLICATED_INPUT) {
+            if tf::TPUReplicatedInput::is(ir, maker) {
                 self.inputs.insert(maker);
-            } else if ir.is(maker, PARTITIONED_INPUT) {
+            } else if tf::TPUPartitionedInputV2::is(ir, maker) {
                 let found = ir.operand_count(maker);
                 ir.require(maker, found as i64 == cores, format_args!("requires {cores} operands but found {found}"))?;
-                for part in ir.operands(maker).filter_map(|part| ir.defined_by(part, REPLICATED_INPUT)) {
+                for part in ir.operands(maker).filter_map(|part| ir.defined_by(part, tf::TPUReplicatedInput::NAME)) {
                     self.inputs.insert(part);
                     self.joins.insert(maker);
                 }
@@ -93,7 +92,7 @@ impl Plan {
             let wanted = if is_packed(ir, input) { 1 } else { self.replicas };
             ir.require(input, ir.operand_count(input) == wanted, format_args!("requires {wanted} operands"))?;
         }
-        let mut outputs = ir.op_users(self.cluster).filter(|&user| ir.is(user, REPLICATED_OUTPUT));
+        let mut outputs = ir.op_users(self.cluster).filter(|&user| tf::TPUReplicatedOutput::is(ir, user));
         outputs.try_for_each(|output| {
             ir.require(
                 output,
@@ -105,8 +104,8 @@ impl Plan {
 
     fn carry_out(&self, edit: &mut Edit) {
         let replicate = edit.create(At::Before(self.cluster), self.new_replicate(edit));
-        let types: Vec<Type> = self.inputs.iter().map(|&input| edit.ty(edit.operand(input, 0))).collect();
-        let body = edit.create_block(edit.region(replicate, 0), None, &types);
+        let types: Vec<Type> = self.inputs.iter().flat_map(|&input| edit.operand_types(input).take(1)).collect();
+        let body = edit.create_block(tf_device::Replicate::wrap(replicate).body(edit), None, &types);
         for &op in self.joins.iter().chain([&self.cluster]) {
             edit.move_op(op, At::End(body));
             self.use_arguments(edit, op, body);
@@ -122,7 +121,7 @@ impl Plan {
                 Some(&model) => {
                     let pieces = Vec::from_iter(copies.by_ref().take(self.replicas * edit.result_count(model)));
                     use_pieces(edit, result, output, &pieces);
-                    let split = partitioned_like(edit, model, PARTITIONED_OUTPUT).operands([result]);
+                    let split = partitioned_like(edit, model, tf::TPUPartitionedOutputV2::NAME).operands([result]);
                     let split = edit.create(At::End(body), split.results(edit.result_types(model)));
                     returned.extend(edit.results(split));
                 }
@@ -140,17 +139,20 @@ impl Plan {
                 .flat_map(|&input| ir.operands(input))
                 .collect()
         };
-        let mut new = NewOp::new(REPLICATE).operand_groups(&[&operands_of(false), &operands_of(true)]).regions(1);
+        let mut new = NewOp::new(tf_device::Replicate::NAME)
+            .operand_groups(&[&operands_of(false), &operands_of(true)])
+            .regions(1);
         for (whole, output) in ir.result_types(self.cluster).zip(&self.outputs) {
             let types = output.splits.first().map_or_else(|| vec![whole], |&split| ir.result_types(split).collect());
             new = new.results(types.into_iter().flat_map(|ty| std::iter::repeat_n(ty, self.replicas)));
         }
-        let is_mirrored = |(_, input): &(i64, &Op)| ir.bool_attr(**input, "is_mirrored_variable") == Some(true);
+        let is_mirrored =
+            |(_, input): &(i64, &Op)| tf::TPUReplicatedInput::wrap(**input).is_mirrored_variable(ir) == Some(true);
         let mirrored: Vec<i64> = (0..).zip(&self.inputs).filter(is_mirrored).map(|(index, _)| index).collect();
         if !mirrored.is_empty() {
             new = new.attr(MIRRORED_VARIABLES, i64_list(mirrored));
         }
-        new.attr("n", Attr::i32(self.replicas as i32))
+        new.attr(tf_device::Replicate::ATTR.n, Attr::i32(self.replicas as i32))
     }
 
     fn use_arguments(&self, edit: &mut Edit, op: Op, body: Block) {
@@ -167,7 +169,7 @@ impl Plan {
 fn use_copies(edit: &mut Edit, result: Value, copies: &[Value]) {
     for operand in edit.uses(result).collect::<Vec<Use>>() {
         match edit.owner(operand) {
-            user if edit.is(user, REPLICATED_OUTPUT) => edit.replace_op(user, copies),
+            user if tf::TPUReplicatedOutput::is(edit, user) => edit.replace_op(user, copies),
             _ => edit.set_use(operand, copies[0]),
         }
     }
@@ -178,7 +180,7 @@ fn use_pieces(edit: &mut Edit, result: Value, output: &Partitioning, pieces: &[V
     for (replica, &split) in output.splits.iter().enumerate() {
         edit.replace_op(split, &Vec::from_iter(pieces.iter().copied().skip(replica).step_by(output.splits.len())));
     }
-    output.identities.iter().rev().for_each(|&identity| edit.erase(identity));
+    output.identities.iter().rev().for_each(|&identity| edit.erase(identity.op()));
     // What is left of the way is a line of ops, each the only user of the one before.
     let next = |&op: &Op| edit.op_users(op).next();
     let line: Vec<Op> = std::iter::successors(edit.users(result).next(), next).collect();

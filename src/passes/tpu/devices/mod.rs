@@ -6,8 +6,8 @@ mod name;
 pub use name::DeviceName;
 
 use super::attributes::{cores_per_replica, string_attr};
-use super::region_ops::REPLICATE;
-use crate::ir::{Attr, Ir, Op, PassResult};
+use crate::dialects::tf_device;
+use crate::ir::{Attr, Ir, Op, PassResult, View};
 use assignment::TpuSystem;
 use rustc_hash::FxHashMap;
 
@@ -40,7 +40,7 @@ impl Devices {
     /// The host of each of the cluster's cores; never empty.
     pub fn hosts(&mut self, ir: &Ir, cluster: Op) -> PassResult<Vec<Attr>> {
         let cores = cores_per_replica(ir, cluster)?.unwrap_or(1);
-        if ir.enclosing(cluster, REPLICATE).is_some() {
+        if tf_device::Replicate::enclosing(ir, cluster).is_some() {
             return Ok((0..cores).map(|core| Attr::string(&format!("TPU_REPLICATED_HOST_{core}"))).collect());
         }
         if !self.has_tpu {

@@ -1,8 +1,9 @@
 //! Finds an access to a variable between two ops of a block, without walking the ops between them.
 
 use crate::analysis::tf::{Resource, ResourceAliases};
-use crate::ir::{Block, Ir, Op, Value};
-use crate::passes::tpu::variables::{READ, resource_operands};
+use crate::dialects::tf;
+use crate::ir::{Block, Ir, Op, Value, View};
+use crate::passes::tpu::variables::resource_operands;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -38,7 +39,7 @@ impl<'a> Accesses<'a> {
     fn keys(&self, ir: &Ir, op: Op) -> Vec<Key> {
         let touched =
             resource_operands(ir, op).flat_map(|handle| self.aliases.resources(handle)).copied().map(Topic::Access);
-        let read = ir.is(op, READ).then(|| Topic::Read(ir.operand(op, 0)));
+        let read = tf::ReadVariableOp::cast(ir, op).map(|read| Topic::Read(read.resource(ir)));
         touched.chain(read).map(|topic| (ir.parent_block(op), topic, self.position(op))).collect()
     }
 

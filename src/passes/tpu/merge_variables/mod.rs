@@ -5,9 +5,10 @@ mod plan;
 
 use super::IndexMap;
 use super::attributes::{DEVICE, copy_attrs, i64_list};
-use super::region_ops::{LAUNCH, PARALLEL_EXECUTE, enclose, fills_its_block, own_launch, parent_named, take_regions};
+use super::region_ops::{enclose, fills_its_block, own_launch, take_regions};
 use crate::analysis::tf::{SideEffects, holds_resource};
-use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value, Why};
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value, View, Why};
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
 use accesses::Accesses;
 use plan::Merge;
@@ -41,9 +42,9 @@ impl Execute {
     fn of(ir: &Ir, op: Op) -> Result<Self, Why> {
         let not_alone = || NOT_ALONE.of(op).seeing(Evidence::ParentRegionOfOp(op));
         let launch = own_launch(ir, op).ok_or_else(not_alone)?;
-        match parent_named(ir, launch, PARALLEL_EXECUTE) {
+        match tf_device::ParallelExecute::parent_of(ir, launch) {
             Some(_) if !fills_its_block(ir, launch) => Err(not_alone()),
-            parallel => Ok(Self { op, launch, outermost: parallel.unwrap_or(launch) }),
+            parallel => Ok(Self { op, launch, outermost: parallel.map_or(launch, View::op) }),
         }
     }
 
@@ -60,7 +61,7 @@ impl Execute {
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let analysis = SideEffects::of(rw, module);
     let mut accesses = Accesses::of(rw, module, analysis.aliases());
-    for op in rw.collect_named(module, "tf.TPUExecute") {
+    for op in rw.collect_named(module, tf::TPUExecute::NAME) {
         match Execute::of(rw, op).and_then(|execute| Ok((execute, plan::plan(rw, &accesses, execute)?))) {
             Ok((_, merges)) if merges.is_empty() => {}
             Ok((execute, merges)) => merge(rw, &mut accesses, execute, &merges)?,
@@ -97,9 +98,10 @@ fn merge(rw: &mut Rewriter, accesses: &mut Accesses, execute: Execute, merges: &
     for (&variable, &Merge { read, .. }) in merges {
         if !rw.has_used_results(read) {
             accesses.forget(rw, read);
-            rw.rewrite(READ_ERASED.of((read, variable)).seeing(Evidence::Uses(rw.result(read, 0))), |edit| {
-                edit.erase(read)
-            })?;
+            rw.rewrite(
+                READ_ERASED.of((read, variable)).seeing(Evidence::Uses(tf::ReadVariableOp::wrap(read).value(rw))),
+                |edit| edit.erase(read),
+            )?;
         }
     }
     Ok(())
@@ -110,10 +112,11 @@ fn new_execute(ir: &Ir, old: Op, merges: &IndexMap<Value, Merge>) -> NewOp {
     let mut operands: Vec<Value> = ir.operands(old).collect();
     merges.iter().for_each(|(&variable, merge)| operands[merge.operand] = variable);
     let updates = merges.values().map(|merge| merge.update.map_or(-1, |(result, _)| result as i64));
-    NewOp::new("tf.TPUExecuteAndUpdateVariables")
+    let names = tf::TPUExecuteAndUpdateVariables::ATTR;
+    NewOp::new(tf::TPUExecuteAndUpdateVariables::NAME)
         .operands(operands)
-        .attr("device_var_reads_indices", i64_list(merges.values().map(|merge| merge.operand as i64)))
-        .attr("device_var_updates_indices", i64_list(updates))
+        .attr(names.device_var_reads_indices, i64_list(merges.values().map(|merge| merge.operand as i64)))
+        .attr(names.device_var_updates_indices, i64_list(updates))
 }
 
 /// Rebuilds the ops from the inside out, without the `dropped` results. Gives the new outermost op.
@@ -126,13 +129,13 @@ fn replace_execute(edit: &mut Edit, execute: Execute, new: NewOp, dropped: &FxHa
     let new = new.results(kept_results(edit, execute.op, 0).into_iter().map(|result| edit.ty(result)));
     let merged = edit.create(At::Before(execute.launch), new);
     edit.note_replacement(execute.op, merged);
-    let launch = copy_attrs(edit, execute.launch, &[DEVICE], NewOp::new(LAUNCH).regions(1));
+    let launch = copy_attrs(edit, execute.launch, &[DEVICE], NewOp::new(tf_device::Launch::NAME).regions(1));
     let mut outermost = enclose(edit, At::Before(merged), launch, &[merged], &Vec::from_iter(edit.results(merged)));
     let kept = kept_results(edit, execute.outermost, first_output);
     if let Some(terminator) = edit.next_op(execute.launch).filter(|_| execute.outermost != execute.launch) {
         edit.set_operands(terminator, &Vec::from_iter(edit.results(outermost)));
         edit.erase(execute.launch);
-        let new = NewOp::new(PARALLEL_EXECUTE).regions(edit.regions(execute.outermost).len());
+        let new = NewOp::new(tf_device::ParallelExecute::NAME).regions(edit.regions(execute.outermost).len());
         outermost = take_regions(edit, execute.outermost, new.results(kept.iter().map(|&result| edit.ty(result))));
     }
     for (old, new) in kept.into_iter().zip(edit.results(outermost)) {

@@ -2,11 +2,11 @@
 
 use super::Execute;
 use super::accesses::Accesses;
-use crate::ir::{Evidence, Ir, Op, Reason, Value, Why};
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Evidence, Ir, Op, Reason, Value, View, Why};
 use crate::passes::tpu::IndexMap;
 use crate::passes::tpu::attributes::DEVICE;
-use crate::passes::tpu::region_ops::{REPLICATE, parent_named};
-use crate::passes::tpu::variables::{ASSIGN, READ, device_of, is_composite};
+use crate::passes::tpu::variables::{device_of, is_composite};
 use crate::rewrite::Rewriter;
 
 static OTHER_BLOCK: Reason = Reason::new("other-block", "{0} is not in the block that launches {1}");
@@ -64,8 +64,8 @@ fn interference(access: Op, blocker: Op, execute: Execute, variable: Value) -> W
 fn find_reads(rw: &mut Rewriter, execute: Execute) -> Result<IndexMap<Value, Merge>, Why> {
     let mut merges = IndexMap::default();
     for operand in 0..rw.operand_count(execute.op) {
-        let Some(read) = rw.defined_by(rw.operand(execute.op, operand), READ) else { continue };
-        let variable = rw.operand(read, 0);
+        let Some(read) = tf::ReadVariableOp::defining(rw, rw.operand(execute.op, operand)) else { continue };
+        let (read, variable) = (read.op(), read.resource(rw));
         if let Err(why) = check_block(rw, read, execute).and_then(|()| check_device(rw, read, execute)) {
             rw.refuse(why);
         } else if merges.insert(variable, Merge { operand, read, update: None }).is_some() {
@@ -83,9 +83,9 @@ fn check_block(ir: &Ir, access: Op, execute: Execute) -> Result<(), Why> {
 }
 
 fn check_device(ir: &Ir, read: Op, execute: Execute) -> Result<(), Why> {
-    let variable = ir.operand(read, 0);
+    let variable = tf::ReadVariableOp::wrap(read).resource(ir);
     // A replicate hands each replica the variables of its own device.
-    let is_local = parent_named(ir, execute.outermost, REPLICATE).is_some()
+    let is_local = tf_device::Replicate::parent_of(ir, execute.outermost).is_some()
         || device_of(ir, variable)
             .is_some_and(|device| Some(device) == ir.attr(execute.launch, DEVICE) || is_composite(device));
     is_local
@@ -96,8 +96,8 @@ fn check_device(ir: &Ir, read: Op, execute: Execute) -> Result<(), Why> {
 fn find_updates(rw: &mut Rewriter, execute: Execute, merges: &mut IndexMap<Value, Merge>) -> Result<(), Why> {
     for (index, number) in execute.outputs(rw).enumerate() {
         let output = rw.result(execute.outermost, number);
-        let Some(assign) = rw.users(output).find(|&user| rw.is(user, ASSIGN)) else { continue };
-        let variable = rw.operand(assign, 0);
+        let Some(assign) = rw.users(output).find_map(|user| tf::AssignVariableOp::cast(rw, user)) else { continue };
+        let (assign, variable) = (assign.op(), assign.resource(rw));
         let merge = check_block(rw, assign, execute).and_then(|()| match merges.get_mut(&variable) {
             _ if !rw.has_one_use(output) => Err(OTHER_USES.of((assign, output)).seeing(Evidence::Uses(output))),
             None => Err(NOT_READ.of((assign, variable, execute.op)).seeing(Evidence::Users(variable))),

@@ -1,22 +1,13 @@
 //! The ops through which a host talks to its core.
 
-use crate::dialects::tf::string_type;
-use crate::ir::{Attr, Dense, Ir, Op, Type, Value};
+use crate::dialects::tf::{self, string_type};
+use crate::dialects::tf_device;
+use crate::ir::{Attr, Dense, Ir, Op, Type, Value, View};
 use crate::passes::tpu::attributes::COMPILE_DEVICE_TYPE;
-use crate::passes::tpu::region_ops::REPLICATE;
 use crate::rewrite::{At, Edit, NewOp};
 
-const RECEIVE: [&str; 2] = ["tf._XlaRecvAtHost", "tf._XlaRecvAtHostV2"];
-const SEND: [&str; 2] = ["tf._XlaSendFromHost", "tf._XlaSendFromHostV2"];
-pub const DEVICE_ORDINAL: &str = "device_ordinal";
-
-pub fn is_receive(ir: &Ir, op: Op) -> bool {
-    RECEIVE.contains(&ir.name(op))
-}
-
-pub fn is_send_or_receive(ir: &Ir, op: Op) -> bool {
-    is_receive(ir, op) || SEND.contains(&ir.name(op))
-}
+const RECEIVE: [&str; 2] = [tf::XlaRecvAtHost::NAME, tf::XlaRecvAtHostV2::NAME];
+const SEND: [&str; 2] = [tf::XlaSendFromHost::NAME, tf::XlaSendFromHostV2::NAME];
 
 pub struct Channels {
     cluster: Op,
@@ -32,7 +23,7 @@ impl Channels {
         Self {
             cluster,
             has_tpu,
-            is_replicated: ir.enclosing(cluster, REPLICATE).is_some(),
+            is_replicated: tf_device::Replicate::enclosing(ir, cluster).is_some(),
             address: Vec::new(),
             count: 0,
         }
@@ -53,13 +44,16 @@ impl Channels {
 
     /// Placeholders, which a later pass fills in. `at` must be in front of an op.
     pub fn create_address(&self, edit: &mut Edit, at: At, core: usize) -> Vec<Value> {
-        let key = NewOp::new("tf._XlaCompileMlirPlaceholderProgramKey").results([Type::tensor(&[3], string_type())]);
+        let key = NewOp::new(tf::PlaceholderProgramKey::NAME).results([Type::tensor(&[3], string_type())]);
         let mut address = vec![edit.create_value(at, key)];
         if self.is_replicated {
             let ty = Type::tensor(&[], Type::i64());
             let ordinal = match self.has_tpu {
-                true => NewOp::new("tf._TPUDeviceOrdinalPlaceholder").attr("logical_core", Attr::i64(core as i64)),
-                false => NewOp::new("tf.Const").attr("value", Attr::dense(Dense::from_i64s(ty, [0]))),
+                true => NewOp::new(tf::TPUDeviceOrdinalPlaceholder::NAME)
+                    .attr(tf::TPUDeviceOrdinalPlaceholder::ATTR.logical_core, Attr::i64(core as i64)),
+                false => {
+                    NewOp::new(tf::Const::NAME).attr(tf::Const::ATTR.value, Attr::dense(Dense::from_i64s(ty, [0])))
+                }
             };
             address.push(edit.create_value(at, ordinal.results([ty])));
         }
@@ -77,12 +71,12 @@ impl Channels {
     fn new_transfer(&self, ir: &Ir, [fixed, replicated]: [&'static str; 2], key: &str, values: &[Value]) -> NewOp {
         let mut new = match self.is_replicated {
             true => NewOp::new(replicated),
-            false => NewOp::new(fixed).attr(DEVICE_ORDINAL, Attr::i64(0)),
+            false => NewOp::new(fixed).attr(tf::FixedHostTransfer::ATTR.device_ordinal, Attr::i64(0)),
         };
         if let Some(device_type) = ir.str_attr(self.cluster, COMPILE_DEVICE_TYPE) {
-            new = new.attr("device_type", Attr::string(device_type));
+            new = new.attr(tf::HostTransfer::ATTR.device_type, Attr::string(device_type));
         }
         let new = new.operands(values.iter().chain(&self.address).copied());
-        new.attr("key", Attr::string(key)).attr("_xla_has_host_transfer", Attr::bool(true))
+        new.attr(tf::HostTransfer::ATTR.key, Attr::string(key)).attr("_xla_has_host_transfer", Attr::bool(true))
     }
 }

@@ -3,12 +3,10 @@
 use super::group::is_on_host;
 use super::holds_host_ops;
 use super::transfer::Transfers;
-use crate::ir::{Attr, Block, Evidence, Op, PassResult, Reason};
+use crate::dialects::tf;
+use crate::ir::{Attr, Block, Evidence, Op, PassResult, Reason, Value, View};
 use crate::passes::tpu::attributes::{OUTSIDE_COMPILATION, copy_attrs};
 use crate::rewrite::{At, Edit, NewOp, Rewriter};
-
-const IF: &str = "tf.IfRegion";
-const WHILE: &str = "tf.WhileRegion";
 
 static IF_MIRRORED: Reason =
     Reason::new("branch-mirrored", "{0} holds host ops, so a twin on the host takes the same branch");
@@ -25,17 +23,24 @@ pub fn mirror_on_host(rw: &mut Rewriter, transfers: &mut Transfers, op: Op) -> P
         return Ok(());
     }
     let blocks: Vec<Block> = rw.regions(op).iter().filter_map(|&region| rw.only_block(region)).collect();
-    let (is_branch, is_loop) = (rw.is(op, IF), rw.is(op, WHILE));
+
     let first_end = blocks.first().and_then(|&block| rw.last_op(block)).filter(|_| blocks.len() == 2);
     let twin = match first_end {
-        Some(_) if is_branch => {
-            rw.rewrite(IF_MIRRORED.of(op).seeing(Evidence::DefiningOp(rw.operand(op, 0))), |edit| {
-                let new = copy_attrs(edit, op, &["_then_func_name", "_else_func_name"], NewOp::new(IF));
-                create_twin(edit, op, new.operands([edit.operand(op, 0)]))
+        Some(_) if let Some(branch) = tf::IfRegion::cast(rw, op) => {
+            let (condition, names) = (branch.cond(rw), tf::IfRegion::ATTR);
+            rw.rewrite(IF_MIRRORED.of(op).seeing(Evidence::DefiningOp(condition)), |edit| {
+                let new =
+                    copy_attrs(edit, op, &[names.then_func_name, names.else_func_name], NewOp::new(tf::IfRegion::NAME));
+                create_twin(edit, op, new.operands([condition]))
             })?
         }
-        Some(test) if is_loop && rw.operand_count(test) > 0 => {
-            rw.rewrite(LOOP_MIRRORED.of((op, rw.operand(test, 0))), |edit| create_twin_loop(edit, transfers, op, test))?
+        Some(test)
+            if let Some(lp) = tf::WhileRegion::cast(rw, op)
+                && let Some(condition) = { rw.operands(test).next() } =>
+        {
+            rw.rewrite(LOOP_MIRRORED.of((op, condition)), |edit| {
+                create_twin_loop(edit, transfers, lp, test, condition)
+            })?
         }
         _ => {
             rw.refuse(NO_TWIN.of(op));
@@ -51,23 +56,36 @@ pub fn mirror_on_host(rw: &mut Rewriter, transfers: &mut Transfers, op: Op) -> P
 
 /// Gives the twin's two blocks, which only yield. Neither op is stateless any more, as both will communicate.
 fn create_twin(edit: &mut Edit, op: Op, new: NewOp) -> [Block; 2] {
-    edit.set_attr(op, "is_stateless", Attr::bool(false));
-    let new = new.regions(2).attr("is_stateless", Attr::bool(false)).attr(OUTSIDE_COMPILATION, Attr::string("temp"));
+    edit.set_attr(op, tf::ControlFlowRegion::ATTR.is_stateless, Attr::bool(false));
+    let new = new
+        .regions(2)
+        .attr(tf::ControlFlowRegion::ATTR.is_stateless, Attr::bool(false))
+        .attr(OUTSIDE_COMPILATION, Attr::string("temp"));
     let twin = edit.create(At::Before(op), new);
     [0, 1].map(|index| {
         let block = edit.create_block(edit.region(twin, index), None, &[]);
-        edit.create(At::End(block), NewOp::new("tf.Yield"));
+        edit.create(At::End(block), NewOp::new(tf::Yield::NAME));
         block
     })
 }
 
-/// `test` is the op that ends the loop's condition.
-fn create_twin_loop(edit: &mut Edit, transfers: &mut Transfers, op: Op, test: Op) -> [Block; 2] {
-    let iterations = Attr::i64(edit.int_attr(op, "parallel_iterations").unwrap_or(10));
-    let blocks = create_twin(edit, op, NewOp::new(WHILE).attr("parallel_iterations", iterations));
-    let (key, condition) =
-        (format!("while_condition_channel_{}", transfers.channels.open(edit)), edit.operand(test, 0));
-    edit.create(At::Before(test), NewOp::new("tf.XlaSendToHost").operands([condition]).attr("key", Attr::string(&key)));
+/// `test` is the op that ends the loop's condition, and yields `condition`.
+fn create_twin_loop(
+    edit: &mut Edit,
+    transfers: &mut Transfers,
+    lp: tf::WhileRegion,
+    test: Op,
+    condition: Value,
+) -> [Block; 2] {
+    let iterations = Attr::i64(lp.parallel_iterations(edit).unwrap_or(10));
+    let blocks = create_twin(
+        edit,
+        lp.op(),
+        NewOp::new(tf::WhileRegion::NAME).attr(tf::WhileRegion::ATTR.parallel_iterations, iterations),
+    );
+    let key = format!("while_condition_channel_{}", transfers.channels.open(edit));
+    let send = NewOp::new(tf::XlaSendToHost::NAME).operands([condition]);
+    edit.create(At::Before(test), send.attr(tf::XlaSendToHost::ATTR.key, Attr::string(&key)));
     let received = edit.create_value(At::Start(blocks[0]), transfers.channels.new_receive(edit, &key, &[condition]));
     if let Some(twin_test) = edit.last_op(blocks[0]) {
         edit.set_operands(twin_test, &[received]);

@@ -3,12 +3,12 @@
 //! A group is one op, unless it gives a dynamic shape to later host ops: the device must know the shape of all that
 //! it receives, so the ops that settle the shape go together.
 
-use super::channels::{is_receive, is_send_or_receive};
 use crate::analysis::tf::holds_resource;
-use crate::dialects::tf::{string_type, subtypes};
-use crate::ir::{Ir, Op, Type, Value};
+use crate::dialects::tf::{self, string_type, subtypes};
+use crate::dialects::tf_device;
+use crate::ir::{Ir, Op, Type, Value, View};
 use crate::passes::tpu::attributes::OUTSIDE_COMPILATION;
-use crate::passes::tpu::region_ops::{RETURN, ancestor_beside, operands_within};
+use crate::passes::tpu::region_ops::{ancestor_beside, operands_within};
 use crate::passes::tpu::{IndexMap, IndexSet};
 
 /// Whether XLA has this type, so that a value of it can go to or from the device.
@@ -55,7 +55,7 @@ impl Group {
         let settled =
             ir.operands(op).filter(|&value| self.makes(ir, value) && is_dynamic_and_can_cross(ir, value)).count();
         let results = ir.results(op).filter(|&result| is_dynamic_and_can_cross(ir, result));
-        let users = results.flat_map(|result| ir.users(result)).filter(|&user| !ir.is(user, RETURN));
+        let users = results.flat_map(|result| ir.users(result)).filter(|&user| !tf_device::Return::is(ir, user));
         self.open_uses = self.open_uses.saturating_sub(settled) + users.clone().count();
         self.ops.insert(op);
         self.open_uses == 0 || users.clone().any(|user| !is_on_host(ir, user))
@@ -81,10 +81,12 @@ impl Group {
         let mut inputs = IndexSet::default();
         for &op in &self.ops {
             let is_from_device = |value: Value| match ir.defining_op(value) {
-                Some(maker) => ir.is_ancestor(cluster, maker) && !is_on_host(ir, maker) && !is_receive(ir, maker),
+                Some(maker) => {
+                    ir.is_ancestor(cluster, maker) && !is_on_host(ir, maker) && !tf::HostReceive::is(ir, maker)
+                }
                 None => ir.value_region(value) == ir.parent_region(op),
             };
-            let users = ir.walk_post_order(op).filter(|&user| !is_send_or_receive(ir, user));
+            let users = ir.walk_post_order(op).filter(|&user| !tf::HostTransfer::is(ir, user));
             let values = users.flat_map(|user| ir.operands(user)).filter(|&value| can_cross(ir.ty(value)));
             let values = values.filter(|&value| !self.makes(ir, value) && !ir.is_defined_in(value, op));
             inputs.extend(values.filter(|&value| shows_all || is_from_device(value)));
@@ -101,7 +103,7 @@ impl Group {
         for (user, value) in
             self.ops.iter().flat_map(|&op| uses_by_user(ir, op)).filter(|&(user, _)| needs_device(user))
         {
-            if ir.is(user, RETURN) {
+            if tf_device::Return::is(ir, user) {
                 returned.push(value);
             } else if can_cross(ir.ty(value)) {
                 to_device.insert(value);

@@ -1,5 +1,6 @@
 //! The text of a module that holds a copy of some host ops, from which the device later infers their shapes.
 
+use crate::dialects::{builtin, func};
 use crate::ir::{
     Attr, Block, Dict, FUNCTION_TYPE, Ir, Op, OpParts, Preamble, Region, SYMBOL_NAME, Type, Value, ValueDef,
 };
@@ -24,10 +25,10 @@ pub fn host_module(source: &Ir, ops: &[Op], inputs: &[Value], outputs: &[Value])
     let signature = Attr::of_type(Type::function(&types(inputs), &types(outputs)));
     let attrs = Dict::empty().with(SYMBOL_NAME, Attr::string("host_func")).with(FUNCTION_TYPE, signature);
     let Copier { mut copy, is_closed, .. } = copier;
-    copy.append_op(body, OpParts { operands: &results, ..bare(source, "func.return") });
-    copy.append_op(module_body, OpParts { attrs, regions: &[function_region], ..bare(source, "func.func") });
+    copy.append_op(body, OpParts { operands: &results, ..bare(source, func::Return::NAME) });
+    copy.append_op(module_body, OpParts { attrs, regions: &[function_region], ..bare(source, func::Func::NAME) });
     let top = copy.allocate_block();
-    let module = copy.append_op(top, OpParts { regions: &[module_region], ..bare(source, "builtin.module") });
+    let module = copy.append_op(top, OpParts { regions: &[module_region], ..bare(source, builtin::Module::NAME) });
     copy.finish(module, Preamble::default());
     // MLIR prints a module that does not verify in the generic form.
     print_to_string(&copy, PrintOptions { generic: !is_closed, ..PrintOptions::default() })

@@ -1,6 +1,6 @@
 //! Host ops that run once for each core, each time on that core's shard of the first dimension.
 
-use crate::dialects::tf::shape_attr;
+use crate::dialects::tf::{self, shape_attr};
 use crate::ir::{Attr, Ir, Op, PassResult, Type, Value};
 use crate::passes::tpu::attributes::{SHARDING, string_attr};
 use crate::rewrite::{At, Edit, NewOp};
@@ -25,15 +25,19 @@ impl CommonSharding {
         for &input in inputs {
             let ty = shard_type(edit, op, edit.ty(input), cores)?;
             self.agree_with(edit, op, input)?;
-            let shard = self.new_conversion("tf.XlaSpmdFullToShardShape", input, ty);
+            let shard = self.new_conversion(tf::XlaSpmdFullToShardShape::NAME, input, ty);
             compute = compute.operands([edit.create_value(At::Before(op), shard)]);
         }
-        let compute = edit.create(At::Before(op), compute.attr("manual_sharding", Attr::bool(true)));
+        let compute =
+            edit.create(At::Before(op), compute.attr(tf::XlaHostComputeMlir::ATTR.manual_sharding, Attr::bool(true)));
         let shards = edit.results(compute);
         let whole = |(shard, &output): (Value, &Value)| {
             let ty = edit.ty(output);
-            let new = self.new_conversion("tf.XlaSpmdShardToFullShape", shard, ty);
-            edit.create_value(At::Before(op), new.attr("full_shape", shape_attr(ty.shape())))
+            let new = self.new_conversion(tf::XlaSpmdShardToFullShape::NAME, shard, ty);
+            edit.create_value(
+                At::Before(op),
+                new.attr(tf::XlaSpmdShardToFullShape::ATTR.full_shape, shape_attr(ty.shape())),
+            )
         };
         Ok(shards.zip(outputs).map(whole).collect())
     }
@@ -56,9 +60,9 @@ impl CommonSharding {
         NewOp::new(name)
             .operands([value])
             .results([ty])
-            .attr("manual_sharding", self.0.unwrap_or_else(|| Attr::string("")))
-            .attr("dim", Attr::i64(-1))
-            .attr("unspecified_dims", Attr::array(&[]))
+            .attr(tf::ShardConversion::ATTR.manual_sharding, self.0.unwrap_or_else(|| Attr::string("")))
+            .attr(tf::ShardConversion::ATTR.dim, Attr::i64(-1))
+            .attr(tf::ShardConversion::ATTR.unspecified_dims, Attr::array(&[]))
     }
 }
 

@@ -13,7 +13,7 @@ mod transfer;
 
 use super::attributes::{MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION, is_marked_for_host};
 use super::devices::Devices;
-use super::region_ops::CLUSTER;
+use crate::dialects::tf_device;
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason};
 use crate::rewrite::{Options, Pass, Rewriter};
 use channels::Channels;
@@ -40,7 +40,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     }
     let mut devices = Devices::of(rw, module)?;
     let mut is_mapped = None;
-    for cluster in rw.collect_named(module, CLUSTER) {
+    for cluster in rw.collect_named(module, tf_device::Cluster::NAME) {
         if holds_host_ops(rw, cluster) {
             split_cluster(rw, &mut devices, cluster, &mut is_mapped)?;
         }
@@ -49,7 +49,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     for op in rw.walk(module).filter(has_mark).collect::<Vec<_>>() {
         rw.rewrite(UNMARKED.of(op).seeing(Evidence::ParentRegionOfOp(op)), |edit| parallel::unmark(edit, op))?;
     }
-    for cluster in rw.collect_named(module, CLUSTER) {
+    for cluster in rw.collect_named(module, tf_device::Cluster::NAME) {
         if let Some(ty) = rw.result_types(cluster).find(|&ty| !group::can_cross(ty)) {
             return Err(rw.error(
                 cluster,

@@ -1,11 +1,12 @@
 //! Moves a cluster's host ops into launches, which a `tf_device.parallel_execute` runs beside the cluster.
 
-use super::channels::{DEVICE_ORDINAL, is_send_or_receive};
 use super::transfer::{HostSide, Transfers};
-use crate::ir::{Attr, Block, Op, PassResult, Reason, Value, limits};
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Attr, Block, Op, PassResult, Reason, Value, View, limits};
 use crate::passes::tpu::attributes::{MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION};
-use crate::passes::tpu::region_ops::{PARALLEL_EXECUTE, body_terminator, enclose, end_block, new_launch, returned};
-use crate::passes::tpu::region_ops::{set_returned, take_regions};
+use crate::passes::tpu::region_ops::{
+    body_terminator, enclose, end_block, new_launch, returned, set_returned, take_regions,
+};
 use crate::rewrite::{At, Edit, Mapping, NewOp, Rewriter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,9 +41,10 @@ pub fn run_side_by_side(rw: &mut Rewriter, transfers: &Transfers, hosts: &[Attr]
                 mapping.values.extend(address.iter().copied().zip(transfers.channels.create_address(edit, end, core)));
             }
             for &op in side.ops.iter().filter(|_| is_mapped) {
-                let copy = edit.clone_op(op, end, &mut mapping);
-                if is_send_or_receive(edit, copy) && edit.has_attr(copy, DEVICE_ORDINAL) {
-                    edit.set_attr(copy, DEVICE_ORDINAL, Attr::i64(core as i64));
+                let (copy, ordinal) =
+                    (edit.clone_op(op, end, &mut mapping), tf::FixedHostTransfer::ATTR.device_ordinal);
+                if tf::HostTransfer::is(edit, copy) && edit.has_attr(copy, ordinal) {
+                    edit.set_attr(copy, ordinal, Attr::i64(core as i64));
                 }
             }
         })?;
@@ -58,7 +60,7 @@ fn split(edit: &mut Edit, cluster: Op, hosts: &[Attr], address: &[Value], side: 
     let (old_device_results, from_device): (Vec<Value>, Vec<Value>) = device_results.into_iter().unzip();
 
     let types = side.returned.iter().chain(&from_device).map(|&value| edit.ty(value));
-    let new = NewOp::new(PARALLEL_EXECUTE).regions(hosts.len() + 1).results(types);
+    let new = NewOp::new(tf_device::ParallelExecute::NAME).regions(hosts.len() + 1).results(types);
     let parallel = edit.create(At::Before(cluster), new);
     edit.mention(parallel);
     let regions = edit.regions(parallel).to_vec();

@@ -4,7 +4,8 @@ use super::channels::Channels;
 use super::group::{Group, has_dynamic_input, has_dynamic_result, is_dynamic, is_on_host};
 use super::host_module::host_module;
 use super::mapped::CommonSharding;
-use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Use, Value};
+use crate::dialects::tf;
+use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Use, Value, View};
 use crate::passes::tpu::attributes::{DEVICE, MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION};
 use crate::passes::tpu::region_ops::uses_within;
 use crate::rewrite::{At, Edit, NewOp, Rewriter};
@@ -111,7 +112,7 @@ impl Transfers<'_> {
         let ops: Vec<Op> = group.ops.iter().copied().collect();
         let last = ops[ops.len() - 1];
         let number = self.channels.open(edit);
-        let sends_only_predicate = ops.len() == 1 && edit.is(last, "tf.IfRegion") && inputs.len() == 1;
+        let sends_only_predicate = ops.len() == 1 && tf::IfRegion::is(edit, last) && inputs.len() == 1;
         let inputs_key = match sends_only_predicate {
             true => format!("if_predicate_channel_{number}"),
             false => format!("host_compute_channel_{number}_args"),
@@ -119,10 +120,10 @@ impl Transfers<'_> {
         let outputs_key = format!("host_compute_channel_{number}_retvals");
         let is_shape_dynamic = outputs.iter().any(|&output| is_dynamic(edit.ty(output)));
         let module = if is_shape_dynamic { host_module(edit, &ops, inputs, outputs) } else { String::new() };
-        let compute = NewOp::new("tf._XlaHostComputeMlir")
-            .attr("send_key", Attr::string(&inputs_key))
-            .attr("recv_key", Attr::string(&outputs_key))
-            .attr("host_mlir_module", Attr::string(&module));
+        let compute = NewOp::new(tf::XlaHostComputeMlir::NAME)
+            .attr(tf::XlaHostComputeMlir::ATTR.send_key, Attr::string(&inputs_key))
+            .attr(tf::XlaHostComputeMlir::ATTR.recv_key, Attr::string(&outputs_key))
+            .attr(tf::XlaHostComputeMlir::ATTR.host_mlir_module, Attr::string(&module));
         let on_device = if *self.is_mapped == Some(true) {
             side.sharding.compute_in_shards(edit, last, self.cores, compute, inputs, outputs)?
         } else {

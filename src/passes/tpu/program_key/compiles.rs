@@ -1,7 +1,8 @@
 //! A function's compile ops, indexed by the blocks from which their program keys can be had.
 
-use crate::ir::{Block, Ir, Op, Value};
-use crate::passes::tpu::region_ops::{LAUNCH, REPLICATE, RETURN, parent_named, replica_count};
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Block, Ir, Op, Value, View};
+use crate::passes::tpu::region_ops::replica_count;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -15,11 +16,13 @@ pub struct Compiles {
 impl Compiles {
     pub fn of(ir: &Ir, function: Op) -> Self {
         let mut compiles = Self::default();
-        for compile in ir.collect_named(function, "tf._TPUCompileMlir") {
+        for compile in ir.collect_named(function, tf::TPUCompileMlir::NAME) {
             for block in keys(ir, compile).filter_map(|key| ir.value_block(key)) {
                 compiles.first_visible.entry(block).or_insert(compile);
             }
-            if let Some(block) = parent_named(ir, compile, LAUNCH).and_then(|launch| ir.parent_block(launch)) {
+            if let Some(block) =
+                tf_device::Launch::parent_of(ir, compile).and_then(|launch| ir.parent_block(launch.op()))
+            {
                 compiles.launched.entry(block).or_default().push(compile);
             }
         }
@@ -56,12 +59,12 @@ impl Compiles {
 
 /// The compile op's key, then each result that passes it further out. Of a replicate's, the first replica's.
 fn keys(ir: &Ir, compile: Op) -> impl Iterator<Item = Value> + '_ {
-    std::iter::successors(ir.results(compile).nth(1), |&key| {
-        let terminator = ir.last_op(ir.value_block(key)?).filter(|&last| ir.is(last, RETURN))?;
+    std::iter::successors(tf::TPUCompileMlir::wrap(compile).program(ir).next(), |&key| {
+        let terminator = ir.last_op(ir.value_block(key)?).filter(|&last| tf_device::Return::is(ir, last))?;
         let (index, wrapper) = (ir.operands(terminator).position(|value| value == key)?, ir.parent_op(terminator)?);
         match ir.name(wrapper) {
-            LAUNCH => ir.results(wrapper).nth(index),
-            REPLICATE => ir.results(wrapper).nth(index * replica_count(ir, wrapper)),
+            tf_device::Launch::NAME => ir.results(wrapper).nth(index),
+            tf_device::Replicate::NAME => ir.results(wrapper).nth(index * replica_count(ir, wrapper)),
             _ => None,
         }
     })

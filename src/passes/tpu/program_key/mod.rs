@@ -4,9 +4,9 @@ mod compiles;
 
 use super::IndexSet;
 use super::attributes::DEVICE;
-use super::region_ops::{LAUNCH, ancestor_beside, body_ops, body_terminator, bypass_results};
-use super::region_ops::{new_launch, parent_named, return_instead};
-use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason};
+use super::region_ops::{ancestor_beside, body_ops, body_terminator, bypass_results, new_launch, return_instead};
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, View};
 use crate::passes::tf::clusters::{live_outs, wrap_ops};
 use crate::rewrite::{At, Edit, Options, Pass, Rewriter};
 use compiles::Compiles;
@@ -20,6 +20,8 @@ pub static PASS: Pass = Pass::new(
 
 const SPLITS: &str = "mini_batch_splits";
 const IN_CSR: &str = "mini_batch_in_csr";
+/// Any op can bear those attributes, and takes the key here.
+const KEY_OPERAND: usize = 0;
 
 static KEYED: Reason =
     Reason::new("key-inserted", "{0} takes {1}, the program key that the compile op {2} makes before it");
@@ -32,7 +34,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
     let marked = |name| rw.walk_post_order(function).filter(|&op| rw.has_attr(op, name)).collect::<Vec<_>>();
     let (splitters, converters) = (marked(SPLITS), marked(IN_CSR));
     for &op in splitters.iter().chain(&converters) {
-        rw.require(op, rw.operand_count(op) > 0, "has no operand to take a program key")?;
+        rw.require(op, rw.operand_count(op) > KEY_OPERAND, "has no operand to take a program key")?;
     }
     let mut compiles = Compiles::of(rw, function);
     for &op in &splitters {
@@ -42,7 +44,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
         insert_key(rw, &compiles, op)?;
     }
     converters.iter().try_for_each(|&op| insert_key(rw, &compiles, op))?;
-    match splitters.iter().chain(&converters).find(|&&op| rw.defined_by(rw.operand(op, 0), "tf.Const").is_some()) {
+    match splitters.iter().chain(&converters).find(|&&op| tf::Const::defines(rw, rw.operand(op, KEY_OPERAND))) {
         Some(&op) => Err(rw.error(op, "couldn't find a program key to insert into this op, in place of its constant")),
         None => Ok(()),
     }
@@ -51,17 +53,17 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
 fn insert_key(rw: &mut Rewriter, compiles: &Compiles, op: Op) -> PassResult {
     match compiles.key_before(rw, op) {
         Some((compile, key)) => rw.rewrite(KEYED.of((op, key, compile)).seeing(Evidence::DefiningOp(key)), |edit| {
-            edit.set_operand(op, 0, key)
+            edit.set_operand(op, KEY_OPERAND, key)
         }),
         None => {
-            rw.refuse(NO_KEY.of((op, rw.operand(op, 0))).seeing(Evidence::ParentRegionOfOp(op)));
+            rw.refuse(NO_KEY.of((op, rw.operand(op, KEY_OPERAND))).seeing(Evidence::ParentRegionOfOp(op)));
             Ok(())
         }
     }
 }
 
 fn put_compile_first(rw: &mut Rewriter, compiles: &mut Compiles, op: Op) -> PassResult {
-    let launch = parent_named(rw, op, LAUNCH);
+    let launch = tf_device::Launch::parent_of(rw, op).map(View::op);
     let Some((compile, compile_launch)) = compiles.launched_after(rw, launch.unwrap_or(op)) else { return Ok(()) };
     let place = Evidence::ParentRegionOfOp(op);
     match launch {

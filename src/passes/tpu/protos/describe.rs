@@ -3,6 +3,7 @@
 use super::compile_metadata::Argument;
 use super::{CompileMetadata, Sharding, ShardingKind, Topology};
 use crate::dialects::func::{ARGUMENT_ATTRS, RESULT_ATTRS};
+use crate::dialects::tf;
 use crate::ir::{Attr, Ir, Op};
 use crate::passes::tpu::attributes::{SHARDING, SHARDING_V2};
 use prost::Message;
@@ -49,8 +50,8 @@ pub fn decoded_attrs(ir: &Ir, op: Op, limit: usize) -> Vec<Decoded> {
         let items = attr.as_array().unwrap_or_default().iter().copied().enumerate();
         match (ir.name(op), name, attr.as_bytes()) {
             (_, SHARDING | SHARDING_V2 | "mhlo.sharding", Some(_))
-            | ("tf.XlaSharding", "sharding", Some([_, ..]))
-            | ("tf.XlaSpmdFullToShardShape" | "tf.XlaSpmdShardToFullShape", "manual_sharding", Some(_)) => {
+            | (tf::XlaSharding::NAME, "sharding", Some([_, ..]))
+            | (tf::XlaSpmdFullToShardShape::NAME | tf::XlaSpmdShardToFullShape::NAME, "manual_sharding", Some(_)) => {
                 lines.push((name.into(), describe_attr(attr)));
             }
             (_, "input_sharding_configuration" | "output_sharding_configuration", _) => {
@@ -67,7 +68,7 @@ pub fn decoded_attrs(ir: &Ir, op: Op, limit: usize) -> Vec<Decoded> {
                 Ok(topology) => lines.extend(topology_lines(&topology).take(limit)),
                 Err(_) => lines.push((name.into(), None)),
             },
-            ("tf._TPUCompileMlir", "metadata", Some(bytes)) => match CompileMetadata::decode(bytes) {
+            (tf::TPUCompileMlir::NAME, "metadata", Some(bytes)) => match CompileMetadata::decode(bytes) {
                 Ok(metadata) => lines.extend(metadata_lines(&metadata).take(limit)),
                 Err(_) => lines.push((name.into(), None)),
             },

@@ -4,11 +4,11 @@ mod search;
 
 use super::attributes::{CORES_PER_REPLICA, SHARDING, SHARDING_V2, USE_SPMD, cores_per_replica, string_attr};
 use super::protos::{Sharding, ShardingKind, warn_malformed};
-use super::region_ops::{CLUSTER_FUNC, returned};
+use super::region_ops::returned;
 use super::signature_attrs::{Annotation, annotate, cluster_function};
-use super::variables::{ASSIGN, PARTITIONED_INPUT, PARTITIONED_OUTPUT, READ};
 use crate::dialects::func::{ARGUMENT_ATTRS, RESULT_ATTRS, argument_attrs};
-use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Severity, SymbolTables, Value, Why};
+use crate::dialects::{tf, tf_device};
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Severity, SymbolTables, Value, View, Why};
 use crate::rewrite::{Options, Pass, Rewriter};
 use rustc_hash::FxHashSet;
 use search::{Direction, Search};
@@ -99,7 +99,7 @@ struct Computation {
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let (mut symbols, mut search, mut warned) = (SymbolTables::default(), Search::default(), FxHashSet::default());
-    for call in rw.collect_named(module, CLUSTER_FUNC) {
+    for call in rw.collect_named(module, tf_device::ClusterFunc::NAME) {
         let computation = Computation::of(rw, &mut symbols, call)?;
         let uses_spmd = rw.bool_attr(call, USE_SPMD) == Some(true);
         let mut choices = computation.choose(rw, Some(&mut search), uses_spmd)?;
@@ -215,15 +215,18 @@ impl Computation {
 
 /// The op that joins the operand, or the variable that it is read from, out of parts.
 fn partitioned_operand(ir: &Ir, operand: Value) -> Option<Op> {
-    ir.defined_by(ir.defined_by(operand, READ).map_or(operand, |read| ir.operand(read, 0)), PARTITIONED_INPUT)
+    let joined = tf::ReadVariableOp::defining(ir, operand).map_or(operand, |read| read.resource(ir));
+    ir.defined_by(joined, tf::TPUPartitionedInputV2::NAME)
 }
 
 /// The op that splits the result, or that joins the variable that it is written to.
 fn partitioned_result(ir: &Ir, result: Value) -> Option<Op> {
     let user = ir.owner(ir.only_use(result)?);
     match ir.name(user) {
-        PARTITIONED_OUTPUT => Some(user),
-        ASSIGN => ir.defined_by(ir.operand(user, 0), PARTITIONED_INPUT),
+        tf::TPUPartitionedOutputV2::NAME => Some(user),
+        tf::AssignVariableOp::NAME => {
+            ir.defined_by(tf::AssignVariableOp::wrap(user).resource(ir), tf::TPUPartitionedInputV2::NAME)
+        }
         _ => None,
     }
 }

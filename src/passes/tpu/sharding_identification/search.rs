@@ -1,17 +1,13 @@
 //! Follows a value, through ops that keep its layout, to one that states a sharding.
 
 use crate::analysis::callee_reference;
-use crate::dialects::tf::has_same_type_throughout;
-use crate::ir::{Attr, DYNAMIC, Ir, Op, PassResult, SymbolTables, Trait, Type, Value};
+use crate::dialects::tf::{self, has_same_type_throughout};
+use crate::ir::{Attr, DYNAMIC, Ir, Op, PassResult, SymbolTables, Trait, Type, Value, View};
 use crate::passes::tpu::attributes::{DEVICE, SHARDING, SHARDING_V2, string_attr};
 use crate::passes::tpu::devices::DeviceName;
 use crate::passes::tpu::protos::Sharding;
 use crate::passes::tpu::region_ops::body_terminator;
-use crate::passes::tpu::variables::READ;
 use rustc_hash::FxHashMap;
-
-const SHARDING_OP: &str = "tf.XlaSharding";
-const WHILE: &str = "tf.WhileRegion";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Direction {
@@ -43,7 +39,7 @@ impl Search {
         cores: usize,
     ) -> PassResult<Option<(Op, Attr)>> {
         let Some(op) = self.deciding_op(ir, value, direction) else { return Ok(None) };
-        if ir.is(op, SHARDING_OP) {
+        if tf::XlaSharding::is(ir, op) {
             check_spellings_agree(ir, op)?;
             return Ok(stated_sharding(ir, op).map(|sharding| (op, sharding)));
         }
@@ -94,15 +90,17 @@ impl Search {
         let mut next = Vec::new();
         for operand in ir.uses(value) {
             let (user, index) = (ir.owner(operand), ir.operand_number(operand));
-            if ir.is(user, SHARDING_OP) || pinned_core(ir, user).is_some() {
+            if tf::XlaSharding::is(ir, user) || pinned_core(ir, user).is_some() {
                 return Lead::Found(user);
             }
             let result = ir.results(user).next();
             let fits_result = || result.is_some_and(|result| may_have_one_shape(ir.ty(value), ir.ty(result)));
-            let is_transparent = matches!(ir.name(user), "tf.Cast" | "tf.XlaAllReduce" | READ);
+            let is_transparent =
+                matches!(ir.name(user), tf::Cast::NAME | tf::XlaAllReduce::NAME | tf::ReadVariableOp::NAME);
             if is_transparent || keeps_type(ir, user) || (is_arithmetic(ir, user) && fits_result()) {
                 next.extend(result);
-            } else if let Some(holder) = if ir.is(user, WHILE) { Some(user) } else { self.callee(ir, user) } {
+            } else if let Some(holder) = if tf::WhileRegion::is(ir, user) { Some(user) } else { self.callee(ir, user) }
+            {
                 let entries = ir.regions(holder).iter().filter_map(|&region| ir.entry_block(region));
                 next.extend(entries.filter_map(|entry| ir.arguments(entry).get(index)));
             }
@@ -112,15 +110,15 @@ impl Search {
 
     fn maker_lead(&mut self, ir: &Ir, value: Value) -> Lead {
         let Some(maker) = ir.defining_op(value) else { return Lead::Follow(Vec::new()) };
-        if ir.is(maker, SHARDING_OP) || stated_sharding(ir, maker).is_some() || pinned_core(ir, maker).is_some() {
+        if tf::XlaSharding::is(ir, maker) || stated_sharding(ir, maker).is_some() || pinned_core(ir, maker).is_some() {
             return Lead::Found(maker);
         }
         if keeps_type(ir, maker) || is_arithmetic(ir, maker) {
             return Lead::Follow(ir.operands(maker).collect());
         }
-        let terminator = match ir.is(maker, WHILE) {
-            true => ir.regions(maker).last().and_then(|&body| ir.last_op(ir.entry_block(body)?)),
-            false => self.callee(ir, maker).and_then(|callee| body_terminator(ir, callee)),
+        let terminator = match tf::WhileRegion::cast(ir, maker) {
+            Some(lp) => ir.entry_block(lp.body(ir)).and_then(|body| ir.last_op(body)),
+            None => self.callee(ir, maker).and_then(|callee| body_terminator(ir, callee)),
         };
         let operand = terminator.and_then(|terminator| ir.operand_uses(terminator).nth(ir.value_index(value)));
         Lead::Follow(Vec::from_iter(operand.map(|operand| ir.used_value(operand))))
@@ -147,14 +145,14 @@ fn pinned_core(ir: &Ir, op: Op) -> Option<u32> {
 }
 
 fn keeps_type(ir: &Ir, op: Op) -> bool {
-    ir.is(op, "tf.Identity")
+    tf::Identity::is(ir, op)
         || ir.has_trait(op, Trait::SameOperandsAndResultType)
         || has_same_type_throughout(ir.name(op))
 }
 
 /// The broadcasting ops that TensorFlow declares to work element by element.
 fn is_arithmetic(ir: &Ir, op: Op) -> bool {
-    matches!(ir.name(op), "tf.AddV2" | "tf.Mul" | "tf.Sub")
+    matches!(ir.name(op), tf::AddV2::NAME | tf::Mul::NAME | tf::Sub::NAME)
 }
 
 /// A `?` that faces a known size is skipped, so that the rest may still line up.
