@@ -4,7 +4,6 @@ use super::{Failure, files, report};
 use crate::passes::PASSES;
 use crate::rewrite::parse_pipeline;
 use crate::snapshot::{LONGEST_URL, Snapshot, Source};
-use crate::workspace::protocol::ViewState;
 use std::path::{Path, PathBuf};
 
 /// Print a link that opens a file or a pass log in the explorer
@@ -31,7 +30,7 @@ pub fn run(Arguments { file, pass_pipeline, base }: Arguments) -> Result<(), Fai
 }
 
 /// A snapshot file keeps its own view, and its own pipeline unless another is given.
-pub fn snapshot_of(file: &Path, pipeline: Option<String>) -> Result<Snapshot<ViewState>, Failure> {
+pub fn snapshot_of(file: &Path, pipeline: Option<String>) -> Result<Snapshot, Failure> {
     parse_pipeline(pipeline.as_deref().unwrap_or_default(), &PASSES).map_err(Failure::usage)?;
     let input = Source { name: files::short_name(file), text: files::read_input_or_folder(file)? };
     let snapshot = Snapshot::from_file(&input.text).unwrap_or_else(|| Ok(Snapshot { input, ..Snapshot::default() }));

@@ -135,6 +135,10 @@ fn transform(
     }
     let mut journal = Journal::default();
     for stage in stages {
+        // mlir-opt is silent here, so no test expects the warning.
+        if !arguments.verify_diagnostics {
+            diagnostics.extend(crate::rewrite::unmatched_anchor(&ir, stage));
+        }
         let outcome = run_stage(&mut ir, &mut journal, stage);
         diagnostics.append(&mut journal.diagnostics);
         if arguments.mlir_print_ir_after_all {

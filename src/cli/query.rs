@@ -4,7 +4,7 @@ use super::Failure;
 use super::files::{write_json, write_output};
 use super::modules::{self, Module};
 use crate::input::shortened;
-use crate::query::{Item, Query, parse};
+use crate::query::{Found, Item, Query, parse};
 use crate::syntax::Names;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -39,9 +39,11 @@ struct Answer {
 #[derive(Serialize)]
 struct Answers {
     results: Vec<Answer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caveat: Option<String>,
 }
 
-fn answers(query: &Query, module: &Module) -> Vec<Answer> {
+fn answers(query: &Query, module: &Module) -> Answers {
     let (ir, names) = (&module.ir, Names::kept(&module.ir));
     let answer = |item: Item| {
         let op = item.op(ir).unwrap_or(ir.root());
@@ -53,20 +55,26 @@ fn answers(query: &Query, module: &Module) -> Vec<Answer> {
         };
         Answer { kind: query.kind.noun(), name, at: offset.map(|at| module.place(at)), index }
     };
-    query.run(ir, &names).into_iter().map(answer).collect()
+    let Found { items, caveat } = query.run(ir, &names);
+    Answers { results: items.into_iter().map(answer).collect(), caveat }
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let query = parse(&arguments.query).map_err(Failure::usage)?;
     let modules = modules::read_path(&arguments.file, arguments.step)?;
-    let mut results = Vec::new();
+    let (mut results, mut caveat) = (Vec::new(), None);
     for module in &modules {
         module.diagnostics.iter().for_each(|diagnostic| module.report(diagnostic));
-        results.extend(answers(&query, module));
+        let found = answers(&query, module);
+        results.extend(found.results);
+        caveat = caveat.or(found.caveat);
+    }
+    if let Some(caveat) = &caveat {
+        super::report(format_args!("note: {caveat}. Give the dialect with --dialect, or use the generic form."));
     }
     let file = modules[0].file_name();
     if arguments.json {
-        return write_json(&Answers { results });
+        return write_json(&Answers { results, caveat });
     }
     let listing = results.iter().map(|Answer { kind, name, at, index }| {
         let place = at.map_or_else(String::new, |(line, column)| format!(":{line}:{column}"));

@@ -27,7 +27,7 @@ pub fn completions(ir: &Ir, text: &str) -> Vec<(String, &'static str)> {
     let offers = functions_on(kind).filter(|function| function.name.starts_with(typed.trim())).map(|function| {
         let brackets = match function.takes {
             Takes::Texts(..) => "(\"",
-            Takes::Comparison => "(",
+            Takes::Comparison | Takes::Filters => "(",
             Takes::Nothing | Takes::OptionalNumber => "()",
         };
         (format!("{chain}{joint}{}{brackets}", function.name), function.summary)
@@ -37,7 +37,7 @@ pub fn completions(ir: &Ir, text: &str) -> Vec<(String, &'static str)> {
 
 fn names(ir: &Ir, call: &str, typed: &str) -> Vec<(String, &'static str)> {
     let ops = ir.walk(ir.root()).take(MAX_SAMPLED_OPS);
-    let names: BTreeSet<&str> = match call.rsplit('.').next().map(str::trim) {
+    let names: BTreeSet<&str> = match call.rsplit(['.', '(']).next().map(str::trim) {
         Some("op" | "isa") => ops.map(|op| ir.written_name(op)).collect(),
         Some("hasAttr") => {
             let dicts = ops.flat_map(|op| {

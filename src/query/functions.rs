@@ -1,16 +1,16 @@
 //! The calls that a query can make.
 
-use super::{Arguments, Item, Kind};
+use super::{Arguments, Item, Kind, Unjudged, filters};
 use crate::analysis::{Reach, slice};
-use crate::ir::{Ir, Op, Region, Type, Value};
+use crate::ir::{Ir, Op, Region, Value};
 use crate::syntax::Names;
-use rustc_hash::FxHashMap;
 
 pub struct Call<'a> {
     pub ir: &'a Ir,
     pub names: &'a Names,
     pub(super) arguments: &'a Arguments,
     pub items: Vec<Item>,
+    pub(super) unjudged: &'a Unjudged,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +20,8 @@ pub enum Takes {
     Texts(usize, usize),
     OptionalNumber,
     Comparison,
+    /// A chain of filters.
+    Filters,
 }
 
 pub struct Function {
@@ -49,7 +51,7 @@ const fn function(
 
 pub static FUNCTIONS: &[Function] = &[
     function("op", &[], Some(Kind::Op), Takes::Texts(0, 1), "ops by name; * stands for any text", |call| {
-        call.ir.walk(call.ir.root()).filter(|&op| call.matches(0, call.ir.written_name(op))).map(Item::Op).collect()
+        call.ir.walk(call.ir.root()).filter(|&op| call.is_named(op)).map(Item::Op).collect()
     }),
     function("value", &[], Some(Kind::Value), Takes::Texts(0, 1), "values by name, such as %arg*", |call| {
         let ir = call.ir;
@@ -57,7 +59,11 @@ pub static FUNCTIONS: &[Function] = &[
             ir.regions(op).iter().flat_map(|&region| ir.blocks(region)).flat_map(|block| ir.arguments(block)).copied()
         };
         let values = ir.walk(ir.root()).flat_map(|op| ir.results(op).chain(arguments(op)));
-        values.filter(|&value| call.matches(0, &call.names.text(ir, value))).map(Item::Value).collect()
+        // `%r` stands for all of `%r:2`.
+        let is_named = |&value: &Value| {
+            call.matches(0, &call.names.text(ir, value)) || call.matches(0, &call.names.group_text(ir, value))
+        };
+        values.filter(is_named).map(Item::Value).collect()
     }),
     function("getUsers", OPS_OR_VALUES, Some(Kind::Op), Takes::Nothing, "the ops that use them", |call| {
         call.values().flat_map(|value| call.ir.users(value)).map(Item::Op).collect()
@@ -148,7 +154,7 @@ pub static FUNCTIONS: &[Function] = &[
         |call| call.slice(false),
     ),
     function("isa", OPS, None, Takes::Texts(1, 1), "keeps the ops of this name", |call| {
-        call.ops().filter(|&op| call.matches(0, call.ir.written_name(op))).map(Item::Op).collect()
+        call.ops().filter(|&op| call.is_named(op)).map(Item::Op).collect()
     }),
     function(
         "hasAttr",
@@ -156,7 +162,7 @@ pub static FUNCTIONS: &[Function] = &[
         None,
         Takes::Texts(1, 2),
         "keeps the ops with this attribute, and perhaps this value",
-        has_attr,
+        filters::has_attr,
     ),
     function(
         "hasType",
@@ -164,15 +170,7 @@ pub static FUNCTIONS: &[Function] = &[
         None,
         Takes::Texts(1, 1),
         "keeps what has a value of this type, such as tensor<*>",
-        |call| {
-            let mut verdicts = FxHashMap::<Type, bool>::default();
-            let mut fits = |ty: Type| *verdicts.entry(ty).or_insert_with(|| call.matches(0, &ty.to_string()));
-            call.items
-                .iter()
-                .copied()
-                .filter(|&item| values_of(call.ir, item).any(|value| fits(call.ir.ty(value))))
-                .collect()
-        },
+        filters::has_type,
     ),
     function(
         "hasUses",
@@ -185,25 +183,20 @@ pub static FUNCTIONS: &[Function] = &[
     function("hasOneUse", OPS_OR_VALUES, None, Takes::Nothing, "keeps what has exactly one use", |call| {
         call.with_uses(|count| count == 1)
     }),
+    function(
+        "not",
+        OPS_OR_VALUES,
+        None,
+        Takes::Filters,
+        "keeps what a filter would drop, as in not(isa(\"scf.*\"))",
+        filters::not,
+    ),
 ];
 
 /// A value itself, or an op's results.
-fn values_of(ir: &Ir, item: Item) -> impl Iterator<Item = Value> {
+pub(super) fn values_of(ir: &Ir, item: Item) -> impl Iterator<Item = Value> {
     let (value, op) = if let Item::Value(value) = item { (Some(value), None) } else { (None, item.op(ir)) };
     value.into_iter().chain(op.into_iter().flat_map(|op| ir.results(op)))
-}
-
-fn has_attr(call: &Call) -> Vec<Item> {
-    let mut verdicts = FxHashMap::default();
-    let mut fits = |attr: crate::ir::Attr| {
-        let verdict = || {
-            let printed = attr.as_str().map_or_else(|| attr.to_string(), str::to_owned);
-            // `3` is meant to match `3 : i64`.
-            call.matches(1, &printed) || printed.rsplit_once(" : ").is_some_and(|(value, _)| call.matches(1, value))
-        };
-        call.arguments.texts.len() == 1 || *verdicts.entry(attr).or_insert_with(verdict)
-    };
-    call.ops().filter(|&op| call.ir.attr(op, &call.arguments.texts[0]).is_some_and(&mut fits)).map(Item::Op).collect()
 }
 
 impl Call<'_> {
@@ -239,7 +232,7 @@ impl Call<'_> {
     }
 
     /// Whether the text fits the argument, in which `*` stands for anything. A missing argument fits all.
-    fn matches(&self, argument: usize, text: &str) -> bool {
+    pub(super) fn matches(&self, argument: usize, text: &str) -> bool {
         let Some(pattern) = self.arguments.texts.get(argument) else { return true };
         let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
         let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));

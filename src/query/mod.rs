@@ -1,6 +1,7 @@
 //! A small language that chains MLIR's own queries: `op("tf.Conv2D").getUsers().getParentRegion()`.
 
 mod complete;
+mod filters;
 mod functions;
 mod parse;
 #[cfg(test)]
@@ -12,8 +13,9 @@ pub use parse::{QueryError, parse};
 use crate::ir::{Ir, Op, Region, Use, Value};
 use crate::syntax::Names;
 use functions::Function;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
+use std::cell::RefCell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Item {
@@ -60,20 +62,49 @@ struct Arguments {
     texts: Vec<String>,
     /// `2` is `2..=2`, and `> 2` is `3..`.
     range: Option<std::ops::RangeInclusive<usize>>,
+    filters: Calls,
 }
+
+type Calls = Vec<(&'static Function, Arguments)>;
+
+/// What a filter could not judge, each with what of it is hidden.
+type Unjudged = RefCell<IndexMap<Item, &'static str, FxBuildHasher>>;
 
 /// A chain of calls whose kinds fit together.
 pub struct Query {
-    calls: Vec<(&'static Function, Arguments)>,
+    calls: Calls,
     pub kind: Kind,
 }
 
+pub struct Found {
+    /// Each comes once, in order of discovery.
+    pub items: Vec<Item>,
+    /// Why there may be more.
+    pub caveat: Option<String>,
+}
+
 impl Query {
-    /// Each answer comes once, in order of discovery.
-    pub fn run(&self, ir: &Ir, names: &Names) -> Vec<Item> {
-        self.calls.iter().fold(Vec::new(), |items, (function, arguments)| {
-            let found = (function.run)(&functions::Call { ir, names, arguments, items });
-            found.into_iter().collect::<IndexSet<Item, FxBuildHasher>>().into_iter().collect()
-        })
+    pub fn run(&self, ir: &Ir, names: &Names) -> Found {
+        let unjudged = Unjudged::default();
+        let items = run_calls(&self.calls, ir, names, Vec::new(), &unjudged);
+        let unjudged = unjudged.into_inner();
+        let ops: IndexSet<Op, FxBuildHasher> = unjudged.keys().filter_map(|item| item.op(ir)).collect();
+        let caveat = ops.first().map(|&first| {
+            let hidden: Vec<_> = ["types", "attributes"]
+                .into_iter()
+                .filter(|part| unjudged.values().any(|hidden| hidden == part))
+                .collect();
+            let which = if ops.len() == 1 { String::new() } else { format!("{} ops such as ", ops.len()) };
+            let (hidden, name) = (hidden.join(" and "), ir.written_name(first));
+            format!("Unknown syntax hides the {hidden} of {which}'{name:.80}', so the query may miss some answers")
+        });
+        Found { items, caveat }
     }
+}
+
+fn run_calls(calls: &Calls, ir: &Ir, names: &Names, items: Vec<Item>, unjudged: &Unjudged) -> Vec<Item> {
+    calls.iter().fold(items, |items, (function, arguments)| {
+        let found = (function.run)(&functions::Call { ir, names, arguments, items, unjudged });
+        found.into_iter().collect::<IndexSet<Item, FxBuildHasher>>().into_iter().collect()
+    })
 }

@@ -1,7 +1,7 @@
 //! Reads a query, and checks that each call fits what the one before it gives.
 
 use super::functions::{FUNCTIONS, Function, Takes};
-use super::{Arguments, Kind, Query};
+use super::{Arguments, Calls, Kind, Query};
 use crate::rewrite::suggestion;
 
 const MAX_CALLS: usize = 64;
@@ -22,20 +22,18 @@ impl std::fmt::Display for QueryError {
 struct Reader<'a> {
     text: &'a str,
     rest: &'a str,
+    call_count: usize,
 }
 
 pub fn parse(text: &str) -> Result<Query, QueryError> {
-    let mut reader = Reader { text, rest: text.trim_start() };
+    let mut reader = Reader { text, rest: text.trim_start(), call_count: 0 };
     let (mut calls, mut kind) = (Vec::new(), None);
     loop {
         let function = reader.function(kind)?;
-        calls.push((function, reader.arguments(function)?));
         let given = function.gives.or(kind).unwrap_or(Kind::Op);
+        calls.push((function, reader.arguments(function, given)?));
         if reader.rest.is_empty() {
             return Ok(Query { calls, kind: given });
-        }
-        if calls.len() == MAX_CALLS {
-            return Err(reader.error(format!("the query is past the limit of {MAX_CALLS} calls")));
         }
         reader.expect(".")?;
         kind = Some(given);
@@ -67,6 +65,13 @@ impl<'a> Reader<'a> {
     }
 
     fn function(&mut self, kind: Option<Kind>) -> Result<&'static Function, QueryError> {
+        self.call_count += 1;
+        if self.call_count > MAX_CALLS {
+            return Err(self.error(format!("the query is past the limit of {MAX_CALLS} calls")));
+        }
+        if self.rest.starts_with('!') {
+            return Err(self.error("to negate a filter, put it in not(…)".into()));
+        }
         let len = self.rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(self.rest.len());
         let name = &self.rest[..len];
         // MLIR has both `getOperands()` and `getOperand(n)`.
@@ -94,7 +99,21 @@ impl<'a> Reader<'a> {
         Err(self.error(message))
     }
 
-    fn arguments(&mut self, function: &Function) -> Result<Arguments, QueryError> {
+    fn filters(&mut self, kind: Kind) -> Result<Calls, QueryError> {
+        let mut calls = Vec::new();
+        while calls.is_empty() || self.eat(".") {
+            let misfit = self.error("not() takes filters, such as isa(\"name\") or hasOneUse()".into());
+            if self.rest.starts_with(')') {
+                return Err(misfit);
+            }
+            let function =
+                Some(self.function(Some(kind))?).filter(|function| function.gives.is_none()).ok_or(misfit)?;
+            calls.push((function, self.arguments(function, kind)?));
+        }
+        Ok(calls)
+    }
+
+    fn arguments(&mut self, function: &Function, kind: Kind) -> Result<Arguments, QueryError> {
         let mut arguments = Arguments::default();
         self.expect("(")?;
         match function.takes {
@@ -102,6 +121,7 @@ impl<'a> Reader<'a> {
             Takes::OptionalNumber if self.rest.starts_with(')') => {}
             Takes::OptionalNumber => arguments.range = Some(self.number().map(|number| number..=number)?),
             Takes::Comparison => arguments.range = Some(self.comparison()?),
+            Takes::Filters => arguments.filters = self.filters(kind)?,
             Takes::Texts(least, most) => {
                 while arguments.texts.len() < least || (arguments.texts.len() < most && !self.rest.starts_with(')')) {
                     if !arguments.texts.is_empty() {

@@ -22,7 +22,7 @@ fn answer(query: &str) -> String {
     };
     parse(query).map_or_else(
         |error| error.to_string(),
-        |query| query.run(&ir, &names).into_iter().map(name).collect::<Vec<_>>().join(" "),
+        |query| query.run(&ir, &names).items.into_iter().map(name).collect::<Vec<_>>().join(" "),
     )
 }
 
@@ -41,6 +41,12 @@ fn calls_find_filter_and_chain() {
         (r#"op("scf.if").getRegion(0).getOps().hasOneUse()"#, "arith.addi"),
         (r#"op("arith.muli").getForwardSlice()"#, "arith.muli arith.addi scf.yield scf.if func.return"),
         (r#"op("func.return").getBackwardSlice(3).isa("arith.*")"#, "arith.addi"),
+        (r#"op("arith.*").not(isa("*i"))"#, "arith.constant"),
+        (r#"op("arith.*").not(hasType("i32").hasOneUse())"#, "arith.constant arith.extsi"),
+        (r#"value().not(not(hasType("i64")))"#, "%wide"),
+        (r#"op("return")"#, "func.return"),
+        (r#"op("yield")"#, ""),
+        (r#"op().isa("module")"#, "builtin.module"),
     ] {
         assert_eq!(answer(query), wanted, "{query}");
     }
@@ -54,6 +60,40 @@ fn errors_name_the_place_and_the_cause() {
         "query:1:6: getDefiningOp() works on values, but what comes before it gives ops"
     );
     assert_eq!(answer("op(\"x"), "query:1:4: this quote is never closed");
+    assert_eq!(answer("op().not(getUsers())"), "query:1:10: not() takes filters, such as isa(\"name\") or hasOneUse()");
+    assert!(answer(&format!("op().{}", "not(".repeat(10_000))).contains("past the limit of 64 calls"));
+}
+
+fn count_and_caveat(text: &str, query: &str) -> (usize, Option<String>) {
+    let ir = crate::dialects::read(text.to_owned()).unwrap();
+    let found = parse(query).unwrap().run(&ir, &Names::kept(&ir));
+    (found.items.len(), found.caveat)
+}
+
+#[test]
+fn groups_and_aliases_go_by_the_names_in_the_text() {
+    let text =
+        "!row = tensor<4xf32>\n#same = affine_map<(d0) -> (d0)>\n%r:2 = \"x.pair\"() {map = #same} : () -> (!row, i1)";
+    for (query, count) in [
+        (r#"value("%r")"#, 2),
+        (r#"value("%r#1")"#, 1),
+        (r#"value().hasType("!row")"#, 1),
+        (r#"value().hasType("tensor<*>")"#, 1),
+        (r##"op().hasAttr("map", "#same")"##, 1),
+    ] {
+        assert_eq!(count_and_caveat(text, query), (count, None), "{query}");
+    }
+}
+
+#[test]
+fn what_unknown_syntax_hides_is_neither_found_nor_denied() {
+    let text = "%a = x.make size 4 : i32\n%b = \"x.make\"() {size = 4} : () -> i32";
+    let caveat =
+        |hidden| Some(format!("Unknown syntax hides the {hidden} of 'x.make', so the query may miss some answers"));
+    assert_eq!(count_and_caveat(text, r#"op("x.*").hasType("i32")"#), (1, caveat("types")));
+    assert_eq!(count_and_caveat(text, r#"op("x.*").not(hasType("i32"))"#), (0, caveat("types")));
+    assert_eq!(count_and_caveat(text, r#"op("x.*").hasAttr("size")"#), (1, caveat("attributes")));
+    assert_eq!(count_and_caveat(text, r#"op("x.*").hasUses(0)"#), (2, None));
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub use greedy::{
     constant_region,
 };
 pub use journal::{Event, EventKind, Journal};
-pub use manager::run_stage;
+pub use manager::{run_stage, unmatched_anchor};
 pub use new_op::NewOp;
 pub use options::{OptionDef, OptionKind, Options};
 pub use pass::Pass;

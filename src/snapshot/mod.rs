@@ -8,27 +8,27 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::Compression;
 use flate2::bufread::{GzEncoder, ZlibDecoder, ZlibEncoder};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use std::fmt;
 use std::io::Read;
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 /// The most that a link may expand to. Anyone can send one, and it opens without a question.
 pub const MAX_LINK_BYTES: usize = 64 << 20;
 /// Chromium refuses a longer address.
 pub const LONGEST_URL: usize = 2 << 20;
 
-/// `View` is the workspace's own record of position, selection and options.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Snapshot<View> {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Snapshot {
     pub input: Source,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<Source>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub pipeline: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub view: Option<View>,
+    /// The workspace's record of position, selection and options. It says its own version, so it can be passed on unread.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub view: Option<Box<RawValue>>,
 }
 
 /// IR or a pass log, decoded.
@@ -55,14 +55,19 @@ impl fmt::Display for SnapshotError {
             Self::DamagedLink => f.write_str("this link is damaged; it may have been cut short when it was copied"),
             Self::DamagedFile => f.write_str("this snapshot file is damaged"),
             Self::TooNew(version) => {
-                write!(f, "this was made by a newer opscope (format {version}; this one reads format {VERSION})")
+                write!(f, "this was made by a newer opscope (format {version}; this one reads up to format {VERSION})")
             }
             Self::TooLarge => write!(f, "a link may hold at most {} MiB of text", MAX_LINK_BYTES >> 20),
         }
     }
 }
 
-impl<View: Serialize + DeserializeOwned> Snapshot<View> {
+impl Snapshot {
+    /// The oldest that holds it, so that a site which still runs an older release can open it.
+    fn version(&self) -> u64 {
+        if self.view.is_some() { VERSION } else { 1 }
+    }
+
     /// The URL fragment, without `#`.
     pub fn to_link(&self) -> Result<String, SnapshotError> {
         let json = self.to_json();
@@ -70,7 +75,7 @@ impl<View: Serialize + DeserializeOwned> Snapshot<View> {
             return Err(SnapshotError::TooLarge);
         }
         let packed = drain(ZlibEncoder::new(&json[..], Compression::best()));
-        Ok(format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode(packed)))
+        Ok(format!("v{}.{}", self.version(), URL_SAFE_NO_PAD.encode(packed)))
     }
 
     /// Reads a URL fragment, without `#`.
@@ -80,7 +85,7 @@ impl<View: Serialize + DeserializeOwned> Snapshot<View> {
 
     /// The bytes of a `.opscope` file.
     pub fn to_file(&self) -> Vec<u8> {
-        let head = format!("{{\"opscope\":{VERSION},");
+        let head = format!("{{\"opscope\":{},", self.version());
         let json = self.to_json();
         drain(GzEncoder::new(head.as_bytes().chain(&json[1..]), Compression::fast()))
     }
@@ -91,7 +96,7 @@ impl<View: Serialize + DeserializeOwned> Snapshot<View> {
             ["{", "\"opscope\"", ":"].iter().try_fold(text, |rest, token| rest.trim_start().strip_prefix(token))?;
         let version = rest.split([',', '}']).next().and_then(|digits| digits.trim().parse().ok());
         Some(match version {
-            Some(VERSION) => serde_json::from_str(text).map_err(|_| SnapshotError::DamagedFile),
+            Some(1..=VERSION) => serde_json::from_str(text).map_err(|_| SnapshotError::DamagedFile),
             Some(version) if version > VERSION => Err(SnapshotError::TooNew(version)),
             _ => Err(SnapshotError::DamagedFile),
         })
@@ -111,7 +116,7 @@ fn drain(mut encoder: impl Read) -> Vec<u8> {
 fn unpack_link(fragment: &str, limit: usize) -> Result<Vec<u8>, SnapshotError> {
     let (version, payload) = fragment.trim().split_once('.').ok_or(SnapshotError::NotALink)?;
     match version.strip_prefix('v').and_then(|digits| digits.parse().ok()) {
-        Some(VERSION) => {}
+        Some(1..=VERSION) => {}
         Some(version) if version > VERSION => return Err(SnapshotError::TooNew(version)),
         _ => return Err(SnapshotError::NotALink),
     }

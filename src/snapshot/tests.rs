@@ -1,14 +1,18 @@
-use super::{SnapshotError, Source, unpack_link};
+use super::{Snapshot, SnapshotError, Source, unpack_link};
 use crate::input::decode;
 
-type Snapshot = super::Snapshot<serde_json::Value>;
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_json() == other.to_json()
+    }
+}
 
 fn sample() -> Snapshot {
     Snapshot {
         input: Source { name: "a.mlir".into(), text: "\"a.b\"() {s = \"<é>\\00\u{a0}\"} : () -> ()\n```\n".into() },
         against: Some(Source { name: "b.log".into(), text: "IR after cse:\n".into() }),
         pipeline: "cse, canonicalize".into(),
-        view: Some(serde_json::json!({ "top": 3 })),
+        view: serde_json::value::RawValue::from_string(r#"{"top":3}"#.into()).ok(),
     }
 }
 
@@ -26,7 +30,7 @@ fn a_link_of_version_1_still_opens() {
     assert_eq!(snapshot.input.name, "twice.mlir");
     assert!(snapshot.input.text.starts_with("func.func @twice(%x: i32) -> i32 {\n"));
     assert_eq!(snapshot.pipeline, "cse");
-    assert_eq!(snapshot.view.unwrap()["position"]["step"], 1);
+    assert_eq!(serde_json::from_str::<serde_json::Value>(snapshot.view.unwrap().get()).unwrap()["position"]["step"], 1);
 }
 
 #[test]
@@ -38,7 +42,7 @@ fn a_link_survives_mail() {
 
 #[test]
 fn what_cannot_be_read_says_why() {
-    assert_eq!(Snapshot::from_link("v2.anything"), Err(SnapshotError::TooNew(2)));
+    assert_eq!(Snapshot::from_link("v3.anything"), Err(SnapshotError::TooNew(3)));
     assert_eq!(Snapshot::from_link("section-1.2"), Err(SnapshotError::NotALink));
     assert_eq!(Snapshot::from_file("{ \"opscope\": 7 }"), Some(Err(SnapshotError::TooNew(7))));
     assert_eq!(Snapshot::from_file("{\"opscope\":1,\"in"), Some(Err(SnapshotError::DamagedFile)));

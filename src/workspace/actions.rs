@@ -1,225 +1,210 @@
-//! What each of the user's actions does to the view.
+//! What each of the user's actions does to the session.
 
 use super::Session;
-use super::inspector::ops_from_same_line;
-use super::protocol::{
-    Action, Direction, Fold, Landmark, Position, Progress, Target, TimelineKind, ViewOptions, ViewState, Window,
-};
-use super::render::Tints;
+use super::protocol::{Action, Direction, Fold, Landmark, Position, Progress, Target, ViewOptions, ViewState, Window};
 use super::scene::{Entity, Side};
-use super::search::Search;
-use super::session::{MAX_PINS, print_options};
+use super::selection::MAX_PINS;
+use super::viewport::print_options;
 use crate::input::Lines;
 use crate::passes::PASSES;
 use crate::rewrite::parse_pipeline;
 use crate::syntax::{PrintOptions, print_to_string};
 
-const MAX_PAST_SELECTIONS: usize = 200;
-
 impl Session {
     /// Some actions read the document anew, so the session is given back.
     pub(super) fn act(mut self, action: Action, window: Window, report: &mut dyn FnMut(Progress)) -> Self {
-        self.view.top = window.start.min(self.layout.len());
-        let window = Window { start: self.view.top, count: window.count.min(10_000) };
+        self.scroll(window);
+        self.awaited_view = None;
         match action {
             Action::SetPipeline(pipeline) => return self.with_pipeline(pipeline, report),
-            Action::SetChunk(chunk) => {
-                let view =
-                    ViewState { chunk, options: self.view.options, search: self.view.search, ..ViewState::default() };
-                return Self::new(self.document, view, None, report);
+            Action::SetChunk(chunk) => return self.with_chunk(chunk, report),
+            Action::Go(position) => self.go(position),
+            Action::Pass(direction) => self.go_if(self.timeline.neighbouring_pass(direction, &self.viewport.options)),
+            Action::Rewrite(direction) => self.go_if(self.timeline.neighbouring_rewrite(direction)),
+            Action::RunUntil(until) => {
+                let from = self.timeline.position();
+                match self.timeline.source.find(&mut self.timeline.scene, from, &until) {
+                    Ok(position) => self.go(position),
+                    Err(notice) => self.notice = Some(notice),
+                }
             }
-            Action::Go(position) => self.go(position, window),
-            Action::Pass(direction) => self.go_if(self.neighbouring_pass(direction), window),
-            Action::Rewrite(direction) => self.go_if(self.neighbouring_rewrite(direction), window),
-            Action::RunUntil(until) => match self.source.find(&mut self.scene, self.view.position, &until) {
-                Ok(position) => self.go(position, window),
-                Err(notice) => self.notice = Some(notice),
-            },
-            Action::FirstDifference => match self.source.first_difference() {
-                Some(step) => self.go(Position { step, rewrite: None }, window),
+            Action::FirstDifference => match self.timeline.source.first_difference() {
+                Some(step) => self.go(Position { step, rewrite: None }),
                 None => self.notice = Some("No step differs.".into()),
             },
-            Action::TraceFurther => self.source.trace_further(),
-            Action::CompareWith(base) => {
-                self.view.base = base;
-                self.go(self.view.position, window);
-            }
-            Action::TurnPage(index) => return self.turn_to(index, window.count, report),
-            Action::CheckPrediction => self.check_prediction(window),
+            Action::TraceFurther => self.timeline.source.trace_further(),
+            Action::CompareWith(base) => self.go_against(self.timeline.position(), base),
+            Action::TurnPage(index) => return self.turn_to(index, report),
+            Action::CheckPrediction => self.check_prediction(),
             Action::Select(Some(target)) | Action::Reveal(target) if self.is_asking() => self.toggle_pick(target),
             Action::Select(target) => self.select(target),
-            Action::Reveal(target) => self.reveal(target, window),
-            Action::RevealLine(line) => self.reveal_line(line, window),
-            Action::SelectSourceLine(target) => self.select_source_line(target),
-            Action::Jump(landmark, direction) => self.jump(landmark, direction, window),
-            Action::History(direction) => self.retrace(direction, window),
+            Action::Reveal(target) => self.reveal(target),
+            Action::RevealLine(line) => return self.with_line_revealed(line, report),
+            Action::SelectSourceLine(target) => {
+                self.select(Some(target));
+                self.selection.with_source_line = true;
+            }
+            Action::Jump(landmark, direction) => self.jump(landmark, direction),
+            Action::History(direction) if self.selection.can_retrace(direction) => {
+                self.selection.retrace(direction);
+                self.reveal_selection();
+            }
+            Action::History(_) => {}
             Action::TogglePin(target) => self.toggle_pin(target),
-            Action::ToggleFold(fold) => self.toggle_fold(fold, window),
+            Action::ToggleFold(fold) => self.holding_top(|session| session.viewport.toggle(fold)),
             Action::Search(text) => {
-                self.search = Search::new(&self.scene.after, &text);
-                self.view.search = text;
-                self.jump(Landmark::Match, Direction::Forward, window);
+                self.search.set_text(text);
+                self.jump(Landmark::Match, Direction::Forward);
             }
-            Action::SetOptions(options) => self.set_options(options, window),
+            Action::SearchAllSteps => self.search_all_steps(report),
+            Action::SearchStep(step) => {
+                self.go(Position { step, rewrite: None });
+                self.viewport.top = 0;
+                self.jump(Landmark::Match, Direction::Forward);
+            }
+            Action::SetOptions(options) => self.set_options(options),
             Action::SetSlice(slice) => {
-                self.view.slice = slice;
-                self.graph.holds_still = false;
-                self.refresh();
-                self.reveal_selection(window.count);
+                self.selection.slice = slice;
+                self.viewport.kept_in_sight = self.selection.current;
+                self.graph.get_mut().start_afresh();
+                self.reveal_selection();
             }
-            Action::Query(text) => self.query(text, window),
-            Action::TidyGraph => (self.graph.is_current, self.graph.holds_still) = (false, false),
+            Action::Query(text) => {
+                self.query = text;
+                self.select(None);
+                self.jump(Landmark::Mark, Direction::Forward);
+            }
+            Action::TidyGraph => self.graph.get_mut().start_afresh(),
         }
         self
     }
 
-    fn go_if(&mut self, position: Option<Position>, window: Window) {
-        position.into_iter().for_each(|position| self.go(position, window));
+    pub(super) fn scroll(&mut self, window: Window) {
+        let row_count = self.frame().layout.len();
+        self.viewport.set_window(window, row_count);
+    }
+
+    fn go_if(&mut self, position: Option<Position>) {
+        if let Some(position) = position {
+            self.go(position);
+        }
     }
 
     /// The whole module at this position, as text that reads back.
     pub(super) fn module_text(&self) -> String {
-        self.text_of(&self.scene.after)
+        self.text_of(&self.timeline.scene.after)
     }
 
     pub(super) fn text_of(&self, side: &Side) -> String {
         let ir = &side.ir;
         let generic =
-            self.view.options.generic || (side.diagnostics.is_empty() && crate::analysis::verify(ir).is_err());
+            self.viewport.options.generic || (side.diagnostics.is_empty() && crate::analysis::verify(ir).is_err());
         print_to_string(ir, PrintOptions { generic, locations: true, keep_names: true })
     }
 
+    fn with_chunk(self, chunk: u32, report: &mut dyn FnMut(Progress)) -> Self {
+        let ViewState { options, search, .. } = self.view();
+        let mut session =
+            Self::new(self.document, ViewState { chunk, options, search, ..ViewState::default() }, None, report);
+        session.viewport.height = self.viewport.height;
+        session
+    }
+
     fn with_pipeline(mut self, pipeline: String, report: &mut dyn FnMut(Progress)) -> Self {
-        let mut view = ViewState { position: Position::default(), base: None, ..self.view.clone() };
-        if self.source.kind() == TimelineKind::Pipeline {
+        let mut view = ViewState { position: Position::default(), base: None, ..self.view() };
+        if self.timeline.keeps_ids() {
             // Ids that the old passes made would mean other things under the new ones.
-            let ir = &self.scene.after.ir;
+            let ir = &self.timeline.scene.after.ir;
             let is_from_source = |target: &Target| match Entity::with_id_of(*target, ir) {
                 Some(Entity::Value(value)) => ir.is_source_value(value),
+                Some(block @ Entity::Block(_)) => self.timeline.scene.after.origins().holder(block).is_some(),
                 entity => entity.and_then(|entity| entity.op(ir)).is_some_and(|op| ir.is_from_source(op)),
             };
             view.selection = view.selection.filter(is_from_source);
             view.slice = view.slice.filter(|slice| is_from_source(&slice.root));
             view.pins.retain(is_from_source);
-            view.folds.retain(|fold| !matches!(fold, Fold::Unchanged(_)));
+            view.folds
+                .retain(|fold| matches!(*fold, Fold::Regions(id) | Fold::Long(id) if is_from_source(&Target::Op(id))));
         } else {
             // A slip in typing must not cost the user the log.
             let stages = parse_pipeline(&pipeline, &PASSES);
             if stages.as_ref().map_or(true, Vec::is_empty) {
-                (self.summary.pipeline, self.summary.pipeline_error) =
-                    (pipeline, stages.err().map(|error| error.message));
+                let summary = &mut self.module.summary;
+                (summary.pipeline, summary.pipeline_error) = (pipeline, stages.err().map(|error| error.message));
                 return self;
             }
             view = ViewState { options: view.options, ..ViewState::default() };
             (self.document.text, self.document.against) = (self.module_text().into(), None);
         }
-        let is_unedited = self.source.kind() == TimelineKind::Pipeline && self.source.step_count() == 1;
-        let Self { mut document, scene, source, .. } = self;
-        drop((source, scene.before));
-        let unedited = Some((scene.after.ir, scene.after.diagnostics)).filter(|_| is_unedited);
+        let is_unedited = self.timeline.keeps_ids() && self.timeline.source.step_count() == 1;
+        let mut document = std::mem::take(&mut self.document);
         document.pipeline = pipeline;
-        Self::new(document, view, unedited, report)
+        let Side { ir, diagnostics, .. } = self.into_side();
+        Self::new(document, view, is_unedited.then_some((ir, diagnostics)), report)
+    }
+
+    /// All else goes first, as wasm's memory never shrinks.
+    fn into_side(self) -> Side {
+        self.timeline.scene.after
     }
 
     fn select(&mut self, target: Option<Target>) {
-        if target != self.view.selection {
-            self.past.extend(std::mem::replace(&mut self.view.selection, target));
-            self.past.drain(..self.past.len().saturating_sub(MAX_PAST_SELECTIONS));
-            self.future.clear();
-        }
-        self.same_line_ops.clear();
-        self.last_jump = None;
-        self.highlight();
+        self.selection.select(target);
+        self.viewport.last_jump = None;
     }
 
-    fn reveal(&mut self, target: Target, window: Window) {
+    fn reveal(&mut self, target: Target) {
         self.select(Some(target));
-        self.reveal_selection(window.count);
+        self.reveal_selection();
     }
 
-    fn query(&mut self, text: String, window: Window) {
-        self.view.query = text;
-        self.refresh_query();
-        self.select(None);
-        self.jump(Landmark::Mark, Direction::Forward, window);
-    }
-
-    fn retrace(&mut self, direction: Direction, window: Window) {
-        let (from, to) = match direction {
-            Direction::Back => (&mut self.past, &mut self.future),
-            Direction::Forward => (&mut self.future, &mut self.past),
-        };
-        if let Some(target) = from.pop() {
-            to.extend(self.view.selection.replace(target));
-            self.same_line_ops.clear();
-            self.highlight();
-            self.reveal_selection(window.count);
+    fn with_line_revealed(mut self, line: u32, report: &mut dyn FnMut(Progress)) -> Self {
+        if self.timeline.keeps_ids()
+            && let Some(chunk) = self.document.chunk_at_line(line).filter(|&chunk| chunk != self.module.part.chunk)
+        {
+            self = self.with_chunk(chunk, report);
         }
+        self.reveal_line(line);
+        self
     }
 
     /// The first op that starts on the line, or else the last one before it.
-    fn reveal_line(&mut self, line: u32, window: Window) {
-        let (lines, start, line) = match self.source.problems() {
+    fn reveal_line(&mut self, line: u32) {
+        let (lines, start, line) = match self.timeline.source.problems() {
             // A log's line is known only by the problem on it.
             Some(problems) => {
                 let Some(&(_, at)) = problems.iter().find(|(problem, _)| problem.line == line) else { return };
-                let lines = Lines::new(self.scene.after.ir.source());
+                let lines = Lines::new(self.timeline.scene.after.ir.source());
                 let line = lines.place(at).0;
                 (lines, 0, line)
             }
             None => {
-                self.go(Position::default(), window);
-                (Lines::new(&self.document.text), self.chunk.start as u32, line)
+                self.go(Position::default());
+                (Lines::new(&self.document.text), self.module.range.start as u32, line)
             }
         };
-        let ir = &self.scene.after.ir;
+        let ir = &self.timeline.scene.after.ir;
         let placed = ir.walk(ir.root()).filter_map(|op| Some((lines.place(start + ir.offset(op)?).0, op)));
         if let Some((_, op)) = placed.filter(|&(own, _)| own <= line).min_by_key(|&(own, _)| line - own) {
-            self.reveal(Entity::Op(op).target(), window);
-        }
-    }
-
-    fn select_source_line(&mut self, target: Target) {
-        self.select(Some(target));
-        if let Some((lens, Entity::Op(op))) = self.scene.locate(target) {
-            self.same_line_ops = ops_from_same_line(lens, op);
-            self.highlight();
+            self.reveal(Entity::Op(op).target());
         }
     }
 
     fn toggle_pin(&mut self, target: Target) {
-        match self.view.pins.iter().zip(&self.shown_pins).position(|(&pin, &shown)| pin == target || shown == target) {
-            Some(index) => drop(self.view.pins.remove(index)),
-            None if self.view.pins.len() == MAX_PINS => {
+        let pins = &mut self.selection.pins;
+        match pins.iter().position(|&pin| pin == target || self.timeline.follow(pin) == target) {
+            Some(index) => drop(pins.remove(index)),
+            None if pins.len() == MAX_PINS => {
                 self.notice = Some(format!("There are colours for {MAX_PINS} pins. Remove one first."))
             }
-            None => self.view.pins.push(target),
+            None => pins.push(target),
         }
-        self.highlight();
     }
 
-    fn toggle_fold(&mut self, fold: Fold, window: Window) {
-        match self.view.folds.iter().position(|&toggled| toggled == fold) {
-            Some(index) => drop(self.view.folds.remove(index)),
-            None => self.view.folds.push(fold),
-        }
-        self.relayout(window);
-    }
-
-    fn set_options(&mut self, options: ViewOptions, window: Window) {
-        if options.tint != self.view.options.tint {
-            self.tints = Tints::new(&self.scene.after.ir, &options.tint);
-        }
-        let printing = print_options(&options);
-        let top =
-            self.element_at(window.start).and_then(|(lens, element)| Some(lens.target(Entity::Op(element.op(&lens)?))));
-        self.view.options = options;
-        if printing == self.scene.options {
-            return self.relayout(window);
-        }
-        self.scene.set_options(printing);
-        self.show(self.view.position, &mut []);
-        self.refresh();
-        self.view.top = top.filter(|_| window.start > 0).and_then(|target| self.index_of(target)).unwrap_or(0);
+    fn set_options(&mut self, options: ViewOptions) {
+        self.holding_top(|session| {
+            session.timeline.set_print_options(print_options(&options));
+            session.viewport.options = options;
+        });
     }
 }

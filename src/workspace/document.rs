@@ -1,26 +1,27 @@
-//! What the user opened, and its reading into a source.
+//! What the user opened, and its reading into a timeline.
 
 use super::logs::{Inputs, TextSteps};
-use super::protocol::{Document as Summary, Open, Problem, Progress, ViewState};
-use super::render::{tint_choices, tone_of};
+use super::problems::{MAX_PROBLEMS, problems};
+use super::protocol::{Document as Summary, InputFile, Open, Problem, Progress, Tone};
 use super::run::{Recording, Run};
 use super::scene::{Scene, Side};
-use super::step_source::StepSource;
-use crate::input::{self, Lines, shortened};
+use super::stored_view::FirstView;
+use super::timeline::Timeline;
+use crate::input::{self, shortened};
 use crate::ir::{Diagnostic, Ir, Severity};
 use crate::lesson::Lesson;
 use crate::passes::PASSES;
 use crate::rewrite::parse_pipeline;
 use crate::snapshot::{Snapshot, Source};
 use crate::syntax::{Names, PrintOptions};
+use serde_json::value::RawValue;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-const MAX_PROBLEMS: usize = 100;
 const MAX_CHUNK_TITLES: usize = 5000;
-/// The bytes of a source line that are shown on each side of a problem.
-const EXCERPT_BYTES: usize = 100;
+/// The chunks that are not open are checked for errors until this much of them is read.
+const MAX_CHECKED_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Default)]
 pub struct Document {
@@ -33,35 +34,44 @@ pub struct Document {
     pub lesson: Option<Rc<Lesson>>,
 }
 
-/// A document, read.
-pub struct Reading {
-    pub source: Box<dyn StepSource>,
-    pub scene: Scene,
-    pub summary: Summary,
+/// Which of a document's modules is meant.
+#[derive(Clone, Copy, Default)]
+pub struct Part {
+    pub chunk: u32,
+    pub lesson_page: u32,
+}
+
+/// The part of a document that is open.
+#[derive(Default)]
+pub struct OpenModule {
+    pub part: Part,
     /// Where the module's text lies in the document's.
-    pub chunk: Range<usize>,
+    pub range: Range<usize>,
+    /// It has errors, so no pass has run.
+    pub is_broken: bool,
+    pub summary: Summary,
+}
+
+/// A snapshot file as it is, and any other input as a snapshot with no pipeline.
+fn snapshot_of(files: Vec<InputFile>) -> Result<Snapshot, String> {
+    let name = files
+        .first()
+        .map_or("", |file| if files.len() > 1 { file.name.split('/').next().unwrap_or("") } else { &file.name })
+        .to_owned();
+    let text = crate::dumps::read_files(files.into_iter().map(|file| (file.name, file.bytes)).collect());
+    let input = Source { text: text.map_err(|error| format!("{name}: {error}"))?, name };
+    let snapshot = Snapshot::from_file(&input.text).unwrap_or_else(|| Ok(Snapshot { input, ..Snapshot::default() }));
+    snapshot.map_err(|error| error.to_string())
 }
 
 impl Document {
-    pub fn open(open: Open) -> Result<(Self, ViewState), String> {
-        let source = |files: Vec<super::protocol::InputFile>| -> Result<Source, String> {
-            let name = files
-                .first()
-                .map_or("", |file| if files.len() > 1 { file.name.split('/').next().unwrap_or("") } else { &file.name })
-                .to_owned();
-            let text = crate::dumps::read_files(files.into_iter().map(|file| (file.name, file.bytes)).collect());
-            Ok(Source { text: text.map_err(|error| format!("{name}: {error}"))?, name })
-        };
+    pub fn open(open: Open) -> Result<(Self, FirstView), String> {
         let mut snapshot = match open.link {
-            Some(link) => Snapshot::<ViewState>::from_link(&link),
-            None => {
-                let input = source(open.files)?;
-                Snapshot::from_file(&input.text).unwrap_or_else(|| Ok(Snapshot { input, ..Snapshot::default() }))
-            }
-        }
-        .map_err(|error| error.to_string())?;
+            Some(link) => Snapshot::from_link(&link).map_err(|error| error.to_string())?,
+            None => snapshot_of(open.files)?,
+        };
         if !open.against.is_empty() {
-            snapshot.against = Some(source(open.against)?);
+            snapshot.against = Some(snapshot_of(open.against)?.input);
         }
         let document = Self {
             lesson: Lesson::read(&snapshot.input.text).map(Rc::new),
@@ -70,42 +80,42 @@ impl Document {
             against: snapshot.against.map(|source| (source.name, Arc::new(source.text))),
             pipeline: open.pipeline.unwrap_or(snapshot.pipeline),
         };
-        let stored = open.stored_view.and_then(|stored| serde_json::from_str(&stored.0).ok());
-        Ok((document, open.view.or(stored).or(snapshot.view).unwrap_or_default()))
+        let stored = open.stored_view.map(|stored| stored.0).filter(|json| !json.is_empty());
+        let view = match (open.view, stored.or_else(|| Some(snapshot.view?.get().to_owned()))) {
+            (None, Some(json)) => FirstView::Stored(json),
+            (view, _) => FirstView::Live(view.unwrap_or_default()),
+        };
+        Ok((document, view))
     }
 
-    pub fn snapshot(&self, view: &ViewState) -> Snapshot<ViewState> {
+    pub fn snapshot(&self, view_json: String) -> Snapshot {
         Snapshot {
             input: Source { name: self.name.clone(), text: String::clone(&self.text) },
             against: self.against.as_ref().map(|(name, text)| Source { name: name.clone(), text: String::clone(text) }),
             pipeline: self.pipeline.clone(),
-            view: Some(view.clone()),
+            view: RawValue::from_string(view_json).ok(),
         }
     }
 
     /// `unedited` is the module of this chunk, if one is at hand that no pass has touched.
     pub fn read(
         &self,
-        view: &ViewState,
+        part: Part,
         options: PrintOptions,
         unedited: Option<(Ir, Vec<Diagnostic>)>,
         report: &mut dyn FnMut(Progress),
-    ) -> Reading {
+    ) -> (OpenModule, Timeline) {
         report(Progress { doing: "Reading".into(), done: 0, total: 0 });
         if let Some(inputs) = (unedited.is_none() && self.lesson.is_none()).then(|| Inputs::of(self)).flatten() {
             return self.read_texts(inputs, options);
         }
-        let lesson_ir = self.lesson.as_ref().map(|lesson| lesson.page(view.lesson_page).ir.clone());
-        let chunks = lesson_ir.map_or_else(|| input::chunks(&self.text), |ir| vec![ir]);
-        let faults = self.lesson.as_ref().map_or(&[][..], |lesson| &lesson.faults);
-        let chunk = chunks[(view.chunk as usize).min(chunks.len() - 1)].clone();
-        let (mut ir, diagnostics) = unedited.unwrap_or_else(|| {
-            crate::dialects::read_tolerantly(if chunk.len() == self.text.len() {
-                self.text.clone()
-            } else {
-                Arc::new(self.text[chunk.clone()].to_owned())
-            })
-        });
+        let chunks = self.chunks(part.lesson_page);
+        let part = Part {
+            chunk: part.chunk.min(chunks.len() as u32 - 1),
+            lesson_page: part.lesson_page.min(self.lesson.as_ref().map_or(0, |lesson| lesson.pages.len() as u32 - 1)),
+        };
+        let chunk = chunks[part.chunk as usize].clone();
+        let (mut ir, diagnostics) = unedited.unwrap_or_else(|| self.read_chunk(chunk.clone()));
         let is_broken = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
         let (stages, pipeline_error) = match parse_pipeline(&self.pipeline, &PASSES) {
             Ok(stages) if is_broken && !stages.is_empty() => {
@@ -118,32 +128,72 @@ impl Document {
         let recording = Recording::record(&mut ir, stages, &mut |done, stage| {
             report(Progress { doing: format!("Running {}", stage.pass.flag), done: done as u32, total });
         });
-        let titles = chunks
-            .iter()
-            .take(MAX_CHUNK_TITLES)
-            .filter(|_| chunks.len() > 1)
-            .map(|chunk| chunk_title(&self.text[chunk.clone()]));
+        let titled = if chunks.len() > 1 { &chunks[..chunks.len().min(MAX_CHUNK_TITLES)] } else { &[] };
+        let mut placed = problems(&self.text, chunk.start, &diagnostics);
+        placed.extend(self.lesson.iter().flat_map(|lesson| problems(&self.text, 0, &lesson.faults)));
+        placed.extend(self.errors_in_other_chunks(&chunks, part.chunk as usize));
+        placed.truncate(MAX_PROBLEMS);
         let summary = Summary {
-            name: self.name.clone(),
-            bytes: self.text.len() as u32,
             pipeline: self.pipeline.clone(),
             pipeline_error,
-            diagnostics: [problems(&self.text, chunk.start, &diagnostics), problems(&self.text, 0, faults)].concat(),
-            chunks: titles.collect(),
-            tint_choices: tint_choices(&ir),
+            diagnostics: placed,
+            chunks: titled.iter().map(|chunk| chunk_title(&self.text[chunk.clone()])).collect(),
+            ..self.summary()
         };
         let names = recording.input_names.clone();
-        let source = Box::new(Run::new(&ir, recording));
-        Reading { source, scene: Scene::of(Side::new(ir, names, diagnostics, options), options), summary, chunk }
+        let run = Box::new(Run::new(&ir, recording));
+        let timeline = Timeline::new(run, Scene::of(Side::new(ir, names, diagnostics, options), options));
+        (OpenModule { part, range: chunk, is_broken, summary }, timeline)
     }
 
-    /// The scene starts empty: the source reads a step when it stages it.
-    fn read_texts(&self, inputs: Inputs, options: PrintOptions) -> Reading {
+    fn summary(&self) -> Summary {
+        Summary { name: self.name.clone(), bytes: self.text.len() as u32, ..Summary::default() }
+    }
+
+    fn chunks(&self, lesson_page: u32) -> Vec<Range<usize>> {
+        let lesson_ir = self.lesson.as_ref().map(|lesson| lesson.page(lesson_page).ir.clone());
+        lesson_ir.map_or_else(|| input::chunks(&self.text), |ir| vec![ir])
+    }
+
+    pub fn chunk_at_line(&self, line: u32) -> Option<u32> {
+        let line_start: usize = self.text.split_inclusive('\n').take(line.checked_sub(1)? as usize).map(str::len).sum();
+        self.chunks(0).iter().rposition(|chunk| chunk.start <= line_start).map(|index| index as u32)
+    }
+
+    fn read_chunk(&self, chunk: Range<usize>) -> (Ir, Vec<Diagnostic>) {
+        let is_whole = chunk.len() == self.text.len();
+        crate::dialects::read_tolerantly(if is_whole {
+            self.text.clone()
+        } else {
+            Arc::new(self.text[chunk].to_owned())
+        })
+    }
+
+    /// The first of each. They are warnings here, since passes still run on the open chunk.
+    fn errors_in_other_chunks(&self, chunks: &[Range<usize>], open: usize) -> Vec<Problem> {
+        let (mut errors, mut read_bytes) = (Vec::new(), 0);
+        for (index, chunk) in chunks.iter().enumerate().take(MAX_CHUNK_TITLES).filter(|&(index, _)| index != open) {
+            read_bytes += chunk.len();
+            if read_bytes > MAX_CHECKED_BYTES || errors.len() == MAX_PROBLEMS {
+                break;
+            }
+            let first = self.read_chunk(chunk.clone()).1.into_iter().find(|found| found.severity == Severity::Error);
+            errors.extend(first.map(|error| Diagnostic {
+                at: chunk.start as u32 + error.at,
+                message: format!("error in chunk {}: {}", index + 1, error.message),
+                ..error
+            }));
+        }
+        problems(&self.text, 0, &errors).into_iter().map(|problem| Problem { tone: Tone::Warning, ..problem }).collect()
+    }
+
+    /// The scene starts empty: a step is read when it is shown.
+    fn read_texts(&self, inputs: Inputs, options: PrintOptions) -> (OpenModule, Timeline) {
         let (ir, _) = crate::dialects::read_tolerantly(String::new());
         let names = Names::kept(&ir).into();
         let scene = Scene::of(Side::new(ir, names, Vec::new(), options), options);
-        let summary = Summary { name: self.name.clone(), bytes: self.text.len() as u32, ..Summary::default() };
-        Reading { source: Box::new(TextSteps::new(inputs)), scene, summary, chunk: 0..self.text.len() }
+        let module = OpenModule { range: 0..self.text.len(), summary: self.summary(), ..OpenModule::default() };
+        (module, Timeline::new(Box::new(TextSteps::new(inputs)), scene))
     }
 }
 
@@ -152,27 +202,4 @@ fn chunk_title(text: &str) -> String {
     let mut code = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
     let symbol = code.clone().take(20).find_map(|line| line[line.find('@')?..].split(['(', ' ', '{', ',']).next());
     shortened(symbol.or_else(|| code.next()).unwrap_or("(empty)"), 60)
-}
-
-/// `start` is where the text that the diagnostics are about begins.
-pub fn problems(text: &str, start: usize, diagnostics: &[Diagnostic]) -> Vec<Problem> {
-    if diagnostics.is_empty() {
-        return Vec::new();
-    }
-    let lines = Lines::new(text);
-    let problems = diagnostics.iter().take(MAX_PROBLEMS).map(|diagnostic| {
-        let at = text.floor_char_boundary(start + diagnostic.at as usize);
-        let (line, column) = lines.place(at as u32);
-        let before = &text[text.ceil_char_boundary(at - (column as usize - 1).min(EXCERPT_BYTES))..at];
-        let after = text[at..text.ceil_char_boundary(at + EXCERPT_BYTES + 1)].lines().next().unwrap_or("");
-        Problem {
-            tone: tone_of(diagnostic.severity),
-            line,
-            column,
-            message: shortened(&diagnostic.message, 1000),
-            excerpt: shortened(before, usize::MAX) + &shortened(after, EXCERPT_BYTES),
-            caret: before.chars().count() as u32,
-        }
-    });
-    problems.collect()
 }

@@ -1,36 +1,45 @@
 //! What a user has open, and the requests that the page makes of it.
 
 mod actions;
+mod answers;
 mod catalogue;
 mod document;
+mod frame;
 mod graph;
 mod inspector;
 mod logs;
 mod navigation;
 mod outline;
 pub mod phrasing;
+mod problems;
 pub mod protocol;
-mod questions;
 mod render;
 mod reproducer;
 pub mod run;
 mod scene;
 mod screen;
 mod search;
+mod selection;
 mod sending;
 mod session;
+mod slice;
 mod step_source;
+mod stored_view;
 mod teaching;
 #[cfg(test)]
 mod tests;
+mod timeline;
+mod viewport;
 
 use document::Document;
-use protocol::{Progress, Request, Response, TextOf, ViewState};
+use protocol::{Progress, Request, Response, TextOf, ViewState, Window};
 use session::Session;
+use stored_view::{EarlierTexts, FirstView};
 
 #[derive(Default)]
 pub struct Workspace {
     session: Option<Session>,
+    earlier_texts: EarlierTexts,
 }
 
 impl Workspace {
@@ -50,45 +59,49 @@ impl Workspace {
     fn respond(&mut self, request: Request, report: &mut dyn FnMut(Progress)) -> Result<Response, String> {
         Ok(match request {
             Request::Open(open) => {
-                let height = open.rows;
+                let (height, may_be_edit) = (open.rows, open.stored_view.is_some());
                 let (document, view) = Document::open(*open)?;
                 // The old module goes first, as wasm's memory never shrinks.
-                self.session = None;
-                let starts_lesson = document.lesson.is_some() && view == ViewState::default();
-                let session = Session::new(document, view, None, report);
-                let session = if starts_lesson { session.turn_to(0, height, report) } else { session };
-                Response::Screen(Box::new(self.session.insert(session).screen(height)))
+                if let (Some(session), true) = (self.session.take(), may_be_edit) {
+                    self.earlier_texts.add(&session);
+                }
+                let starts_lesson = matches!(&view, FirstView::Live(view) if *view == ViewState::default());
+                let mut session = Session::open(document, view, &self.earlier_texts, report);
+                self.earlier_texts.drop_large();
+                session.viewport.set_window(Window { start: session.viewport.top, count: height }, u32::MAX);
+                let session = if starts_lesson { session.turn_to(0, report) } else { session };
+                Response::Screen(Box::new(self.session.insert(session).screen()))
             }
             Request::Act(action, window) => {
                 self.session();
                 self.session = self.session.take().map(|session| session.act(action, window, report));
-                Response::Screen(Box::new(self.session().screen(window.count)))
+                Response::Screen(Box::new(self.session().screen()))
             }
             Request::Rows(window) => {
                 let session = self.session();
-                session.view.top = window.start.min(session.layout.len());
-                Response::Rows(session.rows(window))
+                session.scroll(window);
+                Response::Rows(session.frame().rows())
             }
-            Request::Steps(window) => Response::Steps(self.session().steps(window)),
+            Request::Steps(window) => Response::Steps(self.session().frame().steps(window)),
             Request::Events(window) => {
-                let session = self.session();
-                Response::Events(session.source.events(&session.scene, session.view.position.step, window))
+                let timeline = &self.session().timeline;
+                Response::Events(timeline.source.events(&timeline.scene, timeline.position().step, window))
             }
             Request::Outline(filter, window) => {
-                Response::Outline(outline::outline(self.session().scene.lens(), &filter, window))
+                Response::Outline(outline::outline(self.session().timeline.scene.lens(), &filter, window))
             }
-            Request::Hover(target) => Response::Hover(self.session().hover(target)),
+            Request::Hover(target) => Response::Hover(self.session().frame().hover(target)),
             Request::Passes => Response::Passes(catalogue::passes()),
             Request::WouldChange => {
-                Response::WouldChange(catalogue::would_change(&self.session().scene.after.ir, report)?)
+                Response::WouldChange(catalogue::would_change(&self.session().timeline.scene.after.ir, report)?)
             }
             Request::Text(TextOf::Input) => Response::Text(String::clone(&self.session().document.text)),
             Request::Text(TextOf::Position) => Response::Text(self.session().module_text()),
             Request::Text(TextOf::Reproducer) => Response::Text(self.session().reproducer()?),
-            Request::Text(TextOf::GraphSvg) => Response::Text(self.session().graph_svg()),
-            Request::Graph(sight) => Response::Graph(self.session().graph(Some(sight))),
+            Request::Text(TextOf::GraphSvg) => Response::Text(self.session().frame().graph_svg()),
+            Request::Graph(sight) => Response::Graph(self.session().frame().graph(Some(sight))),
             Request::Complete(text) => {
-                let offers = crate::query::completions(&self.session().scene.after.ir, &text);
+                let offers = crate::query::completions(&self.session().timeline.scene.after.ir, &text);
                 Response::Completions(offers.into_iter().map(|(query, about)| (query, about.to_owned())).collect())
             }
             Request::Share => self.session().link(),

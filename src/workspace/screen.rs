@@ -1,7 +1,10 @@
 //! Assembles what the page shows at once.
 
-use super::phrasing::{counted, label};
-use super::protocol::{Direction, Hover, Screen, Section, Step, Target, Tick, TickKind, Timeline, Window, Windowed};
+use super::frame::Frame;
+use super::phrasing::label;
+use super::protocol::{
+    Direction, Document, Hover, Mark, Screen, Section, Step, Target, Tick, TickKind, Timeline, Window, Windowed,
+};
 use super::render::Highlights;
 use super::scene::Entity;
 use super::{Session, inspector};
@@ -10,10 +13,17 @@ use super::{Session, inspector};
 const MAX_TICKS: usize = 200;
 
 impl Session {
-    pub(super) fn screen(&mut self, height: u32) -> Screen {
-        self.view.top = self.view.top.min(self.layout.len().saturating_sub(height.max(1) / 2 + 1));
-        let (position, notice) = (self.view.position, self.notice.take());
-        let (caption, caption_tone) = self.source.caption(&self.scene, position);
+    pub(super) fn screen(&mut self) -> Screen {
+        let last_top = self.frame().layout.len().saturating_sub(self.viewport.height.max(1) / 2 + 1);
+        self.viewport.top = self.viewport.top.min(last_top);
+        Screen { notice: self.notice.take(), ..self.frame().screen() }
+    }
+}
+
+impl Frame<'_> {
+    fn screen(&self) -> Screen {
+        let (timeline, position) = (&self.timeline, self.timeline.position());
+        let (caption, caption_tone) = timeline.source.caption(self.scene, position);
         let pin_name = |&pin: &Target| {
             let entity = self
                 .scene
@@ -22,42 +32,54 @@ impl Session {
             entity.map_or_else(String::new, |(lens, entity)| label(&lens, &lens.side.names, entity))
         };
         Screen {
-            document: self.summary.clone(),
-            view: self.view.clone(),
+            document: self.summary(),
+            view: self.view(),
             timeline: Timeline {
-                kind: self.source.kind(),
-                steps: self.source.step_count(),
+                kind: self.timeline.source.kind(),
+                steps: self.timeline.source.step_count(),
                 step: self.step(position.step),
-                listed_at: self.listed_steps().position(|step| step == position.step).map(|index| index as u32),
-                has_previous_rewrite: self.neighbouring_rewrite(Direction::Back).is_some(),
-                has_next_rewrite: self.neighbouring_rewrite(Direction::Forward).is_some(),
+                listed_at: self
+                    .timeline
+                    .listed_steps(&self.viewport.options)
+                    .position(|step| step == position.step)
+                    .map(|index| index as u32),
+                has_previous_rewrite: timeline.neighbouring_rewrite(Direction::Back).is_some(),
+                has_next_rewrite: timeline.neighbouring_rewrite(Direction::Forward).is_some(),
             },
-            rows: self.rows(Window { start: self.view.top, count: height }),
+            rows: self.rows(),
             ticks: self.ticks(),
             caption,
             caption_tone,
             inspector: self.inspector(),
-            has_previous_selection: !self.past.is_empty(),
-            has_next_selection: !self.future.is_empty(),
-            pins: self.shown_pins.iter().map(pin_name).collect(),
+            has_previous_selection: self.selection.can_retrace(Direction::Back),
+            has_next_selection: self.selection.can_retrace(Direction::Forward),
+            pins: self.marks.pins.iter().map(pin_name).collect(),
             tints: self.tints.legend(),
             lesson: self.lesson_page(),
-            matches: self.search.status(),
+            matches: self.search_status(),
             slice: self.slice_summary(),
-            answers: self.answers.as_ref().map(|answers| match answers {
-                Ok((kind, items)) => Ok(counted(items.len(), kind.noun())),
+            answers: Option::as_ref(&self.answers).map(|answers| match answers {
+                Ok(answers) => Ok(answers.count()),
                 Err(error) => Err(format!("Column {}: {}", error.at + 1, error.message)),
             }),
-            notice,
+            notice: None,
         }
     }
 
+    fn summary(&self) -> Document {
+        let mut summary = Document { tint_choices: Vec::clone(&self.tint_choices()), ..self.module.summary.clone() };
+        if let Some(problems) = self.timeline.source.problems() {
+            summary.diagnostics = problems.iter().map(|(problem, _)| problem.clone()).collect();
+        }
+        summary
+    }
+
     fn step(&self, index: u32) -> Step {
-        self.source.step(&self.scene, index, self.view.selection)
+        self.timeline.source.step(self.scene, index, self.selection.current)
     }
 
     pub(super) fn steps(&self, window: Window) -> Windowed<Step> {
-        let listed: Vec<u32> = self.listed_steps().collect();
+        let listed: Vec<u32> = self.timeline.listed_steps(&self.viewport.options).collect();
         let total = listed.len() as u32;
         Windowed {
             total,
@@ -67,11 +89,11 @@ impl Session {
     }
 
     fn inspector(&self) -> Vec<Section> {
-        let (scene, position) = (&self.scene, self.view.position);
-        let mut sections = Vec::new();
-        if let Some(target) = self.view.selection {
-            let [before, after] = self.source.about_target(scene, position, target);
-            match self.shown_selection.and_then(|shown| scene.locate(shown)) {
+        let (scene, position) = (self.scene, self.timeline.position());
+        let mut sections = Vec::from_iter(self.all_steps_section());
+        if let Some(target) = self.selection.current {
+            let [before, after] = self.timeline.source.about_target(scene, position, target);
+            match self.marks.selection.and_then(|shown| scene.locate(shown)) {
                 Some((lens, entity)) => {
                     let (identity, details) = inspector::sections(lens, entity);
                     sections.push(identity);
@@ -81,7 +103,8 @@ impl Session {
             }
             sections.extend(after.into_iter().chain(self.slice_offers()));
         }
-        sections.extend(self.query_section().into_iter().chain(self.source.about_position(scene, position)));
+        sections.extend(self.answers.iter().flatten().map(|answers| answers.section(scene.lens())));
+        sections.extend(self.timeline.source.about_position(scene, position));
         sections
     }
 
@@ -93,7 +116,7 @@ impl Session {
         Hover { summary: inspector::summary(lens, entity), ticks: ticks.unwrap_or_default() }
     }
 
-    fn mark_ticks(&self, highlights: &Highlights, kind: impl Fn(super::protocol::Mark) -> TickKind) -> Vec<Tick> {
+    fn mark_ticks(&self, highlights: &Highlights, kind: impl Fn(Mark) -> TickKind) -> Vec<Tick> {
         let ticks = thinned(&highlights.rows)
             .filter_map(|&(row, is_old, mark)| Some(Tick { row: self.view_index(row, is_old)?, kind: kind(mark) }));
         ticks.collect()
@@ -102,16 +125,14 @@ impl Session {
     fn ticks(&self) -> Vec<Tick> {
         let changes = self.layout.changes(self.layout.piece_count() / (2 * MAX_TICKS) + 1);
         let mut ticks: Vec<Tick> = changes.map(|(row, change)| Tick { row, kind: TickKind::Change(change) }).collect();
-        ticks.extend(self.mark_ticks(&self.highlights, TickKind::Mark));
-        for (index, &pin) in (0..).zip(&self.shown_pins) {
+        ticks.extend(self.mark_ticks(&self.marks.highlights, TickKind::Mark));
+        for (index, &pin) in (0..).zip(&self.marks.pins) {
             if let Some((lens, entity)) = self.scene.locate(pin) {
                 ticks.extend(self.mark_ticks(&Highlights::of_selection(lens, entity), |_| TickKind::Pin(index)));
             }
         }
-        ticks.extend(
-            thinned(&self.search.rows)
-                .map(|&row| Tick { row: self.layout.index_of(row, false), kind: TickKind::Match }),
-        );
+        let matched = self.matches.some_rows(MAX_TICKS).map(|(row, is_old)| self.layout.index_of(row, is_old));
+        ticks.extend(matched.map(|row| Tick { row, kind: TickKind::Match }));
         ticks
     }
 }

@@ -3,7 +3,9 @@
 use super::protocol::{
     Event, Position, Problem, Remark, Section, Step, Target, Text, TimelineKind, Tone, Until, Window, Windowed,
 };
+use super::run::Run;
 use super::scene::{Lens, Scene};
+use super::search::Pattern;
 use crate::ir::{Ir, Op, Why};
 use crate::rewrite::Stage;
 
@@ -32,6 +34,14 @@ pub trait StepSource {
     fn about_target(&self, scene: &Scene, position: Position, target: Target) -> [Vec<Section>; 2];
 
     fn about_position(&self, scene: &Scene, position: Position) -> Vec<Section>;
+
+    /// Gives each step's number of matches, if asked for the steps in order. In a log, those of the step's own dump.
+    fn match_counter<'a>(&'a self, scene: &Scene, pattern: &'a Pattern) -> Box<dyn FnMut(u32) -> u32 + 'a>;
+
+    /// If these are the steps of passes that opscope ran.
+    fn run(&self) -> Option<&Run> {
+        None
+    }
 
     /// What stands for the target in the scene, if it has been replaced or is yet to replace another.
     fn follow(&self, _: &Scene, _: Position, target: Target) -> Target {

@@ -3,7 +3,7 @@
 use super::sketch::{Edge, Sketch};
 use crate::analysis::DominatorTree;
 use crate::ir::{Block, Ir, Region};
-use crate::workspace::Session;
+use crate::workspace::frame::Frame;
 use crate::workspace::phrasing::counted;
 use crate::workspace::protocol::{EdgeStyle, Shape};
 use crate::workspace::scene::{Element, Entity};
@@ -26,7 +26,7 @@ fn ordered_blocks(ir: &Ir, region: Region) -> Vec<Block> {
     order
 }
 
-impl Session {
+impl Frame<'_> {
     /// Of a very large region, the blocks around `centre`.
     pub(super) fn control_flow(&self, region: Region, centre: Option<Block>) -> Sketch {
         let lens = self.scene.lens();

@@ -2,21 +2,21 @@
 
 use super::sketch::{Edge, Sketch};
 use crate::ir::{Op, Region, Trait, Value};
-use crate::workspace::Session;
+use crate::workspace::frame::Frame;
 use crate::workspace::phrasing::{counted, label};
 use crate::workspace::protocol::{Change, DiffStyle, EdgeStyle, Fold, Shape, Target};
 use crate::workspace::scene::{Element, Entity, Lens};
 use rustc_hash::FxHashSet;
 
 struct Builder<'a> {
-    session: &'a Session,
+    frame: &'a Frame<'a>,
     scope: Op,
     sketch: Sketch,
     /// The arguments that drawn ops use; `None` if all are to be drawn.
     used_arguments: Option<FxHashSet<Value>>,
 }
 
-impl Session {
+impl Frame<'_> {
     /// `ops` lie within `scope`. The ops around them are drawn too.
     pub(super) fn dataflow(&self, scope: Op, ops: &[Op], is_whole: bool) -> Sketch {
         let (new, old) = (self.scene.lens(), self.scene.old_lens());
@@ -24,7 +24,7 @@ impl Session {
         let with_holders = |&op| std::iter::once(op).chain(new.ancestors(op)).take_while(|&op| op != scope);
         let mut drawn: Vec<(Lens, Op)> =
             ops.iter().flat_map(with_holders).filter(|&op| seen.insert(op)).map(|op| (new, op)).collect();
-        if is_whole && self.view.options.diff != DiffStyle::Off {
+        if is_whole && self.viewport.options.diff != DiffStyle::Off {
             let scope = new.target(Entity::Op(scope));
             let erased = self.scene.alignment.erased_rows().take(super::MAX_DRAWN_OPS).filter_map(|row| {
                 match old.side.rows.at(row)? {
@@ -43,7 +43,7 @@ impl Session {
             (self.scene.alignment.rank(row, lens.is_old), lens.ancestors(op).count())
         });
         let used_arguments = (!is_whole).then(|| ops.iter().flat_map(|&op| new.operands(op)).collect());
-        let mut builder = Builder { session: self, scope, sketch: Sketch::default(), used_arguments };
+        let mut builder = Builder { frame: self, scope, sketch: Sketch::default(), used_arguments };
         new.regions(scope).iter().for_each(|&region| builder.add_arguments(new, region, None));
         drawn.iter().for_each(|&(lens, op)| builder.add_op(lens, op));
         drawn.iter().for_each(|&(lens, op)| builder.add_edges(lens, op));
@@ -101,9 +101,9 @@ impl Builder<'_> {
         } else {
             None
         };
-        let is_open = !shown.is_empty() && !fold.is_some_and(|fold| self.session.view.folds.contains(&fold));
+        let is_open = !shown.is_empty() && !fold.is_some_and(|fold| self.frame.viewport.folds.contains(&fold));
         // An island goes by the op that it wraps.
-        let named = lens.children(op).next().filter(|_| shown.is_empty()).unwrap_or(op);
+        let named = lens.side.wrapped_op(op).unwrap_or(op);
         let detail =
             match (lens.results(op).next(), lens.results(named).next().and_then(|result| lens.constant(result))) {
                 _ if !shown.is_empty() && !is_open => counted(lens.walk(op).count() - 1, "op"),
@@ -118,7 +118,7 @@ impl Builder<'_> {
                     lens.symbol_name(op).map(|_| label(&lens, &lens.side.names, Entity::Op(op))).unwrap_or_default()
                 }
             };
-        let (index, session) = (self.sketch.nodes.len(), self.session);
+        let (index, frame) = (self.sketch.nodes.len(), self.frame);
         let node = self.sketch.add(
             target,
             parent,
@@ -126,7 +126,7 @@ impl Builder<'_> {
             lens.written_name(named),
             &detail,
         );
-        (node.fold, node.change) = (fold, session.change_of(lens, Element::Op(op)));
+        (node.fold, node.change) = (fold, frame.change_of(lens, Element::Op(op)));
         for &region in shown.iter().filter(|_| is_open) {
             let holder = if shown.len() == 1 { index } else { self.sketch.nodes.len() };
             if shown.len() > 1 {

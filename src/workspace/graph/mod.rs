@@ -6,14 +6,15 @@ mod drawing;
 mod sketch;
 mod svg;
 
-use super::Session;
+use super::frame::Frame;
 use super::phrasing::{counted, label};
 use super::protocol::{Change, DiffStyle, Graph, GraphEdge, GraphKind, GraphNode, Mark, Rect, Shape, Syntax, Target};
-use super::scene::{Element, Entity, Lens};
+use super::scene::{Element, Entity, Layout, Lens};
 use crate::analysis::{Reach, slice};
 use crate::ir::{Ir, Op, Trait};
 use drawing::Drawing;
 use rustc_hash::FxHashMap;
+use std::rc::{Rc, Weak};
 
 /// A larger function is drawn only around the selection.
 const MAX_DRAWN_OPS: usize = 6000;
@@ -29,10 +30,10 @@ type Subject = (GraphKind, Entity, Option<Op>);
 pub struct GraphState {
     drawing: Drawing,
     subject: Option<Subject>,
-    /// False once the module, a fold or the slice has changed.
-    pub is_current: bool,
+    /// The rows that it was drawn beside. They are laid out anew when the module, a fold or the slice changes.
+    layout: Weak<Layout>,
     /// Whether the next drawing starts from the places in this one.
-    pub holds_still: bool,
+    holds_still: bool,
     serial: u32,
 }
 
@@ -40,6 +41,11 @@ impl GraphState {
     /// Makes sure that the page takes the next drawing for a new one.
     pub fn continue_from(&mut self, earlier: &Self) {
         self.serial = earlier.serial;
+    }
+
+    /// The next drawing takes no notice of this one.
+    pub fn start_afresh(&mut self) {
+        (self.layout, self.holds_still) = (Weak::new(), false);
     }
 
     /// All that must be carried over a step between two texts, where the same op has another id.
@@ -56,42 +62,39 @@ impl GraphState {
     }
 }
 
-impl Session {
+impl Frame<'_> {
     fn change_of(&self, lens: Lens, element: Element) -> Option<Change> {
         let row = lens
             .side
             .rows
             .rows(element)
-            .filter(|rows| !rows.is_empty() && self.view.options.diff != DiffStyle::Off)?
+            .filter(|rows| !rows.is_empty() && self.viewport.options.diff != DiffStyle::Off)?
             .start;
         self.scene.alignment.change_at(row, lens.is_old)
     }
 
     /// The op that the graph is about: the selection, else the slice's root, else what it was about, else the top of the text.
-    fn graph_anchor(&self) -> Op {
+    fn graph_anchor(&self, state: &GraphState) -> Op {
         let lens = self.scene.lens();
         let op_of = |target| {
             self.scene.locate(target).filter(|(found, _)| !found.is_old).and_then(|(_, entity)| entity.op(&lens))
         };
-        let earlier = self
-            .graph
-            .subject
-            .and_then(|(_, scope, centre)| centre.map(Entity::Op).or(Some(scope)))
-            .map(Entity::target);
+        let earlier =
+            state.subject.and_then(|(_, scope, centre)| centre.map(Entity::Op).or(Some(scope))).map(Entity::target);
         let on_top = || {
-            let mut rows = (self.view.top..self.layout.len()).take(40).filter_map(|index| self.element_at(index));
+            let mut rows = (self.viewport.top..self.layout.len()).take(40).filter_map(|index| self.element_at(index));
             rows.find_map(|(side, element)| {
                 element.op(&side).filter(|&op| {
                     !side.is_old && op != lens.root() && (lens.body(op).is_some() || lens.symbol_name(op).is_none())
                 })
             })
         };
-        let targets = [self.view.slice.map(|slice| slice.root), self.shown_selection, earlier];
+        let targets = [self.selection.slice.map(|slice| slice.root), self.marks.selection, earlier];
         targets.into_iter().flatten().find_map(op_of).or_else(on_top).unwrap_or(lens.root())
     }
 
-    fn graph_subject(&self) -> Subject {
-        let (lens, anchor, kind) = (self.scene.lens(), self.graph_anchor(), self.view.options.graph);
+    fn graph_subject(&self, state: &GraphState) -> Subject {
+        let (lens, anchor, kind) = (self.scene.lens(), self.graph_anchor(state), self.viewport.options.graph);
         let around = || std::iter::once(anchor).chain(lens.ancestors(anchor));
         let is_function = |&op: &Op| {
             lens.body(op).is_some() && (lens.has_trait(op, Trait::IsolatedFromAbove) || lens.symbol_name(op).is_some())
@@ -112,35 +115,36 @@ impl Session {
             .zip(side.rows.rows(element.end(&lens)))
             .map_or(0, |(first, last)| last.end - first.start);
         // A neighbourhood stays while the selection is in it, so that a click does not redraw what was clicked.
-        let earlier = self.graph.subject.and_then(|subject| subject.2).filter(|&centre| lens.has(Entity::Op(centre)));
+        let earlier = state.subject.and_then(|subject| subject.2).filter(|&centre| lens.has(Entity::Op(centre)));
         let centre = earlier
-            .filter(|_| self.graph.drawing.sketch.indices.contains_key(&Entity::Op(anchor).target()))
+            .filter(|_| state.drawing.sketch.indices.contains_key(&Entity::Op(anchor).target()))
             .unwrap_or(anchor);
         (
             kind,
             Entity::Op(function),
-            Some(centre).filter(|_| height as usize > MAX_DRAWN_OPS && self.view.slice.is_none()),
+            Some(centre).filter(|_| height as usize > MAX_DRAWN_OPS && self.selection.slice.is_none()),
         )
     }
 
-    fn redraw(&mut self) {
-        let subject = self.graph_subject();
-        let is_same = self.graph.subject == Some(subject);
-        if is_same && self.graph.is_current {
+    fn redraw(&self, state: &mut GraphState) {
+        let subject = self.graph_subject(state);
+        let is_same = state.subject == Some(subject);
+        if is_same && state.layout.as_ptr() == Rc::as_ptr(&self.layout) {
             return;
         }
         let (lens, (_, scope, centre)) = (self.scene.lens(), subject);
         let holder = scope.op(&lens).unwrap_or(lens.root());
         let mut sketch = match scope {
             Entity::Region(region) => {
-                let centre = lens.ancestor_in_region(region, self.graph_anchor()).and_then(|op| lens.parent_block(op));
+                let centre =
+                    lens.ancestor_in_region(region, self.graph_anchor(state)).and_then(|op| lens.parent_block(op));
                 self.control_flow(region, centre)
             }
             _ => {
                 let is_inside = |&op: &Op| op != holder && lens.is_ancestor(holder, op);
-                let (ops, extent): (Vec<Op>, _) = match (&self.sliced_ops, centre) {
+                let (ops, extent): (Vec<Op>, _) = match (&*self.sliced, centre) {
                     (Some(sliced), _) => {
-                        (sliced.iter().copied().filter(is_inside).take(MAX_DRAWN_OPS).collect(), " in the slice")
+                        (sliced.ops.iter().copied().filter(is_inside).take(MAX_DRAWN_OPS).collect(), " in the slice")
                     }
                     (None, Some(centre)) => {
                         let seeds =
@@ -157,12 +161,12 @@ impl Session {
             }
         };
         sketch.title = label(&lens, &lens.side.names, Entity::Op(holder));
-        let earlier = Some(&self.graph.drawing).filter(|_| is_same && self.graph.holds_still);
-        let serial = self.graph.serial + u32::from(earlier.is_none());
-        self.graph = GraphState {
+        let earlier = Some(&state.drawing).filter(|_| is_same && state.holds_still);
+        let serial = state.serial + u32::from(earlier.is_none());
+        *state = GraphState {
             drawing: Drawing::new(sketch, earlier),
             subject: Some(subject),
-            is_current: true,
+            layout: Rc::downgrade(&self.layout),
             holds_still: true,
             serial,
         };
@@ -173,58 +177,60 @@ impl Session {
         let mark = match entity {
             Entity::Op(op) => {
                 let defines = || {
-                    self.highlights.token_mark(
+                    self.marks.highlights.token_mark(
                         &lens.results(op).map(|result| lens.target(Entity::Value(result))).collect::<Vec<_>>(),
                         Syntax::Value,
                         true,
                     )
                 };
                 let uses = || {
-                    self.highlights.token_mark(
+                    self.marks.highlights.token_mark(
                         &lens.operands(op).map(|value| lens.target(Entity::Value(value))).collect::<Vec<_>>(),
                         Syntax::Value,
                         false,
                     )
                 };
-                self.highlights
+                self.marks
+                    .highlights
                     .line_mark(lens, Element::Op(op), op)
                     .filter(|&mark| mark != Mark::ParentRegion)
                     .or_else(defines)
                     .or_else(uses)
             }
-            _ => (self.shown_selection == Some(node.target)).then_some(Mark::Selected),
+            _ => (self.marks.selection == Some(node.target)).then_some(Mark::Selected),
         };
-        let tint = if let Entity::Op(op) = entity { self.tints.of_op(&lens, op) } else { None };
+        let tint = if let Entity::Op(op) = entity { self.tints.of_op(lens.side, op) } else { None };
         GraphNode { mark, tint, ..node.clone() }
     }
 
     /// With no `sight`, the whole graph.
-    pub(super) fn graph(&mut self, sight: Option<Rect>) -> Graph {
-        self.redraw();
-        let Drawing { sketch, bounds, routes, overview, .. } = &self.graph.drawing;
+    pub(super) fn graph(&self, sight: Option<Rect>) -> Graph {
+        let state = &mut *self.graph.borrow_mut();
+        self.redraw(state);
+        let Drawing { sketch, bounds, routes, overview, .. } = &state.drawing;
         let is_in_sight = |frame: Rect| sight.is_none_or(|sight| sight.meets(frame));
         let mut nodes: Vec<&GraphNode> =
             sketch.nodes.iter().map(|(node, _)| node).filter(|node| is_in_sight(node.frame)).collect();
         if sight.is_some() && nodes.len() > MAX_NODES_IN_SIGHT {
             nodes.clear();
         }
-        let selected = self.selected_node();
+        let selected = self.selected_node(state);
         let edges =
             sketch.edges.iter().zip(routes).filter(|(_, (_, extent))| !nodes.is_empty() && is_in_sight(*extent));
         let edges = edges.take(sight.map_or(usize::MAX, |_| MAX_EDGES_IN_SIGHT)).map(|(edge, (path, _))| {
-            let touches_selection = !matches!(self.shown_selection, Some(Target::Value(_)))
+            let touches_selection = !matches!(self.marks.selection, Some(Target::Value(_)))
                 && [Some(edge.from), Some(edge.to)].contains(&selected);
             GraphEdge {
                 path: path.clone(),
                 style: edge.style,
-                is_marked: touches_selection || self.shown_selection == Some(edge.carries),
+                is_marked: touches_selection || self.marks.selection == Some(edge.carries),
             }
         });
         let changed = || sketch.nodes.iter().position(|(node, _)| node.change.is_some() && node.shape != Shape::Box);
         Graph {
             title: sketch.title.clone(),
             note: sketch.note.clone(),
-            serial: self.graph.serial,
+            serial: state.serial,
             bounds: *bounds,
             focus: selected.or_else(changed).map(|index| sketch.nodes[index].0.frame),
             edges: edges.collect(),
@@ -233,18 +239,18 @@ impl Session {
         }
     }
 
-    fn selected_node(&self) -> Option<usize> {
-        let (lens, entity) = self.scene.locate(self.shown_selection?)?;
+    fn selected_node(&self, state: &GraphState) -> Option<usize> {
+        let (lens, entity) = self.scene.locate(self.marks.selection?)?;
         let holders = entity.element(&lens)?.with_holders(&lens).map(|element| match element {
             Element::Header(block) => Entity::Block(block),
             _ => element.op(&lens).map_or(entity, Entity::Op),
         });
         std::iter::once(entity)
             .chain(holders)
-            .find_map(|entity| self.graph.drawing.sketch.indices.get(&lens.target(entity)).copied())
+            .find_map(|entity| state.drawing.sketch.indices.get(&lens.target(entity)).copied())
     }
 
-    pub(super) fn graph_svg(&mut self) -> String {
+    pub(super) fn graph_svg(&self) -> String {
         svg::to_svg(&self.graph(None))
     }
 }

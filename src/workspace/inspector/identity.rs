@@ -114,11 +114,11 @@ pub fn location(lens: Lens, op: Op) -> Option<Section> {
     Some(section("Location", summary, printed.into_iter().chain(offer)))
 }
 
-impl crate::workspace::Session {
+impl crate::workspace::frame::Frame<'_> {
     /// The ops that "select all ops from this line" found.
     pub(in crate::workspace) fn same_line_section(&self, lens: Lens) -> Option<Section> {
-        let entries = self.same_line_ops.iter().map(|&op| Entry::Line(op_entry(lens, op)));
-        (!self.same_line_ops.is_empty())
-            .then(|| section("From the same source line", counted(self.same_line_ops.len(), "op"), entries))
+        let entries = self.marks.same_line_ops.iter().map(|&op| Entry::Line(op_entry(lens, op)));
+        (!self.marks.same_line_ops.is_empty())
+            .then(|| section("From the same source line", counted(self.marks.same_line_ops.len(), "op"), entries))
     }
 }

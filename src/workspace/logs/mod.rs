@@ -16,6 +16,7 @@ pub use inputs::Inputs;
 use super::phrasing::counted;
 use super::protocol::{Position, Problem, Section, Step, Target, Text, TimelineKind, Tone};
 use super::scene::Scene;
+use super::search::Pattern;
 use super::step_source::StepSource;
 use crate::dumps::{Effect, When};
 use life::Tracer;
@@ -116,6 +117,13 @@ impl StepSource for TextSteps {
 
     fn problems(&self) -> Option<&[(Problem, u32)]> {
         Some(&self.problems)
+    }
+
+    fn match_counter<'a>(&'a self, _: &Scene, pattern: &'a Pattern) -> Box<dyn FnMut(u32) -> u32 + 'a> {
+        Box::new(|step| match self.inputs.log() {
+            Some(log) => pattern.count_in(log.dump(step as usize)),
+            None => pattern.count_in(&self.inputs.text_at(step as usize)),
+        })
     }
 
     fn first_difference(&mut self) -> Option<u32> {

@@ -6,7 +6,7 @@ use crate::diff::compare;
 use crate::input::Lines;
 use crate::ir::{Diagnostic, Severity};
 use crate::syntax::Names;
-use crate::workspace::document::problems;
+use crate::workspace::problems::problems;
 use crate::workspace::protocol::Problem;
 use crate::workspace::scene::{Alignment, Scene, Side};
 use std::rc::Rc;

@@ -155,8 +155,12 @@ pub enum Action {
     History(Direction),
     TogglePin(Target),
     ToggleFold(Fold),
-    /// Sets the text to find, and scrolls to its first match from the top of the window.
+    /// Sets the text to find, and selects and reveals its first match from the top of the window.
     Search(String),
+    /// Has the inspector list the steps that have the text.
+    SearchAllSteps,
+    /// Goes to the first match at this step.
+    SearchStep(u32),
     SetOptions(ViewOptions),
     SetSlice(Option<SliceView>),
     /// Sets the query, and reveals its first answer.

@@ -63,6 +63,8 @@ pub struct Token {
     pub changed: bool,
     /// The search matches here.
     pub found: bool,
+    /// This is the match that the search is at.
+    pub is_current_match: bool,
     /// What a click toggles, for [`Syntax::Elided`].
     pub fold: Option<Fold>,
 }

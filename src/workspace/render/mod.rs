@@ -9,38 +9,28 @@ pub use highlights::Highlights;
 pub use tint::{Tints, tint_choices};
 pub use tokens::byte_count;
 
-use super::Session;
+use super::frame::Frame;
 use super::phrasing::{counted, enclosing_ops};
-use super::protocol::{
-    DiffStyle, Fold, Line, ROW_MARGIN, Remark, Row, Rows, StoredView, Syntax, Target, Token, Tone, Window, Windowed,
-};
-use super::scene::{Element, Entity, Half, Lens, ViewRow};
+use super::protocol::{DiffStyle, Fold, Line, ROW_MARGIN, Remark, Row, Rows, Syntax, Target, Token, Tone, Windowed};
+use super::scene::{Element, Entity, Excerpt, Half, Lens, ViewRow};
 use crate::input::shortened;
 use crate::ir::{Op, Severity};
+use std::ops::Range;
 use tokens::{Piece, RowText};
 
 const MAX_ROWS: u32 = 2000;
 const MAX_REMARK_BYTES: usize = 140;
+const MAX_LOCATION_BYTES: u64 = 1 << 16;
 
-impl Session {
-    pub(super) fn rows(&self, window: Window) -> Rows {
-        let total = self.layout.len();
+impl Frame<'_> {
+    pub(super) fn rows(&self) -> Rows {
+        let (window, total) = (self.viewport.window(), self.layout.len());
         let start = window.start.min(total).saturating_sub(ROW_MARGIN);
         let end = window.start.saturating_add(window.count.min(MAX_ROWS) + ROW_MARGIN).min(total);
         let items = (start..end).filter_map(|index| Some(self.row(self.layout.row(index)?))).collect();
         let enclosing = self.element_at(window.start).map(|(lens, element)| enclosing_ops(lens, element));
-        let stored_view = StoredView(serde_json::to_string(&self.view).expect("a view is plain data"));
+        let stored_view = self.stored_view();
         Rows { rows: Windowed { total, start, items }, enclosing: enclosing.unwrap_or_default(), stored_view }
-    }
-
-    /// What a row in view shows: on the new side, unless only the old one has it.
-    pub(super) fn element_at(&self, index: u32) -> Option<(Lens<'_>, Element)> {
-        let (lens, row) = match self.layout.row(index)? {
-            ViewRow::Gap(rows) => (self.scene.lens(), rows.start),
-            ViewRow::Halves { new: Some(new), .. } => (self.scene.lens(), new.row),
-            ViewRow::Halves { old, .. } => (self.scene.old_lens(), old?.row),
-        };
-        Some((lens, lens.side.rows.at(row)?.0))
     }
 
     fn row(&self, row: ViewRow) -> Row {
@@ -57,7 +47,7 @@ impl Session {
         let old_lens = if self.scene.alignment.has_changes() { old_lens } else { Lens { is_old: true, ..new_lens } };
         let old = old.and_then(|half| self.line(old_lens, new_lens, half));
         let new = new.and_then(|half| self.line(new_lens, old_lens, half));
-        match self.view.options.diff {
+        match self.viewport.options.diff {
             DiffStyle::SideBySide => Row { before: old, line: new },
             _ => Row { before: None, line: new.or(old) },
         }
@@ -74,17 +64,21 @@ impl Session {
         let opens =
             matches!(element, Element::Op(_)) && half.row + 1 == own_rows.end && !text.excerpt.source.holes.is_empty();
         let fold = (opens && !lens.is_old).then_some(Fold::Regions(id));
-        let folded = fold.is_some_and(|fold| self.view.folds.contains(&fold));
+        let folded = fold.is_some_and(|fold| self.viewport.folds.contains(&fold));
 
         let mut tokens = vec![Token { text: "  ".repeat(lens.side.depth(element)), ..Token::default() }];
-        let is_unfolded = self.view.folds.contains(&Fold::Long(id));
-        let found = self.search.ranges_in(&text.excerpt);
-        tokens.extend(text.tokens(Fold::Long(id), is_unfolded, |piece, token| {
+        let is_unfolded = self.viewport.folds.contains(&Fold::Long(id));
+        let found = self.matches.pattern.ranges_in(&text.excerpt);
+        let current = self.current_match().filter(|current| (current.row, current.is_old) == (half.row, lens.is_old));
+        let focus = current.and_then(|current| found.get(current.nth));
+        let location = if current.is_some() && focus.is_none() { location_remark(lens, op) } else { None };
+        tokens.extend(text.tokens(Fold::Long(id), is_unfolded, focus, |piece, token| {
             self.mark_token(lens, &text, piece, token);
-            token.found = found.iter().any(|range| range.start < piece.range.end && piece.range.start < range.end);
+            token.found = found.iter().any(|range| overlap(range, &piece.range));
+            token.is_current_match = focus.is_some_and(|focus| overlap(focus, &piece.range));
         }));
         if folded {
-            let hidden = self.foldable_rows(op).map_or(0, |rows| rows.len());
+            let hidden = lens.side.foldable_rows(op).map_or(0, |rows| rows.len());
             tokens.push(Token { text: counted(hidden, "line"), syntax: Syntax::Elided, fold, ..Token::default() });
         }
         let is_first = matches!(element, Element::Op(_)) && lens.side.row_of(element) == Some(half.row);
@@ -93,16 +87,12 @@ impl Session {
             old: lens.is_old,
             change: half.change,
             tokens,
-            target: Some(lens.target(if let Element::Header(block) = element {
-                Entity::Block(block)
-            } else {
-                Entity::Op(op)
-            })),
-            mark: self.highlights.line_mark(lens, element, op),
+            target: Some(text.target(lens)),
+            mark: self.marks.highlights.line_mark(lens, element, op),
             fold,
             folded,
-            tint: self.tints.of_op(&lens, op),
-            remark: (is_first && !lens.is_old).then(|| self.remark(lens, op)).flatten(),
+            tint: self.tints.of_op(lens.side, op),
+            remark: location.or_else(|| (is_first && !lens.is_old).then(|| self.remark(lens, op)).flatten()),
             inferred: lens.kept_text(op).is_some() && !matches!(element, Element::Header(_)),
         })
     }
@@ -125,8 +115,8 @@ impl Session {
             Element::Header(block) if target == lens.target(Entity::Block(block)) => piece.range.start == 0,
             _ => piece.syntax == Syntax::Definition || target == lens.target(Entity::Symbol(text.op)),
         };
-        token.mark = self.highlights.token_mark(&targets, piece.syntax, defines);
-        token.pin = self.shown_pins.iter().position(|pin| targets.contains(pin)).map(|index| index as u32);
+        token.mark = self.marks.highlights.token_mark(&targets, piece.syntax, defines);
+        token.pin = self.marks.pins.iter().position(|pin| targets.contains(pin)).map(|index| index as u32);
     }
 
     fn remark(&self, lens: Lens, op: Op) -> Option<Remark> {
@@ -140,13 +130,36 @@ impl Session {
             at.and_then(|at| diagnostics.iter().take(100).find(|diagnostic| on_same_line(at, diagnostic.at)));
         let own = diagnostic
             .map(|diagnostic| Remark { tone: tone_of(diagnostic.severity), text: diagnostic.message.clone() });
-        let wrapped = lens.children(op).next().filter(|&inner| lens.side.rows.height(Element::Op(inner)) == 0);
-        let told =
-            || std::iter::once(op).chain(wrapped).find_map(|op| self.source.remark(lens, self.view.position, op));
+        let wrapped = lens.side.wrapped_op(op);
+        let told = || {
+            std::iter::once(op)
+                .chain(wrapped)
+                .find_map(|op| self.timeline.source.remark(lens, self.timeline.position(), op))
+        };
         own.or_else(|| self.lesson_remark(op))
             .or_else(told)
             .map(|remark| Remark { text: shortened(&remark.text, MAX_REMARK_BYTES), ..remark })
     }
+}
+
+/// What a click on that part of the row selects: the name there, or else the row's op or block.
+pub fn target_at(lens: Lens, row: u32, part: impl FnOnce(&Excerpt) -> Option<Range<usize>>) -> Option<Target> {
+    let text = RowText::new(lens, row)?;
+    let named = part(&text.excerpt).and_then(|part| {
+        text.pieces.iter().filter(|piece| overlap(&piece.range, &part)).find_map(|piece| piece.target)
+    });
+    Some(named.unwrap_or_else(|| text.target(lens)))
+}
+
+/// For a match that the line itself does not show.
+fn location_remark(lens: Lens, op: Op) -> Option<Remark> {
+    let location = lens.location(op)?;
+    let text = if location.extent().bytes <= MAX_LOCATION_BYTES { location.to_string() } else { "its location".into() };
+    Some(Remark { tone: Tone::Plain, text: format!("found in {}", shortened(&text, MAX_REMARK_BYTES)) })
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
 }
 
 pub fn tone_of(severity: Severity) -> Tone {

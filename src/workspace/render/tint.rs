@@ -2,6 +2,7 @@
 
 use crate::input::shortened;
 use crate::ir::{Attr, Dict, Ir, Op, SYMBOL_NAME, SYMBOL_VISIBILITY};
+use crate::workspace::scene::Side;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::cell::RefCell;
@@ -43,9 +44,12 @@ impl Tints {
         values.get_index_of(&value).map(|index| index as u32)
     }
 
-    pub fn of_op(&self, ir: &Ir, op: Op) -> Option<u32> {
-        let wrapped = ir.children(op).next().filter(|_| ir.is(op, "tf_executor.island"));
-        let mut ops = std::iter::once(op).chain(wrapped).chain(ir.ancestors(op)).filter(|_| !self.attr_name.is_empty());
+    pub fn of_op(&self, side: &Side, op: Op) -> Option<u32> {
+        if self.attr_name.is_empty() {
+            return None;
+        }
+        let ir = &side.ir;
+        let mut ops = std::iter::once(op).chain(side.wrapped_op(op)).chain(ir.ancestors(op));
         ops.find_map(|op| self.index_of(ir.attr(op, &self.attr_name)?))
     }
 

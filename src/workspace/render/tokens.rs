@@ -1,6 +1,6 @@
 //! The tokens of one row, with long ones folded and, in a modified row, those that differ marked.
 
-use super::lexer;
+use super::{lexer, overlap};
 use crate::ir::{Attr, Op};
 use crate::syntax::MarkKind;
 use crate::workspace::protocol::{Fold, Syntax, Target, Token};
@@ -10,6 +10,8 @@ use std::ops::Range;
 /// The bytes of a constant and of a line that are shown when folded, and when unfolded.
 const FOLDED: (usize, usize) = (64, 420);
 const UNFOLDED: (usize, usize) = (3000, 6000);
+/// The bytes shown on each side of a match within folded text.
+const MATCH_CONTEXT: usize = 24;
 /// Beyond this many pairs of tokens, all between a common start and end counts as changed.
 const MAX_COMPARISONS: usize = 40_000;
 
@@ -68,6 +70,11 @@ impl RowText {
         Some(Self { element, op, excerpt, pieces })
     }
 
+    /// The row's block or op.
+    pub fn target(&self, lens: Lens) -> Target {
+        lens.target(if let Element::Header(block) = self.element { Entity::Block(block) } else { Entity::Op(self.op) })
+    }
+
     pub fn text(&self, piece: &Piece) -> &str {
         &self.excerpt.source.text[piece.range.clone()]
     }
@@ -110,46 +117,57 @@ impl RowText {
         self.pieces[head..].iter_mut().zip(is_changed).for_each(|(piece, is_changed)| piece.is_changed = is_changed);
     }
 
-    /// `decorate` adds what depends on the selection and the search.
-    pub fn tokens(&self, fold: Fold, is_unfolded: bool, decorate: impl Fn(&Piece, &mut Token)) -> Vec<Token> {
+    /// `decorate` adds what depends on the selection and the search. `focus` is shown even within folded text.
+    pub fn tokens(
+        &self,
+        fold: Fold,
+        is_unfolded: bool,
+        focus: Option<&Range<usize>>,
+        decorate: impl Fn(&Piece, &mut Token),
+    ) -> Vec<Token> {
         let (token_limit, line_limit) = if is_unfolded { UNFOLDED } else { FOLDED };
-        let elision = |text: String, changed| Token {
-            text,
-            syntax: Syntax::Elided,
-            fold: Some(fold),
-            changed,
-            ..Token::default()
+        let (source, line_end) = (&self.excerpt.source.text, self.excerpt.range.end);
+        let show = |piece: &Piece| {
+            let (text, changed) = (self.text(piece).to_owned(), piece.is_changed);
+            let mut token = Token { text, syntax: piece.syntax, target: piece.target, changed, ..Token::default() };
+            decorate(piece, &mut token);
+            token
+        };
+        let offer =
+            |text, changed| Token { text, syntax: Syntax::Elided, fold: Some(fold), changed, ..Token::default() };
+        let elide = |tokens: &mut Vec<Token>, hidden: Range<usize>, is_changed| {
+            let elision = |part: Range<usize>| {
+                (!part.is_empty()).then(|| offer(format!("… {}", byte_count(part.len())), is_changed))
+            };
+            let Some(focus) = focus.filter(|focus| overlap(focus, &hidden)) else {
+                return tokens.extend(elision(hidden));
+            };
+            let [start, first, last, end] =
+                [focus.start.saturating_sub(MATCH_CONTEXT), focus.start, focus.end, focus.end + MATCH_CONTEXT]
+                    .map(|at| source.floor_char_boundary(at.clamp(hidden.start, hidden.end)));
+            let parts = [start..first, first..last, last..end].into_iter().filter(|part| !part.is_empty());
+            tokens.extend(elision(hidden.start..start));
+            tokens.extend(parts.map(|range| show(&Piece { range, syntax: Syntax::Plain, target: None, is_changed })));
+            tokens.extend(elision(end..hidden.end));
         };
         let can_fold = |piece: &Piece| {
             matches!(piece.syntax, Syntax::String | Syntax::Number | Syntax::Attribute | Syntax::Comment)
         };
         let (mut tokens, mut shown) = (Vec::new(), 0);
         for (index, piece) in self.pieces.iter().enumerate() {
-            if shown > line_limit && self.excerpt.range.end - piece.range.start > token_limit.min(FOLDED.0) {
-                let is_changed = self.pieces[index..].iter().any(|piece| piece.is_changed);
-                tokens
-                    .push(elision(format!("… {}", byte_count(self.excerpt.range.end - piece.range.start)), is_changed));
+            let Range { start, end } = piece.range;
+            if shown > line_limit && line_end - start > token_limit.min(FOLDED.0) {
+                elide(&mut tokens, start..line_end, self.pieces[index..].iter().any(|piece| piece.is_changed));
                 return tokens;
             }
-            let text = self.text(piece);
             let limit = if can_fold(piece) { token_limit } else { line_limit };
-            let kept = if text.len() > limit { &text[..text.floor_char_boundary(limit / 2)] } else { text };
-            let mut token = Token {
-                text: kept.to_owned(),
-                syntax: piece.syntax,
-                target: piece.target,
-                changed: piece.is_changed,
-                ..Token::default()
-            };
-            decorate(piece, &mut token);
-            tokens.push(token);
-            if kept.len() < text.len() {
-                tokens.push(elision(format!("… {}", byte_count(text.len() - kept.len())), piece.is_changed));
-            }
-            shown += kept.len();
+            let kept_end = if end - start > limit { source.floor_char_boundary(start + limit / 2) } else { end };
+            tokens.push(show(&Piece { range: start..kept_end, ..*piece }));
+            elide(&mut tokens, kept_end..end, piece.is_changed);
+            shown += kept_end - start;
         }
         if is_unfolded && matches!(self.element, Element::Op(_)) {
-            tokens.push(elision("fold".into(), false));
+            tokens.push(offer("fold".into(), false));
         }
         tokens
     }

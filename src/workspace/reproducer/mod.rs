@@ -4,8 +4,8 @@ mod checks;
 mod extract;
 
 use super::Session;
-use super::questions::sliced_ops;
 use super::scene::Entity;
+use super::slice::sliced_ops;
 use crate::analysis::verify;
 use crate::ir::Ir;
 use crate::rewrite::{Journal, Stage, run_stage};
@@ -14,8 +14,9 @@ use crate::syntax::{PrintOptions, print_to_string};
 impl Session {
     /// It starts from the input of the pass in sight. A log has no pass to run, so its step is only read and printed.
     pub(super) fn reproducer(&self) -> Result<String, String> {
-        let (mut ir, stage) = self.source.pass_input(&self.scene, self.view.position);
+        let (mut ir, stage) = self.timeline.source.pass_input(&self.timeline.scene, self.timeline.position());
         if let Some(error) = self
+            .timeline
             .scene
             .after
             .diagnostics
@@ -25,7 +26,7 @@ impl Session {
         {
             return Err(format!("A reproducer must verify, and this IR does not: {error:.200}"));
         }
-        if let Some(view) = self.view.slice {
+        if let Some(view) = self.selection.slice {
             let root =
                 Entity::with_id_of(view.root, &ir).filter(|root| root.op(&ir).is_some_and(|op| !ir.is_erased(op)));
             let root = root.ok_or("The slice starts from something that this pass's input does not have yet.")?;

@@ -3,20 +3,25 @@
 mod account;
 mod history;
 mod recording;
+mod rewrite_names;
 mod until;
 
 pub use recording::{PassRecord, Recording};
+pub use rewrite_names::RewriteName;
 
 use super::inspector::evidence_sections;
 use super::phrasing::{change_summary, counted, link, plain, quiet, sentence, to_plain};
 use super::protocol::*;
 use super::render::tone_of;
 use super::scene::{Alignment, Entity, Lens, Scene};
+use super::search::{Matches, Pattern};
 use super::step_source::StepSource;
 use crate::ir::{Ir, Op, Why};
 use crate::rewrite::Stage;
 use crate::syntax::Names;
 use history::{Fate, History};
+use rewrite_names::RewriteIndex;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// A selection follows this many replacements in a row.
@@ -25,11 +30,12 @@ const MAX_REPLACEMENTS: usize = 10_000;
 pub struct Run {
     recording: Recording,
     history: History,
+    rewrite_index: OnceCell<RewriteIndex>,
 }
 
 impl Run {
     pub fn new(ir: &Ir, recording: Recording) -> Self {
-        Self { history: History::new(ir, &recording), recording }
+        Self { history: History::new(ir, &recording), recording, rewrite_index: OnceCell::new() }
     }
 
     fn pass(&self, step: u32) -> Option<&PassRecord> {
@@ -160,6 +166,9 @@ impl StepSource for Run {
         if let Some(text) = Self::error_text(scene.lens(), pass) {
             return (text, Tone::Error);
         }
+        if let (true, Some(warning)) = (pass.ran_on_nothing, pass.diagnostics.first()) {
+            return (vec![plain(warning.message.clone())], Tone::Warning);
+        }
         let summary = change_summary(scene.alignment.counts);
         let outcome = match pass.rewrites.len() {
             0 => " changed nothing. ".to_owned(),
@@ -200,6 +209,22 @@ impl StepSource for Run {
             });
         }
         sections
+    }
+
+    fn match_counter<'a>(&'a self, scene: &Scene, pattern: &'a Pattern) -> Box<dyn FnMut(u32) -> u32 + 'a> {
+        let (mut side, mut count) = (scene.after.duplicate(), 0);
+        Box::new(move |step| {
+            if !self.is_unchanged(step) {
+                side.set_names(self.names(step));
+                side.seek(&self.recording.journal, self.shown_changes(Position { step, rewrite: None }).end);
+                count = Matches::count_in_side(&side, pattern);
+            }
+            count
+        })
+    }
+
+    fn run(&self) -> Option<&Run> {
+        Some(self)
     }
 
     fn follow(&self, scene: &Scene, _: Position, target: Target) -> Target {

@@ -1,7 +1,7 @@
 //! Runs a pipeline to its end and keeps all that is needed to stand at any point of it.
 
 use crate::ir::{Change, Diagnostic, Ir, Op, OpError, Value};
-use crate::rewrite::{Event, EventKind, Journal, Stage, run_stage};
+use crate::rewrite::{Event, EventKind, Journal, Stage, run_stage, unmatched_anchor};
 use crate::syntax::Names;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -20,6 +20,8 @@ pub struct PassRecord {
     pub notable_refusals: Vec<usize>,
     pub diagnostics: Vec<Diagnostic>,
     pub error: Option<Box<OpError>>,
+    /// Its anchor matches no op, as the first diagnostic says.
+    pub ran_on_nothing: bool,
     pub op_count: usize,
     /// Good for every moment of this pass.
     pub names: Rc<Names>,
@@ -62,6 +64,9 @@ impl Recording {
     fn run_pass(&mut self, ir: &mut Ir, stage: Stage) -> PassRecord {
         let journal = &mut self.journal;
         let (first_change, first_event) = (journal.changes.len(), journal.events.len());
+        let unmatched = unmatched_anchor(ir, &stage);
+        let ran_on_nothing = unmatched.is_some();
+        journal.diagnostics.extend(unmatched);
         let error = run_stage(ir, journal, &stage).err();
         if journal.changes.len() > first_change {
             journal.charge(ir.value_count() * BYTES_PER_NAME);
@@ -82,6 +87,7 @@ impl Recording {
             notable_refusals: refusals.iter().copied().filter(is_notable).collect(),
             refusals,
             error,
+            ran_on_nothing,
             op_count,
             names: names_after(ir, names, changes),
             diagnostics: std::mem::take(&mut journal.diagnostics),

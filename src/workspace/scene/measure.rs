@@ -53,6 +53,9 @@ fn may_change_symbol_uses(ir: &Ir, change: Change) -> bool {
 impl Side {
     /// Moves to the moment at which the first `applied` changes are made.
     pub fn seek(&mut self, journal: &Journal, applied: usize) {
+        if applied != self.applied {
+            self.origins();
+        }
         let from = std::mem::replace(&mut self.applied, applied);
         let changes = &journal.changes[from.min(applied)..from.max(applied)];
         let moves_symbol = |change: &Change| match *change {
@@ -109,8 +112,8 @@ impl Side {
         }
         let is_shown = op == ir.root()
             || ir.parent_region(op).and_then(|region| self.style(region)).is_some_and(|style| style.shows_op(ir, op));
-        if ir.regions(op).is_empty() && !ir.is(op, "cf.switch") {
-            let lines = 1 + ir.kept_text(op).map_or(0, KeptText::line_breaks);
+        if !self.must_print_to_measure(op) {
+            let lines = 1 + self.ir.kept_text(op).map_or(0, KeptText::line_breaks);
             return self.rows.set_height(Element::Op(op), if is_shown { lines } else { 0 });
         }
         let text = if is_shown { self.op_text(op) } else { Default::default() };
@@ -130,6 +133,23 @@ impl Side {
             let blocks: Vec<Block> = self.ir.blocks(region).take(if has_flipped { usize::MAX } else { 2 }).collect();
             blocks.into_iter().for_each(|block| self.measure_block(block, has_flipped));
         }
+    }
+
+    /// Printing is slow, and nearly every op takes one line. A branch may take one for each of its cases.
+    fn must_print_to_measure(&mut self, op: Op) -> bool {
+        let ir = &self.ir;
+        if !ir.regions(op).is_empty() {
+            return true;
+        }
+        if ir.def(op).is_none() || ir.kept_text(op).is_some() || ir.has_trait(op, Trait::ConstantLike) {
+            return false;
+        }
+        let known = self.breaks_lines.get(&ir.op_name(op)).copied();
+        let breaks_lines = known.unwrap_or_else(|| self.op_text(op).text.contains('\n'));
+        if known.is_none() {
+            self.breaks_lines.insert(ir.op_name(op), breaks_lines);
+        }
+        breaks_lines || ir.successor_count(op) > 0
     }
 
     fn measure_block(&mut self, block: Block, is_whole: bool) {

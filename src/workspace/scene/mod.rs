@@ -4,6 +4,7 @@ mod alignment;
 mod layout;
 mod lens;
 mod measure;
+mod origins;
 mod row_index;
 mod side;
 mod treap;
@@ -11,6 +12,7 @@ mod treap;
 pub use alignment::Alignment;
 pub use layout::{Folding, Half, Layout, ViewRow};
 pub use lens::{Entity, Lens};
+pub use origins::written_name_of;
 pub use row_index::{Element, RowIndex};
 pub use side::{Excerpt, Side};
 
@@ -40,7 +42,7 @@ impl Scene {
         Lens { scene: self, side: self.before.as_ref().unwrap_or(&self.after), is_old: true }
     }
 
-    /// The alignment is stale afterwards, until the source stages its position again.
+    /// The alignment is stale afterwards, until the timeline shows its position again.
     pub fn set_options(&mut self, options: PrintOptions) {
         self.options = options;
         self.before.iter_mut().chain([&mut self.after]).for_each(|side| side.set_options(options));

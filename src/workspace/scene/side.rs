@@ -1,9 +1,10 @@
 //! A module at one moment, ready to give the text of any row.
 
+use super::origins::Origins;
 use super::{Element, RowIndex};
 use crate::analysis::{SymbolUses, fits_its_syntax};
-use crate::ir::{Block, Diagnostic, Ir, Op, Region, SymbolTables};
-use crate::syntax::{Aliases, AttrPrinter, Names, OpText, PrintOptions, RegionStyle};
+use crate::ir::{Block, Diagnostic, Ir, Op, OpName, Region, SymbolTables};
+use crate::syntax::{Aliases, AttrPrinter, MarkKind, Names, OpText, PrintOptions, RegionStyle};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
@@ -26,6 +27,9 @@ pub struct Side {
     pub(super) long_texts: RefCell<FxHashMap<Op, Rc<OpText>>>,
     /// How many of a journal's changes the module has.
     pub(super) applied: usize,
+    /// Whether the syntax of ops of this name breaks lines, going by the first of them.
+    pub(super) breaks_lines: FxHashMap<OpName, bool>,
+    origins: Rc<OnceCell<Origins>>,
     printer: RefCell<AttrPrinter>,
     alias_lines: String,
 }
@@ -64,6 +68,8 @@ impl Side {
             styles: Vec::new(),
             long_texts: RefCell::default(),
             applied: 0,
+            breaks_lines: FxHashMap::default(),
+            origins: Rc::default(),
             alias_lines: String::new(),
         };
         side.lay_out();
@@ -82,12 +88,15 @@ impl Side {
             long_texts: RefCell::default(),
             printer: RefCell::new(AttrPrinter::new(Aliases::of_source(self.ir.preamble()))),
             alias_lines: self.alias_lines.clone(),
+            breaks_lines: self.breaks_lines.clone(),
+            origins: self.origins.clone(),
             ..*self
         }
     }
 
     pub fn set_options(&mut self, options: PrintOptions) {
         if std::mem::replace(&mut self.options, options) != options {
+            self.breaks_lines.clear();
             self.rebuild();
         }
     }
@@ -126,6 +135,23 @@ impl Side {
     /// The first call walks the whole module.
     pub fn symbol_users(&self, symbol: Op) -> &[Op] {
         self.symbol_uses.get_or_init(|| SymbolUses::new(&self.ir, self.ir.root())).users(symbol)
+    }
+
+    /// `seek` asks before the module first moves.
+    pub fn origins(&self) -> &Origins {
+        self.origins.get_or_init(|| Origins::new(&self.ir))
+    }
+
+    /// The rows that folding the op's regions hides: all up to its last line.
+    pub fn foldable_rows(&self, op: Op) -> Option<Range<u32>> {
+        let element = Element::Op(op);
+        Some(self.rows.rows(element)?.end..self.rows.rows(element.end(&self.ir))?.end.saturating_sub(1))
+    }
+
+    /// The op that is printed within this one's line, as an island's is. A body that the syntax only implies is none.
+    pub fn wrapped_op(&self, op: Op) -> Option<Op> {
+        let inner = self.ir.children(op).next().filter(|&inner| self.rows.height(Element::Op(inner)) == 0)?;
+        self.op_text(op).marks.iter().any(|mark| mark.kind == MarkKind::OpName(inner)).then_some(inner)
     }
 
     pub fn has_op(&self, op: Op) -> bool {

@@ -12,7 +12,7 @@ fn all_rows(side: &Side) -> Vec<String> {
 
 fn check_position(page: &mut Page, name: &str) {
     let position = page.screen.view.position;
-    let scene = &page.workspace.session().scene;
+    let scene = &page.workspace.session().timeline.scene;
     for side in scene.before.iter().chain([&scene.after]) {
         let fresh = Side::new(side.ir.clone(), side.names.clone(), Vec::new(), scene.options);
         assert_eq!(all_rows(side), all_rows(&fresh), "{name} at {position:?}");

@@ -1,12 +1,15 @@
 //! Drives the workspace as the page does.
 
 mod every_position;
+mod format_1;
 mod lessons;
 mod questions;
+mod search;
 mod selection;
 mod sending;
 mod side_effects;
 mod stepping;
+mod stored_views;
 
 use super::Workspace;
 use super::phrasing::to_plain;

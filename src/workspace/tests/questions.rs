@@ -120,3 +120,12 @@ fn a_slice_becomes_a_function_of_its_own_with_checks() {
     "#]]
     .assert_eq(&page.text(TextOf::Reproducer));
 }
+
+#[test]
+fn an_island_goes_by_the_op_that_it_wraps() {
+    let text = "func.func @f() {\n tf_executor.graph {\n %x, %c = tf_executor.island wraps \"tf.A\"() {device = \"cpu\"} : () -> i1\n\
+        tf_executor.fetch\n }\n return\n}";
+    let mut page = Page::open(text, "");
+    page.set(|options| (options.graph, options.tint) = (GraphKind::Dataflow, "device".into()));
+    assert!(page.graph().nodes.iter().any(|node| node.label == "tf.A" && node.tint == Some(0)));
+}

@@ -32,3 +32,15 @@ fn a_snapshot_file_keeps_the_whole_view() {
     assert_eq!(reopened.screen.view, page.screen.view);
     assert_eq!(reopened.screen.document.pipeline, CSE_LICM);
 }
+
+#[test]
+fn a_snapshot_file_can_be_the_second_of_a_comparison() {
+    let Response::File(bytes) = Page::open(&LOOP.replace("divsi", "remsi"), "cse").ask(Request::SnapshotFile) else {
+        panic!("no file")
+    };
+    let files = vec![InputFile { name: "first.mlir".into(), bytes: LOOP.into() }];
+    let against = vec![InputFile { name: "second.opscope".into(), bytes }];
+    let mut page = Page::opening(Open { files, against, rows: 1000, ..Open::default() });
+    assert!(page.go(1, None).changes().iter().any(|line| line.contains("arith.remsi")));
+    assert_eq!(page.screen.document.diagnostics, []);
+}

@@ -40,6 +40,36 @@ fn rewrites_step_across_passes_and_back() {
 }
 
 #[test]
+fn going_back_from_a_whole_pass_shows_its_last_rewrite() {
+    let mut page = Page::open(LOOP, "cse, symbol-dce, loop-invariant-code-motion");
+    for (step, shown) in [(3, 3), (2, 1), (1, 1)] {
+        let position = page.go(step, None).act(Action::Rewrite(Direction::Back)).screen.view.position;
+        assert_eq!(position, Position { step: shown, rewrite: Some(1) });
+    }
+}
+
+#[test]
+fn an_anchor_that_matches_nothing_warns() {
+    let mut page = Page::open(LOOP, "builtin.module(func.fun(cse), func.func(cse))");
+    let Screen { caption, caption_tone, .. } = &page.go(1, None).screen;
+    let warning = "no 'func.fun' lies directly in 'builtin.module', so cse ran on nothing; did you mean 'func.func'?";
+    assert_eq!((to_plain(caption).as_str(), *caption_tone), (warning, Tone::Warning));
+    assert_eq!(page.go(2, None).screen.caption_tone, Tone::Plain);
+}
+
+#[test]
+fn an_error_in_another_chunk_is_listed_and_leads_there() {
+    let mut page = Page::open(&format!("{LOOP}// -----\n{}", LOOP.replace("%quot, %scale", "%quot, %lost")), "cse");
+    let [Problem { line: 21, column: 30, message, .. }] = &page.screen.document.diagnostics[..] else {
+        panic!("{:?}", page.screen.document.diagnostics)
+    };
+    assert!(message.starts_with("error in chunk 2: use of undeclared"), "{message}");
+    assert_eq!(page.screen.timeline.steps, 2);
+    assert_eq!(page.act(Action::RevealLine(21)).section("Op")[0], "arith.addi");
+    assert_eq!((page.screen.view.chunk, page.screen.document.diagnostics[0].tone), (1, Tone::Error));
+}
+
+#[test]
 fn run_until_stops_at_the_rewrite_or_says_that_there_is_none() {
     let mut page = Page::open(LOOP, CSE_LICM);
     let (scale, again) = (page.target("%scale"), page.target("%again"));
