@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand, with its `Arguments` and its `run`.
 
+mod caveats;
 mod completions;
 mod diff;
 mod expected_diagnostics;

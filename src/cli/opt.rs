@@ -1,5 +1,6 @@
 //! `opscope opt`: stands in for mlir-opt and tf-opt.
 
+use super::caveats::Caveats;
 use super::expected_diagnostics::unmet_expectations;
 use super::files::{input_name, read_input};
 use super::output::Output;
@@ -82,7 +83,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let chunks =
         if arguments.split_input_file { input::chunks(&text) } else { std::iter::once(0..text.len()).collect() };
     let mut output = Output::new(arguments.output.as_deref())?;
-    let (mut has_failed, mut lines) = (false, None);
+    let (mut has_failed, mut lines, mut caveats) = (false, None, Caveats::default());
     for (index, chunk) in chunks.iter().enumerate() {
         if index > 0 {
             output.write(b"// -----\n");
@@ -93,6 +94,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         // As in MLIR, a pass may report an error and still succeed.
         let errors_count = module.is_none() || arguments.verify_diagnostics;
         if let Some(ir) = module {
+            caveats.add(&ir, &stages);
             print(&ir, ir.root(), print_options(&arguments), &mut |piece| output.write(piece.as_bytes()));
             output.write(b"\n");
             if index + 1 == chunks.len() {
@@ -110,6 +112,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
             report(input::render(&input_name(&arguments.file), &text, lines, &diagnostic));
         }
     }
+    caveats.note().into_iter().for_each(report);
     if has_failed { Err(Failure::rendered(String::new())) } else { output.finish() }
 }
 

@@ -107,3 +107,12 @@ fn llvm_op(ir: &Ir, op: Op, CallSite { call, .. }: CallSite) -> Result<(), Why> 
         _ => Ok(()),
     }
 }
+
+pub fn allocates_on_stack(ir: &Ir, op: Op) -> bool {
+    ir.is(op, "memref.alloca")
+}
+
+/// Whether, once lowered, the op gives back the stack space that was taken inside it.
+pub fn frees_stack(ir: &Ir, op: Op) -> bool {
+    ir.has_trait(op, Trait::FunctionLike) || ir.is(op, "memref.alloca_scope")
+}

@@ -3,6 +3,7 @@
 pub mod arith;
 pub mod builtin;
 pub mod cf;
+mod fold_needs;
 pub mod func;
 mod inlining;
 mod math;
@@ -22,7 +23,8 @@ pub mod tfl;
 mod type_rules;
 pub mod ub;
 
-pub use inlining::inlining;
+pub use fold_needs::fold_needs;
+pub use inlining::{allocates_on_stack, frees_stack, inlining};
 
 use crate::ir::limits::MAX_ERRORS;
 use crate::ir::{Diagnostic, Ir};

@@ -47,7 +47,9 @@ macro_rules! interfaces {
         impl Interface for $name {
             #[inline]
             fn of(ir: &Ir, op: Op) -> Option<&'static Self> {
-                ir.def(op)?.interfaces.$field$(.or(ir.has_trait(op, Trait::$implying).then_some(&Self::$default)))?
+                // Nothing has checked the operands of an op whose text was kept.
+                let found = ir.def(op)?.interfaces.$field$(.or(ir.has_trait(op, Trait::$implying).then_some(&Self::$default)))??;
+                ir.kept_text(op).is_none().then_some(found)
             }
         }
     )+};

@@ -70,6 +70,10 @@ impl OpName {
         })))
     }
 
+    pub fn is_misfit(self) -> bool {
+        self.matched() != self.as_str()
+    }
+
     #[inline]
     pub(super) fn matched(self) -> &'static str {
         self.0.matched_name

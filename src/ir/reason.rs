@@ -1,6 +1,6 @@
 //! Why a pass rewrote an op or left it alone: a constant plus ids, worded only when shown.
 
-use super::{Attr, Block, Ident, Op, Type, Value};
+use super::{Attr, Block, Ident, Ir, Op, OpName, Type, Value};
 use smallvec::SmallVec;
 
 #[derive(Debug)]
@@ -11,6 +11,8 @@ pub struct Reason {
     pub wording: &'static str,
     /// True of nearly every op, and so told only to someone who asks about one.
     pub is_routine: bool,
+    /// For a rewrite that the original makes although it can change the program's meaning: a sentence on how.
+    pub caution: Option<&'static str>,
 }
 
 /// Something that a sentence names. Ops, values and blocks become links.
@@ -35,26 +37,39 @@ pub enum Evidence {
     ParentRegionOfOp(Op),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Why {
     pub reason: &'static Reason,
     /// The first is the op decided on. In a refusal, later ones are what blocked it.
     pub mentions: SmallVec<[Mention; 3]>,
     pub evidence: SmallVec<[Evidence; 2]>,
+    /// The op for lack of whose definition the pass refused.
+    pub unknown_op: Option<OpName>,
 }
 
 impl Reason {
     pub const fn new(id: &'static str, wording: &'static str) -> Self {
-        Self { id, wording, is_routine: false }
+        Self { id, wording, is_routine: false, caution: None }
     }
 
     pub const fn routine(self) -> Self {
         Self { is_routine: true, ..self }
     }
 
+    /// The same reason, for the cases in which the rewrite is unsound.
+    pub const fn cautioning(&self, caution: &'static str) -> Self {
+        Self { caution: Some(caution), ..*self }
+    }
+
     /// Takes one mention or a tuple of them.
     pub fn of(&'static self, mentions: impl Mentions) -> Why {
-        Why { reason: self, mentions: mentions.into_list(), evidence: SmallVec::new() }
+        Why { reason: self, mentions: mentions.into_list(), evidence: SmallVec::new(), unknown_op: None }
+    }
+}
+
+impl std::fmt::Debug for Why {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} {:?}", self.reason.id, self.mentions)
     }
 }
 
@@ -62,6 +77,20 @@ impl Why {
     pub fn seeing(mut self, evidence: Evidence) -> Self {
         self.evidence.push(evidence);
         self
+    }
+
+    /// If opscope does not know the op, the sentence goes on to say so.
+    pub fn not_knowing(self, ir: &Ir, op: Op) -> Self {
+        if ir.def(op).is_none() { Self { unknown_op: Some(ir.op_name(op)), ..self } } else { self }
+    }
+
+    /// `not_knowing` of the op that defines the value.
+    pub fn not_knowing_source(self, ir: &Ir, value: Value) -> Self {
+        ir.value_op(value).into_iter().fold(self, |why, source| why.not_knowing(ir, source))
+    }
+
+    pub fn says_the_same(&self, other: &Self) -> bool {
+        self.reason.wording == other.reason.wording && self.mentions == other.mentions
     }
 }
 

@@ -17,11 +17,6 @@ impl Ir {
         self.str_attr(op, SYMBOL_VISIBILITY).unwrap_or("public")
     }
 
-    /// The symbol table in which the op's references are looked up.
-    pub fn enclosing_symbol_table(&self, op: Op) -> Option<Op> {
-        self.ancestors(op).find(|&outer| self.has_trait(outer, Trait::SymbolTable))
-    }
-
     /// A function's inputs and results.
     pub fn signature(&self, function: Op) -> Option<(&'static [Type], &'static [Type])> {
         self.attr(function, FUNCTION_TYPE)?.as_type()?.as_function()
@@ -35,8 +30,30 @@ pub struct SymbolTables(FxHashMap<Op, FxHashMap<&'static str, Op>>);
 impl SymbolTables {
     /// The symbol that `reference`, an attribute of `user`, names.
     pub fn resolve(&mut self, ir: &Ir, user: Op, reference: Attr) -> Option<Op> {
-        let table = ir.enclosing_symbol_table(user)?;
-        reference.as_symbol_path()?.iter().try_fold(table, |table, name| self.lookup(ir, table, name.as_str()?))
+        let path = reference.as_symbol_path()?;
+        self.resolve_path(ir, user, path).nth(path.len() - 1)
+    }
+
+    /// The symbols along `@outer::@inner`, as far as they exist.
+    pub fn resolve_path(&mut self, ir: &Ir, user: Op, path: &[Attr]) -> impl Iterator<Item = Op> {
+        let mut names = path.iter().map_while(|name| name.as_str());
+        let first = names.next().and_then(|name| self.nearest(ir, user, name));
+        std::iter::successors(first, move |&outer| {
+            let name = names.next()?;
+            if ir.might_have_trait(outer, Trait::SymbolTable) { self.lookup(ir, outer, name) } else { None }
+        })
+    }
+
+    /// An unknown op that holds a symbol of this name is taken for a symbol table, as only such an op may hold one.
+    /// One that holds none is passed over: were it a table, the reference would be invalid.
+    fn nearest(&mut self, ir: &Ir, user: Op, name: &str) -> Option<Op> {
+        for holder in ir.ancestors(user).filter(|&outer| ir.might_have_trait(outer, Trait::SymbolTable)) {
+            let found = self.lookup(ir, holder, name);
+            if found.is_some() || ir.has_trait(holder, Trait::SymbolTable) {
+                return found;
+            }
+        }
+        None
     }
 
     /// The symbol that this attribute of `user` names.

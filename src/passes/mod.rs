@@ -16,6 +16,8 @@ pub mod test_files;
 #[cfg(test)]
 mod tutorial;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub use self::core::missing_rewrites;
 pub use tpu::decoded_attrs;
 
 use crate::rewrite::Pass;

@@ -31,18 +31,40 @@ fn children_named(ir: &Ir, ops: &[Op], name: &str) -> Vec<Op> {
     ops.iter().flat_map(|&op| ir.children(op)).filter(|&op| fits(ir, op, name)).collect()
 }
 
+/// The op that the stage runs on and that is or holds `op`. It takes time for the op's depth only.
+pub(super) fn anchor_around(ir: &Ir, stage: &Stage, op: Op) -> Option<Op> {
+    let mut inwards: Vec<Op> = std::iter::once(op).chain(ir.ancestors(op)).collect();
+    let mut anchor = inwards.pop()?;
+    for name in below_root(ir, &stage.nesting) {
+        anchor = inwards.pop().filter(|&inner| fits(ir, inner, name))?;
+    }
+    let own = stage.pass.anchor;
+    if own.is_empty() || ir.is(anchor, own) { Some(anchor) } else { inwards.pop().filter(|&inner| ir.is(inner, own)) }
+}
+
 fn fits(ir: &Ir, op: Op, name: &str) -> bool {
     ir.is(op, name) || (name == "any" && ir.has_trait(op, Trait::IsolatedFromAbove))
 }
 
-fn nested_ops(ir: &Ir, nesting: &[String]) -> PassResult<Vec<Op>> {
-    // The outermost name may stand for the root itself or, as a shorthand, for ops inside it.
+/// The outermost name may stand for the root itself or, as a shorthand, for ops inside it.
+fn below_root<'a>(ir: &Ir, nesting: &'a [String]) -> &'a [String] {
     let names_root = nesting.first().is_some_and(|name| fits(ir, ir.root(), name));
+    &nesting[usize::from(names_root)..]
+}
+
+fn nested_ops(ir: &Ir, nesting: &[String]) -> PassResult<Vec<Op>> {
     let mut ops = vec![ir.root()];
-    for name in &nesting[usize::from(names_root)..] {
+    for name in below_root(ir, nesting) {
         ops = children_named(ir, &ops, name);
         if let Some(&op) = ops.iter().find(|&&op| !ir.has_trait(op, Trait::IsolatedFromAbove)) {
-            return Err(ir.op_error(op, "is not known to be isolated from above, so no pass can be scheduled on it"));
+            let message = match ir.def(op) {
+                Some(_) => "is not isolated from above, so no pass can be scheduled on it",
+                None => {
+                    "is not known to be isolated from above, so no pass can be scheduled on it; \
+                         --dialect loads a dialect's definitions"
+                }
+            };
+            return Err(ir.op_error(op, message));
         }
     }
     Ok(ops)

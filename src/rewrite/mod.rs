@@ -13,13 +13,14 @@ mod options;
 mod pass;
 mod pipeline;
 mod rewriter;
+mod why_not;
 mod wording;
 
 pub use clone::Mapping;
 pub use edit::{At, Edit};
 pub use greedy::{
-    GreedyConfig, LONG_RUN, Outcome, Pattern, RegionSimplification, UNUSED, apply_patterns, apply_patterns_to,
-    constant_region,
+    GreedyConfig, LONG_RUN, MAY_NOT_END, Outcome, Pattern, RegionSimplification, UNUSED, apply_patterns,
+    apply_patterns_to, constant_region, may_not_end, refuse_unmatched,
 };
 pub use journal::{Event, EventKind, Journal};
 pub use manager::{run_stage, unmatched_anchor};
@@ -28,4 +29,5 @@ pub use options::{OptionDef, OptionKind, Options};
 pub use pass::Pass;
 pub use pipeline::{Stage, parse_pipeline, suggestion};
 pub use rewriter::Rewriter;
+pub use why_not::{is_about_no_interest, why_not};
 pub use wording::{Phrase, phrases, subject};

@@ -1,7 +1,12 @@
 //! A pass is a function in a table.
 
 use super::{OptionDef, OptionKind, Options, Rewriter};
-use crate::ir::{Op, PassResult};
+use crate::ir::{Ir, Op, PassResult};
+
+/// Takes the op that the pass ran on, and the op in question.
+pub type Obstacles = fn(&mut Rewriter, Op, Op, &Options);
+/// A kind of op in words that follow "looks only at", and the test for it.
+pub type Candidates = (&'static str, fn(&Ir, Op) -> bool);
 
 pub struct Pass {
     pub flag: &'static str,
@@ -13,6 +18,8 @@ pub struct Pass {
     /// How it differs from the original, for the manual; empty if it does not.
     pub differences: &'static str,
     pub run: fn(&mut Rewriter, Op, &Options) -> PassResult,
+    pub candidates: Option<Candidates>,
+    pub obstacles: Option<Obstacles>,
 }
 
 impl Pass {
@@ -21,7 +28,7 @@ impl Pass {
         summary: &'static str,
         run: fn(&mut Rewriter, Op, &Options) -> PassResult,
     ) -> Self {
-        Self { flag, summary, anchor: "", options: &[], differences: "", run }
+        Self { flag, summary, anchor: "", options: &[], differences: "", run, candidates: None, obstacles: None }
     }
 
     pub const fn on_functions(self) -> Self {
@@ -38,6 +45,17 @@ impl Pass {
 
     pub const fn differing(self, differences: &'static str) -> Self {
         Self { differences, ..self }
+    }
+
+    /// Declares the ops that the pass may rewrite. Of any other, "why not?" says that the pass never looks at it.
+    pub const fn looking_at(self, description: &'static str, includes: fn(&Ir, Op) -> bool) -> Self {
+        Self { candidates: Some((description, includes)), ..self }
+    }
+
+    /// `obstacles` refuses one op for every reason that holds in the module as the pass left it. It cannot edit.
+    /// What it says stands in for the refusals that the run recorded of that op.
+    pub const fn explaining(self, obstacles: Obstacles) -> Self {
+        Self { obstacles: Some(obstacles), ..self }
     }
 
     pub fn supported_options(&self) -> impl Iterator<Item = &'static OptionDef> {

@@ -7,11 +7,28 @@ use std::cell::RefCell;
 use std::fmt::Display;
 
 pub struct Rewriter<'a> {
-    ir: &'a mut Ir,
+    ir: Access<'a>,
     journal: &'a mut Journal,
     last_rewrite_start: usize,
     watch: Option<Watch>,
     symbols: RefCell<SymbolTables>,
+}
+
+enum Access<'a> {
+    Editable(&'a mut Ir),
+    ReadOnly(&'a Ir),
+}
+
+impl std::ops::Deref for Access<'_> {
+    type Target = Ir;
+
+    #[inline]
+    fn deref(&self) -> &Ir {
+        match self {
+            Self::Editable(ir) => ir,
+            Self::ReadOnly(ir) => ir,
+        }
+    }
 }
 
 /// What a driver that comes back to an op again and again needs to know.
@@ -26,12 +43,21 @@ impl std::ops::Deref for Rewriter<'_> {
 
     #[inline]
     fn deref(&self) -> &Ir {
-        self.ir
+        &self.ir
     }
 }
 
 impl<'a> Rewriter<'a> {
     pub fn new(ir: &'a mut Ir, journal: &'a mut Journal) -> Self {
+        Self::with_access(Access::Editable(ir), journal)
+    }
+
+    /// For asking a pass about a module: refusals are recorded, and every rewrite fails.
+    pub(super) fn read_only(ir: &'a Ir, journal: &'a mut Journal) -> Self {
+        Self::with_access(Access::ReadOnly(ir), journal)
+    }
+
+    fn with_access(ir: Access<'a>, journal: &'a mut Journal) -> Self {
         Self { last_rewrite_start: journal.changes.len(), ir, journal, watch: None, symbols: RefCell::default() }
     }
 
@@ -52,7 +78,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn begin_rewrite(&mut self, why: Why) -> PassResult<Edit<'_>> {
-        let origin = subject(self.ir, &why).unwrap_or(self.ir.root());
+        let origin = subject(&self.ir, &why).unwrap_or(self.ir.root());
         if self.journal.rewrite_count >= limits::MAX_REWRITES {
             return Err(
                 self.error(origin, format_args!("the run is past the limit of {} rewrites", limits::MAX_REWRITES))
@@ -64,7 +90,7 @@ impl<'a> Rewriter<'a> {
         if self.ir.use_count() >= limits::MAX_USES {
             return Err(self.error(origin, format_args!("the run is past the limit of {} operands", limits::MAX_USES)));
         }
-        if self.journal.is_recording && self.journal.bytes(self.ir) > limits::MAX_JOURNAL_BYTES {
+        if self.journal.is_recording && self.journal.bytes(&self.ir) > limits::MAX_JOURNAL_BYTES {
             let limit = limits::MAX_JOURNAL_BYTES >> 20;
             let message = format_args!("the run's record is past the limit of {limit} MB; `opscope opt` keeps none");
             return Err(self.error(origin, message));
@@ -73,7 +99,10 @@ impl<'a> Rewriter<'a> {
             self.journal.changes.clear();
         }
         self.last_rewrite_start = self.journal.changes.len();
-        Ok(Edit { ir: self.ir, changes: &mut self.journal.changes, why, origin })
+        match &mut self.ir {
+            Access::Editable(ir) => Ok(Edit { ir, changes: &mut self.journal.changes, why, origin }),
+            Access::ReadOnly(ir) => Err(ir.error(origin, "the module is open for reading only")),
+        }
     }
 
     fn end_rewrite(&mut self, why: Why) {
@@ -97,8 +126,8 @@ impl<'a> Rewriter<'a> {
     fn record_refusal(&mut self, why: Why) {
         // The other half is for the rewrites, without which the run cannot be shown.
         const LIMIT: usize = limits::MAX_JOURNAL_BYTES / 2;
-        let op = subject(self.ir, &why);
-        if self.journal.bytes(self.ir) > LIMIT {
+        let op = subject(&self.ir, &why);
+        if self.journal.bytes(&self.ir) > LIMIT {
             if !std::mem::replace(&mut self.journal.has_dropped_refusals, true) {
                 let message = format_args!("the run's record is past {} MB, so no more refusals are kept", LIMIT >> 20);
                 self.report(op.unwrap_or(self.root()), Severity::Warning, message);
@@ -107,6 +136,11 @@ impl<'a> Rewriter<'a> {
             let now = self.journal.changes.len();
             self.journal.events.push(Event { kind: EventKind::Refusal, why, changes: now..now });
         }
+    }
+
+    /// Of a read-only rewriter, whose events are all refusals.
+    pub(super) fn refusal_count(&self) -> usize {
+        self.journal.events.len()
     }
 
     /// Whether anyone will read reasons. Work that only finds a better reason can be skipped otherwise.
@@ -125,7 +159,7 @@ impl<'a> Rewriter<'a> {
     /// Visits the changes since the last call, from which a driver refills its worklist.
     pub(super) fn drain_changes(&mut self, mut visit: impl FnMut(&Ir, Change)) {
         let Some(watch) = &mut self.watch else { return };
-        self.journal.changes[watch.unseen..].iter().for_each(|&change| visit(self.ir, change));
+        self.journal.changes[watch.unseen..].iter().for_each(|&change| visit(&self.ir, change));
         if !self.journal.is_recording {
             self.journal.changes.clear();
         }
@@ -134,7 +168,7 @@ impl<'a> Rewriter<'a> {
 
     /// For a pass on functions, which adds no symbol, and must not index the module anew for each function.
     pub fn referenced_symbol(&self, user: Op, attr_name: &str) -> Option<Op> {
-        self.symbols.borrow_mut().resolve_attr(self.ir, user, attr_name)
+        self.symbols.borrow_mut().resolve_attr(&self.ir, user, attr_name)
     }
 
     /// Grows with each rewrite that changes something.
@@ -144,7 +178,7 @@ impl<'a> Rewriter<'a> {
 
     /// A warning or a remark on the op.
     pub fn report(&mut self, op: Op, severity: Severity, message: impl Display) {
-        let diagnostic = Diagnostic { severity, ..self.error(op, message).to_diagnostic(self.ir) };
+        let diagnostic = Diagnostic { severity, ..self.error(op, message).to_diagnostic(&self.ir) };
         self.journal.diagnostics.push(diagnostic);
     }
 }

@@ -63,6 +63,12 @@ pub fn enclosing_ops(lens: Lens, element: Element) -> Text {
 
 /// A recorded reason in words. All moments of a run share their ids, so any of them can word it.
 pub fn sentence(ir: &Ir, names: &Names, why: &Why) -> Text {
+    let mut text = sentence_without_caution(ir, names, why);
+    text.extend(why.reason.caution.map(|caution| plain(format!(". ⚠ Caution: {caution}"))));
+    text
+}
+
+pub fn sentence_without_caution(ir: &Ir, names: &Names, why: &Why) -> Text {
     let link = |entity| Span::Link(label(ir, names, entity), Action::Reveal(Entity::target(entity)));
     let spans = phrases(why).into_iter().map(|phrase| match phrase {
         Phrase::Words(words) => plain(words),

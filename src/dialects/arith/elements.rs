@@ -1,13 +1,14 @@
 //! Computes with constants, element by element.
 
 use crate::dialects::ub;
-use crate::ir::limits::MAX_FOLDED_ELEMENTS;
+use crate::ir::limits::{MAX_FOLDED_ELEMENTS, MAX_INT_VALUE_BITS};
 use crate::ir::{Attr, Dense, Evidence, Float, Fold, Int, Ir, Op, Reason, Type, Value};
 use smallvec::SmallVec;
 
 static POISON_SPREADS: Reason = Reason::new("poison-spreads", "{0} has a poison operand, so it is poison too");
 static EVALUATED: Reason = Reason::new("evaluated", "all operands of {0} are constants, and it computes {1}");
 static TOO_LARGE: Reason = Reason::new("constant-too-large", "{0} would give a constant of more than {1} elements");
+static TOO_WIDE: Reason = Reason::new("integer-too-wide", "{0} computes with integers past the limit of {1} bits");
 
 /// A result, or why there is none. The reason may mention the op and its last operand.
 pub type Computed<T> = Result<T, &'static Reason>;
@@ -87,6 +88,10 @@ pub fn evaluate_result<A: Element, R: Element>(
     let ty = ir.ty(ir.result(op, result));
     if constants.contains(&None) || (ty.is_shaped() && !ty.has_static_shape()) {
         return Fold::NoMatch;
+    }
+    let is_too_wide = |ty: Type| ty.element_or_self().int_width().is_some_and(|width| width > MAX_INT_VALUE_BITS);
+    if ir.operand_types(op).chain([ty]).any(is_too_wide) {
+        return Fold::Refused(TOO_WIDE.of((op, i64::from(MAX_INT_VALUE_BITS))));
     }
     let count = constants.iter().flatten().filter_map(|constant| constant.as_dense()).find(|dense| !dense.is_splat());
     let count = count.map_or(1, Dense::len);

@@ -3,7 +3,8 @@
 use crate::ir::{Evidence, Op, Reason};
 use crate::rewrite::{NewOp, Outcome, Pattern, Rewriter};
 
-pub const PATTERNS: &[Pattern] = &[Pattern::new("direct-call", &["func.call_indirect"], &call_directly)];
+pub const PATTERNS: &[Pattern] =
+    &[Pattern::new("direct-call", &["func.call_indirect"], &call_directly).needing("a callee that is a func.constant")];
 
 static DIRECT_CALL: Reason = Reason::new("direct-call", "{0} always calls {1}");
 

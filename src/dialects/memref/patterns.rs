@@ -7,13 +7,19 @@ use crate::dialects::shaped::{Slice, because_of_constant, make_sizes_static, rep
 use crate::ir::{Attr, AttrKind, Evidence, Ir, Op, Reason, Trait, Type, TypeKind, Use, Value, Why};
 use crate::rewrite::{NewOp, Outcome, Pattern, Rewriter};
 
+#[rustfmt::skip]
 pub const PATTERNS: &[Pattern] = &[
-    Pattern::new("static-size", &["memref.alloc", "memref.alloca"], &make_sizes_static),
+    Pattern::new("static-size", &["memref.alloc", "memref.alloca"], &make_sizes_static)
+        .needing("a dynamic size that is a constant, and not negative"),
     Pattern::new("never-read", &["memref.alloc", "memref.alloca", "memref.realloc"], &erase_unread_buffer),
-    Pattern::new("copies-nothing", &["memref.copy"], &erase_idle_copy),
-    Pattern::new("scope-inlined", &["memref.alloca_scope"], &inline_scope),
-    Pattern::new("static-size", &["memref.subview"], &make_subview_static),
-    Pattern::new("cast-skipped", &["memref.subview"], &view_before_cast),
+    Pattern::new("copies-nothing", &["memref.copy"], &erase_idle_copy)
+        .needing("one buffer as source and target, or a buffer without elements"),
+    Pattern::new("scope-inlined", &["memref.alloca_scope"], &inline_scope)
+        .needing("a body that cannot allocate on the stack, or the last place in an op that frees its own"),
+    Pattern::new("static-size", &["memref.subview"], &make_subview_static)
+        .needing("an offset, size or stride that is a constant operand, and stays in bounds"),
+    Pattern::new("cast-skipped", &["memref.subview"], &view_before_cast)
+        .needing("a source that is a cast of a more precise type, in which the slice fits"),
 ];
 
 static NEVER_READ: Reason =
@@ -22,6 +28,9 @@ static MAY_BE_READ: Reason = Reason::new("may-be-read", "the buffer {0} is neede
 static ONTO_ITSELF: Reason = Reason::new("copies-nothing", "{0} copies {1} onto itself");
 static NO_ELEMENTS: Reason = Reason::new("copies-nothing", "{0} has nothing to do, as {1} has no elements");
 static SCOPE_INLINED: Reason = Reason::new("scope-inlined", "nothing that {0} allocates would live longer without it");
+static SCOPE_INLINED_IN_LOOP: Reason = SCOPE_INLINED.cautioning(
+    "MLIR counts on the loop to free its stack, but its lowering does not, so the stack can grow with each iteration.",
+);
 static CAST_SKIPPED: Reason = Reason::new("cast-skipped", "{0} works on {1} as well as on a cast of it");
 
 fn erase_unread_buffer(rw: &mut Rewriter, op: Op) -> Outcome {
@@ -62,7 +71,10 @@ fn inline_scope(rw: &mut Rewriter, op: Op) -> Outcome {
     let block = rw
         .body(op)
         .filter(|_| !allocates || (is_last && rw.parent_op(op).is_some_and(|parent| frees_its_stack(rw, parent))))?;
-    Some(rw.rewrite(SCOPE_INLINED.of(op), |edit| scf::replace_with_block(edit, op, block, &[])))
+    let is_in_loop = rw.parent_op(op).is_some_and(|parent| rw.has_trait(parent, Trait::LoopLike));
+    let grows_stack = is_in_loop && rw.walk(op).any(|inner| rw.is(inner, "memref.alloca"));
+    let reason = if grows_stack { &SCOPE_INLINED_IN_LOOP } else { &SCOPE_INLINED };
+    Some(rw.rewrite(reason.of(op), |edit| scf::replace_with_block(edit, op, block, &[])))
 }
 
 /// Replaces a subview by one of this source and slice, with the most precise type that these allow.

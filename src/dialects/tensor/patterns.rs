@@ -8,18 +8,30 @@ use crate::dialects::type_rules::sizes_agree;
 use crate::ir::{DYNAMIC, Evidence, Op, Reason, Type, Value, Why};
 use crate::rewrite::{At, Mapping, NewOp, Outcome, Pattern, Rewriter};
 
+#[rustfmt::skip]
 pub const PATTERNS: &[Pattern] = &[
-    Pattern::new("one-cast", &[CAST, "tensor.bitcast"], &join_casts),
-    Pattern::new("static-size", &[CAST], &make_precise_empty),
-    Pattern::new("static-size", &["tensor.empty", "tensor.generate"], &make_sizes_static),
-    Pattern::new("static-size", &["tensor.extract_slice"], &make_extraction_static),
-    Pattern::new("static-size", &["tensor.insert_slice", "tensor.parallel_insert_slice"], &make_insertion_static),
-    Pattern::new("cast-skipped", &["tensor.dim", "tensor.extract"], &look_through_cast),
-    Pattern::new("cast-skipped", &["tensor.insert"], &insert_before_cast),
-    Pattern::new("cast-skipped", &["tensor.extract_slice"], &extract_before_cast),
-    Pattern::new("same-shape", &["tensor.dim"], &ask_destination),
-    Pattern::new("extract-first", &["tensor.extract"], &extract_before_index_cast),
-    Pattern::new("element-computed", &["tensor.extract"], &compute_generated_element),
+    Pattern::new("one-cast", &[CAST, "tensor.bitcast"], &join_casts)
+        .needing("an operand that is a cast of the same kind, from a shape that agrees with the result's"),
+    Pattern::new("static-size", &[CAST], &make_precise_empty)
+        .needing("an operand that is a tensor.empty of a vaguer type"),
+    Pattern::new("static-size", &["tensor.empty", "tensor.generate"], &make_sizes_static)
+        .needing("a dynamic size that is a constant, and not negative"),
+    Pattern::new("static-size", &["tensor.extract_slice"], &make_extraction_static)
+        .needing("an offset, size or stride that is a constant operand, and stays in bounds"),
+    Pattern::new("static-size", &["tensor.insert_slice", "tensor.parallel_insert_slice"], &make_insertion_static)
+        .needing("an offset, size or stride that is a constant operand, and stays in bounds"),
+    Pattern::new("cast-skipped", &["tensor.dim", "tensor.extract"], &look_through_cast)
+        .needing("a tensor that is a cast of one that the op accepts"),
+    Pattern::new("cast-skipped", &["tensor.insert"], &insert_before_cast)
+        .needing("a destination that is a cast of a more precise type"),
+    Pattern::new("cast-skipped", &["tensor.extract_slice"], &extract_before_cast)
+        .needing("a source that is a cast of a more precise type, in which the slice fits"),
+    Pattern::new("same-shape", &["tensor.dim"], &ask_destination)
+        .needing("a tensor that is the result of an insertion"),
+    Pattern::new("extract-first", &["tensor.extract"], &extract_before_index_cast)
+        .needing("a tensor that is an arith.index_cast"),
+    Pattern::new("element-computed", &["tensor.extract"], &compute_generated_element)
+        .needing("a tensor that is a tensor.generate without effects"),
 ];
 
 static ONE_CAST: Reason = Reason::new("one-cast", "one conversion does the work of {1} and {0}");

@@ -1,21 +1,33 @@
 //! Applies every fold and canonicalization pattern of the known dialects until nothing changes.
 
-use crate::dialects::CANONICALIZATIONS;
-use crate::ir::{Op, PassResult};
+use crate::dialects::{CANONICALIZATIONS, fold_needs};
+use crate::ir::{Ir, Op, PassResult, Reason, Trait, Why};
 use crate::rewrite::{
     GreedyConfig, OptionDef, OptionKind, Options, Pass, Pattern, RegionSimplification, Rewriter, apply_patterns,
+    refuse_unmatched,
 };
 
 pub static PASS: Pass =
     Pass::new("canonicalize", "Folds constants, simplifies ops and control flow, and erases dead code.", run)
         .with_options(OPTIONS)
+        .explaining(obstacles)
         .differing(
             "Patterns go by the reason ids that `opscope explain` shows, not by the names of C++ classes. \
          memref and tensor have the common patterns only: chains of reshapes, pads and concatenations are left alone. \
          TensorFlow ops have no patterns, and only their arithmetic, casts and a few shape ops fold. \
+         Other dialects than arith, math, cf, func and scf have few folds and patterns or none; `explain` and `opt` name the ops for which MLIR has more. \
          A shift of a constant vector is not folded if any amount is out of range. \
          An op that is rebuilt keeps its discardable attributes.",
         );
+
+static NOT_PORTED: Reason =
+    Reason::new("not-ported", "{0} might be simplified by MLIR, which has {1} for {2} that opscope lacks");
+static PARTLY_PORTED: Reason =
+    Reason::new("partly-ported", "{0} might be simplified by MLIR, which may have more patterns for {1} than opscope");
+static DISABLED: Reason =
+    Reason::new("pattern-disabled", "the options turn off the pattern {1}, so it was not tried on {0}");
+static ROOT: Reason =
+    Reason::new("pass-root", "{0} is the op that the pass runs on, and only what it holds is rewritten");
 
 static OPTIONS: &[OptionDef] = &[
     OptionDef::new("top-down", OptionKind::Bool, "true", "Visits ops in text order, rather than backwards."),
@@ -41,6 +53,44 @@ pub fn all_patterns() -> Vec<Pattern<'static>> {
     CANONICALIZATIONS.concat()
 }
 
+fn is_enabled(pattern: &Pattern, options: &Options) -> bool {
+    let enabled = options.list("enable-patterns");
+    !options.list("disable-patterns").contains(&pattern.name) && (enabled.is_empty() || enabled.contains(&pattern.name))
+}
+
+/// What MLIR has for the op and opscope has not.
+pub fn missing_rewrites(ir: &Ir, op: Op) -> Option<&'static str> {
+    let def = ir.def(op)?;
+    let has_patterns = || CANONICALIZATIONS.iter().copied().flatten().any(|it| it.starts_from(ir.op_name(op)));
+    let lacks_fold =
+        ir.has_trait(op, Trait::FoldsUpstream) && def.fold.is_none() && !ir.has_trait(op, Trait::ConstantLike);
+    match (lacks_fold, ir.has_trait(op, Trait::CanonicalizesUpstream) && !has_patterns()) {
+        (true, true) => Some("a fold and patterns"),
+        (true, false) => Some("a fold"),
+        (false, true) => Some("patterns"),
+        (false, false) => None,
+    }
+}
+
+fn not_ported(ir: &Ir, op: Op) -> Option<Why> {
+    Some(NOT_PORTED.of((op, missing_rewrites(ir, op)?, ir.written_name(op))))
+}
+
+fn obstacles(rw: &mut Rewriter, root: Op, op: Op, options: &Options) {
+    if op == root {
+        return rw.refuse(ROOT.of(op));
+    }
+    let (patterns, disabled): (Vec<_>, Vec<_>) = all_patterns().into_iter().partition(|it| is_enabled(it, options));
+    let (name, needs) = (rw.op_name(op), fold_needs(rw, op));
+    refuse_unmatched(rw, op, &patterns, needs);
+    disabled.iter().filter(|it| it.starts_from(name)).for_each(|it| rw.refuse(DISABLED.of((op, it.name))));
+    match not_ported(rw, op) {
+        Some(why) => rw.refuse(why),
+        None if rw.has_trait(op, Trait::CanonicalizesUpstream) => rw.refuse(PARTLY_PORTED.of((op, name.as_str()))),
+        None => {}
+    }
+}
+
 fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
     let (disabled, enabled, mut patterns) =
         (options.list("disable-patterns"), options.list("enable-patterns"), all_patterns());
@@ -49,8 +99,9 @@ fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
     {
         return Err(rw.error(root, format_args!("canonicalize has no pattern named '{unknown}'")));
     }
-    patterns
-        .retain(|pattern| !disabled.contains(&pattern.name) && (enabled.is_empty() || enabled.contains(&pattern.name)));
+    if !disabled.is_empty() || !enabled.is_empty() {
+        patterns.retain(|pattern| is_enabled(pattern, options));
+    }
     let limit = |name| usize::try_from(options.int(name)).unwrap_or(usize::MAX);
     let config = GreedyConfig {
         is_top_down: options.flag("top-down"),
@@ -64,6 +115,12 @@ fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
         ..GreedyConfig::DEFAULT
     };
     let has_settled = apply_patterns(rw, root, &patterns, config)?;
+    if rw.is_recording() {
+        // One op of each name is enough for the list of events; "why not?" tells it of any.
+        let mut seen = rustc_hash::FxHashSet::default();
+        let firsts = rw.walk(root).skip(1).filter(|&op| seen.insert(rw.op_name(op)));
+        firsts.filter_map(|op| not_ported(rw, op)).collect::<Vec<_>>().into_iter().for_each(|why| rw.refuse(why));
+    }
     rw.require(root, has_settled || !options.flag("test-convergence"), "did not converge within the allowed iterations")
 }
 

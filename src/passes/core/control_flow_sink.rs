@@ -9,13 +9,20 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub static PASS: Pass =
-    Pass::new("control-flow-sink", "Moves ops into the conditional region that alone uses them.", run);
+    Pass::new("control-flow-sink", "Moves ops into the conditional region that alone uses them.", run)
+        .looking_at("ops whose results are used", Ir::has_used_results)
+        .explaining(obstacles);
 
 static SUNK: Reason = Reason::new("sunk", "{0} has no effects, and all its users are in one region of {1}");
 static USED_OUTSIDE: Reason =
     Reason::new("used-outside", "{0} is also used by {1}, which is not in the same region of {2}");
 static MAY_REPEAT: Reason =
     Reason::new("may-repeat", "{0} stays out of {1}, which is not known to run its body at most once");
+static NO_REGION: Reason = Reason::new("no-inner-user", "{0} has no user inside a region that it could move into");
+static ONLY_DEEPER: Reason = Reason::new(
+    "used-only-deeper",
+    "{0} is used only deeper inside {1}, and the pass follows the operands of a region's own ops",
+);
 static TOO_DEEP: Reason =
     Reason::new("too-deep", "{0} stays out of {1}, where its regions would nest past the limit of {2} levels");
 
@@ -36,6 +43,31 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
         }
     }
     Ok(())
+}
+
+fn obstacles(rw: &mut Rewriter, _: Op, op: Op, _: &Options) {
+    let (Some(home), true) = (rw.parent_region(op), rw.has_used_results(op)) else { return };
+    let mut all: Vec<Why> = check_effect_free(rw, op).err().into_iter().collect();
+    // Each user, with the op beside this one that holds it.
+    let places = rw.op_users(op).filter_map(|user| Some((user, rw.ancestor_in_region(home, user)?)));
+    let inner: Vec<(Op, Op)> = places.filter(|(user, holder)| user != holder).collect();
+    let into_once = inner.iter().find_map(|&(user, _)| {
+        let holder = rw.parent_op(user)?;
+        runs_regions_at_most_once(rw, holder).then_some((rw.parent_region(user)?, holder))
+    });
+    match (into_once, inner.first()) {
+        (Some((region, holder)), _) => {
+            let outsiders = rw.op_users(op).filter(|&user| rw.ancestor_in_region(region, user).is_none());
+            all.extend(outsiders.map(|outsider| with_users(rw, op, USED_OUTSIDE.of((op, outsider, holder)))));
+        }
+        (None, Some(&(user, outermost))) => {
+            let holder = rw.parent_op(user).unwrap_or(outermost);
+            all.push(MAY_REPEAT.of((op, holder)).not_knowing(rw, holder));
+            all.extend(runs_regions_at_most_once(rw, outermost).then(|| ONLY_DEEPER.of((op, outermost))));
+        }
+        (None, None) => all.push(with_users(rw, op, NO_REGION.of(op))),
+    }
+    all.into_iter().for_each(|why| rw.refuse(why));
 }
 
 fn outer_producers(ir: &Ir, user: Op, region: Region) -> impl Iterator<Item = Op> {

@@ -17,6 +17,8 @@ mod topological_sort;
 #[cfg(test)]
 mod properties;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub use canonicalize::missing_rewrites;
 pub use licm::hoist_invariants;
 
 use crate::rewrite::Pass;

@@ -3,7 +3,9 @@
 use crate::ir::{EffectKind, Ir, Op, Reason, Why};
 
 static EFFECTS: Reason = Reason::new("effects", "{0} {1}");
-static UNKNOWN_EFFECTS: Reason = Reason::new("unknown-effects", "{0} does not declare its effects, so it may have any");
+static UNKNOWN_EFFECTS: Reason = Reason::new("unknown-effects", "{0} may have any effect");
+static UNLISTED_EFFECTS: Reason =
+    Reason::new("unknown-effects", "the definition of {0} gives no list of its effects, so it may have any");
 static INNER_EFFECTS: Reason = Reason::new("inner-effects", "{0} holds {1}, which {2}");
 
 #[inline]
@@ -13,11 +15,13 @@ pub fn check_effect_free(ir: &Ir, op: Op) -> Result<(), Why> {
 
 /// `source` is `op` itself, or the op inside it that has the effects.
 pub fn blame_effects(ir: &Ir, op: Op, source: Op) -> Why {
-    match deed(ir, source) {
+    let why = match deed(ir, source) {
         deed if source != op => INNER_EFFECTS.of((op, source, deed.unwrap_or("may have any effect"))),
         Some(deed) => EFFECTS.of((op, deed)),
+        None if ir.def(op).is_some() => UNLISTED_EFFECTS.of(op),
         None => UNKNOWN_EFFECTS.of(op),
-    }
+    };
+    why.not_knowing(ir, source)
 }
 
 /// The gravest of the op's own effects, in words.

@@ -6,7 +6,8 @@ use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter, constant_region};
 use rustc_hash::FxHashMap;
 
 pub static PASS: Pass =
-    Pass::new("sccp", "Propagates constants through branches, loops and calls, ignoring paths that cannot run.", run);
+    Pass::new("sccp", "Propagates constants through branches, loops and calls, ignoring paths that cannot run.", run)
+        .looking_at("ops that give a value", |ir, op| ir.result_count(op) > 0);
 
 static CONSTANT: Reason = Reason::new("constant", "{0} is {1} on every path that can run");
 static POOLED: Reason = Reason::new("constant-pooled", "the constant {0} joins the others at the start of {1}");
@@ -15,6 +16,9 @@ static ARRIVALS_DIFFER: Reason =
     Reason::new("arrivals-differ", "the paths that can run do not all give {0} one constant");
 static UNSEEN_CALLERS: Reason =
     Reason::new("unseen-callers", "{0} may be anything, as {1} may have callers that cannot be seen").routine();
+static NO_FOLD: Reason = Reason::new("no-fold", "{0} has no fold that could compute its result").routine();
+static NOT_PORTED: Reason = Reason::new("not-ported", "{0} has a fold in MLIR that opscope lacks").routine();
+static NO_RESULT: Reason = Reason::new("fold-unmatched", "the fold of {0} gives no constant for these operands");
 static NEVER_RUNS: Reason = Reason::new("never-runs", "{0} can never run, so nothing is learned about it");
 
 fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
@@ -110,13 +114,21 @@ impl Replacer {
         if has_region_flow(ir, op) || callee_reference(ir, op).is_some() {
             return Some(ARRIVALS_DIFFER.of(result));
         }
-        let fold = ir.def(op)?.fold.filter(|_| ir.untyped_operand(op).is_none())?;
+        let Some(fold) = ir.def(op).and_then(|def| def.fold) else {
+            let has_upstream = ir.has_trait(op, Trait::FoldsUpstream);
+            return Some(if has_upstream { NOT_PORTED.of(op) } else { NO_FOLD.of(op).not_knowing(ir, op) });
+        };
+        if let Some(untyped) = ir.untyped_operand(op) {
+            return Some(NEEDS_VARYING.of((op, untyped)).not_knowing_source(ir, untyped));
+        }
         let value_of = |operand| ir.constant(operand).or_else(|| Some(self.known.constant(operand)?.0));
         let constants: Vec<Option<Attr>> = ir.operands(op).map(value_of).collect();
         if let Fold::Refused(why) = fold(ir, op, &constants) {
             return Some(why);
         }
-        let varying = ir.operands(op).find(|&operand| value_of(operand).is_none())?;
+        let Some(varying) = ir.operands(op).find(|&operand| value_of(operand).is_none()) else {
+            return Some(NO_RESULT.of(op));
+        };
         Some(NEEDS_VARYING.of((op, varying)).seeing(Evidence::DefiningOp(varying)))
     }
 }

@@ -7,7 +7,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub static PASS: Pass =
-    Pass::new("symbol-dce", "Erases private functions and other symbols that nothing live refers to.", run);
+    Pass::new("symbol-dce", "Erases private functions and other symbols that nothing live refers to.", run)
+        .looking_at("the symbols in a known symbol table", is_listed_symbol);
 
 static UNREFERENCED: Reason = Reason::new("unreferenced", "{0} is {1}, and nothing live refers to it");
 static VISIBLE: Reason = Reason::new("visible", "{0} is {1}, so code elsewhere may refer to it");
@@ -24,8 +25,7 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
         "does not define a symbol table, which symbol-dce is scheduled to run on",
     )?;
     let live = find_live(rw, root)?;
-    let is_listed = |op| op != root && rw.parent_op(op).is_some_and(|table| rw.has_trait(table, Trait::SymbolTable));
-    let symbols: Vec<Op> = rw.walk(root).filter(|&op| is_symbol(rw, op) && is_listed(op)).collect();
+    let symbols: Vec<Op> = rw.walk(root).skip(1).filter(|&op| is_listed_symbol(rw, op)).collect();
     let has_dead = symbols.iter().any(|symbol| !live.contains_key(symbol));
     let uses = if has_dead { SymbolUses::new(rw, root) } else { SymbolUses::default() };
     let mut still_named = IndexSet::<Op, FxBuildHasher>::default();
@@ -65,6 +65,10 @@ fn is_symbol(ir: &Ir, op: Op) -> bool {
     ir.has_trait(op, Trait::Symbol) && ir.symbol_name(op).is_some()
 }
 
+fn is_listed_symbol(ir: &Ir, op: Op) -> bool {
+    is_symbol(ir, op) && ir.parent_op(op).is_some_and(|table| ir.has_trait(table, Trait::SymbolTable))
+}
+
 fn find_live(ir: &Ir, root: Op) -> PassResult<Live> {
     let (mut live, mut tables) = (Live::default(), SymbolTables::default());
     let mut holders = Vec::new();
@@ -73,7 +77,7 @@ fn find_live(ir: &Ir, root: Op) -> PassResult<Live> {
         for user in ir.walk_through(holder, |op| !ir.has_trait(op, Trait::SymbolTable)) {
             // Custom syntax shows a dialect that MLIR knows, and hardly any such op is a symbol table.
             if may_be_unknown_symbol_table(ir, user) && ir.kept_text(user).is_none() {
-                let cause = "this operation contains what is potentially an unknown symbol table, so symbol uses cannot be computed reliably";
+                let cause = "this operation contains what is potentially an unknown symbol table, so symbol uses cannot be computed reliably; --dialect loads a dialect's definitions";
                 return Err(ir.error(holder, cause));
             }
             if ir.has_trait(user, Trait::SymbolTable) {

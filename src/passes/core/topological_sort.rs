@@ -9,7 +9,16 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 pub static PASS: Pass =
-    Pass::new("topological-sort", "Orders the ops of graph regions so that definitions come before uses.", run);
+    Pass::new("topological-sort", "Orders the ops of graph regions so that definitions come before uses.", run)
+        .looking_at("the ops directly in a graph region, other than its terminator", |ir, op| {
+            ir.parent_op(op).is_some_and(|holder| ir.might_have_trait(holder, Trait::GraphRegions))
+                && !ir.has_trait(op, Trait::Terminator)
+        })
+        .explaining(|rw, _, op, _| {
+            if let Some(holder) = rw.parent_op(op).filter(|&holder| rw.def(holder).is_none()) {
+                rw.refuse(IN_UNKNOWN.of((op, holder)).not_knowing(rw, holder));
+            }
+        });
 
 static OVERTAKES: Reason =
     Reason::new("overtakes", "{0} has all that it needs, so it goes ahead of {1}, which waits for {2}");
@@ -19,12 +28,13 @@ static IN_ORDER: Reason = Reason::new("in-order", "{0} already comes after all t
 static CYCLE: Reason = Reason::new("cycle", "{0} comes before {1}, which it uses, because a cycle leaves no op ready");
 static NOT_A_GRAPH: Reason =
     Reason::new("not-a-graph", "{0} is not known to hold graph regions, so their order may matter");
+static IN_UNKNOWN: Reason = Reason::new("not-a-graph", "{0} lies in {1}, which is not known to hold graph regions");
 
 fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
     let holders: Vec<Op> = rw.walk_post_order(root).filter(|&op| rw.body(op).is_some()).collect();
     for holder in holders {
         if !rw.has_trait(holder, Trait::GraphRegions) {
-            rw.refuse(NOT_A_GRAPH.of(holder));
+            rw.refuse(NOT_A_GRAPH.of(holder).not_knowing(rw, holder));
             continue;
         }
         for block in rw.regions(holder).iter().flat_map(|&region| rw.blocks(region)).collect::<Vec<_>>() {

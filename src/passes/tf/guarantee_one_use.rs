@@ -49,7 +49,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
             let Some((&name, (function, users))) = functions.users.get_index_mut(position) else { continue };
             let (function, first) = (*function, users[0]);
             for user in users.split_off(1) {
-                if rw.kept_text(user).is_some() {
+                if rw.kept_text(user).is_some() || renamed_in_dict(rw.attrs(user), name, "") == rw.attrs(user) {
                     return Err(rw.op_error(
                         user,
                         format_args!("is in unknown syntax, so its use of @{name} cannot be replaced"),

@@ -5,21 +5,37 @@ mod dead_code;
 mod folding;
 mod forwarding;
 mod merge_blocks;
+mod obstacles;
 mod pattern;
 mod worklist;
 
 pub use constants::constant_region;
+pub use obstacles::refuse_unmatched;
 pub use pattern::{LONG_RUN, Outcome, Pattern};
 
 use super::Rewriter;
-use crate::ir::{Change, Evidence, Op, PassResult, Reason, Region, Trait};
+use crate::ir::{Change, Evidence, Ir, Loop, Op, PassResult, Reason, Region, Trait};
 use constants::ConstantPool;
 use pattern::PatternIndex;
 use worklist::Worklist;
 
 pub static UNUSED: Reason = Reason::new("unused", "nothing uses {0}, and it has no effect");
+static UNUSED_LOOP: Reason = UNUSED.cautioning(MAY_NOT_END);
 static UNUSED_WITH_EFFECTS: Reason = Reason::new("effects", "nothing uses {0}, but it may have side effects");
 static UNTYPED: Reason = Reason::new("unknown-type", "{0} uses {1}, whose type is hidden in unknown syntax");
+
+pub const MAY_NOT_END: &str =
+    "MLIR erases a loop without effects even if it may never end; a program that hung there now goes on.";
+
+/// Whether the op is or holds a loop that no counter ends.
+pub fn may_not_end(ir: &Ir, op: Op) -> bool {
+    !ir.regions(op).is_empty()
+        && ir.walk(op).any(|inner| {
+            ir.interface::<Loop>(inner).is_some()
+                && ir.induction_values(inner).is_empty()
+                && ir.trip_count(inner).is_none()
+        })
+}
 
 /// Far more than an iteration needs.
 const STEPS_PER_OP: usize = 32;
@@ -154,7 +170,7 @@ impl Driver<'_, '_, '_> {
             if self.erase_if_dead(op)? {
                 self.follow_changes();
             } else if let Some(untyped) = self.rw.untyped_operand(op) {
-                self.rw.refuse(UNTYPED.of((op, untyped)));
+                self.rw.refuse(UNTYPED.of((op, untyped)).not_knowing_source(self.rw, untyped));
             } else if self.config.folds && folding::fold(self.rw, op)? {
                 self.follow_changes();
             } else if self.patterns.apply_first(self.rw, op)? {
@@ -172,11 +188,15 @@ impl Driver<'_, '_, '_> {
         }
         let result = rw.results(op).next();
         if rw.would_be_trivially_dead(op) {
-            let why = result.into_iter().map(Evidence::Uses).fold(UNUSED.of(op), |why, seen| why.seeing(seen));
+            let reason = if may_not_end(rw, op) { &UNUSED_LOOP } else { &UNUSED };
+            let why = result.into_iter().map(Evidence::Uses).fold(reason.of(op), |why, seen| why.seeing(seen));
             return rw.rewrite(why, |edit| edit.erase(op)).map(|()| true);
         }
-        if let Some(result) = result {
-            rw.refuse(UNUSED_WITH_EFFECTS.of(op).seeing(Evidence::Uses(result)));
+        if let Some(result) = result
+            && rw.is_recording()
+        {
+            let why = UNUSED_WITH_EFFECTS.of(op).seeing(Evidence::Uses(result));
+            rw.refuse(why.not_knowing(rw, rw.first_observable(op).unwrap_or(op)));
         }
         Ok(false)
     }

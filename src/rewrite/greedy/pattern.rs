@@ -13,6 +13,8 @@ pub const LONG_RUN: usize = 8;
 #[derive(Clone, Copy)]
 pub struct Pattern<'a> {
     pub name: &'static str,
+    /// What it looks for, in words that follow "needs"; empty if it gives its own refusals.
+    pub(super) needs: &'static str,
     /// The ops that it starts from; empty for any op.
     roots: &'a [&'a str],
     apply: &'a dyn Fn(&mut Rewriter, Op) -> Outcome,
@@ -24,11 +26,19 @@ impl<'a> Pattern<'a> {
         roots: &'a [&'a str],
         apply: &'a dyn Fn(&mut Rewriter, Op) -> Outcome,
     ) -> Self {
-        Self { name, roots, apply }
+        Self { name, needs: "", roots, apply }
+    }
+
+    pub const fn needing(self, needs: &'static str) -> Self {
+        Self { needs, ..self }
+    }
+
+    pub(super) fn try_on(&self, rw: &mut Rewriter, op: Op) -> Outcome {
+        (self.apply)(rw, op)
     }
 
     /// An op that was read from unknown syntax has not been verified, whatever its name.
-    fn starts_from(&self, name: OpName) -> bool {
+    pub fn starts_from(&self, name: OpName) -> bool {
         self.roots.is_empty() || (name.def().is_some() && self.roots.contains(&name.as_str()))
     }
 }
@@ -48,7 +58,7 @@ impl<'a> PatternIndex<'a> {
         let (name, rewrites) = (rw.op_name(op), rw.rewrite_count());
         let matching = || self.all.iter().filter(|pattern| pattern.starts_from(name)).collect();
         for pattern in self.by_name.entry(name).or_insert_with(matching) {
-            (pattern.apply)(rw, op).transpose()?;
+            pattern.try_on(rw, op).transpose()?;
             if rw.rewrite_count() != rewrites {
                 return Ok(true);
             }

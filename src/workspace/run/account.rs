@@ -2,14 +2,16 @@
 
 use super::history::Fate;
 use super::{PassRecord, Run};
-use crate::ir::{Mention, Op};
+use crate::ir::{Ir, Mention, Op, Why};
 use crate::rewrite::subject;
-use crate::workspace::phrasing::{link, plain, quiet};
+use crate::workspace::phrasing::{link, plain, quiet, sentence};
 use crate::workspace::protocol::{Action, Entry, Position, Section, Span, Text, Tone, Until};
 use crate::workspace::scene::{Entity, Lens};
 
 const MAX_CHAIN: usize = 12;
 const MAX_ENTRIES: usize = 60;
+/// The most ops and changes for which a click copies the module, to ask the passes that are not in sight.
+const MAX_REPLAYED: usize = 100_000;
 
 impl Run {
     /// The pass's last refusal of the op, unless the pass went on to move or erase it.
@@ -22,8 +24,7 @@ impl Run {
     }
 
     /// The op behind a refusal that the same pass refused in its turn.
-    fn blocker(&self, lens: Lens, pass: &PassRecord, refusal: usize) -> Option<usize> {
-        let why = &self.recording.event(refusal).why;
+    fn blocker(&self, lens: Lens, pass: &PassRecord, why: &Why) -> Option<usize> {
         let refused = subject(&lens, why)?;
         let ops = why.mentions.iter().skip(1).filter_map(|&mention| match mention {
             Mention::Op(op) => Some(op),
@@ -33,7 +34,7 @@ impl Run {
         ops.filter(|&op| !lens.is_ancestor(op, refused)).find_map(|op| self.standing_refusal(pass, op))
     }
 
-    /// Each pass's reason for leaving the op alone, followed to its root. The pass in sight comes first.
+    /// Each pass's reasons for leaving the op alone, followed to its root. The pass in sight comes first.
     pub(super) fn why_not(&self, lens: Lens, position: Position, entity: Entity) -> Option<Section> {
         let op = match entity {
             Entity::Value(value) => lens.defining_op(value)?,
@@ -41,23 +42,36 @@ impl Run {
         };
         let mut passes: Vec<(u32, &PassRecord)> = (1..).zip(&self.recording.passes).collect();
         passes.sort_by_key(|&(step, _)| step != position.step);
-        let mut entries = Vec::new();
+        let (journal, now) = (&self.recording.journal, self.shown_changes(position).end);
+        let can_replay = lens.op_count() + journal.changes.len() <= MAX_REPLAYED;
+        let (mut entries, mut copy) = (Vec::new(), None::<(Ir, usize)>);
         for (step, pass) in passes {
-            let Some(first) = self.standing_refusal(pass, op) else { continue };
-            let mut chain = vec![first];
-            while let Some(next) = self
-                .blocker(lens, pass, chain[chain.len() - 1])
-                .filter(|next| chain.len() < MAX_CHAIN && !chain.contains(next))
-            {
-                chain.push(next);
+            let end = pass.changes.end;
+            let reasons = if end == now {
+                self.recording.why_not(&lens, pass, op)
+            } else if can_replay {
+                let (ir, moment) = copy.get_or_insert_with(|| (Ir::clone(&lens), now));
+                journal.seek(ir, std::mem::replace(moment, end), end);
+                self.recording.why_not(ir, pass, op)
+            } else {
+                Vec::from_iter(self.standing_refusal(pass, op).map(|event| self.recording.event(event).why.clone()))
+            };
+            let heading = Span::Link(pass.stage.pass.flag.into(), Action::Go(Position { step, rewrite: None }));
+            if end != now && !can_replay && self.history.fates(op).all(|(_, fate)| fate != Fate::Erased) {
+                entries.push(Entry::Line(vec![heading, quiet(" Go there for all its reasons.")]));
+            } else if !reasons.is_empty() {
+                entries.push(Entry::Line(vec![heading]));
             }
-            entries.push(Entry::Line(vec![Span::Link(
-                pass.stage.pass.flag.into(),
-                Action::Go(Position { step, rewrite: None }),
-            )]));
-            for (depth, event) in chain.into_iter().enumerate() {
-                let lead = (depth > 0).then(|| quiet("↳ and "));
-                entries.push(Entry::Line(lead.into_iter().chain(self.wording(&lens, event)).collect()));
+            for why in &reasons {
+                entries.push(Entry::Line(sentence(&lens, &pass.names, why)));
+                let mut chain = Vec::new();
+                while let Some(next) = self
+                    .blocker(lens, pass, chain.last().map_or(why, |&event| &self.recording.event(event).why))
+                    .filter(|next| chain.len() < MAX_CHAIN && !chain.contains(next))
+                {
+                    chain.push(next);
+                    entries.push(Entry::Line([vec![quiet("↳ and ")], self.wording(&lens, next)].concat()));
+                }
             }
         }
         entries.truncate(MAX_ENTRIES);

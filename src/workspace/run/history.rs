@@ -93,7 +93,7 @@ impl History {
     }
 }
 
-fn fate_in(ir: &Ir, change: Change) -> Option<(Op, Fate)> {
+pub fn fate_in(ir: &Ir, change: Change) -> Option<(Op, Fate)> {
     Some(match change {
         Change::Create(op) => (op, Fate::Created),
         Change::Erase(op) => (op, Fate::Erased),

@@ -1,7 +1,8 @@
 //! Runs a pipeline to its end and keeps all that is needed to stand at any point of it.
 
-use crate::ir::{Change, Diagnostic, Ir, Op, OpError, Value};
-use crate::rewrite::{Event, EventKind, Journal, Stage, run_stage, unmatched_anchor};
+use super::history;
+use crate::ir::{Change, Diagnostic, Ir, Op, OpError, Value, Why};
+use crate::rewrite::{Event, EventKind, Journal, Stage, is_about_no_interest, run_stage, subject, unmatched_anchor, why_not};
 use crate::syntax::Names;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -92,6 +93,36 @@ impl Recording {
             names: names_after(ir, names, changes),
             diagnostics: std::mem::take(&mut journal.diagnostics),
         }
+    }
+
+    /// Every reason why the pass left the op alone; none if it moved it, or left no such op.
+    /// `ir` is the module as the pass left it.
+    pub fn why_not(&self, ir: &Ir, pass: &PassRecord, op: Op) -> Vec<Why> {
+        if ir.is_erased(op) {
+            return Vec::new();
+        }
+        let changes = &self.journal.changes[pass.changes.clone()];
+        let moved = changes
+            .iter()
+            .rposition(|change| matches!(*change, Change::PlaceOp { op: placed, from: Some(_), .. } if placed == op));
+        let refusals = pass.refusals.iter().map(|&index| self.event(index));
+        let standing = refusals.filter(|event| moved.is_none_or(|at| event.changes.start > pass.changes.start + at));
+        let recorded: Vec<&Why> = standing.map(|event| &event.why).filter(|why| subject(ir, why) == Some(op)).collect();
+        if pass.error.is_some() || (moved.is_some() && recorded.is_empty()) {
+            return recorded.into_iter().cloned().collect();
+        }
+        let mut reasons = why_not(ir, &pass.stage, op, &recorded);
+        if pass.rewrites.iter().any(|&index| self.concerns(ir, index, op)) {
+            reasons.retain(|why| !is_about_no_interest(why));
+        }
+        reasons
+    }
+
+    /// Whether the rewrite is about the op, or makes, moves, edits or erases it.
+    pub fn concerns(&self, ir: &Ir, rewrite: usize, op: Op) -> bool {
+        let Event { why, changes, .. } = self.event(rewrite);
+        let mut fates = self.journal.changes[changes.clone()].iter().filter_map(|&change| history::fate_in(ir, change));
+        subject(ir, why) == Some(op) || fates.any(|(touched, _)| touched == op)
     }
 
     pub fn event(&self, index: usize) -> &Event {

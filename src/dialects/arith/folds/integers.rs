@@ -87,6 +87,7 @@ fn both_results(ir: &Ir, op: Op, constants: Constants, operations: [Operation; 2
         ((first @ Fold::Constant(_), Some(reason)), (second @ Fold::Constant(_), _)) => {
             Fold::Each(vec![first, second]).because(reason)
         }
+        ((refused @ Fold::Refused(_), _), _) => refused,
         _ => Fold::NoMatch,
     }
 }

@@ -2,14 +2,19 @@
 
 use super::{replace, through};
 use crate::dialects::arith::elements::{filled, uniform_int};
-use crate::dialects::arith::flags::OVERFLOW;
+use crate::dialects::arith::flags::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, OVERFLOW};
 use crate::dialects::arith::folds::{input_of, sides, sides_of};
 use crate::dialects::arith::{IntPredicate, binary, compare, constant, convert};
+use crate::ir::limits::MAX_INT_VALUE_BITS;
 use crate::ir::{Attr, Evidence, Int, Ir, Op, Reason, Value};
 use crate::rewrite::{At, NewOp, Outcome, Rewriter};
+use num_bigint::BigInt;
 
 static COMBINED: Reason =
     Reason::new("constants-combined", "{0} and {1} each apply a constant, and one op with {2} does both");
+static COMBINED_WRAPPING: Reason = COMBINED.cautioning(
+    "MLIR 22 keeps the overflow flag although the combined constant wraps, so the new op gives poison where the two old ones gave a value.",
+);
 static ADD_NEGATED: Reason = Reason::new("add-negated", "{0} adds {1}, a product with -1, which is a subtraction");
 static TERMS_CANCEL: Reason =
     Reason::new("terms-cancel", "{0} subtracts what {1} started from, which leaves a negation");
@@ -19,11 +24,11 @@ static TIMES_ONE: Reason =
 static NEGATIONS_CANCEL: Reason =
     Reason::new("negations-cancel", "both operands of {0} are negations, such as {1}, and they cancel");
 
-/// An `addi` or `subi` with a scalar constant, read as `value + offset` or `-value + offset`.
+/// An `addi` or `subi` with a scalar constant: `value + constant`, `value - constant` or `constant - value`.
 struct Offset {
     value: Value,
+    constant: &'static Int,
     is_negated: bool,
-    offset: Int,
     subtracts_constant: bool,
 }
 
@@ -35,18 +40,30 @@ impl Offset {
             return None;
         }
         let (lhs, rhs) = sides(ir, op);
-        if let Some(constant) = scalar(ir, rhs) {
-            let offset = if is_subtraction { constant.neg() } else { constant.clone() };
-            return Some(Self { value: lhs, is_negated: false, offset, subtracts_constant: is_subtraction });
+        match scalar(ir, rhs) {
+            Some(constant) => {
+                Some(Self { value: lhs, constant, is_negated: false, subtracts_constant: is_subtraction })
+            }
+            None if is_subtraction => {
+                Some(Self { value: rhs, constant: scalar(ir, lhs)?, is_negated: true, subtracts_constant: false })
+            }
+            None => None,
         }
-        let offset = scalar(ir, lhs).filter(|_| is_subtraction)?.clone();
-        Some(Self { value: rhs, is_negated: true, offset, subtracts_constant: false })
+    }
+
+    /// What is added to the value or to its negation, without wrapping.
+    fn exact(&self, read: fn(&Int) -> BigInt) -> BigInt {
+        if self.subtracts_constant { -read(self.constant) } else { read(self.constant) }
     }
 }
 
 #[inline]
 fn scalar(ir: &Ir, value: Value) -> Option<&'static Int> {
-    ir.constant(value)?.as_int()
+    ir.constant(value)?.as_int().filter(|number| number.width() <= MAX_INT_VALUE_BITS)
+}
+
+fn both_have(ir: &Ir, (op, inner): (Op, Op), flag: &str) -> bool {
+    OVERFLOW.is_set(ir, op, flag) && OVERFLOW.is_set(ir, inner, flag)
 }
 
 /// Replaces `op`, which uses `inner`, by one op on `value` and a constant. It keeps the overflow flags that both had.
@@ -54,13 +71,14 @@ fn combine(
     rw: &mut Rewriter,
     (op, inner): (Op, Op),
     name: &'static str,
-    value: Value,
-    amount: Int,
+    (value, amount): (Value, Int),
     constant_is_first: bool,
+    breaks_flag: bool,
 ) -> Outcome {
     let (seen, amount) = (rw.result(inner, 0), Attr::int(rw.ty(value), amount));
     let flags = OVERFLOW.attr(OVERFLOW.bits(rw, op) & OVERFLOW.bits(rw, inner));
-    Some(rw.rewrite(COMBINED.of((op, seen, amount)).seeing(Evidence::DefiningOp(seen)), |edit| {
+    let reason = if breaks_flag { &COMBINED_WRAPPING } else { &COMBINED };
+    Some(rw.rewrite(reason.of((op, seen, amount)).seeing(Evidence::DefiningOp(seen)), |edit| {
         let amount = edit.create_value(At::Before(op), constant(amount));
         let (lhs, rhs) = if constant_is_first { (amount, value) } else { (value, amount) };
         edit.replace_with_new(op, binary(edit, name, lhs, rhs).attr(OVERFLOW.op_attr, flags));
@@ -71,14 +89,21 @@ pub fn combine_offsets(rw: &mut Rewriter, op: Op) -> Outcome {
     let outer = Offset::of(rw, op)?;
     let inner_op = rw.defining_op(outer.value).filter(|&inner| inner != op)?;
     let inner = Offset::of(rw, inner_op)?;
-    let offset = if outer.is_negated { outer.offset.sub(&inner.offset) } else { outer.offset.add(&inner.offset) };
-    if outer.is_negated != inner.is_negated {
-        combine(rw, (op, inner_op), "arith.subi", inner.value, offset, true)
-    } else if outer.subtracts_constant && inner.subtracts_constant {
-        combine(rw, (op, inner_op), "arith.subi", inner.value, offset.neg(), false)
-    } else {
-        combine(rw, (op, inner_op), "arith.addi", inner.value, offset, false)
-    }
+    let is_negated = outer.is_negated != inner.is_negated;
+    let subtracts_constant = outer.subtracts_constant && inner.subtracts_constant;
+    let exact = |read: fn(&Int) -> BigInt| {
+        let offset = outer.exact(read) + if outer.is_negated { -inner.exact(read) } else { inner.exact(read) };
+        if subtracts_constant { -offset } else { offset }
+    };
+    let width = outer.constant.width();
+    let amount = Int::from_big(width, exact(Int::to_signed));
+    // A constant that needs more bits than the type has leaves no input for which the old ops gave a value.
+    let wraps = |flag, read: fn(&Int) -> BigInt| {
+        both_have(rw, (op, inner_op), flag) && exact(read) != read(&amount) && exact(read).bits() <= width.into()
+    };
+    let breaks_flag = wraps(NO_SIGNED_WRAP, Int::to_signed) || wraps(NO_UNSIGNED_WRAP, |int| int.to_unsigned().into());
+    let name = if is_negated || subtracts_constant { "arith.subi" } else { "arith.addi" };
+    combine(rw, (op, inner_op), name, (inner.value, amount), is_negated, breaks_flag)
 }
 
 pub fn combine_factors(rw: &mut Rewriter, op: Op) -> Outcome {
@@ -86,8 +111,13 @@ pub fn combine_factors(rw: &mut Rewriter, op: Op) -> Outcome {
     let factor = scalar(rw, factor)?;
     let inner = rw.defined_by_known(product, "arith.muli").filter(|&inner| inner != op)?;
     let (value, inner_factor) = sides(rw, inner);
-    let factor = factor.mul(scalar(rw, inner_factor)?);
-    combine(rw, (op, inner), "arith.muli", value, factor, false)
+    let inner_factor = scalar(rw, inner_factor)?;
+    let amount = factor.mul(inner_factor);
+    // Of all factors that wrap, only the one just past the greatest integer leaves a product that fits: that with -1.
+    let breaks_flag = both_have(rw, (op, inner), NO_SIGNED_WRAP)
+        && amount.is_signed_min()
+        && factor.to_signed() * inner_factor.to_signed() == -amount.to_signed();
+    combine(rw, (op, inner), "arith.muli", (value, amount), false, breaks_flag)
 }
 
 pub fn add_negated(rw: &mut Rewriter, op: Op) -> Outcome {

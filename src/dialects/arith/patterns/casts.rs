@@ -11,8 +11,14 @@ use crate::rewrite::{At, NewOp, Outcome, Rewriter};
 static EXTEND_LATER: Reason =
     Reason::new("extend-later", "both operands of {0} are extended like {1}, so it can work on the narrow values");
 static CASTS_CANCEL: Reason = Reason::new("casts-cancel", "{0} converts {1} back to the type that it came from");
+static NARROW_CASTS_CANCEL: Reason = CASTS_CANCEL.cautioning(
+    "MLIR 22 drops both casts although the type between them is narrower, so a value that they would have cut short now stays whole.",
+);
 static EXTENSION_SKIPPED: Reason = Reason::new("extension-skipped", "{0} extends by itself, so it does not need {1}");
 static ONE_CAST: Reason = Reason::new("one-cast", "one conversion does the work of {1} and {0}");
+static ONE_ROUNDING: Reason = ONE_CAST.cautioning(
+    "MLIR 22 rounds once where the program rounded twice, which can change the last bit for a large integer.",
+);
 static SIGN_DROPPED: Reason = Reason::new("sign-bits-dropped", "{0} cuts off all the sign bits that {1} shifts in");
 
 const EXTENSIONS: [&str; 2] = ["arith.extui", "arith.extsi"];
@@ -35,8 +41,9 @@ pub fn extend_later(rw: &mut Rewriter, op: Op) -> Outcome {
 pub fn cancel_index_casts(rw: &mut Rewriter, op: Op) -> Outcome {
     let input = rw.operand(op, 0);
     let source = input_of(rw, input, rw.name(op)).filter(|&source| rw.ty(source) == rw.ty(rw.result(op, 0)))?;
-    (source != rw.result(op, 0))
-        .then(|| rw.rewrite(through(&CASTS_CANCEL, op, input), |edit| edit.replace_op(op, &[source])))
+    let reason =
+        if element_width(rw, input) < element_width(rw, source) { &NARROW_CASTS_CANCEL } else { &CASTS_CANCEL };
+    (source != rw.result(op, 0)).then(|| rw.rewrite(through(reason, op, input), |edit| edit.replace_op(op, &[source])))
 }
 
 /// Replaces `op` by the conversion `name` of what an op named `inner` converts for it.
@@ -71,7 +78,12 @@ pub fn convert_directly(rw: &mut Rewriter, op: Op) -> Outcome {
     if rw.has_attr(op, "roundingmode") {
         return None;
     }
-    ["arith.sitofp", "arith.uitofp"].into_iter().find_map(|name| convert_source(rw, op, &ONE_CAST, name, name))
+    let middle = rw.operand(op, 0);
+    let precision = rw.ty(middle).element_or_self().float_kind()?.precision();
+    [("arith.sitofp", 1), ("arith.uitofp", 0)].into_iter().find_map(|(name, sign_bits)| {
+        let rounds_twice = element_width(rw, input_of(rw, middle, name)?) > precision + sign_bits;
+        convert_source(rw, op, if rounds_twice { &ONE_ROUNDING } else { &ONE_CAST }, name, name)
+    })
 }
 
 pub fn shift_without_sign(rw: &mut Rewriter, op: Op) -> Outcome {

@@ -6,6 +6,7 @@ use crate::dialects::arith::elements::uniform_int;
 use crate::dialects::arith::folds::{input_of, sides};
 use crate::dialects::arith::predicates::{FloatPredicate, PREDICATE, Relation};
 use crate::dialects::arith::{IntPredicate, compare, constant, convert, negate, negated_condition, select};
+use crate::ir::limits::MAX_INT_VALUE_BITS;
 use crate::ir::{Attr, Float, FloatValue, Int, Op, Reason};
 use crate::rewrite::{At, Outcome, Rewriter};
 use std::cmp::Ordering;
@@ -55,7 +56,7 @@ pub fn compare_as_integers(rw: &mut Rewriter, op: Op) -> Outcome {
     let unsigned = input_of(rw, converted, "arith.uitofp");
     let integer = unsigned.or_else(|| input_of(rw, converted, "arith.sitofp"))?;
     let (ty, is_unsigned) = (rw.ty(integer), unsigned.is_some());
-    let width = ty.int_width()?;
+    let width = ty.int_width().filter(|&width| width <= MAX_INT_VALUE_BITS)?;
     if rounding_matters(bound, width.saturating_sub((!is_unsigned).into())) {
         rw.refuse(through(&ROUNDING_MATTERS, op, converted));
         return None;

@@ -11,19 +11,32 @@ use smallvec::SmallVec;
 const COND_BR: &[&str] = &["cf.cond_br"];
 const SWITCH: &[&str] = &["cf.switch"];
 
+#[rustfmt::skip]
 pub const PATTERNS: &[Pattern] = &[
-    Pattern::new("assertion-holds", &["cf.assert"], &erase_true_assertion),
-    Pattern::new("blocks-joined", &["cf.br"], &join_blocks),
-    Pattern::new("constant-branch", COND_BR, &conditional::take_constant_branch),
-    Pattern::new("only-default", SWITCH, &switch::take_only_target),
-    Pattern::new("same-as-default", SWITCH, &switch::drop_default_cases),
-    Pattern::new("constant-branch", SWITCH, &switch::take_constant_case),
-    Pattern::new("block-bypassed", &["cf.br", "cf.cond_br", "cf.switch"], &bypass_forwarding_blocks),
-    Pattern::new("same-target", COND_BR, &conditional::merge_targets),
-    Pattern::new("already-decided", COND_BR, &conditional::follow_earlier_branch),
-    Pattern::new("condition-known", COND_BR, &conditional::propagate_condition),
-    Pattern::new("unreachable-target", COND_BR, &conditional::avoid_unreachable),
-    Pattern::new("already-decided", SWITCH, &switch::follow_earlier_switch),
+    Pattern::new("assertion-holds", &["cf.assert"], &erase_true_assertion)
+        .needing("the constant true as its condition"),
+    Pattern::new("blocks-joined", &["cf.br"], &join_blocks)
+        .needing("a target that no other branch leads to"),
+    Pattern::new("constant-branch", COND_BR, &conditional::take_constant_branch)
+        .needing("a constant condition"),
+    Pattern::new("only-default", SWITCH, &switch::take_only_target)
+        .needing("no case but the default"),
+    Pattern::new("same-as-default", SWITCH, &switch::drop_default_cases)
+        .needing("a case that does the same as the default"),
+    Pattern::new("constant-branch", SWITCH, &switch::take_constant_case)
+        .needing("a constant flag"),
+    Pattern::new("block-bypassed", &["cf.br", "cf.cond_br", "cf.switch"], &bypass_forwarding_blocks)
+        .needing("a target that holds nothing but a cf.br, and leads into no cycle of those"),
+    Pattern::new("same-target", COND_BR, &conditional::merge_targets)
+        .needing("one block as both targets, which gets the same values or has no other predecessor"),
+    Pattern::new("already-decided", COND_BR, &conditional::follow_earlier_branch)
+        .needing("a block that is reached only from a branch on the same condition"),
+    Pattern::new("condition-known", COND_BR, &conditional::propagate_condition)
+        .needing("a use of the condition in a block that only this edge leads to"),
+    Pattern::new("unreachable-target", COND_BR, &conditional::avoid_unreachable)
+        .needing("a target that starts with ub.unreachable"),
+    Pattern::new("already-decided", SWITCH, &switch::follow_earlier_switch)
+        .needing("a block that is reached only from a switch on the same flag, which rules out a case"),
 ];
 
 static ASSERTION_HOLDS: Reason = Reason::new("assertion-holds", "{0} can never fail, as {1} is true");

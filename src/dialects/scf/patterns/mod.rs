@@ -17,32 +17,57 @@ const FORALL: &[&str] = &["scf.forall"];
 const WHILE: &[&str] = &["scf.while"];
 const SEQUENTIAL: &[&str] = &["scf.if", "scf.for", "scf.while", "scf.index_switch", "scf.execute_region"];
 
+#[rustfmt::skip]
 pub const PATTERNS: &[Pattern] = &[
     Pattern::new("region-inlined", &["scf.execute_region"], &straight::inline_region),
-    Pattern::new("constant-case", &["scf.index_switch"], &straight::take_constant_case),
-    Pattern::new("branches-swapped", IF, &conditional::swap_branches),
-    Pattern::new("ifs-joined", IF, &joined_conditionals::join_neighbours),
-    Pattern::new("ifs-nested", IF, &joined_conditionals::join_nested),
-    Pattern::new("condition-known", IF, &conditional::propagate_condition),
-    Pattern::new("if-to-select", IF, &conditional::select_outer_values),
-    Pattern::new("empty-else", IF, &conditional::drop_empty_else),
-    Pattern::new("constant-case", IF, &straight::take_constant_branch),
-    Pattern::new("result-known", IF, &conditional::replace_known_results),
-    Pattern::new("trivial-loop", FOR, &for_loop::remove_trivial_loop),
-    Pattern::new("cast-into-loop", FOR, &for_loop::carry_precise_type),
-    Pattern::new("condition-known", WHILE, &while_loop::propagate_condition),
-    Pattern::new("comparison-known", WHILE, &while_loop::propagate_comparison),
-    Pattern::new("arguments-aligned", WHILE, &while_loop::align_arguments),
-    Pattern::new("if-moved-down", WHILE, &while_loop::move_if_down),
-    Pattern::new("trivial-loop", &["scf.parallel"], &parallel_loops::shrink_parallel),
-    Pattern::new("loops-merged", &["scf.parallel"], &parallel_loops::merge_nested),
-    Pattern::new("static-size", FORALL, &parallel_loops::make_bounds_static),
-    Pattern::new("output-unchanged", FORALL, &parallel_loops::drop_idle_outputs),
-    Pattern::new("trivial-loop", FORALL, &parallel_loops::shrink_forall),
-    Pattern::new("same-shape", &["tensor.dim"], &parallel_loops::ask_shared_output),
-    Pattern::new("one-source", SEQUENTIAL, &carried::forward_only_sources),
-    Pattern::new("carried-twice", SEQUENTIAL, &carried::merge_duplicates),
-    Pattern::new("carried-for-nothing", SEQUENTIAL, &carried::drop_unused),
+    Pattern::new("constant-case", &["scf.index_switch"], &straight::take_constant_case)
+        .needing("a constant operand"),
+    Pattern::new("branches-swapped", IF, &conditional::swap_branches)
+        .needing("a negated condition and an else region"),
+    Pattern::new("ifs-joined", IF, &joined_conditionals::join_neighbours)
+        .needing("an scf.if on the same or the opposite condition right before it"),
+    Pattern::new("ifs-nested", IF, &joined_conditionals::join_nested)
+        .needing("nothing but another scf.if inside, and else regions that only yield"),
+    Pattern::new("condition-known", IF, &conditional::propagate_condition)
+        .needing("a use of the condition inside its regions"),
+    Pattern::new("if-to-select", IF, &conditional::select_outer_values)
+        .needing("a result that both regions take from outside"),
+    Pattern::new("empty-else", IF, &conditional::drop_empty_else)
+        .needing("an else region that only yields, and no results"),
+    Pattern::new("constant-case", IF, &straight::take_constant_branch)
+        .needing("a constant condition"),
+    Pattern::new("result-known", IF, &conditional::replace_known_results)
+        .needing("a used result that is one value either way, or is true in one region and false in the other"),
+    Pattern::new("trivial-loop", FOR, &for_loop::remove_trivial_loop)
+        .needing("bounds that give no or one iteration, or a body that only yields values from outside"),
+    Pattern::new("cast-into-loop", FOR, &for_loop::carry_precise_type)
+        .needing("an initial value that is a tensor.cast to a vaguer type, and one use of its result"),
+    Pattern::new("condition-known", WHILE, &while_loop::propagate_condition)
+        .needing("a condition that is also passed to the second region, and used there"),
+    Pattern::new("comparison-known", WHILE, &while_loop::propagate_comparison)
+        .needing("a repeat of the loop's arith.cmpi in the second region"),
+    Pattern::new("arguments-aligned", WHILE, &while_loop::align_arguments)
+        .needing("a test that passes on all its arguments, in another order"),
+    Pattern::new("if-moved-down", WHILE, &while_loop::move_if_down)
+        .needing("an scf.if on the loop's condition right before the test, whose else region only yields"),
+    Pattern::new("trivial-loop", &["scf.parallel"], &parallel_loops::shrink_parallel)
+        .needing("a dimension of no or one iteration"),
+    Pattern::new("loops-merged", &["scf.parallel"], &parallel_loops::merge_nested)
+        .needing("nothing but another scf.parallel inside, whose bounds come from outside, and no reductions"),
+    Pattern::new("static-size", FORALL, &parallel_loops::make_bounds_static)
+        .needing("a bound or step that is a constant operand"),
+    Pattern::new("output-unchanged", FORALL, &parallel_loops::drop_idle_outputs)
+        .needing("a shared output that is never written, or whose result is unused"),
+    Pattern::new("trivial-loop", FORALL, &parallel_loops::shrink_forall)
+        .needing("a static dimension of no or one iteration"),
+    Pattern::new("same-shape", &["tensor.dim"], &parallel_loops::ask_shared_output)
+        .needing("a tensor that is the result of an scf.forall"),
+    Pattern::new("one-source", SEQUENTIAL, &carried::forward_only_sources)
+        .needing("a used result or argument that only one value from outside can reach"),
+    Pattern::new("carried-twice", SEQUENTIAL, &carried::merge_duplicates)
+        .needing("two results or arguments that always receive the same"),
+    Pattern::new("carried-for-nothing", SEQUENTIAL, &carried::drop_unused)
+        .needing("a carried value that nothing uses"),
 ];
 
 /// The block of one of the op's regions, and its terminator, unless that was read from unknown syntax.

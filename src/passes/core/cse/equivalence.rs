@@ -55,6 +55,8 @@ impl Leaders {
     pub fn are_equivalent(&self, ir: &Ir, first: Op, second: Op) -> bool {
         ir.op_name(first) == ir.op_name(second)
             && ir.attrs(first) == ir.attrs(second)
+            && ir.kept_text(first) == ir.kept_text(second)
+            && ir.properties(first) == ir.properties(second)
             && ir.result_types(first).eq(ir.result_types(second))
             && self.operands(ir, first) == self.operands(ir, second)
             && self.tokens(ir, first) == self.tokens(ir, second)

@@ -8,16 +8,19 @@ mod known;
 use super::obstacles::{blame_effects, deed};
 use crate::analysis::{Dominance, DominatorTree};
 use crate::ir::{Block, EffectKind, Evidence, Ir, Op, PassResult, Reason, Region, Trait, Use, Why};
-use crate::rewrite::{Options, Pass, Rewriter};
+use crate::rewrite::{MAY_NOT_END, Options, Pass, Rewriter, may_not_end};
 use equivalence::Leaders;
 use known::{Known, Twin};
 
-pub static PASS: Pass = Pass::new("cse", "Merges ops that compute the same value, and drops unused ones.", run);
+pub static PASS: Pass = Pass::new("cse", "Merges ops that compute the same value, and drops unused ones.", run)
+    .looking_at("ops that are neither terminators nor symbols", is_candidate);
 
 static MERGED: Reason = Reason::new("merged", "{0} computes the same as {1}, which dominates it");
 static MERGED_READ: Reason = Reason::new("merged-read", "{0} reads the same as {1}, and nothing between them writes");
 static UNUSED: Reason = Reason::new("unused", "{0} has no uses, and no effect that could be seen");
-static FIRST: Reason = Reason::new("first-of-its-kind", "no op before {0} computes the same").routine();
+static UNUSED_LOOP: Reason = UNUSED.cautioning(MAY_NOT_END);
+static FIRST: Reason =
+    Reason::new("first-of-its-kind", "no op before {0} that it could be merged with computes the same").routine();
 static NOT_DOMINATED: Reason = Reason::new("not-dominated", "{0} computes the same as {1}, which does not dominate it");
 static OTHER_BLOCK: Reason =
     Reason::new("read-in-other-block", "{0} reads the same as {1}, but reads merge only within a block");
@@ -42,7 +45,8 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
     for decision in planner.decisions {
         match decision {
             Decision::Erase(op) => {
-                let why = rw.results(op).map(Evidence::Uses).fold(UNUSED.of(op), Why::seeing);
+                let reason = if may_not_end(rw, op) { &UNUSED_LOOP } else { &UNUSED };
+                let why = rw.results(op).map(Evidence::Uses).fold(reason.of(op), Why::seeing);
                 rw.rewrite(why, |edit| edit.erase(op))?;
             }
             Decision::Merge(op, twin) => rw.rewrite(merged(rw, op, twin), |edit| edit.replace_op_with(op, twin))?,
@@ -55,6 +59,10 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
         }
     }
     Ok(())
+}
+
+fn is_candidate(ir: &Ir, op: Op) -> bool {
+    op != ir.root() && !ir.has_trait(op, Trait::Terminator) && !ir.has_trait(op, Trait::Symbol)
 }
 
 fn merged(ir: &Ir, op: Op, twin: Op) -> Why {
@@ -108,16 +116,19 @@ impl Planner<'_> {
                     self.plan_regions(op, known);
                 }
             }
-            if ir.has_trait(op, Trait::Terminator) || ir.has_trait(op, Trait::Symbol) {
+            if !is_candidate(ir, op) {
                 continue;
             }
             let effect_source = ir.first_with_effects(op);
+            let obstacle = if effect_source.is_some() && only_reads(ir, op) { None } else { effect_source };
+            let has_many_blocks = ir.regions(op).iter().any(|&region| ir.blocks(region).nth(1).is_some());
             if ir.is_trivially_dead(op) {
                 self.decisions.push(Decision::Erase(op));
-            } else if let Some(source) = effect_source.filter(|_| !only_reads(ir, op)) {
-                self.refuse(|| blame_effects(ir, op, source));
-            } else if ir.regions(op).iter().any(|&region| ir.blocks(region).nth(1).is_some()) {
-                self.refuse(|| MANY_BLOCKS.of(op));
+            } else if obstacle.is_some() || has_many_blocks {
+                if has_many_blocks {
+                    self.refuse(|| MANY_BLOCKS.of(op));
+                }
+                obstacle.into_iter().for_each(|source| self.refuse(|| blame_effects(ir, op, source)));
             } else {
                 match self.find_twin(op, effect_source.is_some(), last_writer, known) {
                     Some(twin) if is_ordered => self.merge(op, twin),
@@ -142,8 +153,11 @@ impl Planner<'_> {
                 self.refuse(|| OTHER_BLOCK.of((op, twin)).seeing(Evidence::ParentRegionOfOp(twin)));
             }
             Twin::InScope(twin) => match last_writer.filter(|&writer| ir.is_before(twin, writer)) {
-                Some(writer) => self
-                    .refuse(|| OVERWRITTEN.of((op, writer, deed(ir, writer).unwrap_or("may write to memory"), twin))),
+                Some(writer) => self.refuse(|| {
+                    OVERWRITTEN
+                        .of((op, writer, deed(ir, writer).unwrap_or("may write to memory"), twin))
+                        .not_knowing(ir, writer)
+                }),
                 None => return Some(twin),
             },
             Twin::OutOfScope(twin) => {

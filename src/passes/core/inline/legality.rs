@@ -56,43 +56,58 @@ impl<'a> Legality<'a> {
         }
     }
 
-    pub fn check(&mut self, ir: &Ir, call: Op, caller: Op, callee: Op) -> Result<(), Why> {
+    /// All that keeps the call from being inlined.
+    pub fn obstacles(&mut self, ir: &Ir, call: Op, caller: Op, callee: Op) -> Vec<Why> {
+        let (site, parent) = (CallSite { call, callee }, ir.parent_op(call).unwrap_or(caller));
+        let unwelcome = || UNKNOWN_PARENT.of((call, parent)).seeing(Evidence::ParentRegionOfOp(call));
+        let checks = [
+            self.check_recursion(ir, site, caller),
+            check_marks(ir, site),
+            ask(ir, call, site, |rules| rules.calls, || NOT_INLINED_KIND.of(call)),
+            check_types(ir, site),
+            ask(ir, parent, site, |rules| rules.regions, unwelcome),
+            self.check_blocks(ir, site, parent),
+            self.check_body(ir, site),
+            self.check_size(ir, site, caller),
+        ];
+        checks.into_iter().filter_map(Result::err).collect()
+    }
+
+    fn check_recursion(&self, ir: &Ir, CallSite { call, callee }: CallSite, caller: Op) -> Result<(), Why> {
         if self.graph.calls(callee, callee) || ir.is_ancestor(callee, call) {
             return Err(RECURSIVE.of((call, callee)));
         }
-        if self.graph.calls(callee, caller) {
-            return Err(CALLS_BACK.of((call, callee, caller)));
+        if self.graph.calls(callee, caller) { Err(CALLS_BACK.of((call, callee, caller))) } else { Ok(()) }
+    }
+
+    fn check_blocks(&self, ir: &Ir, CallSite { call, callee }: CallSite, parent: Op) -> Result<(), Why> {
+        if !self.needs_blocks(ir, callee) || ir.def(parent).is_none() {
+            return Ok(());
         }
-        if let Some(marked) = [call, callee].into_iter().find(|&op| ir.has_attr(op, "no_inline")) {
-            return Err(FORBIDDEN.of((call, marked)));
+        if ir.might_have_trait(parent, Trait::SingleBlock) || ir.has_trait(parent, Trait::GraphRegions) {
+            return Err(MANY_BLOCKS.of((call, callee, parent)).seeing(Evidence::ParentRegionOfOp(call)));
         }
-        let (site, parent) = (CallSite { call, callee }, ir.parent_op(call).unwrap_or(caller));
-        if ir.has_trait(call, Trait::Terminator) {
-            return Err(TERMINATOR.of(call));
-        }
-        ask(ir, call, site, |rules| rules.calls, || NOT_INLINED_KIND.of(call))?;
-        check_types(ir, site)?;
-        let in_parent = |why: Why| why.seeing(Evidence::ParentRegionOfOp(call));
-        ask(ir, parent, site, |rules| rules.regions, || in_parent(UNKNOWN_PARENT.of((call, parent))))?;
-        if self.needs_blocks(ir, callee) {
-            if ir.might_have_trait(parent, Trait::SingleBlock) || ir.has_trait(parent, Trait::GraphRegions) {
-                return Err(in_parent(MANY_BLOCKS.of((call, callee, parent))));
-            }
-            let mut exits = ir.blocks(ir.region(callee, 0)).filter_map(|block| ir.last_op(block));
-            let lacks_jump = |exit| inlining(ir, exit).is_some_and(|rules| rules.jump.is_empty());
-            if let Some(exit) = exits.find(|&exit| is_return(ir, exit) && lacks_jump(exit)) {
-                return Err(NO_JUMP.of((call, callee, exit)));
-            }
-        }
+        let mut exits = ir.blocks(ir.region(callee, 0)).filter_map(|block| ir.last_op(block));
+        let lacks_jump = |exit| inlining(ir, exit).is_some_and(|rules| rules.jump.is_empty());
+        let exit = exits.find(|&exit| is_return(ir, exit) && lacks_jump(exit));
+        exit.map_or(Ok(()), |exit| Err(NO_JUMP.of((call, callee, exit))))
+    }
+
+    fn check_body(&mut self, ir: &Ir, site @ CallSite { call, callee }: CallSite) -> Result<(), Why> {
         let body = self.summary(ir, callee);
         if let Some(op) = body.unknown_op {
-            return Err(UNKNOWN_OP.of((call, callee, op)));
+            return Err(UNKNOWN_OP.of((call, callee, op)).not_knowing(ir, op));
         }
         if body.is_choosy {
             for op in ir.walk(callee).skip(1) {
                 ask(ir, op, site, |rules| rules.ops, || UNKNOWN_OP.of((call, callee, op)))?;
             }
         }
+        Ok(())
+    }
+
+    fn check_size(&mut self, ir: &Ir, CallSite { call, callee }: CallSite, caller: Op) -> Result<(), Why> {
+        let body = self.summary(ir, callee);
         if ir.ancestors(call).count() + body.depth >= limits::MAX_NESTING {
             return Err(TOO_DEEP.of((call, callee, limits::MAX_NESTING)));
         }
@@ -157,10 +172,17 @@ impl<'a> Legality<'a> {
 /// Applies one of the op's rules.
 fn ask(ir: &Ir, op: Op, site: CallSite, pick: fn(&Inlining) -> InlineRule, never: impl Fn() -> Why) -> Result<(), Why> {
     match inlining(ir, op).map_or(InlineRule::Never, pick) {
-        InlineRule::Never => Err(never()),
+        InlineRule::Never => Err(never().not_knowing(ir, op)),
         InlineRule::Always => Ok(()),
         InlineRule::If(check) => check(ir, op, site),
     }
+}
+
+fn check_marks(ir: &Ir, CallSite { call, callee }: CallSite) -> Result<(), Why> {
+    if let Some(marked) = [call, callee].into_iter().find(|&op| ir.has_attr(op, "no_inline")) {
+        return Err(FORBIDDEN.of((call, marked)));
+    }
+    if ir.has_trait(call, Trait::Terminator) { Err(TERMINATOR.of(call)) } else { Ok(()) }
 }
 
 fn check_types(ir: &Ir, CallSite { call, callee }: CallSite) -> Result<(), Why> {

@@ -7,7 +7,8 @@ mod splice;
 mod uses;
 
 use crate::analysis::{CallGraph, callee, callee_reference};
-use crate::ir::{Block, Call, Ir, Op, PassResult, Reason, SymbolTables, Trait, Why, limits};
+use crate::dialects::{allocates_on_stack, frees_stack};
+use crate::ir::{Block, Call, Callable, Ir, Loop, Op, PassResult, Reason, SymbolTables, Trait, Why, limits};
 use crate::rewrite::{OptionDef, OptionKind, Options, Pass, Rewriter};
 use chains::Chains;
 use indexmap::{IndexMap, IndexSet};
@@ -42,6 +43,8 @@ pub static PASS: Pass = Pass::new(
         "The largest callee, in percent of its caller's ops; -1 for any.",
     ),
 ])
+.looking_at("calls and functions", |ir, op| ir.interface::<Call>(op).is_some() || ir.interface::<Callable>(op).is_some())
+.explaining(obstacles)
 .differing(
     "The calls of func, llvm and tt are inlined, but no `llvm.call` that involves `llvm.alloca`, `byval`, `noalias` or alias scopes. \
              Inlined ops keep their own locations, without a `callsite`. A chain of more \
@@ -51,10 +54,20 @@ pub static PASS: Pass = Pass::new(
 static COPIED: Reason = Reason::new("inlined", "{0} is replaced with a copy of the body of {1}");
 static MOVED: Reason =
     Reason::new("inlined-last-call", "{0} is the last use of {1}, so the body moves here and the function goes");
+static COPIED_STACK: Reason = COPIED.cautioning(STACK_GROWS);
+static MOVED_STACK: Reason = MOVED.cautioning(STACK_GROWS);
+const STACK_GROWS: &str = "MLIR 22 puts the callee's stack slots into a loop, where nothing frees them, so the stack grows with each iteration.";
+static VISIBLE: Reason = Reason::new("visible", "{0} is {1}, so it stays for callers elsewhere").routine();
+static REFERENCED: Reason =
+    Reason::new("referenced", "{0} stays, as it was still referred to when the pass decided").routine();
+static NO_CALL: Reason = Reason::new("not-a-call", "{0} is not known as a call, so there is nothing to inline");
+static NO_BODY: Reason =
+    Reason::new("declaration", "{0} has no body, so there is nothing to inline or erase").routine();
 static UNUSED: Reason = Reason::new("unused-function", "{0} is not public, and nothing refers to it");
 static UNROLLED: Reason =
     Reason::new("recursion-unrolled", "{0} came from inlining {1}, so inlining that again might never end");
 static DECLARATION: Reason = Reason::new("no-body", "{0} calls {1}, which has no body here");
+static NO_FUNCTION: Reason = Reason::new("no-body", "{0} calls {1}, which is not known to be a function");
 static INDIRECT: Reason = Reason::new("indirect-call", "{0} calls {1}, which is not known to be any one function");
 
 fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
@@ -86,13 +99,29 @@ fn run(rw: &mut Rewriter, root: Op, options: &Options) -> PassResult {
     inliner.unused.into_iter().try_for_each(|function| rw.rewrite(UNUSED.of(function), |edit| edit.erase(function)))
 }
 
+/// The run has recorded every obstacle of a call. Any other op in a function was left alone by the simplifier.
+fn obstacles(rw: &mut Rewriter, _: Op, op: Op, options: &Options) {
+    if rw.interface::<Callable>(op).is_some() {
+        return rw.refuse(match rw.visibility(op) {
+            _ if rw.body(op).is_none() => NO_BODY.of(op),
+            "public" => VISIBLE.of((op, "public")),
+            _ => REFERENCED.of(op),
+        });
+    }
+    let function = rw.ancestors(op).find(|&outer| rw.interface::<Callable>(outer).is_some());
+    if let (None, Some(function), Ok(simplifier)) = (rw.interface::<Call>(op), function, Simplifier::new(options)) {
+        rw.refuse(NO_CALL.of(op).not_knowing(rw, op));
+        simplifier.refuse(rw, function, op);
+    }
+}
+
 struct Inliner<'a> {
     uses: UseCounts,
     legality: Legality<'a>,
     tables: SymbolTables,
     /// As in MLIR, they go at the end, and what they refer to stays.
     unused: IndexSet<Op, FxBuildHasher>,
-    refusals: IndexMap<Op, Why, FxBuildHasher>,
+    refusals: IndexMap<Op, Vec<Why>, FxBuildHasher>,
     chains: Chains,
     copied_ops: usize,
 }
@@ -126,9 +155,9 @@ impl Inliner<'_> {
                 break;
             }
         }
-        for (call, why) in std::mem::take(&mut self.refusals) {
+        for (call, obstacles) in std::mem::take(&mut self.refusals) {
             if !rw.is_erased(call) {
-                rw.refuse(why);
+                obstacles.into_iter().for_each(|why| rw.refuse(why));
             }
         }
         Ok(())
@@ -163,7 +192,7 @@ impl Inliner<'_> {
                         let calls = self.inline(rw, call, caller, callee)?;
                         sites.extend(calls.into_iter().map(|call| Site { call, caller, origin: Some((next, callee)) }));
                     }
-                    Err(why) => drop(self.refusals.insert(call, why)),
+                    Err(obstacles) => drop(self.refusals.insert(call, obstacles)),
                 }
             }
             next += 1;
@@ -171,24 +200,29 @@ impl Inliner<'_> {
         Ok(rw.rewrite_count() > rewrites)
     }
 
-    fn check(&mut self, ir: &Ir, sites: &[Site], number: usize) -> Result<Op, Why> {
+    fn check(&mut self, ir: &Ir, sites: &[Site], number: usize) -> Result<Op, Vec<Why>> {
         let Site { call, caller, origin } = sites[number];
         let callee = match callee(ir, &mut self.tables, call) {
             Some(callee) if ir.body(callee).is_some() => callee,
-            Some(declaration) => return Err(DECLARATION.of((call, declaration))),
+            Some(declaration) => return Err(vec![DECLARATION.of((call, declaration))]),
             None => {
-                return Err(match (callee_reference(ir, call), ir.operands(call).next()) {
-                    (Some(name), _) => DECLARATION.of((call, name)),
+                let why = match (callee_reference(ir, call), ir.operands(call).next()) {
+                    (Some(name), _) => match self.tables.resolve(ir, call, name) {
+                        Some(symbol) => NO_FUNCTION.of((call, symbol)).not_knowing(ir, symbol),
+                        None => DECLARATION.of((call, name)),
+                    },
                     (None, Some(value)) => INDIRECT.of((call, value)),
                     (None, None) => INDIRECT.of((call, "something")),
-                });
+                };
+                return Err(vec![why]);
             }
         };
-        self.legality.check(ir, call, caller, callee)?;
-        if std::iter::successors(origin, |&(site, _)| sites[site].origin).any(|(_, inlined)| inlined == callee) {
-            return Err(UNROLLED.of((call, callee)));
+        let mut obstacles = self.legality.obstacles(ir, call, caller, callee);
+        let mut inlined = std::iter::successors(origin, |&(site, _)| sites[site].origin).map(|(_, function)| function);
+        if obstacles.is_empty() && inlined.any(|function| function == callee) {
+            obstacles.push(UNROLLED.of((call, callee)));
         }
-        Ok(callee)
+        if obstacles.is_empty() { Ok(callee) } else { Err(obstacles) }
     }
 
     /// Gives the calls that the body brings along.
@@ -208,9 +242,23 @@ impl Inliner<'_> {
         } else {
             rw.children(callee).for_each(|op| self.uses.count(rw, op, 1));
         }
-        let why = if is_last { &MOVED } else { &COPIED }.of((call, callee));
+        let why = match (is_last, rw.is_recording() && grows_stack(rw, call, callee)) {
+            (true, false) => &MOVED,
+            (true, true) => &MOVED_STACK,
+            (false, false) => &COPIED,
+            (false, true) => &COPIED_STACK,
+        }
+        .of((call, callee));
         Ok(rw.rewrite(why, |edit| splice::splice(edit, call, callee, is_last))?.unwrap_or_default())
     }
+}
+
+fn grows_stack(ir: &Ir, call: Op, callee: Op) -> bool {
+    let mut holders = ir.ancestors(call).take_while(|&outer| !frees_stack(ir, outer));
+    holders.any(|outer| ir.interface::<Loop>(outer).is_some())
+        && ir
+            .walk_through(callee, |outer| outer == callee || !frees_stack(ir, outer))
+            .any(|op| allocates_on_stack(ir, op))
 }
 
 /// In MLIR's order: the last block first, and the blocks inside a block's ops right after it.

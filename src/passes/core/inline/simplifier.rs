@@ -33,6 +33,13 @@ impl Simplifier {
         ir.has_trait(function, Trait::IsolatedFromAbove) && !self.stages(ir, function).is_empty()
     }
 
+    /// Tells why the passes left an op of the function alone.
+    pub fn refuse(&self, rw: &mut Rewriter, function: Op, op: Op) {
+        for Stage { pass, options, .. } in self.stages(rw, function) {
+            pass.obstacles.into_iter().for_each(|obstacles| obstacles(rw, function, op, options));
+        }
+    }
+
     pub fn run(&self, rw: &mut Rewriter, function: Op) -> PassResult {
         for Stage { pass, options, .. } in self.stages(rw, function) {
             if !pass.anchor.is_empty() && !rw.is(function, pass.anchor) {

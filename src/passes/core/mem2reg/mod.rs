@@ -10,21 +10,29 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub static PASS: Pass =
-    Pass::new("mem2reg", "Replaces one-element stack slots with the values that they would hold.", run).with_options(
-        &[OptionDef::new("region-simplify", OptionKind::Bool, "true", "Accepted, and changes nothing, as in MLIR.")],
-    );
+    Pass::new("mem2reg", "Replaces one-element stack slots with the values that they would hold.", run)
+        .with_options(&[OptionDef::new(
+            "region-simplify",
+            OptionKind::Bool,
+            "true",
+            "Accepted, and changes nothing, as in MLIR.",
+        )])
+        .looking_at("memref.alloca ops, and their loads and stores", |ir, op| slot_of(ir, op).is_some())
+        .explaining(obstacles)
+        .differing("Only `memref.alloca` is promoted, not `llvm.alloca`.");
 
 static NOT_SCALAR: Reason =
     Reason::new("not-one-element", "{0} is a {1}, and only a slot of exactly one element can become a value");
 static UNUSED: Reason = Reason::new("never-accessed", "{0} is never loaded or stored, so there is nothing to promote");
 static ESCAPES: Reason =
-    Reason::new("escapes", "{0} is used by {1}, which neither just loads from it nor just stores to it");
+    Reason::new("escapes", "{0} is used by {1}, which is neither a memref.load from it nor a memref.store to it");
 static OTHER_REGION: Reason =
     Reason::new("used-in-region", "{0} is used by {1}, in another region, and values are followed only between blocks");
 static UNORDERED: Reason =
     Reason::new("graph-region", "{0} lies in a graph region, where loads and stores have no order");
 static UNKNOWN_BRANCH: Reason =
     Reason::new("unknown-branch", "{0} would have to be passed to {1} by {2}, which is not a known branch");
+static SLOT_STAYS: Reason = Reason::new("slot-stays", "{0} uses {1}, which is not promoted");
 
 const ALLOCA: &str = "memref.alloca";
 
@@ -64,25 +72,45 @@ fn is_store(ir: &Ir, op: Op) -> bool {
     ir.is(op, "memref.store")
 }
 
-fn plan(ir: &Ir, cfg: &Cfg, alloca: Op) -> Result<Slot, Why> {
+/// The op itself if it makes a slot, or else the slot that it uses.
+fn slot_of(ir: &Ir, op: Op) -> Option<Op> {
+    let mut related = std::iter::once(op).chain(ir.operands(op).filter_map(|operand| ir.defining_op(operand)));
+    related.find(|&other| ir.is(other, ALLOCA) && ir.def(other).is_some())
+}
+
+fn obstacles(rw: &mut Rewriter, _: Op, op: Op, _: &Options) {
+    let all: Vec<Why> = match slot_of(rw, op) {
+        Some(alloca) if alloca == op => local_obstacles(rw, op).collect(),
+        slot => slot.map(|alloca| SLOT_STAYS.of((op, alloca))).into_iter().collect(),
+    };
+    all.into_iter().for_each(|why| rw.refuse(why));
+}
+
+/// All that can be told without the control-flow graph.
+fn local_obstacles(ir: &Ir, alloca: Op) -> impl Iterator<Item = Why> {
     let pointer = ir.result(alloca, 0);
-    if ir.ty(pointer).element_count() != Some(1) {
-        return Err(NOT_SCALAR.of((alloca, ir.ty(pointer))));
+    let is_unordered = ir.parent_op(alloca).is_some_and(|parent| ir.has_trait(parent, Trait::GraphRegions));
+    let own = [
+        (ir.ty(pointer).element_count() != Some(1)).then(|| NOT_SCALAR.of((alloca, ir.ty(pointer)))),
+        (!ir.is_used(pointer)).then(|| UNUSED.of(alloca).seeing(Evidence::Uses(pointer))),
+        is_unordered.then(|| UNORDERED.of(alloca).seeing(Evidence::ParentRegion(pointer))),
+    ];
+    own.into_iter()
+        .flatten()
+        .chain(ir.users(pointer).filter_map(move |user| check_access(ir, alloca, pointer, user).err()))
+}
+
+fn plan(ir: &Ir, cfg: &Cfg, alloca: Op) -> Result<Slot, Why> {
+    if let Some(why) = local_obstacles(ir, alloca).next() {
+        return Err(why);
     }
-    if !ir.is_used(pointer) {
-        return Err(UNUSED.of(alloca).seeing(Evidence::Uses(pointer)));
-    }
-    if ir.parent_op(alloca).is_some_and(|parent| ir.has_trait(parent, Trait::GraphRegions)) {
-        return Err(UNORDERED.of(alloca).seeing(Evidence::ParentRegion(pointer)));
-    }
-    ir.users(pointer).try_for_each(|user| check_access(ir, alloca, pointer, user))?;
     let slot = Slot::new(ir, cfg, alloca);
     let unknown_branch = |&join: &Block| {
         let mut edges = ir.incoming_edges(join);
         edges.find(|&(branch, _)| ir.interface::<Branch>(branch).is_none()).map(|(branch, _)| (join, branch))
     };
     match slot.joins.iter().find_map(unknown_branch) {
-        Some((join, branch)) => Err(UNKNOWN_BRANCH.of((alloca, join, branch))),
+        Some((join, branch)) => Err(UNKNOWN_BRANCH.of((alloca, join, branch)).not_knowing(ir, branch)),
         None => Ok(slot),
     }
 }
@@ -90,7 +118,7 @@ fn plan(ir: &Ir, cfg: &Cfg, alloca: Op) -> Result<Slot, Why> {
 fn check_access(ir: &Ir, alloca: Op, pointer: Value, user: Op) -> Result<(), Why> {
     let is_access = ir.is(user, "memref.load") || (is_store(ir, user) && ir.operands(user).next() != Some(pointer));
     if !is_access || ir.def(user).is_none() {
-        return Err(ESCAPES.of((alloca, user)).seeing(Evidence::Users(pointer)));
+        return Err(ESCAPES.of((alloca, user)).seeing(Evidence::Users(pointer)).not_knowing(ir, user));
     }
     if ir.parent_region(user) != ir.parent_region(alloca) {
         return Err(OTHER_REGION.of((alloca, user)).seeing(Evidence::ParentRegionOfOp(user)));

@@ -14,6 +14,7 @@ use std::ops::Range;
 static KEPT: Reason = Reason::new("needed-by-op", "{0} is needed by {1}, which {2}");
 static FEEDS: Reason = Reason::new("feeds-live-value", "{0} goes into {1}, which is live");
 static PUBLIC: Reason = Reason::new("public-signature", "{0} is public, so its arguments and results stay");
+static OPAQUE: Reason = Reason::new("fixed-signature", "{0} has {1}, so its signature stays").routine();
 static NOT_ONLY_CALLED: Reason =
     Reason::new("not-only-called", "{0} is referred to by {1}, which is no plain call, so its signature stays");
 static UNKNOWN_EXIT: Reason =
@@ -69,7 +70,9 @@ impl Planner<'_> {
             self.plan_function(op);
             return true;
         } else if has_region_flow(ir, op) {
-            is_idle().then_some(Removal::Op { op, can_run, dead_operand: None })
+            // Liveness keeps the bounds of a loop that only reads for its results alone, so without those it must go.
+            let is_needless = ir.results(op).all(|result| self.is_dead(result)) && ir.would_be_trivially_dead(op);
+            is_needless.then_some(Removal::Op { op, can_run, dead_operand: None })
         } else if ir.interface::<Branch>(op).is_some() {
             dead_operand().map(|_| Removal::Branch(op))
         } else if ir.has_trait(op, Trait::Terminator)
@@ -109,7 +112,7 @@ impl Planner<'_> {
                 KEPT.of((value, op, "hands it to code that cannot be seen"))
             }
             Need::Kept(op) if ir.has_trait(op, Trait::Terminator) => KEPT.of((value, op, "steers control")),
-            Need::Kept(op) => KEPT.of((value, op, "may have effects")),
+            Need::Kept(op) => KEPT.of((value, op, "may have effects")).not_knowing(ir, op),
         };
         Some(why.seeing(Evidence::Users(value)))
     }
@@ -173,7 +176,12 @@ impl Planner<'_> {
 
     fn plan_function(&mut self, function: Op) {
         let ir = self.ir;
-        let (Some(body), Some((_, results))) = (ir.body(function), ir.signature(function)) else { return };
+        let (Some(body), Some((_, results))) = (ir.body(function), ir.signature(function)) else {
+            return self.plan.refusals.push(OPAQUE.of((
+                function,
+                if ir.body(function).is_none() { "no body" } else { "a type that opscope cannot edit" },
+            )));
+        };
         let calls = self.uses.users(function);
         let is_plain_call = |op: Op| {
             callee_reference(ir, op).and_then(|name| name.as_symbol()) == ir.symbol_name(function)
@@ -186,13 +194,13 @@ impl Planner<'_> {
             return self.plan.refusals.push(PUBLIC.of(function));
         }
         if let Some(&user) = calls.iter().find(|&&user| !is_plain_call(user)) {
-            return self.plan.refusals.push(NOT_ONLY_CALLED.of((function, user)));
+            return self.plan.refusals.push(NOT_ONLY_CALLED.of((function, user)).not_knowing(ir, user));
         }
         let mut exits = ir.blocks(ir.region(function, 0)).filter_map(|block| ir.last_op(block));
         if let Some(exit) =
             exits.find(|&exit| ir.def(exit).is_none() && ir.successor_count(exit) == 0 && !results.is_empty())
         {
-            return self.plan.refusals.push(UNKNOWN_EXIT.of((function, exit)));
+            return self.plan.refusals.push(UNKNOWN_EXIT.of((function, exit)).not_knowing(ir, exit));
         }
         let arguments: Vec<bool> = ir.arguments(body).iter().map(|&argument| self.is_dead(argument)).collect();
         let results: Vec<bool> =

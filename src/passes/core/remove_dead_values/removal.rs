@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 static HANDED_TO_DEAD: Reason =
     Reason::new("handed-to-dead-value", "{0} hands {1} only to dead values, so it hands on poison instead");
-static DEAD_OP: Reason = Reason::new("dead-op", "{0} has no effects, and nothing live needs it");
+static DEAD_OP: Reason = Reason::new("dead-op", "{0} has no effect that could be seen, and nothing live needs it");
 static DEAD_READ: Reason = Reason::new("dead-operand", "nothing live needs {0}, and {1}, which it uses, is dead");
 static NEVER_RUNS: Reason = Reason::new("never-runs", "{0} can never run");
 static BLOCK_ARGUMENT: Reason =

@@ -17,6 +17,7 @@ pub static PASS: Pass =
             "true",
             "Accepted, and changes nothing.",
         )])
+        .looking_at("the loops and conditionals of scf", is_structured)
         .differing(
             "An `scf.index_switch` whose cases do not fit 32 bits switches on 64, where MLIR cuts them short. \
          An op whose parent must stay one block is left alone, where MLIR ends with invalid IR.",
@@ -38,8 +39,7 @@ static REGION: Reason = Reason::new("region-lowered", "the blocks of {0} join th
 static PARALLEL: Reason = Reason::new("parallel-lowered", "{0} becomes a nest of sequential loops");
 static ONE_BLOCK: Reason =
     Reason::new("one-block-parent", "{0} lies in {1}, which may not be able to hold several blocks");
-static UNREAD: Reason =
-    Reason::new("unknown-syntax", "{0} is not written as opscope knows it, so its parts are unknown");
+static UNREAD: Reason = Reason::new("unknown-syntax", "the parts of {0} are unknown");
 
 /// The two halves of the block in which the op stood.
 #[derive(Clone, Copy)]
@@ -63,9 +63,7 @@ type Lowering = fn(&mut Edit, Op, Gap) -> Option<Vec<Value>>;
 
 fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
     // Outer ops go first, as an inner one's blocks need a parent that can hold them.
-    let is_structured =
-        |&op: &Op| rw.dialect(op) == "scf" && !rw.regions(op).is_empty() && !rw.has_trait(op, Trait::Terminator);
-    let mut pending: Vec<Op> = rw.walk(root).skip(1).filter(is_structured).collect();
+    let mut pending: Vec<Op> = rw.walk(root).skip(1).filter(|&op| is_structured(rw, op)).collect();
     pending.reverse();
     while let Some(op) = pending.pop() {
         if let Err(why) = check_lowerable(rw, op) {
@@ -94,9 +92,13 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
     Ok(())
 }
 
+fn is_structured(ir: &Ir, op: Op) -> bool {
+    ir.dialect(op) == "scf" && !ir.regions(op).is_empty() && !ir.has_trait(op, Trait::Terminator)
+}
+
 fn check_lowerable(ir: &Ir, op: Op) -> Result<(), Why> {
     if ir.def(op).is_none() {
-        return Err(UNREAD.of(op));
+        return Err(UNREAD.of(op).not_knowing(ir, op));
     }
     let (Some(parent), Some(region)) = (ir.parent_op(op), ir.parent_region(op)) else { return Ok(()) };
     // Of the ops in unknown syntax, only functions are taken to allow branches.
@@ -106,7 +108,7 @@ fn check_lowerable(ir: &Ir, op: Op) -> Result<(), Why> {
         || ir.has_trait(parent, Trait::SingleBlock)
         || (ir.dialect(parent) == "scf" && !ir.is(parent, "scf.execute_region"))
     {
-        return Err(ONE_BLOCK.of((op, parent)).seeing(Evidence::ParentRegionOfOp(op)));
+        return Err(ONE_BLOCK.of((op, parent)).seeing(Evidence::ParentRegionOfOp(op)).not_knowing(ir, parent));
     }
     Ok(())
 }
