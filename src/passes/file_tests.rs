@@ -1,7 +1,8 @@
 //! Runs each `.mlir` file under `tests/passes` and `www/examples`.
 //!
 //! A test starts with `// RUN: PIPELINE`, an example with `// pipeline: PIPELINE`. `// APPLIED: id` or `// REFUSED: id`
-//! on an op's line pins a decision on that op, and `// ERROR: words` a failure. A test's output is pinned by the
+//! on an op's line pins a decision on that op, `// CAUTION: id` a rewrite with a caution, and
+//! `// ERROR: words` a failure. A test's output is pinned by the
 //! `.expected` file beside it, which `UPDATE_EXPECT=1` rewrites. Every run is also undone and redone.
 
 use super::PASSES;
@@ -27,15 +28,20 @@ fn check_annotations(text: &str, ir: &Ir, journal: &Journal, error: Option<&Diag
         let is_unfilled = |phrase: &Phrase| matches!(phrase, Phrase::Words(words) if (0..10).any(|n| words.contains(&format!("{{{n}}}"))));
         assert!(!phrases(&event.why).iter().any(is_unfilled), "'{}' lacks a mention", event.why.reason.id);
         let line = subject(ir, &event.why).and_then(|op| ir.offset(op)).map(|at| lines.place(at).0);
-        decisions.push((line, event.kind, event.why.reason.id));
+        let marker = match event.kind {
+            EventKind::Refusal => "REFUSED:",
+            EventKind::Rewrite if event.why.reason.caution.is_some() => "CAUTION:",
+            EventKind::Rewrite => "APPLIED:",
+        };
+        decisions.push((line, marker, event.why.reason.id));
     }
     for (line, content) in (1..).zip(text.lines()) {
-        for (marker, kind) in [("APPLIED:", EventKind::Rewrite), ("REFUSED:", EventKind::Refusal)] {
+        for marker in ["APPLIED:", "CAUTION:", "REFUSED:"] {
             let ids = content.split_once(marker).map_or("", |(_, rest)| rest.split("//").next().unwrap());
             for id in ids.split([' ', ',']).filter(|id| !id.is_empty()) {
                 let on_line: Vec<_> = decisions.iter().filter(|decision| decision.0 == Some(line)).collect();
                 assert!(
-                    on_line.contains(&&(Some(line), kind, id)),
+                    on_line.contains(&&(Some(line), marker, id)),
                     "line {line}: wanted {marker} {id}, got {on_line:?}"
                 );
             }

@@ -2,7 +2,9 @@
 
 use super::history;
 use crate::ir::{Change, Diagnostic, Ir, Op, OpError, Value, Why};
-use crate::rewrite::{Event, EventKind, Journal, Stage, is_about_no_interest, run_stage, subject, unmatched_anchor, why_not};
+use crate::rewrite::{
+    Event, EventKind, Journal, Stage, is_about_no_interest, run_stage, subject, unmatched_anchor, why_not,
+};
 use crate::syntax::Names;
 use rustc_hash::FxHashSet;
 use std::ops::Range;

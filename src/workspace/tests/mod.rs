@@ -10,6 +10,7 @@ mod sending;
 mod side_effects;
 mod stepping;
 mod stored_views;
+mod why_not;
 
 use super::Workspace;
 use super::phrasing::to_plain;

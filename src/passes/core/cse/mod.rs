@@ -99,7 +99,8 @@ impl Planner<'_> {
         }
         if self.is_explaining {
             for block in ir.blocks(region).filter(|&block| !tree.is_reachable(block)) {
-                ir.ops_without_terminator(block).for_each(|op| self.refuse(|| UNREACHABLE.of((op, block))));
+                let candidates = ir.ops(block).flat_map(|op| ir.walk(op)).filter(|&op| is_candidate(ir, op));
+                candidates.for_each(|op| self.refuse(|| UNREACHABLE.of((op, block))));
             }
         }
     }

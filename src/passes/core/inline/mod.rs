@@ -60,7 +60,7 @@ const STACK_GROWS: &str = "MLIR 22 puts the callee's stack slots into a loop, wh
 static VISIBLE: Reason = Reason::new("visible", "{0} is {1}, so it stays for callers elsewhere").routine();
 static REFERENCED: Reason =
     Reason::new("referenced", "{0} stays, as it was still referred to when the pass decided").routine();
-static NO_CALL: Reason = Reason::new("not-a-call", "{0} is not known as a call, so there is nothing to inline");
+static NO_CALL: Reason = Reason::new("not-a-call", "{0} is not known to be a call, so there is nothing to inline");
 static NO_BODY: Reason =
     Reason::new("declaration", "{0} has no body, so there is nothing to inline or erase").routine();
 static UNUSED: Reason = Reason::new("unused-function", "{0} is not public, and nothing refers to it");
