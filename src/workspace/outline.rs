@@ -32,7 +32,9 @@ fn collect(lens: Lens, table: Op, depth: u32, symbols: &mut Vec<(Op, &'static st
     for op in lens.children(table) {
         let name = lens.symbol_name(op);
         symbols.extend(name.map(|name| (op, name, depth)));
-        let is_unknown_table = lens.def(op).is_none() && name.is_some() && !lens.written_name(op).contains("func");
+        // A symbol table's one block has no arguments, unlike most functions'.
+        let has_table_shape = lens.body(op).is_some_and(|body| lens.arguments(body).is_empty());
+        let is_unknown_table = name.is_some() && has_table_shape && lens.might_have_trait(op, Trait::SymbolTable);
         if depth < MAX_DEPTH && (is_unknown_table || lens.has_trait(op, Trait::SymbolTable)) {
             collect(lens, op, depth + u32::from(name.is_some()), symbols);
         }

@@ -4,6 +4,7 @@ mod cursor;
 mod legend;
 mod margins;
 mod row;
+mod search;
 mod ticks;
 mod toolbar;
 
@@ -45,6 +46,7 @@ pub fn IrPane() -> Html {
     let wants_halves = state.screen.view.options.diff == DiffStyle::SideBySide;
     let halves = wants_halves && rows.items.iter().any(|row| row.before.is_some());
     let rendered = use_rendered_rows(&state, store.window());
+    search::use_match_in_sight(&state);
     let view_row = |(index, row): (u32, &Rc<Row>)| {
         // Only the rows that show the hovered target render again.
         let hovered = state.hovered.filter(|target| mentions(row, *target));

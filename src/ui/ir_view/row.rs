@@ -130,6 +130,7 @@ fn view_token(index: usize, token: &Token, hovered: Option<Target>) -> Html {
         syntax_class(token.syntax),
         token.changed.then_some("changed"),
         token.found.then_some("found"),
+        token.is_current_match.then_some("current-match"),
         (hovered.is_some() && token.target == hovered).then_some("hovered"),
         token.pin.map(|pin| format!("pin-{}", pin % PIN_COLOURS)),
     );

@@ -1,12 +1,12 @@
 //! Above the IR: the enclosing ops, search, and how to show it.
 
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::search::Search;
 use crate::ui::browser::dom;
 use crate::ui::store::{Store, use_page};
-use crate::ui::widgets::{Icon, IconButton, Menu, RichText};
-use crate::workspace::protocol::{Action, DiffStyle, Direction, GraphKind, Landmark, ViewOptions};
+use crate::ui::widgets::{Menu, RichText};
+use crate::workspace::protocol::{DiffStyle, GraphKind, ViewOptions};
 
 #[component]
 pub fn Toolbar() -> Html {
@@ -21,39 +21,6 @@ pub fn Toolbar() -> Html {
             { switch("Query", state.querying || !state.screen.view.query.is_empty(), Store::toggle_query) }
             { switch("Graph", state.options.graph != GraphKind::Off, Store::toggle_graph) }
             <Menu label="View"><ViewMenu /></Menu>
-        </div>
-    }
-}
-
-#[component]
-fn Search() -> Html {
-    let (store, state) = use_page();
-    let input = use_node_ref();
-    let search = state.screen.view.search.clone();
-    use_effect_with((input.clone(), state.openings), move |(input, _)| {
-        input.cast::<HtmlInputElement>().inspect(|input| input.set_value(&search));
-    });
-    let oninput = store.callback(|store, event: InputEvent| store.act(Action::Search(dom::input_value(&event))));
-    let onkeydown = store.callback(|store, event: KeyboardEvent| match event.key().as_str() {
-        "Enter" if event.shift_key() => store.act(Action::Jump(Landmark::Match, Direction::Back)),
-        "Enter" => store.act(Action::Jump(Landmark::Match, Direction::Forward)),
-        "Escape" => {
-            event.prevent_default();
-            dom::focus(".ir");
-        }
-        _ => {}
-    });
-    let jump = |direction| store.on_click(Action::Jump(Landmark::Match, direction));
-    let matches = &state.screen.matches;
-    html! {
-        <div class="search" role="search">
-            { Icon::SEARCH.view() }
-            <input ref={input} type="search" aria-label="Search" placeholder="Search" spellcheck="false" {oninput} {onkeydown} />
-            <span class="quiet" role="status">{ matches }</span>
-            if !matches.is_empty() {
-                <IconButton icon={Icon::UP} label="Previous match" shortcut="N" onclick={jump(Direction::Back)} />
-                <IconButton icon={Icon::DOWN} label="Next match" shortcut="n" onclick={jump(Direction::Forward)} />
-            }
         </div>
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{MAX_ENTRIES, remark, section};
 use crate::analysis::tf::{Access, Resource, SideEffects, holds_resource};
-use crate::ir::{Effect, EffectKind, Op, Value};
+use crate::ir::{Effect, EffectKind, Op, Trait, Value};
 use crate::workspace::phrasing::{code, counted, link, op_entry, plain};
 use crate::workspace::protocol::{Entry, Section, Text};
 use crate::workspace::scene::{Entity, Lens};
@@ -22,7 +22,8 @@ pub fn side_effects(lens: Lens, op: Op) -> Option<Section> {
     }
     let declared = lens.own_effects(op).unwrap_or_default();
     let mut entries = fields("declares", declared.iter().map(|&effect| effect_text(lens, effect)));
-    let Some(analysis) = SideEffects::of_small(&lens, lens.enclosing(op, "func.func")?, MAX_ANALYSED_OPS) else {
+    let function = lens.ancestors(op).find(|&outer| lens.has_trait(outer, Trait::FunctionLike))?;
+    let Some(analysis) = SideEffects::of_small(&lens, function, MAX_ANALYSED_OPS) else {
         let limit = counted(MAX_ANALYSED_OPS, "op");
         entries.push(remark(format!("Order is shown only where a function and its callees have at most {limit}.")));
         return Some(section("Side effects", "", entries));

@@ -20,6 +20,7 @@ struct EarlierText {
     document: Arc<String>,
     module_start: usize,
     fingerprint: u32,
+    is_broken: bool,
 }
 
 /// The latest texts that were open, one of which a stored view may be of.
@@ -30,8 +31,13 @@ impl EarlierTexts {
     pub fn add(&mut self, session: &Session) {
         if session.timeline.keeps_ids() {
             let (document, module_start) = (session.document.text.clone(), session.module.range.start);
-            self.0.insert(0, EarlierText { document, module_start, fingerprint: session.fingerprint() });
-            self.0.truncate(MAX_TEXTS);
+            let (fingerprint, is_broken) = (session.fingerprint(), session.module.is_broken);
+            self.0.insert(0, EarlierText { document, module_start, fingerprint, is_broken });
+        }
+        if self.0.len() > MAX_TEXTS {
+            // However long a typo lasts, the text from before it stays.
+            let is_last_sound = self.0[..MAX_TEXTS].iter().all(|text| text.is_broken) && !self.0[MAX_TEXTS].is_broken;
+            self.0.remove(MAX_TEXTS - usize::from(is_last_sound));
         }
     }
 

@@ -98,7 +98,10 @@ fn a_passing_typo_costs_neither_the_step_nor_the_selection() {
     assert_eq!(page.edit(&LOOP.replace("divsi %again", "divsi %agai")).screen.timeline.steps, 1);
     page.edit(&LOOP.replace("divsi %again", "divsi %aga"));
     assert_eq!(page.edit(LOOP).screen.view, view);
-    // The page may still hold the view of an earlier keystroke.
+    // The page may still hold the view from before a typo, however many keystrokes that lasted.
+    for length in 1..9 {
+        page.edit(&format!("{LOOP}{}", "%".repeat(length)));
+    }
     assert_eq!(page.reopen(&format!("\n{LOOP}"), late).screen.view, view);
 }
 
