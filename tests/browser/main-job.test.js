@@ -64,7 +64,8 @@ test("the keyboard alone selects, pins, steps and folds", async (explorer) => {
   await explorer.keys("Escape");
   assert.equal(await explorer.ir.locator(".found").count(), 1);
 
-  await explorer.keys(...Array(5).fill("ArrowDown"));
+  // The arrows go on from the match.
+  await explorer.keys("ArrowDown", ...Array(4).fill("ArrowUp"));
   assert.deepEqual(await explorer.lines("[data-relation=selected]"), ["%x = arith.muli %a, %b : i32"]);
   await explorer.keys("ArrowRight", "p");
   assert.equal(await explorer.ir.locator('[data-value="%x"][data-pin="1"]').count(), 2);

@@ -48,9 +48,9 @@ test("a search of all steps leads to the step that has the text", async (explore
   await explorer.open({ name: "wide.mlir", text: TEXT });
   await explorer.run("cse, symbol-dce");
   await explorer.press("Next pass", "Next pass");
-  await search(explorer, "%b");
+  await search(explorer, "%a");
   assert.equal(await explorer.text(".search [role=status]"), "No match");
   await explorer.press("All steps");
   await explorer.click(explorer.section("Search in all steps").getByRole("button", { name: "Input" }));
-  assert.deepEqual(await explorer.marks("%b"), ["definition", "use"]);
+  assert.deepEqual(await explorer.marks("%a"), ["definition"]);
 });
