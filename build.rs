@@ -1,7 +1,8 @@
-//! Writes three tables of files into `OUT_DIR`, each an expression to `include!`:
+//! Writes tables of files into `OUT_DIR`, each an expression to `include!`:
 //!
 //! - `examples.rs`, of `(path, the comment that heads the file)`;
 //! - `lessons.rs`, of `(path, text)`;
+//! - `dialects.rs`, of `(path, text)`, and `dialect_names.rs`: the built-in dialects' tables;
 //! - `site.rs`, of `(path, bytes)`: the built page, which the native command serves and exports.
 //!
 //! `OPSCOPE_SITE` names the folder that holds the built page, or is `none`. Without it the page comes from `dist/`;
@@ -11,11 +12,17 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+const DIALECTS: &str = "src/dialects/tables";
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=OPSCOPE_SITE");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     write_table(&out.join("examples.rs"), watched("www/examples"), ".mlir", heading)?;
-    write_table(&out.join("lessons.rs"), watched("www/lessons"), ".md", |file| Ok(format!("include_str!({file:?})")))?;
+    write_table(&out.join("lessons.rs"), watched("www/lessons"), ".md", text)?;
+    write_table(&out.join("dialects.rs"), watched(DIALECTS), ".txt", text)?;
+    let tables = files_under(Path::new(DIALECTS))?;
+    let names: Vec<_> = tables.iter().filter_map(|file| file.file_name()?.to_str()?.strip_suffix(".txt")).collect();
+    fs::write(out.join("dialect_names.rs"), format!("&{names:?}"))?;
     write_table(&out.join("site.rs"), find_site(&out)?, "", |file| Ok(format!("include_bytes!({file:?})")))
 }
 
@@ -81,6 +88,10 @@ fn files_under(path: &Path) -> io::Result<Vec<PathBuf>> {
 fn heading(example: &Path) -> io::Result<String> {
     let text = fs::read_to_string(example)?;
     Ok(format!("{:?}", text.split_inclusive('\n').take_while(|line| line.starts_with("//")).collect::<String>()))
+}
+
+fn text(file: &Path) -> io::Result<String> {
+    Ok(format!("include_str!({file:?})"))
 }
 
 /// Writes a Rust expression for a file's contents.

@@ -17,6 +17,7 @@ mod query;
 mod rewrite;
 mod snapshot;
 mod syntax;
+mod tablegen;
 mod workspace;
 
 #[cfg(not(target_arch = "wasm32"))]

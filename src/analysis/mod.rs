@@ -12,6 +12,7 @@ mod symbol_uses;
 pub mod tf;
 mod verifier;
 mod verify_def;
+mod verify_types;
 
 pub use call_graph::{CallGraph, call_operands, callee, callee_inside, callee_reference};
 pub use dominance::{Dominance, DominatorTree};

@@ -4,7 +4,7 @@ use super::Dominance;
 use super::sound_shapes::SoundShapes;
 use super::verify_def::{verify_after_contents, verify_before_contents};
 use crate::ir::limits::MAX_NESTING;
-use crate::ir::{Block, Ir, Op, OpError, PassResult, Region, SymbolTables, Trait, Value, ValueDef};
+use crate::ir::{Block, Code, Ir, Op, OpError, PassResult, Region, SymbolTables, Trait, Value, ValueDef};
 use rustc_hash::FxHashSet;
 
 /// The first fault in the module. As in MLIR, faults of dominance come after all others.
@@ -86,7 +86,8 @@ impl Verifier<'_> {
                 for user in self.symbol_users.drain(outer_users..) {
                     ir.def(user)
                         .and_then(|def| def.verify_symbol_uses)
-                        .map_or(Ok(()), |verify| verify(ir, user, &mut self.symbols))?;
+                        .map_or(Ok(()), |verify| verify(ir, user, &mut self.symbols))
+                        .map_err(|error| error.coded(Code::UndefinedSymbol))?;
                 }
             }
         }
@@ -134,7 +135,9 @@ impl Verifier<'_> {
             // Unknown syntax may declare a name in ways that the reader cannot see.
             let is_checked = around.is_reachable && self.misplaced_use.is_none();
             if is_checked && !self.dominance.value_dominates(ir, value, op) && ir.kept_text(op).is_none() {
-                self.misplaced_use = Some(ir.error(op, format_args!("operand #{index} does not dominate this use")));
+                self.misplaced_use = Some(
+                    ir.error(op, format_args!("operand #{index} does not dominate this use")).coded(Code::Dominance),
+                );
             }
         }
         Ok(())

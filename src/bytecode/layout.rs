@@ -49,7 +49,7 @@ fn definition(name: &str) -> Option<&'static OpDef> {
 
 /// Whether an attribute may be the field's. One that cannot be read alone gets the benefit of the doubt.
 pub fn satisfies(field: &Field, text: &str) -> bool {
-    field.rule.is_none_or(|rule| AttrParser::new(text, &REGISTRY).attr().ok().is_none_or(rule.accepts))
+    field.rule.is_none_or(|rule| AttrParser::new(text, &REGISTRY).attr().ok().is_none_or(|attr| rule.accepts(attr)))
 }
 
 impl Layout {

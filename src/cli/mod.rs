@@ -2,6 +2,7 @@
 
 mod caveats;
 mod completions;
+mod dialects;
 mod diff;
 mod expected_diagnostics;
 mod explain;
@@ -44,6 +45,8 @@ struct CommandLine {
     command: Option<Command>,
     #[command(flatten)]
     serve: serve::Arguments,
+    #[command(flatten)]
+    dialects: dialects::Arguments,
 }
 
 #[derive(Subcommand)]
@@ -66,9 +69,13 @@ fn run() -> Result<(), Failure> {
         Some("opt") => opt::respell_pass_flags(&mut words[2..]),
         // Kept from clap, which would offer it in completions.
         Some("internal-workspace") => return workspace::run(),
+        Some("internal-import") if words.len() == 3 => {
+            return dialects::print_built_in_table(&words[2].to_string_lossy());
+        }
         _ => {}
     }
     let line = CommandLine::parse_from(words);
+    line.dialects.load()?;
     let Some(command) = line.command else { return serve::run(line.serve) };
     match command {
         Command::Opt(arguments) => opt::run(arguments),

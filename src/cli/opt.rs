@@ -5,7 +5,7 @@ use super::expected_diagnostics::unmet_expectations;
 use super::files::{input_name, read_input};
 use super::output::Output;
 use super::{Failure, report};
-use crate::dialects::read;
+use crate::dialects::read_with_warnings;
 use crate::input::{self, Lines};
 use crate::ir::{Diagnostic, Ir, Severity};
 use crate::passes::PASSES;
@@ -58,14 +58,15 @@ pub struct Arguments {
 /// Spells `opt`'s arguments as clap can take them: each `--PASS=options` becomes a pipeline, and `-flag` gets two dashes.
 pub fn respell_pass_flags(arguments: &mut [OsString]) {
     let command = Arguments::augment_args(Command::new("opt"));
-    let is_own =
-        |name: &str| name == "help" || command.get_arguments().any(|argument| argument.get_long() == Some(name));
+    let is_own = |name: &str| {
+        matches!(name, "help" | "dialect") || command.get_arguments().any(|argument| argument.get_long() == Some(name))
+    };
     for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
         let Some(flag) = argument.to_str().filter(|text| text.starts_with('-') && text.len() > 2) else { continue };
         let flag = flag.trim_start_matches('-');
         let (name, options) = flag.split_once('=').unwrap_or((flag, ""));
         *argument = match options {
-            _ if name == "o" => continue,
+            _ if name == "o" || name.starts_with('I') => continue,
             _ if is_own(name) => format!("--{flag}"),
             "" => format!("--pass-pipeline={name}"),
             _ => format!("--pass-pipeline={name}{{{options}}}"),
@@ -131,7 +132,10 @@ fn transform(
     stages: &[Stage],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Ir> {
-    let mut ir = read(source).map_err(|error| diagnostics.push(*error)).ok()?;
+    let (read, warnings) = read_with_warnings(source);
+    // A test's `expected-` comments speak of what mlir-opt says.
+    diagnostics.extend(if arguments.verify_diagnostics { Vec::new() } else { warnings });
+    let mut ir = read.map_err(|error| diagnostics.push(*error)).ok()?;
     if arguments.mlir_print_debuginfo {
         let lines = Lines::new(ir.source());
         ir.locate_in_source(&input_name(&arguments.file), &|at| lines.place(at));

@@ -11,6 +11,7 @@ pub static DIALECT: Dialect = Dialect {
     name: "builtin",
     ops: &[OPS],
     custom: &[CustomSyntax { op: "builtin.module", parse: parse_module, print: print_module }],
+    is_core: true,
     ..Dialect::DEFAULT
 };
 

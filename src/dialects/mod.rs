@@ -14,6 +14,7 @@ pub mod quant;
 pub mod scf;
 mod shaped;
 pub mod stablehlo;
+mod tables;
 pub mod tensor;
 pub mod tf;
 pub mod tf_device;
@@ -22,9 +23,11 @@ mod tf_saved_model;
 pub mod tfl;
 mod type_rules;
 pub mod ub;
+mod users;
 
 pub use fold_needs::fold_needs;
 pub use inlining::{allocates_on_stack, frees_stack, inlining};
+pub use users::import_definitions;
 
 use crate::ir::limits::MAX_ERRORS;
 use crate::ir::{Diagnostic, Ir};
@@ -33,7 +36,7 @@ use crate::syntax::{self, PResult, Registry};
 use std::sync::Arc;
 
 #[rustfmt::skip]
-pub static REGISTRY: Registry = Registry::new(&[
+pub static REGISTRY: Registry = Registry { built_in: tables::BUILT_IN, dialects: &[
     &builtin::DIALECT,
     &func::DIALECT,
     &arith::DIALECT,
@@ -57,7 +60,7 @@ pub static REGISTRY: Registry = Registry::new(&[
     &tf_device::DIALECT,
     &tf_executor::DIALECT,
     &tf_saved_model::DIALECT,
-]);
+]};
 
 /// The patterns that `canonicalize` applies.
 #[rustfmt::skip]
@@ -70,26 +73,33 @@ pub const CANONICALIZATIONS: &[&[Pattern]] = &[
     tensor::PATTERNS,
 ];
 
-/// Reads and verifies a module, as strictly as mlir-opt does.
-pub fn read(source: impl Into<Arc<String>>) -> PResult<Ir> {
-    let ir = syntax::parse(source.into(), &REGISTRY)?;
-    crate::analysis::verify(&ir).map_err(|error| error.to_diagnostic(&ir))?;
-    Ok(ir)
+/// Reads and verifies a module, as strictly as mlir-opt does. Its warnings come too, even with an error.
+pub fn read_with_warnings(source: impl Into<Arc<String>>) -> (PResult<Ir>, Vec<Diagnostic>) {
+    let (parsed, warnings) = syntax::parse(source.into(), &REGISTRY);
+    let verified = parsed.and_then(|ir| match crate::analysis::verify(&ir) {
+        Ok(()) => Ok(ir),
+        Err(error) => Err(error.to_diagnostic(&ir).into()),
+    });
+    (verified, warnings)
 }
 
-/// Reads all that can be read, with the errors that `read` would stop at. The module can be shown,
-/// but passes need one without errors.
+pub fn read(source: impl Into<Arc<String>>) -> PResult<Ir> {
+    read_with_warnings(source).0
+}
+
+/// Reads all that can be read, with its warnings and then the errors that `read` would stop at. The module can be
+/// shown, but passes need one without errors.
 pub fn read_tolerantly(source: impl Into<Arc<String>>) -> (Ir, Vec<Diagnostic>) {
     let (mut ir, mut errors) = syntax::parse_tolerantly(source.into(), &REGISTRY);
     // After a syntax error, the verifier would mostly report its consequences.
-    let is_well_written = errors.is_empty();
+    let is_well_written = !errors.iter().any(Diagnostic::is_error);
     if is_well_written {
         let Err(fault) = crate::analysis::verify(&ir) else { return (ir, errors) };
         errors.push(fault.to_diagnostic(&ir));
     }
     for fault in crate::analysis::malformed_ops(&ir) {
         let error = fault.to_diagnostic(&ir);
-        if is_well_written && errors.len() < MAX_ERRORS && error != errors[0] {
+        if is_well_written && errors.len() < MAX_ERRORS && !errors.contains(&error) {
             errors.push(error);
         }
         if fault.op != ir.root() {
@@ -103,15 +113,4 @@ pub fn read_tolerantly(source: impl Into<Arc<String>>) -> (Ir, Vec<Diagnostic>) 
 mod reading_tests;
 
 #[cfg(test)]
-mod tests {
-    use super::REGISTRY;
-    use crate::ir::OpRegistry;
-
-    #[test]
-    fn every_table_entry_compiles_and_has_a_summary() {
-        for def in REGISTRY.dialects.iter().flat_map(|dialect| dialect.ops).copied().flatten() {
-            assert_eq!(REGISTRY.resolve(def.name).def().map(|found| found.name), Some(def.name));
-            assert!(!def.summary.is_empty(), "{} has no summary", def.name);
-        }
-    }
-}
+mod tests;

@@ -1,6 +1,6 @@
 //! The constraints on types and attributes that MLIR's core dialects share.
 
-use crate::ir::{Attr, AttrRule, AttrSpelling, DYNAMIC, Type, TypeKind, TypeRule};
+use crate::ir::{Attr, AttrRule, AttrSpelling, DYNAMIC, Func, Type, TypeKind, TypeRule};
 
 /// The type itself, or its elements if it is a vector or a tensor.
 #[inline]
@@ -21,11 +21,11 @@ pub const BOOL_LIKE: TypeRule = TypeRule::new("bool-like", |ty| scalar(ty).is_i1
 pub const UNTYPED_I64_ATTR: AttrRule = AttrRule::new("64-bit signless integer attribute", |attr| {
     attr.as_int().is_some() && attr.ty() == Some(Type::i64())
 })
-.spelled(AttrSpelling::Untyped(Type::i64));
-pub const I64_LIST_ATTR: AttrRule =
-    AttrRule::new("i64 dense array attribute", |attr| attr.as_i64_array().is_some()).spelled(AttrSpelling::I64List);
-pub const I32_LIST_ATTR: AttrRule =
-    AttrRule::new("i32 dense array attribute", |attr| attr.as_i32_array().is_some()).spelled(AttrSpelling::I32List);
+.spelled(AttrSpelling::Untyped(Func::Plain(|()| Type::i64())));
+pub const I64_LIST_ATTR: AttrRule = AttrRule::new("i64 dense array attribute", |attr| attr.as_i64_array().is_some())
+    .spelled(AttrSpelling::List(Func::Plain(|()| Type::i64())));
+pub const I32_LIST_ATTR: AttrRule = AttrRule::new("i32 dense array attribute", |attr| attr.as_i32_array().is_some())
+    .spelled(AttrSpelling::List(Func::Plain(|()| Type::i32())));
 
 /// Whether the attribute is an `i64` that numbers one of these keywords.
 pub fn is_keyword_number(attr: Attr, keywords: &[&str]) -> bool {

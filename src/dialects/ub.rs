@@ -8,6 +8,7 @@ pub static DIALECT: Dialect = Dialect {
     ops: &[OPS],
     parse_attr: Some(|name, _| (name == POISON).then(|| Ok(Attr::dialect(POISON, &[], "")))),
     constant_op: Some(|value, _| is_poison(value).then_some(POISON)),
+    is_core: true,
     ..Dialect::DEFAULT
 };
 

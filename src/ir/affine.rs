@@ -1,8 +1,9 @@
 //! Affine maps and integer sets. Expressions are simplified as they are built, by MLIR's rules,
 //! so that two spellings of one map are one attribute.
 
+use super::context::with_storage;
 use super::extent::{Extent, Measured};
-use super::intern::{Interner, compare_by_address};
+use super::intern::compare_by_address;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AffineMap {
@@ -43,7 +44,7 @@ pub enum AffineKind {
     Binary(AffineOp, AffineExpr, AffineExpr),
 }
 
-struct Node {
+pub(super) struct Node {
     kind: AffineKind,
     has_dims: bool,
     /// The largest number that is known to divide the expression.
@@ -89,8 +90,7 @@ fn measure(kind: AffineKind) -> Measured<Node> {
 impl AffineExpr {
     /// The expression as it is, unsimplified.
     pub fn new(kind: AffineKind) -> Self {
-        static EXPRS: Interner<Measured<Node>> = Interner::new();
-        Self(EXPRS.get(kind, |entry, kind| entry.value.kind == *kind, measure))
+        Self(with_storage(|storage| storage.affine_exprs.get(kind, |entry, kind| entry.value.kind == *kind, measure)))
     }
 
     pub fn constant(value: i64) -> Self {

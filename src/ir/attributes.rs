@@ -1,7 +1,8 @@
 //! Attributes: MLIR's builtin ones, and one kind for those of every other dialect.
 
+use super::context::with_storage;
 use super::extent::{Extent, Measured};
-use super::intern::{Interner, compare_by_address};
+use super::intern::compare_by_address;
 use super::{AffineMap, Dense, Dict, Float, FloatKind, Ident, Int, IntegerSet, Location, Part, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +55,7 @@ pub enum AttrKind {
         value: Attr,
         ty: Type,
     },
-    /// Prints as `#`, `name`, `text`. `params` is empty if the dialect is unknown.
+    /// Prints as `#`, `name`, `text`. `params` is empty if the attribute is unknown; `text` is, if its notation prints them.
     Dialect {
         name: Ident,
         params: Box<[Attr]>,
@@ -119,8 +120,8 @@ impl std::fmt::Debug for Attr {
 
 impl Attr {
     pub fn new(kind: AttrKind) -> Self {
-        static ATTRS: Interner<Measured<AttrKind>> = Interner::new();
-        Self(ATTRS.get(kind, |entry, kind| entry.value == *kind, |value| Measured { extent: value.extent(), value }))
+        let measure = |value: AttrKind| Measured { extent: value.extent(), value };
+        Self(with_storage(|storage| storage.attrs.get(kind, |entry, kind| entry.value == *kind, measure)))
     }
 
     pub fn unit() -> Self {
@@ -340,6 +341,26 @@ impl Attr {
             AttrKind::I64Array(values) => Some(values),
             _ => None,
         }
+    }
+
+    /// The element type of `array<…>`.
+    pub fn dense_array_element(self) -> Option<Type> {
+        match self.kind() {
+            AttrKind::I32Array(_) => Some(Type::i32()),
+            AttrKind::I64Array(_) => Some(Type::i64()),
+            AttrKind::DenseArray { element, .. } => Some(*element),
+            _ => None,
+        }
+    }
+
+    /// Without any `: type` that follows a string or a dialect's attribute.
+    pub fn untyped(self) -> Self {
+        if let AttrKind::Typed { value, .. } = self.kind() { *value } else { self }
+    }
+
+    /// The name of a dialect's attribute, and the text that it keeps.
+    pub fn dialect_text(self) -> Option<(&'static str, &'static str)> {
+        if let AttrKind::Dialect { name, text, .. } = self.kind() { Some((name.as_str(), text)) } else { None }
     }
 
     pub fn as_dense(self) -> Option<&'static Dense> {

@@ -1,6 +1,7 @@
 //! Named attributes, interned as a whole: an op holds one pointer, and ops compare by it.
 
-use super::intern::{Interner, compare_by_address};
+use super::context::with_storage;
+use super::intern::compare_by_address;
 use super::{Attr, Ident};
 use smallvec::SmallVec;
 
@@ -30,7 +31,6 @@ impl Dict {
     }
 
     fn intern(mut entries: SmallVec<[(Ident, Attr); 8]>) -> Self {
-        static DICTS: Interner<Entries> = Interner::new();
         if entries.is_empty() {
             return Self::empty();
         }
@@ -39,7 +39,7 @@ impl Dict {
             entries.sort_by_key(|entry| entry.0.as_str());
             entries.dedup_by_key(|entry| entry.0);
         }
-        Self(DICTS.get(&entries[..], |entry, wanted| entry == wanted, <[_]>::to_vec))
+        Self(with_storage(|storage| storage.dicts.get(&entries[..], |entry, wanted| entry == wanted, <[_]>::to_vec)))
     }
 
     #[inline]

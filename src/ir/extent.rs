@@ -17,7 +17,7 @@ impl Extent {
         })
     }
 
-    pub(super) fn leaf(bytes: usize) -> Self {
+    pub(super) const fn leaf(bytes: usize) -> Self {
         Self { depth: 1, bytes: bytes as u64 + 4 }
     }
 }

@@ -1,30 +1,62 @@
-//! Process-wide interning, so that equal names, types and attributes are one pointer.
-//!
-//! Entries are never freed. In return a handle is `Copy`, needs no context to be read, and
-//! compares across modules, which the diff of two texts relies on.
+//! Interning, so that equal names, types and attributes of one context are one pointer.
 
+use super::context::{locked, with_storage};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use std::hash::{BuildHasher, Hash};
-use std::sync::{Mutex, PoisonError};
+use std::ptr::NonNull;
+use std::sync::Mutex;
 
-pub struct Interner<T: 'static>(Mutex<HashTable<(u64, &'static T)>>);
+struct Entry<T> {
+    hash: u64,
+    value: NonNull<T>,
+}
+
+// SAFETY: an entry stands for a `Box<T>` or a `&'static T`, and is only ever read through.
+unsafe impl<T: Send + Sync> Send for Entry<T> {}
+
+/// Owns its entries, but for those that are `static`.
+pub struct Interner<T: 'static> {
+    entries: Mutex<HashTable<Entry<T>>>,
+    shared: Vec<&'static T>,
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Self { entries: Mutex::default(), shared: Vec::new() }
+    }
+}
 
 impl<T> Interner<T> {
-    pub const fn new() -> Self {
-        Self(Mutex::new(HashTable::new()))
-    }
-
     /// The entry that `matches` the key, made on first sight. `make` must not intern.
     pub fn get<K: Hash>(&self, key: K, matches: impl Fn(&T, &K) -> bool, make: impl FnOnce(K) -> T) -> &'static T {
+        // SAFETY: an entry lives as long as the context, which its handles do not outlive; see `Context::new`.
+        let read = |entry: &Entry<T>| -> &'static T { unsafe { entry.value.as_ref() } };
         let hash = FxBuildHasher.hash_one(&key);
-        let mut table = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&(_, entry)) = table.find(hash, |&(_, entry)| matches(entry, &key)) {
-            return entry;
+        let mut entries = locked(&self.entries);
+        if let Some(entry) = entries.find(hash, |entry| matches(read(entry), &key)) {
+            return read(entry);
         }
-        let entry: &'static T = Box::leak(Box::new(make(key)));
-        table.insert_unique(hash, (hash, entry), |&(hash, _)| hash);
-        entry
+        let value = NonNull::from(Box::leak(Box::new(make(key))));
+        read(entries.insert_unique(hash, Entry { hash, value }, |entry| entry.hash).get())
+    }
+
+    /// Enters a value that all contexts share.
+    pub fn share(&mut self, key: impl Hash, value: &'static T) {
+        let hash = FxBuildHasher.hash_one(key);
+        locked(&self.entries).insert_unique(hash, Entry { hash, value: value.into() }, |entry| entry.hash);
+        self.shared.push(value);
+    }
+}
+
+impl<T> Drop for Interner<T> {
+    fn drop(&mut self) {
+        for Entry { value, .. } in locked(&self.entries).drain() {
+            if !self.shared.iter().any(|&shared| NonNull::from(shared) == value) {
+                // SAFETY: `get` leaked this box.
+                drop(unsafe { Box::from_raw(value.as_ptr()) });
+            }
+        }
     }
 }
 
@@ -53,8 +85,7 @@ compare_by_address!(Ident);
 
 impl Ident {
     pub fn new(text: &str) -> Self {
-        static IDENTS: Interner<String> = Interner::new();
-        Self(IDENTS.get(text, |entry, text| entry == text, str::to_owned))
+        Self(with_storage(|storage| storage.idents.get(text, |entry, text| entry == text, str::to_owned)))
     }
 
     pub fn as_str(self) -> &'static str {

@@ -1,12 +1,16 @@
 //! The table entry of a known op. One entry drives its parser, printer, verifier and hover text.
 
-use super::{Attr, AttrDef, Interfaces, Ir, Op, PassResult, Port, Reason, SymbolTables, Value, Why};
+use super::{
+    Aspect, Attr, AttrDef, Dict, Interfaces, Ir, Op, PassResult, Port, Reason, SymbolTables, Type, Value, Why,
+};
 
 pub type Verifier = fn(&Ir, Op) -> PassResult;
 pub type SymbolVerifier = fn(&Ir, Op, &mut SymbolTables) -> PassResult;
 pub type EffectsOf = fn(&Ir, Op) -> Vec<Effect>;
 /// Takes the constant that each operand is known to be, which need not come from a constant op.
 pub type Folder = fn(&Ir, Op, &[Option<Attr>]) -> Fold;
+/// Gives the result types from the operand types and the attributes; `None` if those are unfit.
+pub type ResultInference = fn(&[Type], Dict) -> Option<Vec<Type>>;
 pub type NameHint = fn(&Ir, Value) -> Option<String>;
 
 #[derive(Clone, Copy)]
@@ -20,6 +24,14 @@ pub struct OpDef {
     pub regions: &'static [Port],
     pub successors: &'static [Port],
     pub traits: &'static [Trait],
+    /// The names of its traits and interfaces in TableGen, if it was imported. Many mean nothing here.
+    pub declared_traits: &'static [&'static str],
+    /// Operands, results and attributes whose types must agree.
+    pub agreements: &'static [(Aspect, &'static [&'static str])],
+    /// The effects that its definition lists. `effects` reads them, unless it is written by hand.
+    pub declared_effects: &'static [DeclaredEffect],
+    /// For a format that leaves out result types which nothing declared decides.
+    pub infer_results: Option<ResultInference>,
     /// The ops that may hold this one; empty for any.
     pub parents: &'static [&'static str],
     /// The terminator that custom syntax may leave out.
@@ -49,6 +61,10 @@ impl OpDef {
         regions: &[],
         successors: &[],
         traits: &[],
+        declared_traits: &[],
+        agreements: &[],
+        declared_effects: &[],
+        infer_results: None,
         parents: &[],
         implicit_terminator: "",
         default_dialect: "",
@@ -72,6 +88,27 @@ impl OpDef {
     pub fn is_inherent(&self, name: &str) -> bool {
         self.attrs.iter().any(|attr| attr.name == name)
             || (name == super::OPERAND_SEGMENT_SIZES && self.traits.contains(&Trait::AttrSizedOperands))
+            || (name == super::RESULT_SEGMENT_SIZES && self.traits.contains(&Trait::AttrSizedResults))
+    }
+
+    /// Whether MLIR knows effects of the op that opscope does not, as they are computed in C++.
+    pub fn has_hidden_effects(&self) -> bool {
+        let is_told = |it: &Trait| matches!(it, Trait::Pure | Trait::NoMemoryEffect | Trait::RecursiveEffects);
+        self.declares("MemoryEffectOpInterface") && self.effects.is_none() && !self.traits.iter().any(is_told)
+    }
+
+    /// Likewise, whether only C++ says when the op may run early.
+    pub fn has_hidden_speculation(&self) -> bool {
+        let is_told =
+            |it: &Trait| matches!(it, Trait::Pure | Trait::AlwaysSpeculatable | Trait::RecursivelySpeculatable);
+        self.declares("ConditionallySpeculatable")
+            && self.interfaces.speculation.is_none()
+            && !self.traits.iter().any(is_told)
+    }
+
+    /// Whether its TableGen record lists this trait or interface, such as `LinalgOp`.
+    pub fn declares(&self, trait_name: &str) -> bool {
+        self.declared_traits.contains(&trait_name)
     }
 }
 
@@ -109,6 +146,7 @@ pub enum Trait {
     Elementwise,
     /// `operandSegmentSizes` divides its operands.
     AttrSizedOperands,
+    AttrSizedResults,
     /// The original op has a folder, whether or not `fold` stands for it.
     FoldsUpstream,
     /// The original op has canonicalization patterns, whether or not opscope has them.
@@ -134,7 +172,8 @@ impl Trait {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum EffectKind {
     Read,
     Write,
@@ -148,6 +187,27 @@ pub struct Effect {
     pub on: Option<Value>,
     /// What is touched, such as a TensorFlow variable; empty for ordinary memory.
     pub resource: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub struct DeclaredEffect {
+    pub kind: EffectKind,
+    /// The operands or results that it is on; empty for none in particular.
+    pub on: &'static str,
+    pub resource: &'static str,
+}
+
+impl DeclaredEffect {
+    pub fn all_of(ir: &Ir, op: Op) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        for &Self { kind, on, resource } in ir.def(op).map_or(&[][..], |def| def.declared_effects) {
+            match ir.values_named(op, on) {
+                Some(values) => effects.extend(values.map(|value| Effect { kind, on: Some(value), resource })),
+                None => effects.push(Effect { kind, on: None, resource }),
+            }
+        }
+        effects
+    }
 }
 
 /// What an op simplifies to. The driver makes the edit.

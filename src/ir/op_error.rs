@@ -1,11 +1,12 @@
 //! A verifier's or a pass's complaint about an op.
 
-use super::{Diagnostic, Ir, Op};
+use super::{Code, Diagnostic, Ir, Op};
 use std::fmt::Display;
 
 #[derive(Clone, Debug)]
 pub struct OpError {
     pub op: Op,
+    pub code: Code,
     pub message: String,
 }
 
@@ -15,7 +16,7 @@ impl Ir {
     /// MLIR's `emitError`.
     #[cold]
     pub fn error(&self, op: Op, message: impl Display) -> Box<OpError> {
-        Box::new(OpError { op, message: message.to_string() })
+        Box::new(OpError { op, code: Code::Invalid, message: message.to_string() })
     }
 
     /// MLIR's `emitOpError`: the message follows `'name' op`.
@@ -32,9 +33,14 @@ impl Ir {
 }
 
 impl OpError {
+    pub fn coded(mut self: Box<Self>, code: Code) -> Box<Self> {
+        self.code = code;
+        self
+    }
+
     /// An op that the text leaves implicit borrows the place of the op around it.
     pub fn to_diagnostic(&self, ir: &Ir) -> Diagnostic {
         let at = std::iter::once(self.op).chain(ir.ancestors(self.op)).find_map(|op| ir.offset(op));
-        Diagnostic::error(at.unwrap_or(0), self.message.clone())
+        Diagnostic { code: self.code, ..Diagnostic::error(at.unwrap_or(0), self.message.clone()) }
     }
 }

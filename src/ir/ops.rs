@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 /// The attribute that divides operands among several variadic groups.
 pub const OPERAND_SEGMENT_SIZES: &str = "operandSegmentSizes";
+pub const RESULT_SEGMENT_SIZES: &str = "resultSegmentSizes";
 
 impl Ir {
     /// The outermost op.
@@ -194,16 +195,37 @@ impl Ir {
     pub fn operand_range_at(&self, op: Op, port: usize) -> Range<usize> {
         let (name, count) = (self.op_name(op), self.operand_count(op));
         if name.has_trait(Trait::AttrSizedOperands) {
-            let sizes = self.attr(op, OPERAND_SEGMENT_SIZES).and_then(Attr::as_i32_array).unwrap_or_default();
-            let end_of = |ports| sizes.iter().take(ports).fold(0, |end, &size| count.min(end + size.max(0) as usize));
-            return end_of(port)..end_of(port + 1);
+            return self.segment(op, OPERAND_SEGMENT_SIZES, port, count);
         }
         name.def().map_or(0..0, |def| even_range(def.operands, port, count))
     }
 
     #[inline]
     pub fn result_range_at(&self, op: Op, port: usize) -> Range<usize> {
+        if self.has_trait(op, Trait::AttrSizedResults) {
+            return self.segment(op, RESULT_SEGMENT_SIZES, port, self.result_count(op));
+        }
         self.def(op).map_or(0..0, |def| even_range(def.results, port, self.result_count(op)))
+    }
+
+    fn segment(&self, op: Op, sizes: &str, port: usize, count: usize) -> Range<usize> {
+        let sizes = self.attr(op, sizes).and_then(Attr::as_i32_array).unwrap_or_default();
+        let end_of = |ports| sizes.iter().take(ports).fold(0, |end, &size| count.min(end + size.max(0) as usize));
+        end_of(port)..end_of(port + 1)
+    }
+
+    /// The operands or results to which the op's definition gives this name; `None` if it has no such group.
+    pub fn values_named(&self, op: Op, name: &str) -> Option<impl ExactSizeIterator<Item = Value> + use<'_>> {
+        let def = self.def(op)?;
+        Some(self.group(op, def.operands.iter().chain(def.results).position(|port| port.name == name)?))
+    }
+
+    /// The values of a group, counting through the definition's operands and then its results.
+    #[inline]
+    pub fn group(&self, op: Op, port: usize) -> impl ExactSizeIterator<Item = Value> + use<'_> {
+        let result = port.checked_sub(self.def(op).map_or(0, |def| def.operands.len()));
+        let range = result.map_or_else(|| self.operand_range_at(op, port), |port| self.result_range_at(op, port));
+        range.map(move |index| if result.is_some() { self.result(op, index) } else { self.operand(op, index) })
     }
 
     #[inline]
@@ -263,7 +285,7 @@ impl Ir {
 
 /// Without segment sizes, all variadic groups have one length.
 #[inline]
-fn even_range(ports: &[Port], port: usize, count: usize) -> Range<usize> {
+pub fn even_range(ports: &[Port], port: usize, count: usize) -> Range<usize> {
     if count == ports.len() && port < count { port..port + 1 } else { range_among_variadics(ports, port, count) }
 }
 

@@ -1,7 +1,7 @@
 //! The tables that hold a module, and how records enter them.
 
 use super::ids::Span;
-use super::{Attr, Block, Dict, KeptText, Op, OpName, OpRegistry, Preamble, Region, Type, Use, Value};
+use super::{Attr, Block, Context, Dict, KeptText, Op, OpName, OpRegistry, Preamble, Region, Type, Use, Value};
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 use std::sync::Arc;
@@ -100,6 +100,8 @@ pub struct Ir {
     pub(super) source: Arc<String>,
     pub(super) preamble: Arc<Preamble>,
     pub(super) registry: &'static dyn OpRegistry,
+    /// Keeps alive all that the tables above point to.
+    _context: Context,
 }
 
 /// All that an op is made from.
@@ -134,6 +136,7 @@ impl Ir {
             source,
             preamble: Arc::default(),
             registry,
+            _context: Context::current(),
         }
     }
 

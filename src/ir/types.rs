@@ -1,9 +1,9 @@
 //! Types: MLIR's builtin ones, and one kind for those of every other dialect.
 
+use super::context::with_storage;
 use super::extent::{Extent, Measured};
 use super::intern::{Interner, compare_by_address};
 use super::{Attr, FloatKind, Ident};
-use std::sync::OnceLock;
 
 /// The size of a `?` dimension, stride or offset.
 pub const DYNAMIC: i64 = i64::MIN;
@@ -51,7 +51,7 @@ pub enum TypeKind {
         layout: Option<Attr>,
         space: Option<Attr>,
     },
-    /// Prints as `!`, `name`, `text`. `params` is empty if the dialect is unknown.
+    /// Prints as `!`, `name`, `text`. `params` is empty if the type is unknown; `text` is, if its notation prints them.
     Dialect {
         name: Ident,
         params: Box<[Attr]>,
@@ -123,14 +123,19 @@ impl std::fmt::Debug for Type {
     }
 }
 
-/// Constructors for the commonest types, which take the interner's lock only once.
+/// Constructors for the commonest types, which all contexts share and so need no lookup.
 macro_rules! common_types {
-    ($($name:ident = $kind:expr;)*) => {$(
+    ($($name:ident = $kind:expr;)*) => {
+        $(#[inline]
         pub fn $name() -> Self {
-            static TYPE: OnceLock<Type> = OnceLock::new();
-            *TYPE.get_or_init(|| Self::new($kind))
+            static TYPE: Measured<TypeKind> = Measured { value: $kind, extent: Extent::leaf(0) };
+            Self(&TYPE)
+        })*
+
+        pub(super) fn seed(types: &mut Interner<Measured<TypeKind>>) {
+            $(types.share(Self::$name().kind(), Self::$name().0);)*
         }
-    )*};
+    };
 }
 
 const fn signless(width: u32) -> TypeKind {
@@ -139,8 +144,8 @@ const fn signless(width: u32) -> TypeKind {
 
 impl Type {
     pub fn new(kind: TypeKind) -> Self {
-        static TYPES: Interner<Measured<TypeKind>> = Interner::new();
-        Self(TYPES.get(kind, |entry, kind| entry.value == *kind, |value| Measured { extent: value.extent(), value }))
+        let measure = |value: TypeKind| Measured { extent: value.extent(), value };
+        Self(with_storage(|storage| storage.types.get(kind, |entry, kind| entry.value == *kind, measure)))
     }
 
     common_types! {
@@ -302,6 +307,11 @@ impl Type {
             TypeKind::Dialect { name, .. } => Some(name.as_str()),
             _ => None,
         }
+    }
+
+    /// The name of a dialect's type, and the text that it keeps.
+    pub fn dialect_text(self) -> Option<(&'static str, &'static str)> {
+        if let TypeKind::Dialect { name, text, .. } = self.kind() { Some((name.as_str(), text)) } else { None }
     }
 
     /// The parameters, if this is the dialect type of that name.

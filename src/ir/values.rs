@@ -155,7 +155,13 @@ impl Ir {
     /// The `value` attribute of the constant op that defines the value.
     #[inline]
     pub fn constant(&self, value: Value) -> Option<Attr> {
-        self.attr(self.defining_op(value).filter(|&op| self.has_trait(op, Trait::ConstantLike))?, "value")
+        let op = self.defining_op(value).filter(|&op| self.has_trait(op, Trait::ConstantLike))?;
+        // Folds count on a constant's elements being of its value's type, which such ops as `llvm.mlir.constant` do not promise.
+        let fits = |ty: Type| {
+            ty.element_or_self() == self.ty(value).element_or_self()
+                || self.ty(value).element_or_self().dialect_name().is_some()
+        };
+        self.attr(op, "value").filter(|attr| attr.ty().is_none_or(fits))
     }
 
     /// The values from outside that ops in the region use, in order of first use.

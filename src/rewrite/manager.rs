@@ -24,7 +24,12 @@ pub fn unmatched_anchor(ir: &Ir, stage: &Stage) -> Option<Diagnostic> {
     let present: BTreeSet<&str> = outer.iter().flat_map(|&op| ir.children(op)).map(|op| ir.written_name(op)).collect();
     let (holder, hint) = (ir.written_name(outer[0]), suggestion(name, present.into_iter()));
     let message = format!("no '{name:.80}' lies directly in '{holder}', so {} ran on nothing{hint}", stage.pass.flag);
-    Some(Diagnostic { severity: Severity::Warning, at: ir.offset(outer[0]).unwrap_or(0), message })
+    Some(Diagnostic {
+        code: crate::ir::Code::Pass,
+        severity: Severity::Warning,
+        at: ir.offset(outer[0]).unwrap_or(0),
+        message,
+    })
 }
 
 fn children_named(ir: &Ir, ops: &[Op], name: &str) -> Vec<Op> {

@@ -178,7 +178,8 @@ impl<'a> Rewriter<'a> {
 
     /// A warning or a remark on the op.
     pub fn report(&mut self, op: Op, severity: Severity, message: impl Display) {
-        let diagnostic = Diagnostic { severity, ..self.error(op, message).to_diagnostic(&self.ir) };
+        let diagnostic =
+            Diagnostic { severity, ..self.error(op, message).coded(crate::ir::Code::Pass).to_diagnostic(&self.ir) };
         self.journal.diagnostics.push(diagnostic);
     }
 }

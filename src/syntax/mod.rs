@@ -5,6 +5,7 @@ mod attr_printer;
 mod cursor;
 mod format;
 mod index_list;
+mod notation;
 mod op_parser;
 mod op_printer;
 mod recover;
@@ -12,14 +13,17 @@ mod registry;
 pub mod scan;
 mod short_number;
 
+use attr_parser::builtin_scalar;
 pub use attr_parser::{AttrParser, DialectHooks};
 pub use attr_printer::{AliasCollector, Aliases, AttrPrinter, write_float};
 pub use cursor::{Cursor, PResult, suffix_len};
+pub use format::{Directive, Slot};
+pub use notation::{CustomNotation, Notation};
 #[cfg(test)]
 pub use op_parser::parse_each_op_in_full;
 pub use op_parser::{Argument, OpParser, OpState, Operand, Operands, parse, parse_tolerantly};
 #[cfg(not(target_arch = "wasm32"))]
 pub use op_printer::print;
 pub use op_printer::{MarkKind, Names, OpPrinter, OpText, PrintOptions, RegionStyle, print_to_string};
-pub use registry::{CustomSyntax, Dialect, Registry};
+pub use registry::{BuiltInTables, CustomSyntax, Dialect, Registry};
 pub use short_number::short_number;

@@ -29,6 +29,7 @@ pub static DIALECT: Dialect = Dialect {
     custom: &[CustomSyntax { op: "arith.select", parse: syntax::parse_select, print: syntax::print_select }],
     parse_attr: Some(flags::parse),
     constant_op: Some(constant_op),
+    is_core: true,
     ..Dialect::DEFAULT
 };
 

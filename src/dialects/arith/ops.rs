@@ -133,7 +133,7 @@ const ROUNDING_MODE: AttrDef = optional_attr(
         attr.ty() == Some(Type::i32())
             && attr.as_i64().is_some_and(|mode| (0..ROUNDING_MODES.len() as i64).contains(&mode))
     })
-    .spelled(AttrSpelling::Keyword(Type::i32, ROUNDING_MODES)),
+    .spelled(AttrSpelling::Enum(&EnumDef::plain(32, &numbered::<{ ROUNDING_MODES.len() }>(ROUNDING_MODES)))),
 );
 
 const INT_EXTENSION: OpDef = OpDef {
@@ -207,10 +207,10 @@ pub static CASTS: &[OpDef] = &[
 
 const INT_PREDICATE: AttrRule =
     AttrRule::new("integer comparison predicate", |attr| is_keyword_number(attr, INT_PREDICATES))
-        .spelled(AttrSpelling::Keyword(Type::i64, INT_PREDICATES));
+        .spelled(AttrSpelling::Enum(&EnumDef::plain(64, &numbered::<{ INT_PREDICATES.len() }>(INT_PREDICATES))));
 const FLOAT_PREDICATE: AttrRule =
     AttrRule::new("float comparison predicate", |attr| is_keyword_number(attr, FLOAT_PREDICATES))
-        .spelled(AttrSpelling::Keyword(Type::i64, FLOAT_PREDICATES));
+        .spelled(AttrSpelling::Enum(&EnumDef::plain(64, &numbered::<{ FLOAT_PREDICATES.len() }>(FLOAT_PREDICATES))));
 const TRUTH: &[Port] = &[one("result", BOOL_LIKE).derived_from("lhs", bools_of_same_shape)];
 
 pub static OTHER_OPS: &[OpDef] = &[

@@ -15,6 +15,7 @@ pub static DIALECT: Dialect = Dialect {
     name: "cf",
     ops: &[OPS],
     custom: &[CustomSyntax { op: "cf.switch", parse: switch::parse, print: switch::print }],
+    is_core: true,
     ..Dialect::DEFAULT
 };
 

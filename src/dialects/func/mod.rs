@@ -26,12 +26,13 @@ pub static DIALECT: Dialect = Dialect {
         },
     ],
     constant_op: Some(|value, ty| value.as_symbol().and(ty.as_function()).map(|_| "func.constant")),
+    is_core: true,
     ..Dialect::DEFAULT
 };
 
 const FUNCTION: TypeRule = TypeRule::new("function type", |ty| ty.as_function().is_some());
 const FUNCTION_TYPE_ATTR: AttrRule =
-    AttrRule::new("type attribute of function type", |attr| attr.as_type().is_some_and(FUNCTION.accepts));
+    AttrRule::new("type attribute of function type", |attr| attr.as_type().is_some_and(|it| FUNCTION.accepts(it)));
 const FLAT_SYMBOL_ATTR: AttrRule =
     AttrRule::new("flat symbol reference attribute", |attr| attr.as_symbol_path().is_some_and(|path| path.len() == 1));
 const DICTS_ATTR: AttrRule = AttrRule::new("array of dictionary attributes", |attr| {

@@ -8,7 +8,7 @@ use crate::ir::*;
 use crate::syntax::Dialect;
 
 pub static DIALECT: Dialect =
-    Dialect { name: "math", ops: &[OPS], constant_op: Some(arith::constant_op), ..Dialect::DEFAULT };
+    Dialect { name: "math", ops: &[OPS], constant_op: Some(arith::constant_op), is_core: true, ..Dialect::DEFAULT };
 
 const MIXED_TYPES: &[Trait] = &[Trait::Pure, Trait::Elementwise];
 const FUNCTION: OpDef = FLOAT_UNARY.folding(folds::function);

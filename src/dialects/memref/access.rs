@@ -18,7 +18,7 @@ const ATOMIC_KINDS: &[&str] = &[
     "mulf", "muli", "ori", "xori",
 ];
 const ATOMIC_KIND: AttrRule = AttrRule::new("kind of atomic update", |attr| is_keyword_number(attr, ATOMIC_KINDS))
-    .spelled(AttrSpelling::Keyword(Type::i64, ATOMIC_KINDS));
+    .spelled(AttrSpelling::Enum(&EnumDef::plain(64, &numbered::<{ ATOMIC_KINDS.len() }>(ATOMIC_KINDS))));
 
 pub static OPS: &[OpDef] = &[
     OpDef {
@@ -122,7 +122,7 @@ pub fn parse_access(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     parser.expect(":")?;
     let at = parser.at();
     let ty = parser.ty()?;
-    let Some(element) = ty.element().filter(|_| (RANKED.accepts)(ty)) else {
+    let Some(element) = ty.element().filter(|_| RANKED.accepts(ty)) else {
         return Err(
             parser.error_at(at, format!("invalid kind of type specified: expected a ranked memref, but got '{ty}'"))
         );

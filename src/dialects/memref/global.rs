@@ -18,7 +18,7 @@ pub static OPS: &[OpDef] = &[
             optional_attr(SYMBOL_VISIBILITY, STRING_ATTR),
             required_attr(
                 TYPE,
-                AttrRule::new("memref type attribute", |attr| attr.as_type().is_some_and(RANKED.accepts)),
+                AttrRule::new("memref type attribute", |attr| attr.as_type().is_some_and(|it| RANKED.accepts(it))),
             ),
             optional_attr(INITIAL_VALUE, ANY_ATTR),
             optional_attr(CONSTANT, UNIT_ATTR),
@@ -78,7 +78,7 @@ pub fn parse(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     parser.expect(":")?;
     let at = parser.at();
     let ty = parser.ty()?;
-    if !(STATIC.accepts)(ty) {
+    if !STATIC.accepts(ty) {
         return Err(parser.error_at(at, format!("type should be static shaped memref, but got '{ty}'")));
     }
     state.set_attr(TYPE, Attr::of_type(ty));

@@ -24,6 +24,7 @@ pub static DIALECT: Dialect = Dialect {
         CustomSyntax { op: "memref.global", parse: global::parse, print: global::print },
     ],
     constant_op: Some(arith::constant_op),
+    is_core: true,
     ..Dialect::DEFAULT
 };
 

@@ -14,7 +14,7 @@ const BYTES: TypeRule = TypeRule::new("1D memref of 8-bit signless integer value
 const ALIGNMENT: AttrRule = AttrRule::new("32-bit signless integer attribute whose value is a power of two", |attr| {
     attr.ty() == Some(Type::i32()) && is_alignment(attr)
 })
-.spelled(AttrSpelling::Untyped(Type::i32));
+.spelled(AttrSpelling::Untyped(Func::Plain(|()| Type::i32())));
 
 pub static OPS: &[OpDef] = &[
     OpDef {
@@ -31,9 +31,9 @@ pub static OPS: &[OpDef] = &[
         summary: "Views the memory under a buffer with a new offset, and new sizes and strides.",
         operands: &[one("source", MEMREF), OFFSETS, SIZES, STRIDES],
         results: &[one("reinterpret_cast", STRIDED)],
-        format: "$source `to` `offset` `` `:` index-list($offsets, $static_offsets) `` `,` \
-                 `sizes` `` `:` index-list($sizes, $static_sizes) `` `,` \
-                 `strides` `` `:` index-list($strides, $static_strides) attr-dict `:` type($source) `to` type(results)",
+        format: "$source `to` `offset` `` `:` custom<DynamicIndexList>($offsets, $static_offsets) `` `,` \
+                 `sizes` `` `:` custom<DynamicIndexList>($sizes, $static_sizes) `` `,` \
+                 `strides` `` `:` custom<DynamicIndexList>($strides, $static_strides) attr-dict `:` type($source) `to` type(results)",
         verify: Some(verify_reinterpretation),
         fold: Some(folds::reinterpret_cast),
         ..shaped::SLICE

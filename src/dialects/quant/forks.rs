@@ -37,7 +37,7 @@ static OPS: &[OpDef] = &[
 fn lookup(name: &str) -> Option<&'static OpDef> {
     let short_name = name.split_once('.')?.1;
     let def = OPS.iter().find(|def| def.name == short_name)?;
-    Some(Box::leak(Box::new(OpDef { name: Ident::new(name).as_str(), ..*def })))
+    Some(Context::keep(OpDef { name: Ident::new(name).as_str(), ..*def }))
 }
 
 fn verify_statistics(ir: &Ir, op: Op) -> PassResult {

@@ -13,13 +13,13 @@ use crate::ir::*;
 use crate::syntax::Dialect;
 
 pub static DIALECT: Dialect =
-    Dialect { name: "quant", ops: &[OPS], parse_type: Some(types::parse_type), ..Dialect::DEFAULT };
+    Dialect { name: "quant", ops: &[OPS], parse_type: Some(types::parse_type), is_core: true, ..Dialect::DEFAULT };
 
 const FLOAT: TypeRule = TypeRule::new("scalar or tensor of floating-point", |ty| scalar(ty).is_float());
 const QUANTIZED: TypeRule =
     TypeRule::new("scalar or tensor of quantized type", |ty| is_quantized(ty) && !scalar(ty).is_shaped());
 const STORED: TypeRule = TypeRule::new("scalar or tensor of signless integer or quantized type", |ty| {
-    scalar(ty).is_signless_int() || (QUANTIZED.accepts)(ty)
+    scalar(ty).is_signless_int() || QUANTIZED.accepts(ty)
 });
 
 const CAST: OpDef = OpDef {

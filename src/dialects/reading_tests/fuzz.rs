@@ -83,9 +83,11 @@ fn check(text: &str) {
     check_precedents_change_nothing(text);
     let strict = match read(text.to_owned()) {
         Ok(strict) => strict,
-        Err(error) => return assert_eq!(errors.first(), Some(&*error)),
+        // Only a tolerant reader lets a keyword of a later version pass.
+        Err(error) if errors.iter().any(|found| found.at == error.at && !found.is_error()) => return,
+        Err(error) => return assert_eq!(errors.iter().find(|found| found.is_error()), Some(&*error)),
     };
-    assert_eq!(errors, []);
+    assert_eq!(errors.iter().find(|found| found.is_error()), None);
     assert_eq!(print_every_way(&strict), printed);
     // Garbled unknown syntax need not read the same once it is laid out anew.
     if ir.walk(ir.root()).all(|op| ir.kept_text(op).is_none()) {

@@ -37,6 +37,7 @@ pub static DIALECT: Dialect = Dialect {
             print: parallel::print_in_parallel,
         },
     ],
+    is_core: true,
     ..Dialect::DEFAULT
 };
 

@@ -26,7 +26,7 @@ pub const COLLAPSE: OpDef = OpDef {
 
 pub const EXPAND: OpDef = OpDef {
     attrs: &[GROUPS_ATTR, required_attr(OUTPUT_SHAPE.1, I64_LIST_ATTR)],
-    format: "$src $reassociation `output_shape` index-list($output_shape, $static_output_shape) attr-dict `:` type($src) `into` type(results)",
+    format: "$src $reassociation `output_shape` custom<DynamicIndexList>($output_shape, $static_output_shape) attr-dict `:` type($src) `into` type(results)",
     verify: Some(verify_expansion),
     ..COLLAPSE
 };

@@ -14,8 +14,8 @@ pub const SLICE: OpDef = OpDef {
         required_attr(PARTS[2].1, I64_LIST_ATTR),
     ],
     traits: &[Trait::Pure, Trait::AttrSizedOperands],
-    format: "$source `` index-list($offsets, $static_offsets) index-list($sizes, $static_sizes) \
-             index-list($strides, $static_strides) attr-dict `:` type($source) `to` type(results)",
+    format: "$source `` custom<DynamicIndexList>($offsets, $static_offsets) custom<DynamicIndexList>($sizes, $static_sizes) \
+             custom<DynamicIndexList>($strides, $static_strides) attr-dict `:` type($source) `to` type(results)",
     name_hint: Some(port_name),
     ..OpDef::DEFAULT
 };

@@ -16,6 +16,7 @@ pub static DIALECT: Dialect = Dialect {
     name: "tensor",
     ops: &[elements::OPS, parts::OPS],
     constant_op: Some(arith::constant_op),
+    is_core: true,
     ..Dialect::DEFAULT
 };
 

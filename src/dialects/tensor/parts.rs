@@ -11,8 +11,8 @@ pub const PADDINGS: [(&str, &str); 2] = [("low", "static_low"), ("high", "static
 
 const INSERTION: OpDef = OpDef {
     operands: &[one("source", RANKED), one("dest", RANKED), OFFSETS, SIZES, STRIDES],
-    format: "$source `into` $dest `` index-list($offsets, $static_offsets) index-list($sizes, $static_sizes) \
-             index-list($strides, $static_strides) attr-dict `:` type($source) `into` type($dest)",
+    format: "$source `into` $dest `` custom<DynamicIndexList>($offsets, $static_offsets) custom<DynamicIndexList>($sizes, $static_sizes) \
+             custom<DynamicIndexList>($strides, $static_strides) attr-dict `:` type($source) `into` type($dest)",
     verify: Some(|ir, op| Slice::of(ir, op).verify(ir, op, ir.ty(ir.operand(op, 1)), ir.ty(ir.operand(op, 0)))),
     ..shaped::SLICE
 };
@@ -88,7 +88,7 @@ pub static OPS: &[OpDef] = &[
         regions: &[named("region")],
         traits: &[Pure, AttrSizedOperands, Trait::SingleBlock],
         implicit_terminator: YIELD,
-        format: "$source (`nofold` $nofold^)? `low` `` index-list($low, $static_low) `high` `` index-list($high, $static_high) \
+        format: "$source (`nofold` $nofold^)? `low` `` custom<DynamicIndexList>($low, $static_low) `high` `` custom<DynamicIndexList>($high, $static_high) \
                  $region attr-dict `:` type($source) `to` type($padded)",
         verify: Some(verify_pad),
         fold: Some(folds::pad),

@@ -113,7 +113,7 @@ fn make_insertion_static(rw: &mut Rewriter, op: Op) -> Outcome {
 
 fn look_through_cast(rw: &mut Rewriter, op: Op) -> Outcome {
     let source = rw.operand(rw.defined_by_known(rw.operand(op, 0), CAST)?, 0);
-    let is_accepted = (rw.def(op)?.operands[0].rule.accepts)(rw.ty(source));
+    let is_accepted = rw.def(op)?.operands[0].rule.accepts(rw.ty(source));
     is_accepted
         .then(|| rw.rewrite(seeing_operand(rw, &CAST_SKIPPED, op, source), |edit| edit.set_operand(op, 0, source)))
 }

@@ -1,7 +1,7 @@
 //! Builds an op's table entry from its line in `facts.txt`, when the op is first met.
 
 use super::{effects, folds, rules, summaries, verifiers};
-use crate::ir::{ANY, AttrDef, Call, Interfaces, OpDef, Port, RegionBranch, Trait, TypeRule};
+use crate::ir::{ANY, AttrDef, Call, Context, Interfaces, OpDef, Port, RegionBranch, Trait, TypeRule};
 use crate::ir::{ANY_ATTR, default_attr, named, one, optional_attr, required_attr, variadic};
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
@@ -37,12 +37,12 @@ impl Facts {
     }
 }
 
-/// The registry asks once for each name, and keeps the answer for good.
+/// The registry asks once for each name and context.
 pub fn op_def(name: &str) -> Option<&'static OpDef> {
     let facts = Facts::of(name)?;
     let name = crate::ir::Ident::new(name).as_str();
     let def = if facts.is_modelled { modelled_def(name, facts) } else { STATELESS };
-    Some(Box::leak(Box::new(OpDef { name, summary: summaries::summary(name), ..def })))
+    Some(Context::keep(OpDef { name, summary: summaries::summary(name), ..def }))
 }
 
 const STATELESS: OpDef = OpDef {
@@ -62,8 +62,8 @@ fn modelled_def(name: &'static str, facts: Facts) -> OpDef {
     OpDef {
         operands: ports(facts.operands, if name == "tf.Yield" { ANY } else { rules::TENSOR }),
         results: ports(facts.results, rules::TENSOR),
-        attrs: facts.attrs.split_whitespace().filter_map(attr_def).chain(segments).collect::<Vec<_>>().leak(),
-        traits: flagged.chain(structure.traits.iter().copied()).collect::<Vec<_>>().leak(),
+        attrs: Context::keep_all(facts.attrs.split_whitespace().filter_map(attr_def).chain(segments)),
+        traits: Context::keep_all(flagged.chain(structure.traits.iter().copied())),
         effects: (!facts.effects.is_empty()).then_some(effects::effects as _),
         verify: verifiers::verifier(name, facts),
         verify_symbol_uses: verifiers::symbol_verifier(name),
@@ -75,7 +75,7 @@ fn modelled_def(name: &'static str, facts: Facts) -> OpDef {
 
 fn ports(column: &'static str, rule: TypeRule) -> &'static [Port] {
     let port = |word: &'static str| word.strip_suffix('*').map_or(one(word, rule), |name| variadic(name, rule));
-    column.split_whitespace().map(port).collect::<Vec<_>>().leak()
+    Context::keep_all(column.split_whitespace().map(port))
 }
 
 fn attr_def(word: &'static str) -> Option<AttrDef> {

@@ -10,7 +10,7 @@ pub const TYPE: AttrRule = AttrRule::new("type attribute", |attr| attr.as_type()
 pub const ELEMENTS: AttrRule =
     AttrRule::new("constant vector/tensor attribute", |attr| attr.ty().is_some_and(Type::is_shaped) || is_proto(attr));
 pub const SYMBOLS: AttrRule =
-    AttrRule::new("symbol ref array attribute", |attr| is_array_of(attr, SYMBOL_ATTR.accepts));
+    AttrRule::new("symbol ref array attribute", |attr| is_array_of(attr, |it| SYMBOL_ATTR.accepts(it)));
 
 fn is_int(attr: Attr) -> bool {
     attr.as_i64().is_some() && attr.as_bool().is_none()
@@ -40,7 +40,7 @@ pub fn attr_rule(kind: &str) -> AttrRule {
         "elements" => ELEMENTS,
         "shape" => AttrRule::new("TensorFlow shape attribute", |attr| attr.dialect_name() == Some("tf_type.shape")),
         "ints" => AttrRule::new("integer array attribute", |attr| is_array_of(attr, is_int)),
-        "strs" => AttrRule::new("string array attribute", |attr| is_array_of(attr, STRING_ATTR.accepts)),
+        "strs" => AttrRule::new("string array attribute", |attr| is_array_of(attr, |it| STRING_ATTR.accepts(it))),
         "symbols" => SYMBOLS,
         "array" => ARRAY_ATTR,
         _ => ANY_ATTR,

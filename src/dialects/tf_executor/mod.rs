@@ -33,8 +33,7 @@ pub static DIALECT: Dialect = Dialect {
 };
 
 pub fn control_type() -> Type {
-    static CONTROL: std::sync::OnceLock<Type> = std::sync::OnceLock::new();
-    *CONTROL.get_or_init(|| Type::dialect("tf_executor.control", &[], ""))
+    Type::dialect("tf_executor.control", &[], "")
 }
 
 fn token_type() -> Type {
@@ -47,8 +46,8 @@ fn parse_type(name: &str, parser: &mut AttrParser) -> Option<PResult<Type>> {
 }
 
 const CONTROL_RULE: TypeRule =
-    TypeRule { what: "control", accepts: |ty| ty == control_type(), only: Some(control_type) };
-const TOKEN: Port = one("token", TypeRule { what: "token", accepts: |ty| ty == token_type(), only: Some(token_type) });
+    TypeRule::new("control", |ty| ty.dialect_name() == Some("tf_executor.control")).only(|()| control_type());
+const TOKEN: Port = one("token", TypeRule::new("token", |ty| ty == token_type()).only(|()| token_type()));
 const PREDICATE: TypeRule =
     TypeRule::new("tensor of 1-bit signless integer values", |ty| ty.is_tensor() && element_behind_ref(ty).is_i1());
 const CONTROL: Port = one("control", CONTROL_RULE);

@@ -31,20 +31,20 @@ fn lookup(name: &str) -> Option<&'static OpDef> {
     let ports = |text: &'static str| {
         let rule = if is_open { ANY } else { TENSOR_OR_NONE };
         let port = |name: &'static str| name.strip_suffix('*').map_or(one(name, rule), |name| variadic(name, rule));
-        &*text.split_whitespace().map(port).collect::<Vec<_>>().leak()
+        Context::keep_all(text.split_whitespace().map(port))
     };
-    Some(Box::leak(Box::new(OpDef {
+    Some(Context::keep(OpDef {
         name: Ident::new(name).as_str(),
         summary,
         operands: ports(operands),
         results: ports(results),
-        attrs: attrs.split_whitespace().map(attr_def).collect::<Vec<_>>().leak(),
-        regions: flags().filter(|&flag| flag == "region").map(named).collect::<Vec<_>>().leak(),
-        traits: flags().filter_map(flag_trait).collect::<Vec<_>>().leak(),
+        attrs: Context::keep_all(attrs.split_whitespace().map(attr_def)),
+        regions: Context::keep_all(flags().filter(|&flag| flag == "region").map(named)),
+        traits: Context::keep_all(flags().filter_map(flag_trait)),
         verify: flags().any(|flag| flag == "same-scales").then_some(verify::same_scales),
         fold: folds::folder(name),
         ..OpDef::DEFAULT
-    })))
+    }))
 }
 
 fn attr_def(text: &'static str) -> AttrDef {

@@ -59,7 +59,7 @@ impl AttrParser<'_> {
         parse(self, ty)
     }
 
-    fn number_attr(&mut self, ty: Option<Type>) -> PResult<Attr> {
+    pub(in crate::syntax) fn number_attr(&mut self, ty: Option<Type>) -> PResult<Attr> {
         let number = self.number()?;
         let ty = match ty {
             Some(ty) => ty,
@@ -140,17 +140,22 @@ impl AttrParser<'_> {
                 return Err(self.expected("an integer or floating point literal"));
             }
         }
+        self.dense_array_until(element, ">")
+    }
+
+    /// The elements of a dense array, and then `close`.
+    pub fn dense_array_until(&mut self, element: Type, close: &str) -> PResult<Attr> {
         let small_int = |parser: &mut Self| Ok(parser.int_element(element)?.to_i64().unwrap_or_default());
         Ok(Attr::new(if element == Type::i32() {
-            AttrKind::I32Array(self.list_until(">", small_int)?.into_iter().map(|value| value as i32).collect())
+            AttrKind::I32Array(self.list_until(close, small_int)?.into_iter().map(|value| value as i32).collect())
         } else if element == Type::i64() {
-            AttrKind::I64Array(self.list_until(">", small_int)?.into())
+            AttrKind::I64Array(self.list_until(close, small_int)?.into())
         } else {
             let value = |parser: &mut Self| match element.is_float() {
                 true => parser.number_attr(Some(element)),
                 false => Ok(Attr::int(element, parser.int_element(element)?)),
             };
-            AttrKind::DenseArray { element, values: self.list_until(">", value)?.into() }
+            AttrKind::DenseArray { element, values: self.list_until(close, value)?.into() }
         }))
     }
 

@@ -1,18 +1,50 @@
 //! What starts with `!` or `#`: aliases, and the types and attributes of dialects.
 
 use super::AttrParser;
-use crate::ir::{Attr, AttrKind, Part, Type};
-use crate::syntax::PResult;
+use crate::ir::{Attr, AttrKind, Code, Diagnostic, EnumDef, Part, Type};
 use crate::syntax::cursor::is_word_byte;
 use crate::syntax::scan::string_len;
+use crate::syntax::{Cursor, Notation, PResult};
 
 /// Lets known dialects give their types and attributes structure.
 ///
 /// `name` is what follows the `!` or `#`: `tf_type.resource`, or just the dialect for `#tfl<…>`.
-/// The parser stands after it. A hook that returns `None` leaves the text as it is written.
+/// The parser stands after it. Without a hook or a notation, the text stays as it is written.
 pub trait DialectHooks: Sync {
     fn parse_type(&self, name: &str, parser: &mut AttrParser) -> Option<PResult<Type>>;
     fn parse_attr(&self, name: &str, parser: &mut AttrParser) -> Option<PResult<Attr>>;
+    fn notation(&'static self, name: &str, is_type: bool) -> Option<&'static Notation>;
+}
+
+/// What types and attributes of dialects have in common.
+trait DialectItem: Sized {
+    const SIGIL: char;
+    fn new(name: &str, parameters: &[Attr], text: &str) -> Self;
+    fn hook(name: &str, parser: &mut AttrParser) -> Option<PResult<Self>>;
+}
+
+impl DialectItem for Type {
+    const SIGIL: char = '!';
+
+    fn new(name: &str, parameters: &[Attr], text: &str) -> Self {
+        Self::dialect(name, parameters, text)
+    }
+
+    fn hook(name: &str, parser: &mut AttrParser) -> Option<PResult<Self>> {
+        parser.hooks.parse_type(name, parser)
+    }
+}
+
+impl DialectItem for Attr {
+    const SIGIL: char = '#';
+
+    fn new(name: &str, parameters: &[Attr], text: &str) -> Self {
+        Self::dialect(name, parameters, text)
+    }
+
+    fn hook(name: &str, parser: &mut AttrParser) -> Option<PResult<Self>> {
+        parser.hooks.parse_attr(name, parser)
+    }
 }
 
 /// The length of the name in a body that could be written `dialect.name<…>`.
@@ -31,14 +63,10 @@ impl<'a> AttrParser<'a> {
         {
             return Ok(ty);
         }
-        self.dialect_item(
-            &name[1..],
-            |name, parser| parser.hooks.parse_type(name, parser),
-            |name, text| Type::dialect(name, &[], text),
-        )
+        self.dialect_item(&name[1..])
     }
 
-    /// `ty` is the type that the context gives; without one, an unknown attribute may state its own.
+    /// `ty` is the type that the context gives; without one, an attribute may state its own.
     pub(super) fn dialect_attr(&mut self, ty: Option<Type>) -> PResult<Attr> {
         let (at, name) = (self.at(), self.sigil_name(b'#').ok_or_else(|| self.error("invalid attribute name"))?);
         if self.is_alias(name)
@@ -46,18 +74,40 @@ impl<'a> AttrParser<'a> {
         {
             return Ok(attr);
         }
-        let mut is_opaque = false;
-        let opaque = |name: &str, text: &str| {
-            is_opaque = true;
-            Attr::dialect(name, &[], text)
-        };
-        let attr = self.dialect_item(&name[1..], |name, parser| parser.hooks.parse_attr(name, parser), opaque)?;
-        if is_opaque && ty.is_none() { self.with_optional_type(attr) } else { Ok(attr) }
+        let attr: Attr = self.dialect_item(&name[1..])?;
+        if ty.is_none() && self.peek() == b':' && self.may_be_typed(attr) {
+            self.with_optional_type(attr)
+        } else {
+            Ok(attr)
+        }
+    }
+
+    fn may_be_typed(&self, attr: Attr) -> bool {
+        let AttrKind::Dialect { name, params, .. } = attr.kind() else { return false };
+        params.is_empty() || self.hooks.notation(name.as_str(), false).is_some_and(|notation| notation.is_typed)
     }
 
     pub(super) fn with_optional_type(&mut self, value: Attr) -> PResult<Attr> {
         let ty = if self.eat(":") { Some(self.ty()?).filter(|ty| !ty.is_none()) } else { None };
         Ok(ty.map_or(value, |ty| Attr::new(AttrKind::Typed { value, ty })))
+    }
+
+    /// The dialect attribute of this name, with or without that name.
+    pub fn stripped_attr(&mut self, name: &str) -> PResult<Attr> {
+        if self.peek() == b'#' {
+            self.attr_with_type(Type::none())
+        } else {
+            self.nested(|parser| parser.stripped(name))
+        }
+    }
+
+    pub fn stripped_type(&mut self, name: &str) -> PResult<Type> {
+        if self.peek() == b'!' { self.ty() } else { self.nested(|parser| parser.stripped(name)) }
+    }
+
+    fn stripped<T: DialectItem>(&mut self, name: &str) -> PResult<T> {
+        let has_body = self.peek() == b'<';
+        self.known_item(name, has_body).unwrap_or_else(|| Ok(T::new(name, &[], self.dialect_body()?)))
     }
 
     fn has_body(&self) -> bool {
@@ -68,29 +118,88 @@ impl<'a> AttrParser<'a> {
         !name.contains('.') && !self.has_body()
     }
 
-    fn dialect_item<T>(
-        &mut self,
-        name: &'a str,
-        hook: fn(&str, &mut Self) -> Option<PResult<T>>,
-        opaque: impl FnOnce(&str, &str) -> T,
-    ) -> PResult<T> {
-        let after_name = self.cursor.clone();
-        if let Some(known) = hook(name, self) {
+    /// Stands after the name. `None`, with nothing consumed, if the text is to be kept as it is written;
+    /// where it `can_be_kept`, that goes for what does not fit a built-in notation too.
+    fn known_item<T: DialectItem>(&mut self, name: &str, can_be_kept: bool) -> Option<PResult<T>> {
+        let start = Cursor::clone(self);
+        if let Some(known) = T::hook(name, self) {
+            return Some(known);
+        }
+        self.cursor = start.clone();
+        let notation = self.hooks.notation(name, T::SIGIL == '!')?;
+        match notation.parse(self) {
+            Err(error) if can_be_kept && !notation.is_exact && error.code != Code::Limit => {
+                if error.code == Code::Syntax {
+                    self.warn_of_syntax(&format!("{}{name}", T::SIGIL), &error);
+                }
+                self.cursor = start;
+                None
+            }
+            parameters => Some(parameters.map(|parameters| T::new(name, &parameters, ""))),
+        }
+    }
+
+    /// Says, once for each name, that `error` has not stopped the reading.
+    pub(in crate::syntax) fn warn_of_syntax(&mut self, name: &str, error: &Diagnostic) {
+        let message = format!(
+            "'{name}' does not fit the syntax that opscope knows, and is kept as written; \
+             it may be of another version: {}",
+            error.message
+        );
+        self.warn_once(name, || Some(Diagnostic::warning(Code::UnknownSyntax, error.at, message)));
+    }
+
+    fn dialect_item<T: DialectItem>(&mut self, name: &'a str) -> PResult<T> {
+        // What follows a bare name is not the item's, so only a notation that takes nothing fits.
+        let (start, has_body) = (Cursor::clone(self), self.has_body());
+        if let Some(known) = self.known_item(name, true) {
             return known;
         }
-        self.cursor = after_name;
-        let start = self.at();
-        let text = if self.has_body() { self.dialect_body()? } else { "" };
-        let body = text.get(1..text.len().saturating_sub(1)).filter(|_| !name.contains('.'));
-        let Some((body, len)) = body.and_then(|body| Some((body, pretty_name_len(body)?))) else {
-            return Ok(opaque(name, text));
-        };
-        // `!dialect<name<…>>` is another spelling of `!dialect.name<…>`.
-        let (full_name, after_body) = (format!("{name}.{}", &body[..len]), self.cursor.clone());
-        self.seek(start + 1 + len as u32);
-        let known = hook(&full_name, self);
+        self.cursor = start.clone();
+        let text = if has_body { self.dialect_body()? } else { "" };
+        if name.contains('.') || !has_body {
+            return Ok(T::new(name, &[], text));
+        }
+        // `!dialect<name…>` is another spelling of `!dialect.name…`.
+        let (body, after_body) = (&text[1..text.len() - 1], self.cursor.clone());
+        self.seek(start.at() + 1);
+        let full_name = format!("{name}.{}", self.word().unwrap_or_default());
+        let pretty_len = pretty_name_len(body);
+        let may_be_known = pretty_len.is_some() || self.hooks.notation(&full_name, T::SIGIL == '!').is_some();
+        let known = if may_be_known { self.known_item(&full_name, true) } else { None };
+        let is_whole = self.at() + 1 == after_body.previous_end();
         self.cursor = after_body;
-        known.unwrap_or_else(|| Ok(opaque(&full_name, &body[len..])))
+        match (known, pretty_len) {
+            (Some(known), _) if is_whole || known.is_err() => known,
+            (_, Some(len)) => Ok(T::new(&full_name, &[], &body[len..])),
+            _ => Ok(T::new(name, &[], text)),
+        }
+    }
+
+    /// The name of a case or, for flags, several, perhaps in quotes. `what` names it in an error.
+    pub fn enum_value(&mut self, cases: &EnumDef, what: &str) -> PResult<u64> {
+        let at = self.at();
+        let mut value = match self.peek() {
+            b'"' => cases.read(&String::from_utf8_lossy(&self.string()?)),
+            _ => self.word().and_then(|word| cases.value_of(word)),
+        };
+        while let Some(bits) = value.filter(|_| !cases.separator.is_empty()) {
+            let mut ahead = Cursor::clone(self);
+            let next = ahead.eat(cases.separator.trim()).then(|| cases.value_of(ahead.word()?)).flatten();
+            // A comma may also lead on to something else.
+            let Some(next) = next.filter(|_| ahead.peek() != b'=') else { break };
+            (self.cursor, value) = (ahead, Some(bits | next));
+        }
+        value.ok_or_else(|| {
+            let words: Vec<&str> = cases.cases.iter().take(40).map(|case| case.0).collect();
+            self.error_at(at, format!("expected '{what}' to be one of: {}", words.join(", ")))
+        })
+    }
+
+    /// Whether `name =` comes next.
+    pub fn is_at_key(&self) -> bool {
+        let mut ahead = Cursor::clone(self);
+        ahead.word().is_some() && ahead.peek() == b'='
     }
 
     /// Consumes `<…>`, in which brackets must balance, and returns it as written.

@@ -1,7 +1,7 @@
 //! `loc(…)`, whose aliases may be defined below their uses.
 
 use super::AttrParser;
-use crate::ir::{Attr, Location, Part};
+use crate::ir::{Attr, Code, Location, Part};
 use crate::syntax::PResult;
 use rustc_hash::FxHashMap;
 
@@ -55,9 +55,10 @@ impl<'a> AttrParser<'a> {
             _ => self.later_location(name),
         };
         let Some(attr) = found else {
-            let error = start.error(format!("operation location alias '{name}' was never defined"));
+            let error =
+                start.error(format!("operation location alias '{name}' was never defined")).coded(Code::UndefinedAlias);
             // An op's location may be lost with the end of a file, and the op is whole without it.
-            if self.depth > 1 {
+            if self.depth > 1 || self.is_reading_ahead {
                 return Err(error);
             }
             self.undefined_location.get_or_insert(error);
@@ -70,30 +71,32 @@ impl<'a> AttrParser<'a> {
     }
 
     fn later_location(&mut self, name: &str) -> Option<Attr> {
-        if self.later_locations.is_none() {
-            self.later_locations = Some(FxHashMap::default());
-            self.read_later_locations();
+        if self.later_aliases.is_none() {
+            self.later_aliases = Some(FxHashMap::default());
+            self.read_later_aliases();
         }
-        self.later_locations.as_ref()?.get(name).copied()
+        self.later_aliases.as_ref()?.get(name).copied()
     }
 
-    /// Reads each `#name = loc(…)` below, in order. Errors wait until the parser gets there.
-    fn read_later_locations(&mut self) {
-        let (resume, depth, text) = (self.cursor.clone(), std::mem::replace(&mut self.depth, 1), self.text());
-        let finder = memchr::memmem::Finder::new("loc(");
+    /// Reads each `#name = …` below, in order. Errors wait until the parser gets there.
+    fn read_later_aliases(&mut self) {
+        let (resume, depth, text) = (self.cursor.clone(), std::mem::take(&mut self.depth), self.text());
         let mut from = self.at() as usize;
-        while let Some(found) = finder.find(&text.as_bytes()[from..]).map(|offset| from + offset) {
-            from = found + 4;
-            let Some(start) = alias_start(&text[..found]) else { continue };
+        self.is_reading_ahead = true;
+        while let Some(found) = memchr::memchr(b'=', &text.as_bytes()[from..]).map(|offset| from + offset) {
+            from = found + 1;
+            let Some(start) = alias_start(&text[..from]) else { continue };
             self.seek(start as u32);
             let Some(name) = self.sigil_name(b'#') else { continue };
-            self.seek(found as u32);
-            if let (Ok(Some(location)), Some(later)) = (self.trailing_location(), &mut self.later_locations) {
-                later.entry(name).or_insert(location);
+            self.seek(from as u32);
+            if let (Ok(attr), Some(later)) = (self.attr(), &mut self.later_aliases) {
+                later.entry(name).or_insert(attr);
             }
             from = from.max(self.at() as usize);
         }
-        (self.cursor, self.depth) = (resume, depth);
+        // What was read ahead may have used aliases that are not yet defined.
+        (self.types, self.dicts) = Default::default();
+        (self.cursor, self.depth, self.is_reading_ahead) = (resume, depth, false);
     }
 
     fn named_location(&mut self) -> PResult<Attr> {

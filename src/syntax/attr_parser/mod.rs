@@ -10,15 +10,18 @@ mod top_level;
 mod types;
 
 pub use dialect::DialectHooks;
+pub(super) use types::{builtin_scalar, is_type_keyword};
 
 use super::cursor::{Cursor, PResult};
 use super::recover::lookahead::rest_of_line;
-use crate::ir::limits::{ALIAS_EXPANSION_PER_BYTE, MAX_ALIAS_EXPANSION, MAX_NESTING};
-use crate::ir::{Attr, Diagnostic, Dict, Ident, Part, Preamble, Type};
-use rustc_hash::FxHashMap;
+use crate::ir::limits::{ALIAS_EXPANSION_PER_BYTE, MAX_ALIAS_EXPANSION, MAX_ERRORS, MAX_NESTING};
+use crate::ir::{Attr, Code, Diagnostic, Dict, Ident, Part, Preamble, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Longer spellings seldom repeat, and scanning them twice would cost more than it saves.
 const MAX_CACHED_SPELLING: usize = 1024;
+
+const MAX_DOUBTED_NAMES: usize = 10_000;
 
 /// What each spelling read as, and how many bytes its aliases stood for.
 type Spellings<'a, T> = FxHashMap<&'a [u8], (T, u64)>;
@@ -28,8 +31,9 @@ pub struct AttrParser<'a> {
     hooks: &'static dyn DialectHooks,
     depth: usize,
     aliases: FxHashMap<&'a str, Part>,
-    /// Location aliases that are defined further down; read on the first use of one.
-    later_locations: Option<FxHashMap<&'a str, Attr>>,
+    /// The aliases that are defined further down, which locations may use; read on the first such use.
+    later_aliases: Option<FxHashMap<&'a str, Attr>>,
+    is_reading_ahead: bool,
     undefined_location: Option<Box<Diagnostic>>,
     alias_expansion: u64,
     distinct: FxHashMap<u64, Attr>,
@@ -40,6 +44,9 @@ pub struct AttrParser<'a> {
     types: Spellings<'a, Type>,
     dicts: Spellings<'a, Dict>,
     idents: FxHashMap<&'a str, Ident>,
+    warnings: Vec<Diagnostic>,
+    /// The names that were looked at for a warning.
+    doubted: FxHashSet<String>,
 }
 
 impl<'a> std::ops::Deref for AttrParser<'a> {
@@ -63,7 +70,8 @@ impl<'a> AttrParser<'a> {
             hooks,
             depth: 0,
             aliases: FxHashMap::default(),
-            later_locations: None,
+            later_aliases: None,
+            is_reading_ahead: false,
             undefined_location: None,
             alias_expansion: 0,
             distinct: FxHashMap::default(),
@@ -73,12 +81,28 @@ impl<'a> AttrParser<'a> {
             types: Spellings::default(),
             dicts: Spellings::default(),
             idents: FxHashMap::default(),
+            warnings: Vec::new(),
+            doubted: FxHashSet::default(),
         }
     }
 
     /// Interns a piece of the source, without the lock after its first sight.
     pub fn ident(&mut self, text: &'a str) -> Ident {
         *self.idents.entry(text).or_insert_with(|| Ident::new(text))
+    }
+
+    /// Asks for a warning when a name is first met. Past a limit no name is, as each costs a search.
+    pub(super) fn warn_once(&mut self, name: &str, warning: impl FnOnce() -> Option<Diagnostic>) {
+        if self.warnings.len() < MAX_ERRORS && !self.doubted.contains(name) && self.doubted.len() < MAX_DOUBTED_NAMES {
+            self.doubted.insert(name.to_owned());
+            self.warnings.extend(warning());
+        }
+    }
+
+    /// In the order of the text.
+    pub(super) fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        self.warnings.sort_by_key(|warning| warning.at);
+        std::mem::take(&mut self.warnings)
     }
 
     /// Reads comma-separated items, perhaps none, and then `close`.
@@ -103,7 +127,9 @@ impl<'a> AttrParser<'a> {
         if self.depth + more as usize <= MAX_NESTING {
             return Ok(());
         }
-        Err(self.error_at(at, format!("types and attributes nest deeper than the limit of {MAX_NESTING}")))
+        Err(self
+            .error_at(at, format!("types and attributes nest deeper than the limit of {MAX_NESTING}"))
+            .coded(Code::Limit))
     }
 
     /// Reads the next `len` bytes with `parse`, unless the same bytes were read before.
@@ -153,10 +179,12 @@ impl<'a> AttrParser<'a> {
         let limit = MAX_ALIAS_EXPANSION + ALIAS_EXPANSION_PER_BYTE * self.text().len() as u64;
         let total = self.alias_expansion.saturating_add(bytes);
         if total > limit {
-            return Err(self.error_at(
-                at,
-                format!("aliases expand to more than the limit of {} MB for a file of this size", limit >> 20),
-            ));
+            return Err(self
+                .error_at(
+                    at,
+                    format!("aliases expand to more than the limit of {} MB for a file of this size", limit >> 20),
+                )
+                .coded(Code::Limit));
         }
         self.alias_expansion = total;
         Ok(())
@@ -164,8 +192,12 @@ impl<'a> AttrParser<'a> {
 
     /// What the alias `name`, which was read at `at`, stands for.
     fn expand_alias(&mut self, at: u32, name: &str) -> PResult<Part> {
-        let Some(&part) = self.aliases.get(name) else {
-            return Err(self.error_at(at, format!("undefined symbol alias id '{}'", &name[1..])));
+        let later = if self.is_reading_ahead { self.later_aliases.as_ref() } else { None };
+        let read_ahead = || later?.get(name).copied().map(Part::Attr);
+        let Some(part) = self.aliases.get(name).copied().or_else(read_ahead) else {
+            return Err(self
+                .error_at(at, format!("undefined symbol alias id '{}'", &name[1..]))
+                .coded(Code::UndefinedAlias));
         };
         self.check_depth(at, part.extent().depth)?;
         self.charge_expansion(at, part.extent().bytes)?;

@@ -18,6 +18,25 @@ fn integer_type_parts(word: &str) -> Option<(Signedness, &str)> {
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some((sign, digits))
 }
 
+pub fn is_type_keyword(word: &str) -> bool {
+    matches!(word, "index" | "none" | "tensor" | "memref" | "vector" | "complex" | "tuple")
+        || integer_type_parts(word).is_some()
+        || FloatKind::from_name(word).is_some()
+}
+
+/// The type that is written as this one word.
+pub fn builtin_scalar(word: &str) -> Option<Type> {
+    Some(Type::new(match (word, FloatKind::from_name(word)) {
+        ("index", _) => TypeKind::Index,
+        ("none", _) => TypeKind::None,
+        (_, Some(kind)) => TypeKind::Float(kind),
+        _ => {
+            let (sign, digits) = integer_type_parts(word)?;
+            TypeKind::Int { width: digits.parse().ok().filter(|&width| width <= MAX_INT_WIDTH)?, sign }
+        }
+    }))
+}
+
 /// The length of the type that `bytes` starts with, if it is spelt as printers spell it.
 fn spelling_len(bytes: &[u8]) -> Option<usize> {
     let plain_len = |bytes: &[u8]| {
@@ -59,11 +78,7 @@ impl AttrParser<'_> {
 
     /// Whether the next token can start a type.
     pub fn is_at_type(&self) -> bool {
-        let word = self.peek_word();
-        matches!(self.peek(), b'(' | b'!')
-            || matches!(word, "index" | "none" | "tensor" | "memref" | "vector" | "complex" | "tuple")
-            || integer_type_parts(word).is_some()
-            || FloatKind::from_name(word).is_some()
+        matches!(self.peek(), b'(' | b'!') || is_type_keyword(self.peek_word())
     }
 
     /// One or more types, separated by commas.
@@ -94,8 +109,6 @@ impl AttrParser<'_> {
         }
         let at = self.at();
         let kind = match self.word().unwrap_or_default() {
-            "index" => TypeKind::Index,
-            "none" => TypeKind::None,
             "tensor" => self.in_angles("tensor", Self::tensor_body)?,
             "memref" => self.in_angles("memref", Self::memref_body)?,
             "vector" => self.in_angles("vector", Self::vector_body)?,
@@ -106,14 +119,10 @@ impl AttrParser<'_> {
                 self.expect("<")?;
                 TypeKind::Tuple(self.list_until(">", Self::ty)?.into())
             }
-            word => match (
-                FloatKind::from_name(word),
-                integer_type_parts(word).map(|(sign, digits)| (sign, digits.parse())),
-            ) {
-                (Some(kind), _) => TypeKind::Float(kind),
-                (_, Some((sign, Ok(width @ ..=MAX_INT_WIDTH)))) => TypeKind::Int { width, sign },
-                _ => return Err(self.error_at(at, format!("integer bitwidth is limited to {MAX_INT_WIDTH} bits"))),
-            },
+            word => {
+                let too_wide = || self.error_at(at, format!("integer bitwidth is limited to {MAX_INT_WIDTH} bits"));
+                return builtin_scalar(word).ok_or_else(too_wide);
+            }
         };
         Ok(Type::new(kind))
     }

@@ -64,11 +64,21 @@ impl AttrPrinter {
         }
     }
 
-    fn dense_array<T: Copy>(&mut self, element: Type, values: &[T], print: fn(&mut Self, T)) {
+    /// With commas between them.
+    pub fn dense_array_items(&mut self, array: Attr) {
+        match array.kind() {
+            AttrKind::I32Array(values) => self.list(values.iter().copied(), Self::integer),
+            AttrKind::I64Array(values) => self.list(values.iter().copied(), Self::integer),
+            AttrKind::DenseArray { values, .. } => self.list(values.iter().copied(), Self::attr_value),
+            _ => self.attr(array),
+        }
+    }
+
+    fn dense_array(&mut self, array: Attr, element: Type, is_empty: bool) {
         self.out.push_str("array<");
         self.ty(element);
-        self.out.push_str(if values.is_empty() { "" } else { ": " });
-        self.list(values.iter().copied(), print);
+        self.out.push_str(if is_empty { "" } else { ": " });
+        self.dense_array_items(array);
         self.out.push('>');
     }
 
@@ -91,9 +101,9 @@ impl AttrPrinter {
                     self.key(name.as_bytes().unwrap_or_default());
                 }
             }
-            AttrKind::I32Array(values) => self.dense_array(Type::i32(), values, Self::integer),
-            AttrKind::I64Array(values) => self.dense_array(Type::i64(), values, Self::integer),
-            AttrKind::DenseArray { element, values } => self.dense_array(*element, values, Self::attr_value),
+            AttrKind::I32Array(values) => self.dense_array(attr, Type::i32(), values.is_empty()),
+            AttrKind::I64Array(values) => self.dense_array(attr, Type::i64(), values.is_empty()),
+            AttrKind::DenseArray { element, values } => self.dense_array(attr, *element, values.is_empty()),
             AttrKind::Dense(_) | AttrKind::DenseStrings { .. } => {
                 self.cached(Part::Attr(attr), |printer| printer.dense(attr))
             }
@@ -117,7 +127,7 @@ impl AttrPrinter {
             }
             AttrKind::Location(_) => self.location_in_full(attr),
             AttrKind::Typed { value, .. } => self.attr_value(*value),
-            AttrKind::Dialect { name, text, .. } => self.out.extend(["#", name.as_str(), text]),
+            AttrKind::Dialect { .. } => self.cached(Part::Attr(attr), |printer| printer.dialect_part(Part::Attr(attr))),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Chooses and numbers aliases as mlir-opt does: by depth, then in order of first sight.
 
-use super::Aliases;
+use super::dialect::DialectPart;
+use super::{Aliases, AttrPrinter};
 use crate::ir::{Attr, AttrKind, Ident, Part, Preamble, Resource, TypeKind};
 use crate::syntax::scan::{alias_mentions, string_len};
 use crate::syntax::suffix_len;
@@ -29,6 +30,9 @@ pub struct AliasCollector<'a> {
 }
 
 fn alias_stem(part: Part) -> Option<&'static str> {
+    if let Some(part) = DialectPart::of(part) {
+        return part.notation()?.alias_stem(part.name, part.parameters);
+    }
     match part {
         Part::Type(ty) => matches!(ty.kind(), TypeKind::Tuple(types) if types.len() > 16).then_some("!tuple"),
         Part::Attr(attr) => match attr.kind() {
@@ -41,24 +45,19 @@ fn alias_stem(part: Part) -> Option<&'static str> {
     }
 }
 
-/// The text of a dialect's type or attribute. It is printed as it is, so its parts get no aliases.
+/// The text of a dialect's type or attribute that has no notation. It is printed as it is, so its parts get no aliases.
 fn fixed_text(part: Part) -> Option<&'static str> {
-    match part {
-        Part::Type(ty) => {
-            if let TypeKind::Dialect { text, .. } = ty.kind() {
-                Some(text)
-            } else {
-                None
-            }
-        }
-        Part::Attr(attr) => {
-            if let AttrKind::Dialect { text, .. } = attr.kind() {
-                Some(text)
-            } else {
-                None
-            }
-        }
-    }
+    DialectPart::of(part).filter(|part| part.notation().is_none()).map(|part| part.text)
+}
+
+/// Visits the parts that are printed as such. Only its notation knows which those of a dialect's type or attribute are.
+fn for_each_printed_part(whole: Part, visit: &mut dyn FnMut(Part)) {
+    let Some((notation, part)) = DialectPart::of(whole).and_then(|part| Some((part.notation()?, part))) else {
+        return whole.for_each_part(visit);
+    };
+    let mut watcher = AttrPrinter::watching();
+    notation.print(&mut watcher, part.parameters);
+    watcher.into_seen().into_iter().for_each(|(_, inner)| visit(inner));
 }
 
 #[inline]
@@ -107,7 +106,7 @@ impl<'a> AliasCollector<'a> {
         }
         let mut would_add = alias_stem(part).is_some();
         if fixed_text(part).is_none() {
-            part.for_each_part(&mut |inner| would_add = would_add || self.would_add_alias(inner));
+            for_each_printed_part(part, &mut |inner| would_add = would_add || self.would_add_alias(inner));
         }
         if !would_add {
             self.visit(part);
@@ -138,7 +137,7 @@ impl<'a> AliasCollector<'a> {
     /// What is printed in full, though it might have had an alias.
     pub fn visit_without_alias(&mut self, part: Part) {
         if self.noted.insert(part) && self.note(part) {
-            part.for_each_part(&mut |inner| self.visit_without_alias(inner));
+            for_each_printed_part(part, &mut |inner| self.visit_without_alias(inner));
         }
     }
 
@@ -167,10 +166,8 @@ impl<'a> AliasCollector<'a> {
             _ => self.visited.insert(part, Visit { depth, can_trail }),
         };
         if self.note(part) {
-            // Only locations can be defined below their uses.
-            let parts_can_trail = can_trail && alias_stem(part) == Some("#loc");
-            part.for_each_part(&mut |inner| {
-                let inner_depth = self.visit_part(inner, parts_can_trail && alias_stem(inner) == Some("#loc"));
+            for_each_printed_part(part, &mut |inner| {
+                let inner_depth = self.visit_part(inner, can_trail && matches!(inner, Part::Attr(_)));
                 depth = if inner_depth > 0 { depth.max(inner_depth + 1) } else { depth };
             });
         }
@@ -225,7 +222,7 @@ impl<'a> AliasCollector<'a> {
                     break name;
                 }
             };
-            aliases.define(name, part, visit.can_trail && stem == "#loc");
+            aliases.define(name, part, visit.can_trail);
         }
     }
 

@@ -4,6 +4,7 @@ mod affine;
 mod aliases;
 mod attributes;
 mod collector;
+mod dialect;
 mod elements;
 mod floats;
 mod types;

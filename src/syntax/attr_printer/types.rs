@@ -95,7 +95,7 @@ impl AttrPrinter {
                 }
                 self.out.push('>');
             }
-            TypeKind::Dialect { name, text, .. } => self.out.extend(["!", name.as_str(), text]),
+            TypeKind::Dialect { .. } => self.dialect_part(Part::Type(ty)),
         }
     }
 }

@@ -1,202 +1,197 @@
-//! Turns a format's text into elements. Formats are the project's own, so a fault in one panics, and a test compiles them all.
+//! Binds a format's names to the op's definition. An error says why the op's syntax cannot be had.
 
-use super::{Element, Format, Group, MAX_PORTS, TypeSource};
-use crate::ir::{AttrSpelling, Ident, OPERAND_SEGMENT_SIZES, OpDef, Port, Trait};
+use super::directive::COMMON;
+use super::grammar::{self, Node, Spacing};
+use super::typing::plan_types;
+use super::{Directive, DirectiveArgument, Element, Format, Group, port_named, port_of};
+use crate::ir::{
+    Arity, AttrDef, AttrSpelling, Ident, OPERAND_SEGMENT_SIZES, OpDef, Port, Presence, RESULT_SEGMENT_SIZES,
+};
 
 struct Compiler {
     def: &'static OpDef,
-    rest: &'static str,
+    directives: &'static [Directive],
     spelled_attrs: Vec<&'static str>,
     typed_groups: Vec<Group>,
     has_one_list: bool,
+    has_prop_dict: bool,
     anchor: Option<Element>,
-    // MLIR decides spacing from the format alone, with these two bits of state.
-    wants_space: bool,
-    follows_punctuation: bool,
+    open_groups: u32,
+    spacing: Spacing,
 }
+
+type Compiled<T> = Result<T, String>;
 
 impl Format {
-    pub(in crate::syntax) fn compile(def: &'static OpDef) -> Self {
+    pub(in crate::syntax) fn compile(def: &'static OpDef, directives: &'static [Directive]) -> Compiled<Self> {
         let mut compiler = Compiler {
             def,
-            rest: def.format.trim(),
-            spelled_attrs: vec![OPERAND_SEGMENT_SIZES],
+            directives,
+            spelled_attrs: def.operands.iter().map(|port| port.segments).filter(|name| !name.is_empty()).collect(),
             typed_groups: Vec::new(),
             has_one_list: false,
+            has_prop_dict: false,
             anchor: None,
-            wants_space: true,
-            follows_punctuation: false,
+            open_groups: 0,
+            spacing: Spacing::START,
         };
-        let elements = compiler.elements();
-        assert!(compiler.rest.is_empty(), "{}: stray ')' in the format", def.name);
-        let ports = def.operands.len() + def.results.len();
-        assert!(ports <= MAX_PORTS, "{}: too many groups for a format", def.name);
-        let type_sources = (0..ports).map(|port| compiler.type_source(port)).collect();
-        Self { def, elements, type_sources, spelled_attrs: compiler.spelled_attrs, has_one_list: compiler.has_one_list }
+        let elements = compiler.sequence(&grammar::read(def.format)?)?;
+        let Compiler { mut spelled_attrs, typed_groups, has_one_list, has_prop_dict, .. } = compiler;
+        spelled_attrs.extend((!has_one_list).then_some(OPERAND_SEGMENT_SIZES));
+        spelled_attrs.extend((!typed_groups.contains(&Group::AllResults)).then_some(RESULT_SEGMENT_SIZES));
+        let unspelled = def.attrs.iter().map(|attr| attr.name).filter(|name| !spelled_attrs.contains(name));
+        let property_attrs: Vec<_> = if has_prop_dict { unspelled.collect() } else { Vec::new() };
+        spelled_attrs.extend(&property_attrs);
+        let (unwritten_types, infers_results) = plan_types(def, &typed_groups)?;
+        Ok(Self { def, elements, unwritten_types, spelled_attrs, property_attrs, has_one_list, infers_results })
     }
-}
-
-pub(super) fn port_of(def: &OpDef, port: usize) -> &Port {
-    def.operands.get(port).unwrap_or_else(|| &def.results[port - def.operands.len()])
 }
 
 impl Compiler {
-    fn eat(&mut self, token: &str) -> bool {
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest.trim_start()).is_some()
-    }
-
-    fn expect(&mut self, token: &str) {
-        assert!(self.eat(token), "{}: expected '{token}' in the format, at: {}", self.def.name, self.rest);
-    }
-
-    fn name(&mut self) -> &'static str {
-        self.expect("$");
-        let len = self.rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(self.rest.len());
-        let name = &self.rest[..len];
-        self.eat(name);
-        name
-    }
-
-    fn port_named(&self, name: &str) -> Option<usize> {
-        self.def.operands.iter().chain(self.def.results).position(|port| port.name == name)
-    }
-
-    fn elements(&mut self) -> Vec<Element> {
+    fn sequence(&mut self, nodes: &[Node]) -> Compiled<Vec<Element>> {
         let mut elements = Vec::new();
-        while !self.rest.is_empty() && !self.rest.starts_with(')') {
-            self.element(&mut elements);
-            if self.eat("^") {
+        nodes.iter().try_for_each(|node| self.add(node, &mut elements))?;
+        Ok(elements)
+    }
+
+    fn group_body(&mut self, nodes: &[Node]) -> Compiled<Vec<Element>> {
+        self.open_groups += 1;
+        self.sequence(nodes).inspect(|_| self.open_groups -= 1)
+    }
+
+    fn add(&mut self, node: &Node, elements: &mut Vec<Element>) -> Compiled<()> {
+        match node {
+            Node::Literal("\\n") => elements.push(Element::Newline),
+            &Node::Literal(literal) => {
+                elements.extend(self.spacing.before_literal(literal).then_some(Element::Space));
+                elements.extend((!literal.trim().is_empty()).then_some(Element::Literal(literal)));
+            }
+            Node::Anchor(inner) => {
+                self.add(inner, elements)?;
                 self.anchor = elements.last().cloned();
             }
+            Node::Optional(first, second) => elements.push(self.optional_group(first, second)?),
+            Node::Clauses(clauses) => {
+                let clauses = clauses.iter().map(|clause| self.group_body(clause));
+                elements.push(Element::Clauses(clauses.collect::<Compiled<_>>()?));
+            }
+            _ => {
+                let element = self.bind(node, false)?;
+                match element {
+                    Element::AttrDict { .. } | Element::PropDict => self.spacing.after_dictionary(),
+                    Element::Attr { index, .. }
+                        if matches!(self.def.attrs[index].rule.spelling, AttrSpelling::Flag) => {}
+                    Element::Operands(Group::Port(port)) if !port_of(self.def, port).segments.is_empty() => {
+                        return Err("its format has a list of lists of operands".into());
+                    }
+                    _ => elements.extend(self.spacing.before_value().then_some(Element::Space)),
+                }
+                self.note(&element);
+                elements.push(element);
+            }
         }
-        elements
+        Ok(())
     }
 
-    fn element(&mut self, elements: &mut Vec<Element>) {
-        if let Some((literal, rest)) = self.rest.strip_prefix('`').and_then(|rest| rest.split_once('`')) {
-            self.rest = rest.trim_start();
-            return self.literal(literal, elements);
-        }
-        if self.eat("(") {
-            return elements.push(self.optional_group());
-        }
-        if self.eat("attr-dict") {
-            self.follows_punctuation = false;
-            return elements.push(Element::AttrDict { has_keyword: self.eat("-with-keyword") });
-        }
-        let element = self.variable_or_directive();
-        let is_silent = matches!(element, Element::Attr(index, _) if matches!(self.def.attrs[index].rule.spelling, AttrSpelling::Flag));
-        if !is_silent {
-            elements.extend((self.wants_space || !self.follows_punctuation).then_some(Element::Space));
-            (self.wants_space, self.follows_punctuation) = (true, false);
-        }
-        elements.push(element);
-    }
-
-    fn literal(&mut self, literal: &'static str, elements: &mut Vec<Element>) {
-        if matches!(literal, "" | " ") {
-            elements.extend((literal == " ").then_some(Element::Space));
-            (self.wants_space, self.follows_punctuation) = (false, literal.is_empty());
-            return;
-        }
-        let hugging = if self.follows_punctuation { ">)}]," } else { "<>(){}[]," };
-        let is_spaced = literal.len() > 1 || !hugging.contains(literal);
-        elements.extend((self.wants_space && is_spaced).then_some(Element::Space));
-        elements.push(Element::Literal(literal));
-        self.wants_space = literal.len() > 1 || !"<({[".contains(literal);
-        self.follows_punctuation = !literal.starts_with(|c: char| c.is_alphabetic() || c == '_');
-    }
-
-    fn optional_group(&mut self) -> Element {
+    fn optional_group(&mut self, first: &[Node], second: &[Node]) -> Compiled<Element> {
         let outer_anchor = self.anchor.take();
-        let present = self.elements();
-        self.expect(")");
-        let anchor = std::mem::replace(&mut self.anchor, outer_anchor);
-        let mut absent = Vec::new();
-        if self.eat(":") {
-            self.expect("(");
-            absent = self.elements();
-            self.expect(")");
+        let first = self.group_body(first)?;
+        let is_inverted = self.anchor.is_none();
+        let second = self.group_body(second)?;
+        let anchor = std::mem::replace(&mut self.anchor, outer_anchor).ok_or("an optional group has no anchor")?;
+        if let Some(Element::Custom(directive, _)) = first.iter().find(|element| !matches!(element, Element::Space))
+            && directive.starts.is_none()
+        {
+            return Err(format!("custom<{}> cannot start an optional group", directive.name));
         }
-        self.expect("?");
-        let anchor = anchor.unwrap_or_else(|| panic!("{}: an optional group needs an anchor", self.def.name));
-        Element::Optional { anchor: Box::new(anchor), present, absent }
+        Ok(Element::Optional { anchor: Box::new(anchor), is_inverted, first, second })
     }
 
-    fn variable_or_directive(&mut self) -> Element {
-        if self.eat("operands") {
-            self.has_one_list = true;
-            return Element::Operands(Group::AllOperands);
+    /// Records what the element spells.
+    fn note(&mut self, element: &Element) {
+        match *element {
+            Element::Attr { name, .. } => self.spelled_attrs.push(name.as_str()),
+            Element::Operands(Group::AllOperands) => self.has_one_list = true,
+            Element::Types(group, _) => self.typed_groups.push(group),
+            Element::FunctionType(inputs, results) => self.typed_groups.extend([inputs, results]),
+            Element::PropDict => self.has_prop_dict = true,
+            Element::Custom(_, ref arguments) => {
+                for argument in arguments {
+                    if let DirectiveArgument::Bound(inner) = argument {
+                        self.note(inner);
+                    }
+                }
+            }
+            _ => {}
         }
-        if self.eat("index-list(") {
-            let operands = self.name();
-            self.expect(",");
-            let entries = self.name();
-            self.expect(")");
-            self.spelled_attrs.push(entries);
-            let port =
-                self.port_named(operands).unwrap_or_else(|| panic!("{}: the op lacks ${operands}", self.def.name));
-            return Element::IndexList(port, entries);
-        }
-        if self.eat("type(") {
-            return Element::Types(self.typed_group(")"));
-        }
-        if self.eat("functional-type(") {
-            return Element::FunctionType(self.typed_group(","), self.typed_group(")"));
-        }
-        let (def, name) = (self.def, self.name());
+    }
+
+    fn bind(&self, node: &Node, is_qualified: bool) -> Compiled<Element> {
+        let (name, arguments) = match node {
+            Node::Variable(name) => return self.variable(name, is_qualified),
+            Node::Directive(name, arguments) => (*name, &arguments[..]),
+            _ => return Err("its format has a literal or a group where a name is due".into()),
+        };
+        Ok(match (name, arguments) {
+            ("attr-dict", []) => Element::AttrDict { has_keyword: false },
+            ("attr-dict-with-keyword", []) => Element::AttrDict { has_keyword: true },
+            ("prop-dict", []) => Element::PropDict,
+            ("operands", []) => Element::Operands(Group::AllOperands),
+            ("regions", []) => Element::Regions(None),
+            ("successors", []) => Element::Successors(None),
+            ("qualified", [inner]) => self.bind(inner, true)?,
+            ("functional-type", [inputs, results]) => Element::FunctionType(self.group(inputs)?, self.group(results)?),
+            ("type", [inner]) => match self.group(inner)? {
+                Group::Port(port) if !is_qualified && port_of(self.def, port).arity == Arity::One => {
+                    Element::Types(Group::Port(port), port_of(self.def, port).rule.stripped)
+                }
+                group => Element::Types(group, ""),
+            },
+            _ => self.directive(name, arguments)?,
+        })
+    }
+
+    fn directive(&self, written: &str, arguments: &[Node]) -> Compiled<Element> {
+        let name = written.strip_prefix("custom<").and_then(|rest| rest.strip_suffix('>'));
+        let arity = arguments.iter().filter(|node| !matches!(node, Node::Text(_))).count();
+        let fits = |known: &&Directive| Some(known.name) == name && known.arity.is_none_or(|wanted| wanted == arity);
+        let directive = self.directives.iter().chain(COMMON).find(fits);
+        let directive = directive.ok_or_else(|| format!("its format has {written}, which is C++"))?;
+        let argument = |node: &Node| match node {
+            Node::Text(text) => Ok(DirectiveArgument::Text(text)),
+            Node::Directive("ref", inner) if inner.len() == 1 => self.bind(&inner[0], true).map(DirectiveArgument::Ref),
+            _ => self.bind(node, true).map(DirectiveArgument::Bound),
+        };
+        Ok(Element::Custom(directive, arguments.iter().map(argument).collect::<Compiled<_>>()?))
+    }
+
+    fn variable(&self, name: &str, is_qualified: bool) -> Compiled<Element> {
         let position = |ports: &[Port]| ports.iter().position(|port| port.name == name);
-        if let Some(index) = def.attrs.iter().position(|attr| attr.name == name) {
-            self.spelled_attrs.push(name);
-            return Element::Attr(index, Ident::new(name));
-        }
-        (position(def.operands).map(|port| Element::Operands(Group::Port(port))))
-            .or(position(def.regions).map(Element::Region))
-            .or(position(def.successors).map(Element::Successor))
-            .unwrap_or_else(|| panic!("{}: the format names ${name}, which the op lacks", def.name))
+        let attr = self.def.attrs.iter().position(|attr| attr.name == name);
+        let may_be_absent = |attr: &AttrDef| {
+            let is_optional = matches!(attr.presence, Presence::Optional | Presence::Implied(_));
+            is_optional && self.open_groups == 0 && !matches!(attr.rule.spelling, AttrSpelling::Flag)
+        };
+        let element = |index| Element::Attr {
+            index,
+            name: Ident::new(name),
+            is_qualified,
+            may_be_absent: may_be_absent(&self.def.attrs[index]),
+        };
+        (attr.map(element))
+            .or(position(self.def.operands).map(|port| Element::Operands(Group::Port(port))))
+            .or(position(self.def.regions).map(|port| Element::Regions(Some(port))))
+            .or(position(self.def.successors).map(|port| Element::Successors(Some(port))))
+            .ok_or_else(|| format!("its format names ${name}, which the op lacks"))
     }
 
-    fn typed_group(&mut self, end: &str) -> Group {
-        let group = if self.eat("operands") {
-            Group::AllOperands
-        } else if self.eat("results") {
-            Group::AllResults
-        } else {
-            let name = self.name();
-            Group::Port(self.port_named(name).unwrap_or_else(|| panic!("{}: ${name} has no type", self.def.name)))
+    fn group(&self, node: &Node) -> Compiled<Group> {
+        let group = match node {
+            Node::Directive("operands", _) => Some(Group::AllOperands),
+            Node::Directive("results", _) => Some(Group::AllResults),
+            Node::Variable(name) => port_named(self.def, name).map(Group::Port),
+            _ => None,
         };
-        self.expect(end);
-        self.typed_groups.push(group);
-        group
-    }
-
-    fn type_source(&self, port: usize) -> TypeSource {
-        let def = self.def;
-        let is_written = |port: usize| {
-            let all = if port < def.operands.len() { Group::AllOperands } else { Group::AllResults };
-            self.typed_groups.contains(&Group::Port(port)) || self.typed_groups.contains(&all)
-        };
-        if is_written(port) {
-            return TypeSource::Written;
-        }
-        if let Some((source, map)) = port_of(def, port).derived {
-            return self
-                .port_named(source)
-                .map_or(TypeSource::OfAttr(source, map), |source| TypeSource::OfPort(source, map));
-        }
-        if let Some(only) = port_of(def, port).rule.only {
-            return TypeSource::Fixed(only());
-        }
-        let peers = if def.traits.contains(&Trait::SameOperandsAndResultType) {
-            def.operands.len() + def.results.len()
-        } else if def.traits.contains(&Trait::SameTypeOperands) {
-            def.operands.len()
-        } else {
-            0
-        };
-        let peer = (0..peers).find(|&peer| port < peers && is_written(peer));
-        let peer =
-            peer.unwrap_or_else(|| panic!("{}: nothing gives the type of ${}", def.name, port_of(def, port).name));
-        TypeSource::SameAs(peer)
+        group.ok_or_else(|| "its format asks for the type of what is no operand or result".into())
     }
 }

@@ -1,26 +1,34 @@
-//! MLIR's declarative assembly formats, compiled once and then used to read and to print.
+//! MLIR's declarative assembly formats of ops, compiled once and then used to read and to print.
 //!
-//! A format holds `` `literals` ``, `$names`, `operands`, `attr-dict`, `attr-dict-with-keyword`, `type(...)`,
-//! `functional-type(..., ...)`, `index-list($operands, $array)` and optional groups: `( ... $anchor^ ... )?` or `( ... ) : ( ... )?`.
+//! `grammar` takes a format's text apart. `compile` binds its names to the op's definition, fixes where the
+//! blanks go, and works out how each type that the text leaves out follows from the others.
 
+mod attrs;
 mod compile;
+mod directive;
+pub(super) mod grammar;
 mod parse;
 mod print;
+mod typing;
 
-use crate::ir::{Ident, OpDef, Type, TypeMap};
+pub use directive::{Directive, Slot};
 
-/// The most groups of operands and results, together, of an op that has a format.
-const MAX_PORTS: usize = 10;
+use crate::ir::{Ident, OpDef, Port};
+use typing::TypeSource;
 
 pub(super) struct Format {
     def: &'static OpDef,
     elements: Vec<Element>,
-    /// For each operand group, then each result group.
-    type_sources: Vec<TypeSource>,
+    /// The groups whose types are not written, each after any that it depends on.
+    unwritten_types: Vec<(usize, TypeSource)>,
     /// The attributes that the format spells, and `attr-dict` leaves out.
     spelled_attrs: Vec<&'static str>,
+    /// Those that `prop-dict` holds, if the format has one.
+    property_attrs: Vec<&'static str>,
     /// The format has `operands`, rather than each group.
     has_one_list: bool,
+    /// The result types come from `OpDef::infer_results`.
+    infers_results: bool,
 }
 
 /// Operands or results.
@@ -36,29 +44,49 @@ enum Group {
 enum Element {
     Literal(&'static str),
     Space,
+    Newline,
     Operands(Group),
-    /// A group of operands, among the entries of this attribute.
-    IndexList(usize, &'static str),
-    Types(Group),
+    /// A lone type is written without its name, if that is given.
+    Types(Group, &'static str),
     FunctionType(Group, Group),
-    Attr(usize, Ident),
-    Region(usize),
-    Successor(usize),
+    Attr {
+        index: usize,
+        name: Ident,
+        is_qualified: bool,
+        /// It is optional, and no group tells whether it is there.
+        may_be_absent: bool,
+    },
+    /// `None` is all of them.
+    Regions(Option<usize>),
+    Successors(Option<usize>),
     AttrDict {
         has_keyword: bool,
     },
+    PropDict,
     Optional {
         anchor: Box<Element>,
-        present: Vec<Element>,
-        absent: Vec<Element>,
+        /// The anchor stands in the second branch.
+        is_inverted: bool,
+        first: Vec<Element>,
+        second: Vec<Element>,
     },
+    /// Clauses that each start with a keyword, and come in any order.
+    Clauses(Vec<Vec<Element>>),
+    Custom(&'static Directive, Vec<DirectiveArgument>),
 }
 
-#[derive(Clone, Copy)]
-enum TypeSource {
-    Written,
-    Fixed(Type),
-    SameAs(usize),
-    OfPort(usize, TypeMap),
-    OfAttr(&'static str, TypeMap),
+#[derive(Clone)]
+enum DirectiveArgument {
+    Bound(Element),
+    /// What an earlier element has read.
+    Ref(Element),
+    Text(&'static str),
+}
+
+fn port_of(def: &OpDef, port: usize) -> &Port {
+    def.operands.get(port).unwrap_or_else(|| &def.results[port - def.operands.len()])
+}
+
+fn port_named(def: &OpDef, name: &str) -> Option<usize> {
+    def.operands.iter().chain(def.results).position(|port| port.name == name)
 }

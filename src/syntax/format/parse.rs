@@ -1,296 +1,368 @@
 //! Reads an op by its format.
 
-use super::compile::port_of;
-use super::{Element, Format, Group, MAX_PORTS, TypeSource};
-use crate::ir::{Arity, Attr, AttrDef, AttrSpelling, Block, Diagnostic, Region, Trait, Type};
-use crate::syntax::{AttrParser, OpParser, OpState, Operands, PResult};
-use smallvec::SmallVec;
+use super::attrs::{is_at_attr, parse_attr};
+use super::typing::TypeSource;
+use super::{Directive, DirectiveArgument, Element, Format, Group, Slot, port_of};
+use crate::ir::{Arity, Attr, Block, Diagnostic, Port, RESULT_SEGMENT_SIZES, Region, Trait, Type, even_range};
+use crate::syntax::{OpParser, OpState, Operand, Operands, PResult};
+use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
 
-/// Where the items of each group lie among all that were read.
-#[derive(Default)]
-struct Runs([Range<u32>; MAX_PORTS + 2]);
-
-impl Runs {
-    #[inline]
-    fn slot(group: Group) -> usize {
-        match group {
-            Group::AllOperands => 0,
-            Group::AllResults => 1,
-            Group::Port(port) => 2 + port,
-        }
-    }
-
-    #[inline]
-    fn get(&self, group: Group) -> Range<usize> {
-        let run = &self.0[Self::slot(group)];
-        run.start as usize..run.end as usize
-    }
-
-    #[inline]
-    fn set(&mut self, group: Group, run: Range<usize>) {
-        self.0[Self::slot(group)] = run.start as u32..run.end as u32;
-    }
+/// Where a group's operands and types lie among all that were read.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    operands: (u32, u32),
+    types: (u32, u32),
 }
 
 /// What has been read, in the format's order.
-#[derive(Default)]
 struct Found<'a> {
     operands: Operands<'a>,
-    operand_runs: Runs,
     types: SmallVec<[Type; 6]>,
-    type_runs: Runs,
+    /// Of all operands, of all results, and then of each group.
+    runs: SmallVec<[Run; 8]>,
     regions: SmallVec<[(usize, Region); 2]>,
     successors: SmallVec<[(usize, Block); 2]>,
 }
 
-impl Found<'_> {
+fn span((start, end): (u32, u32)) -> Range<usize> {
+    start as usize..end as usize
+}
+
+fn part_of((start, _): (u32, u32), part: Range<usize>) -> (u32, u32) {
+    (start + part.start as u32, start + part.end as u32)
+}
+
+impl<'a> Found<'a> {
     #[inline]
-    fn add_type(&mut self, ty: Type) -> Range<usize> {
-        self.types.push(ty);
-        self.types.len() - 1..self.types.len()
+    fn run(&mut self, group: Group) -> &mut Run {
+        &mut self.runs[match group {
+            Group::AllOperands => 0,
+            Group::AllResults => 1,
+            Group::Port(port) => 2 + port,
+        }]
     }
 
-    fn add_types(&mut self, group: Group, types: &[Type]) {
-        self.type_runs.set(group, self.types.len()..self.types.len() + types.len());
+    #[inline]
+    fn operands_of(&mut self, group: Group) -> &[Operand<'a>] {
+        let run = span(self.run(group).operands);
+        &self.operands[run]
+    }
+
+    #[inline]
+    fn types_of(&mut self, group: Group) -> &[Type] {
+        let run = span(self.run(group).types);
+        &self.types[run]
+    }
+
+    #[inline]
+    fn set_operands(&mut self, group: Group, operands: &[Operand<'a>]) {
+        self.run(group).operands = (self.operands.len() as u32, (self.operands.len() + operands.len()) as u32);
+        self.operands.extend_from_slice(operands);
+    }
+
+    #[inline]
+    fn set_types(&mut self, group: Group, types: &[Type]) {
+        self.run(group).types = (self.types.len() as u32, (self.types.len() + types.len()) as u32);
         self.types.extend_from_slice(types);
     }
 }
 
+/// One op being read.
+struct Reading<'r, 'a> {
+    format: &'r Format,
+    parser: &'r mut OpParser<'a>,
+    state: &'r mut OpState,
+    found: Found<'a>,
+}
+
 impl Format {
     pub(in crate::syntax) fn parse(&self, parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
-        let mut found = Found::default();
-        self.parse_elements(&self.elements, parser, state, &mut found)?;
-        self.add_operands(parser, state, &mut found)?;
-        let all_results = found.type_runs.get(Group::AllResults);
-        if all_results.is_empty() {
-            for port in self.def.operands.len()..self.type_sources.len() {
-                let types = self.port_types(port, parser, state, &mut found)?;
-                found.types[types].iter().for_each(|&ty| state.results.push(ty));
-            }
-        } else {
-            state.results.extend_from_slice(&found.types[all_results]);
-        }
-        if !found.successors.is_empty() {
-            found.successors.sort_by_key(|&(port, _)| port);
-            state.successors.extend(found.successors.iter().map(|&(_, block)| block));
-        }
-        for (index, port) in self.def.regions.iter().enumerate() {
-            let before = state.regions.len();
-            state.regions.extend(found.regions.iter().filter(|&&(owner, _)| owner == index).map(|&(_, region)| region));
-            if port.arity == Arity::One && state.regions.len() == before {
-                state.regions.push(parser.ir.allocate_region());
-            }
-        }
-        Ok(())
+        let found = Found {
+            operands: Operands::new(),
+            types: SmallVec::new(),
+            runs: smallvec![Run::default(); 2 + self.def.operands.len() + self.def.results.len()],
+            regions: SmallVec::new(),
+            successors: SmallVec::new(),
+        };
+        let mut reading = Reading { format: self, parser, state, found };
+        reading.elements(&self.elements)?;
+        reading.finish()
     }
+}
 
+/// Of all regions or successors together, there may be any number.
+fn is_variadic(ports: &[Port], port: Option<usize>) -> bool {
+    port.is_none_or(|port| ports[port].arity == Arity::Variadic)
+}
+
+impl<'a> Reading<'_, 'a> {
     #[inline]
     fn arity(&self, group: Group) -> Arity {
-        if let Group::Port(port) = group { port_of(self.def, port).arity } else { Arity::Variadic }
+        if let Group::Port(port) = group { port_of(self.format.def, port).arity } else { Arity::Variadic }
     }
 
-    fn parse_elements<'a>(
-        &self,
-        elements: &[Element],
-        parser: &mut OpParser<'a>,
-        state: &mut OpState,
-        found: &mut Found<'a>,
-    ) -> PResult<()> {
+    fn elements(&mut self, elements: &[Element]) -> PResult<()> {
+        let def = self.format.def;
         for element in elements {
             match *element {
-                Element::Space => {}
-                Element::Literal(literal) => parser.expect(literal)?,
-                Element::Operands(group) => {
-                    let start = found.operands.len();
-                    match self.arity(group) {
-                        Arity::Variadic => parser.extend_operands(&mut found.operands)?,
-                        Arity::Optional if parser.peek() != b'%' => {}
-                        _ => found.operands.push(parser.operand()?),
-                    }
-                    found.operand_runs.set(group, start..found.operands.len());
-                }
-                Element::IndexList(port, name) => {
-                    let start = found.operands.len();
-                    let entries = parser.index_list(["[", "]"], &mut found.operands)?;
-                    state.set_attr(name, Attr::i64_array(&entries));
-                    found.operand_runs.set(Group::Port(port), start..found.operands.len());
-                }
-                Element::Types(group) => match self.arity(group) {
-                    Arity::Variadic | Arity::Optional if !parser.is_at_type() => {}
-                    Arity::Variadic => found.add_types(group, &parser.type_list()?),
-                    _ => {
-                        let run = found.add_type(parser.ty()?);
-                        found.type_runs.set(group, run);
-                    }
+                Element::Space | Element::Newline => {}
+                Element::Literal(literal) => self.parser.expect(literal)?,
+                Element::Operands(group) => match self.arity(group) {
+                    Arity::Variadic => self.found.set_operands(group, &self.parser.operand_list()?),
+                    Arity::Optional if self.parser.peek() != b'%' => {}
+                    _ => self.found.set_operands(group, &[self.parser.operand()?]),
+                },
+                Element::Types(group, stripped) => match self.arity(group) {
+                    Arity::Variadic | Arity::Optional if !self.parser.is_at_type() => {}
+                    Arity::Variadic => self.found.set_types(group, &self.parser.type_list()?),
+                    _ if stripped.is_empty() => self.found.set_types(group, &[self.parser.ty()?]),
+                    _ => self.found.set_types(group, &[self.parser.stripped_type(stripped)?]),
                 },
                 Element::FunctionType(from, to) => {
-                    let (inputs, results) = parser.function_type()?;
-                    found.add_types(from, inputs);
-                    found.add_types(to, results);
+                    let (inputs, results) = self.parser.function_type()?;
+                    self.found.set_types(from, inputs);
+                    self.found.set_types(to, results);
                 }
-                Element::Attr(index, name) => state.push_attr(name, parse_attr(parser, &self.def.attrs[index])?),
-                Element::AttrDict { has_keyword: false } => parser.attr_dict(state)?,
-                Element::AttrDict { has_keyword: true } => parser.attr_dict_with_keyword(state)?,
-                Element::Region(port) => loop {
-                    found.regions.push((port, self.parse_region(parser)?));
-                    if self.def.regions[port].arity != Arity::Variadic || !parser.eat(",") {
-                        break;
+                Element::Attr { index, name, may_be_absent, .. } => {
+                    let attr = &def.attrs[index];
+                    if !may_be_absent || is_at_attr(self.parser, attr) {
+                        self.state.push_attr(name, parse_attr(self.parser, attr)?);
                     }
-                },
-                Element::Successor(port) => loop {
-                    found.successors.push((port, parser.successor()?));
-                    if self.def.successors[port].arity != Arity::Variadic || !parser.eat(",") {
-                        break;
-                    }
-                },
-                Element::Optional { ref present, ref absent, .. } => {
-                    let chosen = if self.starts_here(present, parser) { present } else { absent };
-                    self.parse_elements(chosen, parser, state, found)?;
                 }
+                Element::AttrDict { has_keyword: false } => self.parser.attr_dict(self.state)?,
+                Element::AttrDict { has_keyword: true } => self.parser.attr_dict_with_keyword(self.state)?,
+                Element::PropDict if self.parser.eat("<") => self.parser.properties(self.state)?,
+                Element::PropDict => {}
+                Element::Regions(port) => self.regions(port)?,
+                Element::Successors(port) => {
+                    let is_list = is_variadic(def.successors, port);
+                    let mut is_due = !is_list || self.parser.peek() == b'^';
+                    while is_due {
+                        self.found.successors.push((port.unwrap_or(0), self.parser.successor()?));
+                        is_due = is_list && self.parser.eat(",");
+                    }
+                }
+                Element::Optional { ref first, ref second, .. } => {
+                    let is_first = self.starts_here(first);
+                    self.elements(if is_first { first } else { second })?;
+                }
+                Element::Clauses(ref clauses) => self.clauses(clauses)?,
+                Element::Custom(directive, ref arguments) => self.directive(directive, arguments)?,
             }
         }
         Ok(())
     }
 
-    fn parse_region(&self, parser: &mut OpParser) -> PResult<Region> {
-        let region = parser.region(&[])?;
-        if !self.def.implicit_terminator.is_empty() {
-            parser.ensure_terminator(region, self.def.implicit_terminator);
-        } else if self.def.traits.contains(&Trait::SingleBlock) {
-            parser.ensure_block(region);
+    fn regions(&mut self, port: Option<usize>) -> PResult<()> {
+        let is_list = is_variadic(self.format.def.regions, port);
+        let mut is_due = !is_list || self.parser.peek() == b'{';
+        while is_due {
+            let region = self.parser.region(&[])?;
+            self.add_region(port, region);
+            is_due = is_list && self.parser.eat(",");
         }
-        Ok(region)
+        Ok(())
     }
 
-    fn starts_here(&self, elements: &[Element], parser: &OpParser) -> bool {
-        match elements.iter().find(|element| !matches!(element, Element::Space)) {
+    fn add_region(&mut self, port: Option<usize>, region: Region) {
+        let def = self.format.def;
+        if !def.implicit_terminator.is_empty() {
+            self.parser.ensure_terminator(region, def.implicit_terminator);
+        } else if def.traits.contains(&Trait::SingleBlock) {
+            self.parser.ensure_block(region);
+        }
+        let next = self.found.regions.len().min(def.regions.len().saturating_sub(1));
+        self.found.regions.push((port.unwrap_or(next), region));
+    }
+
+    fn clauses(&mut self, clauses: &[Vec<Element>]) -> PResult<()> {
+        let mut seen = SmallVec::<[usize; 8]>::new();
+        while let Some(next) = clauses.iter().position(|clause| self.starts_here(clause)) {
+            if seen.contains(&next) {
+                return Err(self
+                    .parser
+                    .error(format!("the clause '{}' can appear only once", self.parser.peek_word())));
+            }
+            seen.push(next);
+            self.elements(&clauses[next])?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn directive(&mut self, directive: &Directive, arguments: &[DirectiveArgument]) -> PResult<()> {
+        let mut slots: Vec<Slot<Operand<'a>>> = arguments.iter().map(|argument| self.slot_for(argument)).collect();
+        (directive.parse)(self.parser, &mut slots)?;
+        for (argument, slot) in arguments.iter().zip(slots) {
+            let DirectiveArgument::Bound(element) = argument else { continue };
+            match *element {
+                Element::Operands(group) => {
+                    self.found.set_operands(group, &slot.operands);
+                    if let Group::Port(port) = group
+                        && let Port { segments, .. } = *port_of(self.format.def, port)
+                        && !segments.is_empty()
+                    {
+                        self.state.set_attr(segments, Attr::i32_array(&slot.segments));
+                    }
+                }
+                Element::Types(group, _) => self.found.set_types(group, &slot.types),
+                Element::Attr { name, .. } => slot.attr.into_iter().for_each(|attr| self.state.push_attr(name, attr)),
+                Element::AttrDict { .. } => self.state.add_dict(slot.attr.and_then(Attr::as_dict).unwrap_or_default()),
+                Element::Regions(port) => slot.regions.into_iter().for_each(|region| self.add_region(port, region)),
+                Element::Successors(port) => {
+                    self.found.successors.extend(slot.successors.iter().map(|&block| (port.unwrap_or(0), block)))
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn slot_for(&mut self, argument: &DirectiveArgument) -> Slot<Operand<'a>> {
+        let mut slot = Slot::default();
+        match *argument {
+            DirectiveArgument::Text(text) => slot.text = text,
+            DirectiveArgument::Ref(Element::Operands(group)) => slot.operands = self.found.operands_of(group).into(),
+            DirectiveArgument::Ref(Element::Types(group, _)) => slot.types = self.found.types_of(group).into(),
+            DirectiveArgument::Ref(Element::Attr { name, .. }) => slot.attr = self.state.attr(name.as_str()),
+            DirectiveArgument::Ref(Element::AttrDict { .. }) => slot.attr = Some(Attr::dict(self.state.all_attrs())),
+            _ => {}
+        }
+        slot
+    }
+
+    fn starts_here(&mut self, elements: &[Element]) -> bool {
+        let parser = &mut *self.parser;
+        match elements.iter().find(|element| !matches!(element, Element::Space | Element::Newline)) {
             Some(Element::Literal(literal)) => parser.is_at(literal),
             Some(Element::Operands(_)) => parser.peek() == b'%',
-            Some(Element::Region(_)) => parser.peek() == b'{',
-            Some(Element::Successor(_)) => parser.peek() == b'^',
-            Some(Element::Types(_)) => parser.is_at_type(),
-            Some(&Element::Attr(index, _)) => match self.def.attrs[index].rule.spelling {
-                AttrSpelling::Keyword(_, keywords) => keywords.contains(&parser.peek_word()),
-                AttrSpelling::Stripped(_) => parser.peek() == b'<',
-                AttrSpelling::SymbolName => parser.peek() == b'@',
-                AttrSpelling::I64List | AttrSpelling::I32List => parser.peek() == b'[',
-                _ => matches!(parser.peek(), b'"' | b'@' | b'#' | b'[' | b'-' | b'0'..=b'9'),
-            },
+            Some(Element::Regions(_)) => parser.peek() == b'{',
+            Some(Element::Successors(_)) => parser.peek() == b'^',
+            Some(Element::Types(..)) => parser.is_at_type(),
+            Some(&Element::Attr { index, .. }) => is_at_attr(parser, &self.format.def.attrs[index]),
+            Some(Element::Custom(directive, _)) => directive.starts.is_some_and(|starts| starts(parser)),
             _ => false,
         }
     }
 
-    fn add_operands<'a>(&self, parser: &mut OpParser<'a>, state: &mut OpState, found: &mut Found<'a>) -> PResult<()> {
-        let ports = 0..self.def.operands.len();
-        let all_types = found.type_runs.get(Group::AllOperands);
-        if all_types.is_empty() {
-            for port in ports.clone() {
-                let (operands, source) = (self.operands_of(port, found), self.type_sources[port]);
-                if operands.is_empty() && !matches!(source, TypeSource::Written) {
-                    continue;
-                }
-                let types = self.port_types(port, parser, state, found)?;
-                let operands = &found.operands[operands];
-                match (&found.types[types], source) {
-                    (&[ty], TypeSource::Fixed(_) | TypeSource::SameAs(_) | TypeSource::OfPort(..)) => {
-                        parser.add_operands_of(state, operands, ty)?
-                    }
-                    (types, _) => parser.add_operands(state, operands, types)?,
-                }
-            }
-        } else {
-            let in_order = ports.clone().flat_map(|port| &found.operands[self.operands_of(port, found)]);
-            parser.add_operands(state, &in_order.copied().collect::<Operands>(), &found.types[all_types])?;
+    fn finish(mut self) -> PResult<()> {
+        let def = self.format.def;
+        self.divide_lists()?;
+        for &(port, source) in &self.format.unwritten_types {
+            self.work_out_types(port, source)?;
         }
-        if state.name.has_trait(Trait::AttrSizedOperands) && !self.has_one_list {
-            state.set_segment_sizes(ports.map(|port| self.operands_of(port, found).len()));
+        for group in (0..def.operands.len()).map(Group::Port) {
+            let Run { operands, types } = *self.found.run(group);
+            self.parser.add_operands(
+                self.state,
+                &self.found.operands[span(operands)],
+                &self.found.types[span(types)],
+            )?;
+        }
+        if self.state.name.has_trait(Trait::AttrSizedOperands) && !self.format.has_one_list {
+            self.state.set_segment_sizes(
+                self.found.runs[2..][..def.operands.len()].iter().map(|run| span(run.operands).len()),
+            );
+        }
+        self.add_results()?;
+        self.found.successors.sort_by_key(|&(port, _)| port);
+        self.state.successors.extend(self.found.successors.iter().map(|&(_, block)| block));
+        for (index, port) in def.regions.iter().enumerate() {
+            let regions = &mut self.state.regions;
+            let count = regions.len();
+            regions.extend(self.found.regions.iter().filter(|&&(owner, _)| owner == index).map(|&(_, region)| region));
+            if port.arity == Arity::One && regions.len() == count {
+                regions.push(self.parser.ir.allocate_region());
+            }
         }
         Ok(())
     }
 
-    /// Of one list of all operands, each group takes one, and the last takes the rest.
+    /// Shares out among the groups what was read as `operands`, `type(operands)` or `type(results)`.
     #[inline]
-    fn operands_of(&self, port: usize, found: &Found) -> Range<usize> {
-        if !self.has_one_list {
-            return found.operand_runs.get(Group::Port(port));
+    fn divide_lists(&mut self) -> PResult<()> {
+        let def = self.format.def;
+        let (all, results) = (*self.found.run(Group::AllOperands), self.found.run(Group::AllResults).types);
+        // Where the count fits no division, the last group takes the rest, and the verifier complains.
+        let share = |ports: &[Port], port: usize, whole: (u32, u32)| {
+            let (count, part) = (span(whole).len(), even_range(ports, port, span(whole).len()));
+            part_of(whole, if port + 1 == ports.len() { part.start..count } else { part })
+        };
+        if !span(all.operands).is_empty() {
+            (0..def.operands.len())
+                .for_each(|port| self.found.runs[2 + port].operands = share(def.operands, port, all.operands));
         }
-        let count = found.operands.len();
-        port.min(count)..if port + 1 == self.def.operands.len() { count } else { count.min(port + 1) }
+        if !span(all.types).is_empty() {
+            let mut next = 0;
+            for run in &mut self.found.runs[2..][..def.operands.len()] {
+                run.types = part_of(all.types, next..next + span(run.operands).len());
+                next += span(run.operands).len();
+            }
+            if next != span(all.types).len() {
+                return Err(self.parser.type_count_error(self.state, next, span(all.types).len()));
+            }
+        }
+        if !span(results).is_empty() {
+            let runs = self.found.runs[2 + def.operands.len()..].iter_mut().enumerate();
+            runs.for_each(|(port, run)| run.types = share(def.results, port, results));
+        }
+        Ok(())
     }
 
-    /// Where the types of a group lie in `found`. Those that are not written are worked out, and added.
     #[inline]
-    fn port_types(&self, port: usize, parser: &OpParser, state: &OpState, found: &mut Found) -> PResult<Range<usize>> {
-        match self.type_sources[port] {
-            TypeSource::Written => Ok(self.written_types(port, found)),
-            TypeSource::SameAs(source) => Ok(self.written_types(source, found)),
-            TypeSource::Fixed(ty) => Ok(found.add_type(ty)),
+    fn work_out_types(&mut self, port: usize, source: TypeSource) -> PResult<()> {
+        let (group, is_operand) = (Group::Port(port), port < self.format.def.operands.len());
+        let count = self.found.operands_of(group).len();
+        if is_operand && count == 0 {
+            return Ok(());
+        }
+        let types: Option<SmallVec<[Type; 4]>> = match source {
+            TypeSource::Fixed(ty) => Some(smallvec![ty]),
             TypeSource::OfAttr(name, map) => {
-                let ty = state.attr(name).and_then(Attr::ty).and_then(map);
-                Ok(found.add_type(ty.ok_or_else(|| self.untyped(port, parser, state))?))
+                self.state.attr(name).and_then(Attr::ty).and_then(|ty| map.call(ty)).map(|ty| smallvec![ty])
             }
             TypeSource::OfPort(source, map) => {
-                let sources = self.port_types(source, parser, state, found)?;
-                let start = found.types.len();
-                for index in sources {
-                    found.add_type(map(found.types[index]).ok_or_else(|| self.untyped(port, parser, state))?);
-                }
-                Ok(start..found.types.len())
+                self.found.types_of(Group::Port(source)).iter().map(|&ty| map.call(ty)).collect()
             }
+            TypeSource::OfValue => {
+                Some(self.found.operands_of(group).iter().map(|&operand| self.parser.type_so_far(operand)).collect())
+            }
+        };
+        let mut types = types.ok_or_else(|| self.untyped(port))?;
+        match (self.arity(group), types.first()) {
+            (Arity::One, None) => return Err(self.untyped(port)),
+            (Arity::One, _) => types.truncate(1),
+            (_, Some(&only)) if is_operand && types.len() == 1 => types.resize(count, only),
+            _ => {}
         }
+        self.found.set_types(group, &types);
+        Ok(())
     }
 
-    #[inline]
-    fn written_types(&self, port: usize, found: &Found) -> Range<usize> {
-        let own = found.type_runs.get(Group::Port(port));
-        if !own.is_empty() {
-            return own;
+    fn add_results(&mut self) -> PResult<()> {
+        let def = self.format.def;
+        let runs = &self.found.runs[2 + def.operands.len()..];
+        if let Some(infer) = def.infer_results
+            && self.format.infers_results
+        {
+            let operands: SmallVec<[Type; 4]> = self.state.operands.iter().map(|&it| self.parser.ir.ty(it)).collect();
+            let results = infer(&operands, self.state.name.fill_defaults(self.state.all_attrs()));
+            self.state.results = results.ok_or_else(|| self.untyped(def.operands.len()))?.into();
+            return Ok(());
         }
-        let (all, index) = match port.checked_sub(self.def.operands.len()) {
-            Some(result) => (Group::AllResults, result),
-            None => (Group::AllOperands, port),
-        };
-        found.type_runs.get(all).nth(index).map_or(0..0, |at| at..at + 1)
+        runs.iter().for_each(|run| self.state.results.extend_from_slice(&self.found.types[span(run.types)]));
+        if self.state.name.has_trait(Trait::AttrSizedResults) && self.state.attr(RESULT_SEGMENT_SIZES).is_none() {
+            let sizes: Vec<i32> = runs.iter().map(|run| span(run.types).len() as i32).collect();
+            self.state.set_attr(RESULT_SEGMENT_SIZES, Attr::i32_array(&sizes));
+        }
+        Ok(())
     }
 
     #[cold]
-    fn untyped(&self, port: usize, parser: &OpParser, state: &OpState) -> Box<Diagnostic> {
-        let message = format!("'{}' cannot work out the type of '{}'", self.def.name, port_of(self.def, port).name);
-        parser.error_at(state.at.unwrap_or(0), message)
+    fn untyped(&self, port: usize) -> Box<Diagnostic> {
+        let def = self.format.def;
+        let message = format!("'{}' cannot work out the type of '{}'", def.name, port_of(def, port).name);
+        self.parser.error_at(self.state.at.unwrap_or(0), message)
     }
-}
-
-fn parse_attr(parser: &mut OpParser, def: &AttrDef) -> PResult<Attr> {
-    let at = parser.at();
-    let attr = match def.rule.spelling {
-        AttrSpelling::Full => parser.attr()?,
-        AttrSpelling::Untyped(ty) => parser.attr_with_type(ty())?,
-        AttrSpelling::SymbolName => parser.symbol_name()?,
-        AttrSpelling::Flag => Attr::unit(),
-        AttrSpelling::Stripped(name) if parser.peek() == b'<' => parser.stripped_attr(name)?,
-        AttrSpelling::Stripped(_) => parser.attr()?,
-        AttrSpelling::I64List => {
-            parser.expect("[")?;
-            Attr::i64_array(&parser.list_until("]", |parser| parser.integer())?)
-        }
-        AttrSpelling::I32List => {
-            parser.expect("[")?;
-            let element =
-                |parser: &mut AttrParser| Ok(parser.attr_with_type(Type::i32())?.as_i64().unwrap_or(0) as i32);
-            Attr::i32_array(&parser.list_until("]", element)?)
-        }
-        AttrSpelling::Keyword(ty, keywords) => {
-            let word =
-                if parser.peek() == b'"' { parser.string()? } else { parser.word().unwrap_or("").as_bytes().into() };
-            let position = keywords.iter().position(|keyword| !word.is_empty() && keyword.as_bytes() == &*word);
-            let unknown =
-                || parser.error_at(at, format!("expected '{}' to be one of: {}", def.name, keywords.join(", ")));
-            Attr::int_of(ty(), position.ok_or_else(unknown)? as i64)
-        }
-    };
-    if (def.rule.accepts)(attr) {
-        return Ok(attr);
-    }
-    Err(parser.error_at(at, format!("invalid kind of attribute specified: '{}' must be {}", def.name, def.rule.what)))
 }

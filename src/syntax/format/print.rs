@@ -1,7 +1,8 @@
 //! Prints an op by its format.
 
-use super::{Element, Format, Group};
-use crate::ir::{Arity, Attr, AttrDef, AttrKind, AttrSpelling, Ir, Op, Port, Type, Value};
+use super::attrs::print_attr;
+use super::{DirectiveArgument, Element, Format, Group, Slot, port_of};
+use crate::ir::{Arity, Attr, Block, Dict, Ir, Op, Port, Region, Type, Value};
 use crate::syntax::{OpPrinter, RegionStyle};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -24,98 +25,140 @@ impl Format {
         range.map(move |index| if is_result { ir.result(op, index) } else { ir.operand(op, index) })
     }
 
+    fn regions<'a>(&self, ir: &'a Ir, op: Op, port: Option<usize>) -> &'a [Region] {
+        &ir.regions(op)[share_of(self.def.regions, port, ir.regions(op).len())]
+    }
+
+    fn successors<'a>(&self, ir: &'a Ir, op: Op, port: Option<usize>) -> impl Iterator<Item = Block> + use<'a> {
+        let range = share_of(self.def.successors, port, ir.successor_count(op));
+        ir.successors(op).skip(range.start).take(range.len())
+    }
+
     fn print_elements(&self, elements: &[Element], printer: &mut OpPrinter, op: Op) {
         let ir = printer.ir;
         let types = |group| self.values(ir, op, group).map(|value| ir.ty(value));
         for element in elements {
             match *element {
                 Element::Space => printer.out.push(' '),
+                Element::Newline => printer.newline(),
                 Element::Literal(literal) => printer.write(literal),
                 Element::Operands(group) => printer.values(self.values(ir, op, group)),
-                Element::IndexList(port, name) => {
-                    let entries = ir.attr(op, name).and_then(Attr::as_i64_array).unwrap_or_default();
-                    printer.index_list(["[", "]"], entries, self.values(ir, op, Group::Port(port)));
-                }
-                Element::Types(group) => printer.types(types(group)),
+                Element::Types(group, "") => printer.types(types(group)),
+                Element::Types(group, name) => types(group).for_each(|ty| printer.stripped_type(name, ty)),
                 Element::FunctionType(from, to) => {
                     let [inputs, results]: [SmallVec<[Type; 8]>; 2] = [from, to].map(|group| types(group).collect());
                     printer.function_type(&inputs, &results);
                 }
-                Element::Attr(index, name) => {
+                Element::Attr { index, name, is_qualified, .. } => {
                     if let Some(attr) = ir.attrs(op).get(name.as_str()) {
-                        print_attr(printer, &self.def.attrs[index], attr);
+                        print_attr(printer, &self.def.attrs[index], attr, is_qualified);
                     }
                 }
                 Element::AttrDict { has_keyword: false } => printer.attr_dict(op, &self.spelled_attrs),
                 Element::AttrDict { has_keyword: true } => printer.attr_dict_with_keyword(op, &self.spelled_attrs),
-                Element::Region(port) => {
-                    let regions = &ir.regions(op)[share_of(self.def.regions, port, ir.regions(op).len())];
-                    printer.separated(regions, |printer, &region| {
-                        let last = ir.entry_block(region).and_then(|block| ir.last_op(block));
-                        let is_implicit = |last| {
-                            ir.is(last, self.def.implicit_terminator)
-                                && ir.operand_count(last) == 0
-                                && ir.attrs(last).is_empty()
-                        };
-                        printer.region(
-                            region,
-                            RegionStyle { terminators: !last.is_some_and(is_implicit), ..RegionStyle::FULL },
-                        );
+                Element::PropDict => {
+                    let entries = ir.attrs(op).entries().iter().filter(|&&(name, value)| {
+                        self.property_attrs.contains(&name.as_str()) && !ir.op_name(op).is_default(name.as_str(), value)
                     });
+                    printer.entries(" <{", entries, "}>");
                 }
-                Element::Successor(port) => {
-                    let range = share_of(self.def.successors, port, ir.successor_count(op));
-                    printer.separated(ir.successors(op).skip(range.start).take(range.len()), OpPrinter::successor);
+                Element::Regions(port) => {
+                    printer.separated(self.regions(ir, op, port), |printer, &region| self.print_region(printer, region))
                 }
-                Element::Optional { ref anchor, ref present, ref absent } => {
-                    self.print_elements(if self.is_present(anchor, ir, op) { present } else { absent }, printer, op);
+                Element::Successors(port) => printer.separated(self.successors(ir, op, port), OpPrinter::successor),
+                Element::Optional { ref anchor, is_inverted, ref first, ref second } => {
+                    let is_first = self.is_present(anchor, ir, op) != is_inverted;
+                    self.print_elements(if is_first { first } else { second }, printer, op);
+                }
+                Element::Clauses(ref clauses) => {
+                    for clause in clauses {
+                        if clause.iter().any(|element| self.is_present(element, ir, op)) {
+                            self.print_elements(clause, printer, op);
+                        }
+                    }
+                }
+                Element::Custom(directive, ref arguments) => {
+                    self.print_directive(directive.print, arguments, printer, op)
                 }
             }
         }
     }
 
+    fn print_region(&self, printer: &mut OpPrinter, region: Region) {
+        let ir = printer.ir;
+        let is_implicit = |last| {
+            ir.is(last, self.def.implicit_terminator) && ir.operand_count(last) == 0 && ir.attrs(last).is_empty()
+        };
+        let last = ir.entry_block(region).and_then(|block| ir.last_op(block));
+        printer.region(region, RegionStyle { terminators: !last.is_some_and(is_implicit), ..RegionStyle::FULL });
+    }
+
+    /// Out of line, as its slots would swell the frame of each level of regions.
+    #[inline(never)]
+    fn print_directive(
+        &self,
+        print: fn(&mut OpPrinter, &[Slot<Value>]),
+        arguments: &[DirectiveArgument],
+        printer: &mut OpPrinter,
+        op: Op,
+    ) {
+        let slots: SmallVec<[_; 4]> = arguments.iter().map(|argument| self.slot(printer.ir, op, argument)).collect();
+        print(printer, &slots);
+    }
+
+    fn slot(&self, ir: &Ir, op: Op, argument: &DirectiveArgument) -> Slot<Value> {
+        let mut slot = Slot::default();
+        let element = match argument {
+            DirectiveArgument::Text(text) => return Slot { text, ..slot },
+            DirectiveArgument::Bound(element) | DirectiveArgument::Ref(element) => element,
+        };
+        match *element {
+            Element::Operands(group) => {
+                slot.operands.extend(self.values(ir, op, group));
+                if let Group::Port(port) = group {
+                    let sizes = ir.attrs(op).get(port_of(self.def, port).segments).and_then(Attr::as_i32_array);
+                    slot.segments.extend(sizes.unwrap_or_default());
+                }
+            }
+            Element::Types(group, _) => slot.types.extend(self.values(ir, op, group).map(|value| ir.ty(value))),
+            Element::Attr { name, .. } => slot.attr = ir.attrs(op).get(name.as_str()),
+            Element::AttrDict { .. } => {
+                let unspelled = ir.attrs(op).entries().iter().filter(|it| !self.spelled_attrs.contains(&it.0.as_str()));
+                slot.attr = Some(Attr::dict(Dict::new(unspelled.copied())));
+            }
+            Element::Regions(port) => slot.regions.extend_from_slice(self.regions(ir, op, port)),
+            Element::Successors(port) => slot.successors.extend(self.successors(ir, op, port)),
+            _ => {}
+        }
+        slot
+    }
+
+    /// Whether the element has anything to show, other than a default.
     #[inline]
-    fn is_present(&self, anchor: &Element, ir: &Ir, op: Op) -> bool {
-        match *anchor {
-            Element::Operands(group) | Element::Types(group) | Element::FunctionType(group, _) => {
+    fn is_present(&self, element: &Element, ir: &Ir, op: Op) -> bool {
+        match *element {
+            Element::Operands(group) | Element::Types(group, _) | Element::FunctionType(group, _) => {
                 self.values(ir, op, group).len() > 0
             }
-            Element::Attr(_, name) => {
+            Element::Attr { name, .. } => {
                 let (attrs, op_name) = (ir.attrs(op), ir.op_name(op));
                 attrs != op_name.defaults()
                     && attrs.get(name.as_str()).is_some_and(|attr| !op_name.is_default(name.as_str(), attr))
             }
-            Element::Region(port) => ir.regions(op).get(port).is_some_and(|&region| ir.entry_block(region).is_some()),
-            _ => true,
+            Element::Regions(port) => self.regions(ir, op, port).iter().any(|&it| ir.entry_block(it).is_some()),
+            Element::Successors(port) => self.successors(ir, op, port).next().is_some(),
+            Element::Optional { ref anchor, .. } => self.is_present(anchor, ir, op),
+            Element::Custom(_, ref arguments) => arguments.iter().any(|argument| match argument {
+                DirectiveArgument::Bound(inner) => self.is_present(inner, ir, op),
+                _ => false,
+            }),
+            _ => false,
         }
     }
 }
 
 /// Only the last group of regions or successors can be variadic.
-fn share_of(ports: &[Port], port: usize, count: usize) -> Range<usize> {
+fn share_of(ports: &[Port], port: Option<usize>, count: usize) -> Range<usize> {
+    let Some(port) = port else { return 0..count };
     port.min(count)..if ports[port].arity == Arity::One { (port + 1).min(count) } else { count }
-}
-
-fn print_attr(printer: &mut OpPrinter, def: &AttrDef, attr: Attr) {
-    match (def.rule.spelling, attr.kind()) {
-        (AttrSpelling::Flag, _) => {}
-        (AttrSpelling::Untyped(_), _) => printer.attr_without_type(attr),
-        (AttrSpelling::SymbolName, _) => printer.symbol_name(attr.as_str().unwrap_or_default()),
-        (AttrSpelling::Stripped(_), AttrKind::Dialect { text, .. }) => printer.write(text),
-        (AttrSpelling::Keyword(_, keywords), _) => match attr.as_i64().and_then(|index| keywords.get(index as usize)) {
-            Some(keyword) => printer.write(keyword),
-            None => printer.attr(attr),
-        },
-        (AttrSpelling::I32List, _) => {
-            printer.write("[");
-            printer.list(attr.as_i32_array().unwrap_or_default(), |printer, &value| printer.integer(value));
-            printer.write("]");
-        }
-        (AttrSpelling::I64List, _) => {
-            printer.write("[");
-            printer.list(attr.as_i64_array().unwrap_or_default(), |printer, &value| printer.integer(value));
-            printer.write("]");
-        }
-        _ => printer.attr(attr),
-    }
 }

@@ -11,6 +11,7 @@ impl OpParser<'_> {
     pub fn generic_op(&mut self, block: Block) -> PResult<Op> {
         let at = self.at();
         let mut state = OpState::new(self.quoted_op_name()?, Some(at));
+        self.doubt(state.name, at);
         self.generic_after_name(&mut state)?;
         state.location = self.trailing_location()?;
         Ok(self.append(block, &state))
@@ -93,10 +94,10 @@ impl OpParser<'_> {
         self.expect("]")
     }
 
-    /// A known op holds its properties among its attributes.
-    fn properties(&mut self, state: &mut OpState) -> PResult<()> {
+    /// Reads on from the `<`. A known op holds its properties among its attributes.
+    pub(in crate::syntax) fn properties(&mut self, state: &mut OpState) -> PResult<()> {
         match state.name.def() {
-            Some(_) if self.peek() == b'{' => state.add_dict(self.dict()?),
+            Some(_) if self.peek() == b'{' => state.add_properties(self.dict()?),
             Some(_) => return Err(self.error_at(state.at.unwrap_or(0), "invalid properties: expected a dictionary")),
             None => state.properties = Some(self.attr()?),
         }

@@ -91,14 +91,18 @@ impl Draft<'_> {
 }
 
 impl<'a> OpParser<'a> {
-    /// Reads from after the op's name, which stands at `at`, to its end. `meant` is what the name resolves to.
-    pub(super) fn inferred_op(&mut self, block: Block, at: u32, meant: OpName, result_count: usize) -> PResult<Op> {
+    /// Reads from after the op's name, which stands at `at`, to its end. Ops of `inner_dialect` need no prefix inside it.
+    pub(super) fn inferred_op(
+        &mut self,
+        block: Block,
+        at: u32,
+        op_name: OpName,
+        inner_dialect: &'static str,
+        result_count: usize,
+    ) -> PResult<Op> {
         let name = &self.text()[at as usize..self.previous_end() as usize];
         let mut draft = Draft {
-            state: OpState::new(
-                if meant.def().is_some() { self.registry.resolve_as_unknown(meant.as_str()) } else { meant },
-                Some(at),
-            ),
+            state: OpState::new(op_name, Some(at)),
             name,
             has_results: result_count > 0,
             kept: KeptText { has_quoted_name: name.starts_with('"'), ..KeptText::default() },
@@ -122,7 +126,7 @@ impl<'a> OpParser<'a> {
                 scanner.may_have_regions = false;
                 continue;
             }
-            self.inferred_region(&mut draft, stop, meant.def().map_or("", |def| def.default_dialect))?;
+            self.inferred_region(&mut draft, stop, inner_dialect)?;
         }
         scanner.error.map_or(Ok(()), |error| self.tolerate(error))?;
         draft.keep(self.text(), self.previous_end());

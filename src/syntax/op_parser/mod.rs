@@ -14,11 +14,11 @@ pub use operands::{Argument, Operand, Operands};
 pub use state::OpState;
 
 use super::recover::{Definitions, WHOLE_FILE};
-use super::registry::OpSyntax;
-use super::{AttrParser, DialectHooks, PResult, Registry};
-use crate::ir::Diagnostic;
+use super::registry::{CustomForm, OpSyntax};
+use super::{AttrParser, PResult, Registry};
 use crate::ir::limits::{MAX_RESULTS, MAX_UNWRITTEN_VALUES};
-use crate::ir::{Attr, Block, Ir, KeptText, Op, OpExtras, OpName, OpParts, OpRegistry, Value};
+use crate::ir::{Block, Ir, KeptText, Op, OpExtras, OpName, OpParts, OpRegistry, Value};
+use crate::ir::{Code, Diagnostic};
 use precedents::Precedents;
 use regions::{Holder, OpenRegion};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -42,8 +42,7 @@ pub struct OpParser<'a> {
     default_dialect: &'static str,
     /// The default dialect for the regions of the op that is being read.
     inner_dialect: &'static str,
-    /// Present if the reader goes on after an error.
-    tolerance: Option<Tolerance>,
+    tolerance: Tolerance,
     /// Indexed when unknown syntax first leaves a name in doubt.
     definitions: Option<Definitions<'a>>,
     /// The unknown ops that were seen to hold ops of their own dialect under full names.
@@ -85,32 +84,28 @@ fn named_count(groups: &[ResultGroup]) -> usize {
     groups.iter().fold(0, |sum, group| group.count.saturating_add(sum))
 }
 
-/// Reads a whole file and stops at its first error. The result is not verified.
-pub fn parse(source: Arc<String>, registry: &'static Registry) -> PResult<Ir> {
-    let mut parser = OpParser::new(&source, registry, None);
-    parser.file()?;
-    Ok(parser.ir)
+/// Reads a whole file and stops at its first error. The result is not verified. It comes with its warnings.
+pub fn parse(source: Arc<String>, registry: &'static Registry) -> (PResult<Ir>, Vec<Diagnostic>) {
+    let mut parser = OpParser::new(&source, registry, Tolerance::strict());
+    let (outcome, warnings) = (parser.file(), parser.take_warnings());
+    (outcome.map(|()| parser.ir), warnings)
 }
 
-/// Reads all that can be read, and lists the errors. The result is not verified.
+/// Reads all that can be read, and lists the warnings and then the errors. The result is not verified.
 pub fn parse_tolerantly(source: Arc<String>, registry: &'static Registry) -> (Ir, Vec<Diagnostic>) {
-    let mut parser = OpParser::new(&source, registry, Some(Tolerance::default()));
-    let outcome = parser.file();
-    debug_assert!(outcome.is_ok(), "every error is tolerated");
-    (parser.ir, parser.tolerance.unwrap_or_default().errors)
+    OpParser::new(&source, registry, Tolerance::default()).read_all()
 }
 
 /// As `parse_tolerantly`, but no op is read by a precedent.
 #[cfg(test)]
 pub fn parse_each_op_in_full(source: Arc<String>, registry: &'static Registry) -> (Ir, Vec<Diagnostic>) {
-    let mut parser = OpParser::new(&source, registry, Some(Tolerance::default()));
+    let mut parser = OpParser::new(&source, registry, Tolerance::default());
     parser.precedents.ignore();
-    parser.file().unwrap();
-    (parser.ir, parser.tolerance.unwrap_or_default().errors)
+    parser.read_all()
 }
 
 impl<'a> OpParser<'a> {
-    fn new(source: &'a Arc<String>, registry: &'static Registry, tolerance: Option<Tolerance>) -> Self {
+    fn new(source: &'a Arc<String>, registry: &'static Registry, tolerance: Tolerance) -> Self {
         Self {
             attrs: AttrParser::new(source, registry),
             ir: Ir::new(source.clone(), registry),
@@ -134,6 +129,14 @@ impl<'a> OpParser<'a> {
             // Without hints, a known dialect stands in for an unseen one when the reader is measured.
             uses_hints: std::env::var_os("OPSCOPE_NO_HINTS").is_none(),
         }
+    }
+
+    fn read_all(mut self) -> (Ir, Vec<Diagnostic>) {
+        let outcome = self.file();
+        debug_assert!(outcome.is_ok(), "every error is tolerated");
+        let mut diagnostics = self.take_warnings();
+        diagnostics.append(&mut self.tolerance.errors);
+        (self.ir, diagnostics)
     }
 
     fn file(&mut self) -> PResult<()> {
@@ -219,14 +222,16 @@ impl<'a> OpParser<'a> {
 
     fn check_result_count(&self, at: u32, count: usize) -> PResult<()> {
         if count > MAX_RESULTS {
-            return Err(self.error_at(at, format!("the op has more results than the limit of {MAX_RESULTS}")));
+            return Err(self
+                .error_at(at, format!("the op has more results than the limit of {MAX_RESULTS}"))
+                .coded(Code::Limit));
         }
         // Where types are written out, each value takes some bytes. Unknown syntax need not write them.
         let limit = self.text().len().saturating_add(MAX_UNWRITTEN_VALUES);
         if self.ir.value_count() + count > limit {
-            return Err(
-                self.error_at(at, format!("there are more values than the limit of {limit} for a file of this size"))
-            );
+            return Err(self
+                .error_at(at, format!("there are more values than the limit of {limit} for a file of this size"))
+                .coded(Code::Limit));
         }
         Ok(())
     }
@@ -302,13 +307,16 @@ impl<'a> OpParser<'a> {
                 );
             }
             self.learn_from_name(word);
-            return self.inferred_op(block, at, name, named_count(groups));
+            self.doubt(name, at);
+            let inferred = if name.def().is_some() { self.registry.resolve_as_inferred(name) } else { name };
+            let inner_dialect = name.def().map_or("", |def| def.default_dialect);
+            return self.inferred_op(block, at, inferred, inner_dialect, named_count(groups));
         };
         let mut state = OpState::new(name, Some(at));
         let outer = std::mem::replace(&mut self.inner_dialect, def.default_dialect);
-        let parsed = match syntax {
-            OpSyntax::Declarative(format) => format.parse(self, &mut state),
-            OpSyntax::Custom(custom) => (custom.parse)(self, &mut state),
+        let parsed = match &syntax.form {
+            CustomForm::Declarative(format) => format.parse(self, &mut state),
+            CustomForm::Custom(custom) => (custom.parse)(self, &mut state),
         };
         self.inner_dialect = outer;
         parsed?;
@@ -336,10 +344,13 @@ impl<'a> OpParser<'a> {
         op
     }
 
-    /// The dialect attribute of this name, from its `<` on.
-    pub fn stripped_attr(&mut self, name: &str) -> PResult<Attr> {
-        let registry = self.registry;
-        registry.parse_attr(name, self).unwrap_or_else(|| Ok(Attr::dialect(name, &[], self.dialect_body()?)))
+    /// Warns of a name that looks misspelt.
+    #[inline]
+    fn doubt(&mut self, name: OpName, at: u32) {
+        if name.def().is_none() {
+            let registry = self.registry;
+            self.warn_once(name.as_str(), || registry.doubt_op(name.as_str(), at));
+        }
     }
 
     /// The state of an op that the text leaves implicit.

@@ -1,7 +1,7 @@
 //! Operands, and the arguments that an op declares for its regions.
 
 use super::{OpParser, OpState};
-use crate::ir::{Attr, Dict, Type};
+use crate::ir::{Attr, Diagnostic, Dict, Type};
 use crate::syntax::PResult;
 use smallvec::SmallVec;
 
@@ -44,19 +44,13 @@ impl<'a> OpParser<'a> {
     #[inline]
     pub fn operand_list(&mut self) -> PResult<Operands<'a>> {
         let mut operands = Operands::new();
-        self.extend_operands(&mut operands)?;
-        Ok(operands)
-    }
-
-    #[inline]
-    pub(in crate::syntax) fn extend_operands(&mut self, operands: &mut Operands<'a>) -> PResult<()> {
         if self.peek() == b'%' {
             operands.push(self.operand()?);
             while self.eat(",") {
                 operands.push(self.operand()?);
             }
         }
-        Ok(())
+        Ok(operands)
     }
 
     /// Operands between two brackets.
@@ -71,14 +65,23 @@ impl<'a> OpParser<'a> {
     #[inline]
     pub fn add_operands(&mut self, state: &mut OpState, operands: &[Operand<'a>], types: &[Type]) -> PResult<()> {
         if operands.len() != types.len() {
-            let (at, found, wanted) = (state.at.unwrap_or(self.at()), operands.len(), types.len());
-            let message = format!("number of operands and types do not match: got {found} operands and {wanted} types");
-            return Err(self.error_at(at, message));
+            return Err(self.type_count_error(state, operands.len(), types.len()));
         }
         for (&operand, &ty) in operands.iter().zip(types) {
             state.operands.push(self.resolve(operand, ty)?);
         }
         Ok(())
+    }
+
+    #[cold]
+    pub(in crate::syntax) fn type_count_error(
+        &self,
+        state: &OpState,
+        operands: usize,
+        types: usize,
+    ) -> Box<Diagnostic> {
+        let message = format!("number of operands and types do not match: got {operands} operands and {types} types");
+        self.error_at(state.at.unwrap_or(self.at()), message)
     }
 
     /// Gives the op these operands, all of one type.

@@ -3,7 +3,7 @@
 use super::scope::Binding;
 use super::{Argument, OpParser};
 use crate::ir::limits::MAX_NESTING;
-use crate::ir::{Block, Diagnostic, Region, Trait, Value};
+use crate::ir::{Block, Code, Diagnostic, Region, Trait, Value};
 use crate::syntax::PResult;
 
 /// What is known of the op that a region belongs to, while the region is read.
@@ -56,7 +56,7 @@ impl<'a> OpParser<'a> {
     }
 
     pub(super) fn too_deep(&self) -> Box<Diagnostic> {
-        self.error(format!("regions nest deeper than the limit of {MAX_NESTING}"))
+        self.error(format!("regions nest deeper than the limit of {MAX_NESTING}")).coded(Code::Limit)
     }
 
     #[inline]
@@ -180,7 +180,7 @@ impl<'a> OpParser<'a> {
         let named = self.labels.own().filter_map(|label| self.labelled(label));
         for block in named.filter(|&block| self.ir.block_region(block).is_none()).collect::<Vec<_>>() {
             let at = self.ir.name_offset(self.ir.label(block)).unwrap_or_default();
-            self.tolerate(self.error_at(at, "reference to an undefined block"))?;
+            self.tolerate(self.error_at(at, "reference to an undefined block").coded(Code::Name))?;
             self.ir.append_block(region, block);
         }
         Ok(())

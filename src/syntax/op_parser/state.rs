@@ -14,6 +14,7 @@ pub struct OpState {
     /// Only for an unknown op.
     pub properties: Option<Attr>,
     dict: Dict,
+    has_properties: bool,
     loose_attrs: SmallVec<[(Ident, Attr); 2]>,
 }
 
@@ -30,6 +31,7 @@ impl OpState {
             location: None,
             properties: None,
             dict: Dict::empty(),
+            has_properties: false,
             loose_attrs: SmallVec::new(),
         }
     }
@@ -69,8 +71,16 @@ impl OpState {
         if self.dict.is_empty() {
             self.dict = dict;
         } else {
-            self.loose_attrs.extend_from_slice(dict.entries());
+            let is_new = |entry: &&(Ident, Attr)| !self.has_properties || self.dict.get(entry.0.as_str()).is_none();
+            self.loose_attrs.extend(dict.entries().iter().filter(is_new).copied());
         }
+    }
+
+    /// As in MLIR, an attribute that comes later does not override a property.
+    #[inline]
+    pub(super) fn add_properties(&mut self, dict: Dict) {
+        self.add_dict(dict);
+        self.has_properties = true;
     }
 
     pub fn attr(&self, name: &str) -> Option<Attr> {
@@ -79,7 +89,7 @@ impl OpState {
     }
 
     #[inline]
-    pub(super) fn all_attrs(&self) -> Dict {
+    pub fn all_attrs(&self) -> Dict {
         if self.loose_attrs.is_empty() {
             return self.dict;
         }

@@ -2,7 +2,7 @@
 
 use super::scope::Binding;
 use super::{Argument, OpParser, Operand};
-use crate::ir::{Type, Value, ValueDef};
+use crate::ir::{Code, Diagnostic, Type, Value, ValueDef};
 use crate::syntax::PResult;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -15,7 +15,20 @@ pub(super) struct ForwardUse {
 /// By name, then by result number.
 pub(super) type ForwardUses<'a> = FxHashMap<&'a str, BTreeMap<u32, ForwardUse>>;
 
+#[cold]
+fn name_error(at: u32, message: impl Into<String>) -> Box<Diagnostic> {
+    Box::new(Diagnostic::error(at, message)).coded(Code::Name)
+}
+
 impl<'a> OpParser<'a> {
+    /// The type of the value that the operand names, for syntax that does not state it; unknown ahead of its definition.
+    pub fn type_so_far(&mut self, operand: Operand<'a>) -> Type {
+        // The same text may mean another type next time.
+        self.precedents.stop_watching();
+        let binding = self.scope.get(operand.name).filter(|binding| operand.member < binding.count);
+        binding.map_or(Type::unknown(), |it| self.ir.ty(Value::from_number(it.first.number() + operand.member)))
+    }
+
     /// The value that the operand names, which must have this type.
     #[inline]
     pub fn resolve(&mut self, operand: Operand<'a>, ty: Type) -> PResult<Value> {
@@ -24,7 +37,7 @@ impl<'a> OpParser<'a> {
                 Value::from_number(binding.first.number() + operand.member)
             }
             Some(_) => {
-                self.tolerate(self.error_at(operand.at, "reference to invalid result number"))?;
+                self.tolerate(name_error(operand.at, "reference to invalid result number"))?;
                 self.undefined_value(operand, ty)
             }
             None => self.placeholder(operand, ty),
@@ -32,7 +45,7 @@ impl<'a> OpParser<'a> {
         if self.ir.ty(value) != ty && !self.agree_on_type(value, ty) {
             let (name, known) = (operand.name, self.ir.ty(value));
             let message = format!("use of value '{name}' expects different type than prior uses: '{ty}' vs '{known}'");
-            self.tolerate(self.error_at(operand.at, message))?;
+            self.tolerate(name_error(operand.at, message))?;
         }
         self.precedents.note_operand(operand, ty, value);
         Ok(value)
@@ -75,7 +88,7 @@ impl<'a> OpParser<'a> {
         }
         let binding = Binding { first, count: count as u32 };
         if !self.scope.bind(name, binding) {
-            self.tolerate(self.error_at(at, format!("redefinition of SSA value '{name}'")))?;
+            self.tolerate(name_error(at, format!("redefinition of SSA value '{name}'")))?;
         }
         if self.forward_uses.is_empty() { Ok(()) } else { self.resolve_forward_uses(name, at, binding) }
     }
@@ -89,7 +102,7 @@ impl<'a> OpParser<'a> {
         let Some(earlier) = self.forward_uses.remove(name) else { return self.define(name, at, value, 1) };
         let is_known = self.innermost().holder.inferred_name.is_none();
         if is_known && earlier.values().next().is_some_and(|early| self.ir.is_used(early.placeholder)) {
-            self.tolerate(self.error_at(
+            self.tolerate(name_error(
                 at,
                 format!("region entry argument '{name}' is already in use: a use above has no definition"),
             ))?;
@@ -107,7 +120,7 @@ impl<'a> OpParser<'a> {
                 continue;
             }
             if member >= binding.count {
-                self.tolerate(self.error_at(early.at, "use of undeclared SSA value name"))?;
+                self.tolerate(name_error(early.at, "use of undeclared SSA value name"))?;
                 continue;
             }
             let (value, used) = (Value::from_number(binding.first.number() + member), self.ir.ty(early.placeholder));
@@ -115,7 +128,7 @@ impl<'a> OpParser<'a> {
                 let defined = self.ir.ty(value);
                 let message =
                     format!("definition of SSA value '{name}' has type '{defined}', but it was used as '{used}'");
-                self.tolerate(self.error_at(at, message))?;
+                self.tolerate(name_error(at, message))?;
             }
             self.ir.resolve_placeholder(early.placeholder, value);
         }
@@ -130,7 +143,7 @@ impl<'a> OpParser<'a> {
             .collect();
         undefined.sort_unstable();
         undefined.into_iter().try_for_each(|(at, name)| {
-            self.tolerate(self.error_at(at, format!("use of undeclared SSA value name '{name}'")))
+            self.tolerate(name_error(at, format!("use of undeclared SSA value name '{name}'")))
         })
     }
 }

@@ -19,7 +19,7 @@ pub use op_text::{MarkKind, OpText};
 pub use regions::RegionStyle;
 
 use super::AttrPrinter;
-use super::registry::OpSyntax;
+use super::registry::{CustomForm, OpSyntax};
 use crate::ir::{Attr, Ident, Ir, Op, Type};
 use smallvec::SmallVec;
 
@@ -71,9 +71,9 @@ impl<'a> OpPrinter<'a> {
         match ir.op_name(op).syntax::<OpSyntax>().filter(|_| !self.options.generic) {
             Some(syntax) => {
                 self.custom_name(op);
-                match syntax {
-                    OpSyntax::Declarative(format) => format.print(self, op),
-                    OpSyntax::Custom(custom) => (custom.print)(self, op),
+                match &syntax.form {
+                    CustomForm::Declarative(format) => format.print(self, op),
+                    CustomForm::Custom(custom) => (custom.print)(self, op),
                 }
             }
             None => match ir.kept_text(op) {

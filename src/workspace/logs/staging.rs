@@ -4,7 +4,7 @@ use super::TextSteps;
 use crate::dialects::read_tolerantly;
 use crate::diff::compare;
 use crate::input::Lines;
-use crate::ir::{Diagnostic, Severity};
+use crate::ir::{Code, Diagnostic, Severity};
 use crate::syntax::Names;
 use crate::workspace::problems::problems;
 use crate::workspace::protocol::Problem;
@@ -41,8 +41,7 @@ impl TextSteps {
     fn weigh_diagnostics(&self, step: usize, diagnostics: &mut Vec<Diagnostic>) {
         let Some(log) = self.inputs.log() else { return };
         if !log.knows_whole_module(step) {
-            diagnostics
-                .retain(|diagnostic| !["reference", "symbol"].iter().any(|word| diagnostic.message.contains(word)));
+            diagnostics.retain(|diagnostic| !matches!(diagnostic.code, Code::UndefinedSymbol | Code::UndefinedAlias));
         }
         // The compiler's own verifier accepted this IR, so its dialects are probably of another version.
         if !log.header(step).failed && !log.is_cut_off(step) {

@@ -1,0 +1,27 @@
+//! Where the built-in tables come from. The command holds them all; the page fetches one when a file names its dialect.
+
+use crate::syntax::BuiltInTables;
+use std::sync::Arc;
+
+pub const BUILT_IN: BuiltInTables =
+    BuiltInTables { names: include!(concat!(env!("OUT_DIR"), "/dialect_names.rs")), fetch };
+
+#[cfg(not(target_arch = "wasm32"))]
+fn fetch(dialect: &str) -> Result<Arc<str>, String> {
+    const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/dialects.rs"));
+    let file = FILES.iter().find(|file| file.0.strip_suffix(".txt") == Some(dialect));
+    file.map(|file| file.1.into()).ok_or_else(|| "there is no such table".to_owned())
+}
+
+#[cfg(target_arch = "wasm32")]
+fn fetch(dialect: &str) -> Result<Arc<str>, String> {
+    use wasm_bindgen::prelude::*;
+
+    #[wasm_bindgen]
+    extern "C" {
+        /// In `www/worker-boot.js`.
+        #[wasm_bindgen(catch, js_name = loadDialectTable)]
+        fn load(dialect: &str) -> Result<String, js_sys::Error>;
+    }
+    load(dialect).map(Arc::from).map_err(|error| error.message().into())
+}

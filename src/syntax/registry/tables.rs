@@ -1,0 +1,63 @@
+//! The tables that a context has opened: the built-in ones that its files named, and the user's.
+
+use super::{Registry, prefix_of};
+use crate::ir::{Context, locked};
+use crate::tablegen::{EntryKind, Table};
+use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
+use std::sync::{Arc, Mutex};
+
+pub struct BuiltInTables {
+    /// The dialects that have one.
+    pub names: &'static [&'static str],
+    /// An error completes "could not be loaded: ".
+    pub fetch: fn(&str) -> Result<Arc<str>, String>,
+}
+
+#[derive(Default)]
+pub(super) struct Tables {
+    built_in: Mutex<FxHashMap<&'static str, Result<&'static Table, String>>>,
+    users: Mutex<Vec<&'static Table>>,
+}
+
+impl Registry {
+    /// Gives the current context a user's table, before any IR is read. Of two entries, the later table's wins.
+    pub fn add_table(&'static self, text: Arc<str>) -> Result<(), String> {
+        let table = Table::read(text).ok_or("this dialect's table is damaged, or was made by a newer opscope")?;
+        locked(&self.loaded().tables.users).push(Context::keep(table));
+        Ok(())
+    }
+
+    fn open_built_in(&'static self, dialect: &str) -> Option<Result<&'static Table, String>> {
+        let &name = self.built_in.names.iter().find(|&&name| name == dialect)?;
+        let open = || Ok(Context::keep(Table::read((self.built_in.fetch)(name)?).ok_or("the file is damaged")?));
+        Some(locked(&self.loaded().tables.built_in).entry(name).or_insert_with(open).clone())
+    }
+
+    pub fn built_in_table(&'static self, dialect: &str) -> Option<&'static Table> {
+        self.open_built_in(dialect)?.ok()
+    }
+
+    /// Why the dialect's built-in table could not be had, if it could not.
+    pub(super) fn table_failure(&'static self, dialect: &str) -> Option<String> {
+        self.open_built_in(dialect)?.err()
+    }
+
+    /// The user's tables of the dialect, the latest first.
+    pub(super) fn users_tables(&'static self, dialect: &str) -> Vec<&'static Table> {
+        let tables = locked(&self.loaded().tables.users);
+        tables.iter().rev().copied().filter(|table| table.dialect() == dialect).collect()
+    }
+
+    pub(super) fn users_entry<T: DeserializeOwned>(
+        &'static self,
+        kind: EntryKind,
+        name: &str,
+    ) -> Option<(&'static Table, T)> {
+        self.users_tables(prefix_of(name)?).into_iter().find_map(|table| Some((table, table.get(kind, name)?)))
+    }
+
+    pub(super) fn users_dialects(&'static self) -> Vec<&'static str> {
+        locked(&self.loaded().tables.users).iter().map(|table| table.dialect()).collect()
+    }
+}
