@@ -1,6 +1,8 @@
 //! What each dialect lets the inliner do. MLIR states this in C++ only, so no table of ops carries it.
 
-use crate::ir::{CallSite, InlineRule, Inlining, Ir, Op, Reason, Trait, Value, Why};
+use crate::dialects::cf;
+use crate::dialects::memref;
+use crate::ir::{CallSite, InlineRule, Inlining, Ir, Op, Reason, Trait, Value, View, Why};
 
 static NO_AFFINE_SCOPE: Reason = Reason::new(
     "no-affine-scope",
@@ -20,7 +22,7 @@ static LLVM_NOT_PORTED: Reason = Reason::new(
 pub fn inlining(ir: &Ir, op: Op) -> Option<&'static Inlining> {
     ir.def(op)?;
     ir.interface::<Inlining>(op).or(match ir.dialect(op) {
-        "func" | "tt" => Some(&Inlining { jump: "cf.br", ..Inlining::ALL }),
+        "func" | "tt" => Some(&Inlining { jump: cf::Br::NAME, ..Inlining::ALL }),
         "llvm" => Some(&LLVM),
         "affine" => Some(&Inlining {
             ops: InlineRule::If(has_affine_scope),
@@ -109,10 +111,10 @@ fn llvm_op(ir: &Ir, op: Op, CallSite { call, .. }: CallSite) -> Result<(), Why> 
 }
 
 pub fn allocates_on_stack(ir: &Ir, op: Op) -> bool {
-    ir.is(op, "memref.alloca")
+    memref::Alloca::is(ir, op)
 }
 
 /// Whether, once lowered, the op gives back the stack space that was taken inside it.
 pub fn frees_stack(ir: &Ir, op: Op) -> bool {
-    ir.has_trait(op, Trait::FunctionLike) || ir.is(op, "memref.alloca_scope")
+    ir.has_trait(op, Trait::FunctionLike) || memref::AllocaScope::is(ir, op)
 }

@@ -7,7 +7,7 @@ mod fold_needs;
 pub mod func;
 mod inlining;
 mod math;
-mod memref;
+pub mod memref;
 pub mod mhlo;
 mod ml_program;
 pub mod quant;

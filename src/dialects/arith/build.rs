@@ -3,12 +3,13 @@
 use super::IntPredicate;
 use super::folds::sides_of;
 use super::predicates::PREDICATE;
+use crate::dialects::arith::{CmpI, Constant, Select, XOrI};
 use crate::ir::{Attr, Ir, Op, Type, Use, Value};
 use crate::rewrite::{At, Edit, NewOp};
 
 /// `value` is an integer, a float or an elements attribute.
 pub fn constant(value: Attr) -> NewOp {
-    NewOp::new("arith.constant").attr("value", value).results(value.ty())
+    NewOp::new(Constant::NAME).attr("value", value).results(value.ty())
 }
 
 pub fn binary(ir: &Ir, name: &'static str, lhs: Value, rhs: Value) -> NewOp {
@@ -21,22 +22,22 @@ pub fn convert(name: &'static str, value: Value, ty: Type) -> NewOp {
 
 pub fn compare(ir: &Ir, predicate: IntPredicate, lhs: Value, rhs: Value) -> NewOp {
     let ty = ir.ty(lhs).with_element(Type::i1());
-    NewOp::new("arith.cmpi").attr(PREDICATE, predicate.attr()).operands([lhs, rhs]).results([ty])
+    NewOp::new(CmpI::NAME).attr(PREDICATE, predicate.attr()).operands([lhs, rhs]).results([ty])
 }
 
 pub fn select(ir: &Ir, condition: Value, if_true: Value, if_false: Value) -> NewOp {
-    NewOp::new("arith.select").operands([condition, if_true, if_false]).results([ir.ty(if_true)])
+    NewOp::new(Select::NAME).operands([condition, if_true, if_false]).results([ir.ty(if_true)])
 }
 
 /// The opposite of an `i1`.
 pub fn negate(edit: &mut Edit, at: At, condition: Value) -> Value {
     let truth = edit.create(at, constant(Attr::bool(true)));
-    edit.create_value(At::After(truth), binary(edit, "arith.xori", condition, edit.result(truth, 0)))
+    edit.create_value(At::After(truth), binary(edit, XOrI::NAME, condition, edit.result(truth, 0)))
 }
 
 /// The `i1` whose opposite this value is.
 pub fn negated_condition(ir: &Ir, negation: Value) -> Option<Value> {
-    let (condition, mask) = sides_of(ir, negation, "arith.xori")?;
+    let (condition, mask) = sides_of(ir, negation, XOrI::NAME)?;
     (ir.constant(mask)?.as_bool()? && condition != negation).then_some(condition)
 }
 

@@ -1,6 +1,7 @@
 //! When a division is safe to run early.
 
-use crate::ir::{Int, Ir, Op, Speculation};
+use crate::dialects::arith::Binary;
+use crate::ir::{Int, Ir, Op, Speculation, View};
 
 pub const UNSIGNED: Speculation = Speculation::risking(|ir, op| risk(ir, op, false));
 pub const SIGNED: Speculation = Speculation::risking(|ir, op| risk(ir, op, true).or_else(|| range_risk(ir, op)));
@@ -10,7 +11,7 @@ pub const OVERLOOKED_SIGNED: Speculation = Speculation { is_overlooked: true, ri
 
 /// The elements of a constant divisor.
 fn divisors(ir: &Ir, op: Op) -> Option<Vec<Int>> {
-    let divisor = ir.constant(ir.operand(op, 1))?;
+    let divisor = ir.constant(Binary::wrap(op).rhs(ir))?;
     let elements: Vec<Int> = match divisor.as_dense() {
         Some(dense) => dense.ints().take(if dense.is_splat() { 1 } else { usize::MAX }).collect(),
         None => divisor.as_int().cloned().into_iter().collect(),

@@ -2,6 +2,7 @@
 
 mod patterns;
 mod switch;
+mod views;
 
 use super::type_rules::I32_LIST_ATTR;
 use crate::ir::*;
@@ -10,6 +11,7 @@ use crate::syntax::{CustomSyntax, Dialect};
 
 pub use patterns::PATTERNS;
 pub use switch::switch;
+pub use views::*;
 
 pub static DIALECT: Dialect = Dialect {
     name: "cf",

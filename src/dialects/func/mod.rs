@@ -9,7 +9,7 @@ mod views;
 pub use patterns::PATTERNS;
 pub use signature::{ARGUMENT_ATTRS, RESULT_ATTRS, argument_attrs, attrs_array, result_attrs};
 pub(super) use syntax::{parse_function, print_function};
-pub use views::{Call, Constant, Func, Return};
+pub use views::{Call, CallIndirect, Constant, Func, Return};
 
 use crate::ir::*;
 use crate::syntax::{CustomSyntax, Dialect};

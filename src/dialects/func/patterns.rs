@@ -1,18 +1,21 @@
 //! The canonicalization patterns of `func`.
 
-use crate::ir::{Evidence, Op, Reason};
+use crate::dialects::func::{Call, CallIndirect};
+use crate::ir::{Evidence, Op, Reason, View};
 use crate::rewrite::{NewOp, Outcome, Pattern, Rewriter};
 
 pub const PATTERNS: &[Pattern] =
-    &[Pattern::new("direct-call", &["func.call_indirect"], &call_directly).needing("a callee that is a func.constant")];
+    &[Pattern::new("direct-call", &[CallIndirect::NAME], &call_directly).needing("a callee that is a func.constant")];
 
 static DIRECT_CALL: Reason = Reason::new("direct-call", "{0} always calls {1}");
 
 fn call_directly(rw: &mut Rewriter, op: Op) -> Outcome {
-    let function = rw.operand(op, 0);
+    let function = CallIndirect::wrap(op).callee(rw);
     let callee = rw.constant(function).filter(|callee| callee.as_symbol().is_some())?;
-    let call =
-        NewOp::new("func.call").attr("callee", callee).operands(rw.operands(op).skip(1)).results(rw.result_types(op));
+    let call = NewOp::new(Call::NAME)
+        .attr("callee", callee)
+        .operands(CallIndirect::wrap(op).operands(rw))
+        .results(rw.result_types(op));
     Some(rw.rewrite(DIRECT_CALL.of((op, callee)).seeing(Evidence::DefiningOp(function)), |edit| {
         _ = edit.replace_with_new(op, call)
     }))

@@ -5,9 +5,11 @@ mod allocation;
 mod folds;
 mod global;
 mod layout;
+mod op_views;
 mod patterns;
 mod views;
 
+pub use op_views::*;
 pub use patterns::PATTERNS;
 
 use super::arith;

@@ -2,6 +2,7 @@
 
 use super::parallel::static_bounds;
 use super::{UNSIGNED, case_values};
+use crate::dialects::scf::{Condition, For};
 use crate::ir::*;
 
 /// The bounds and step come before an `scf.for`'s initial values.
@@ -104,7 +105,7 @@ fn only(ir: &Ir, op: Op, chosen: Option<usize>) -> Vec<RegionSuccessor> {
 
 fn while_exits(ir: &Ir, _: Op, terminator: Op, condition: Option<Attr>) -> Vec<RegionSuccessor> {
     let count = ir.operand_count(terminator);
-    if !ir.is(terminator, "scf.condition") {
+    if !Condition::is(ir, terminator) {
         return RegionSuccessor::each([Some(0)], 0..count);
     }
     match condition.and_then(Attr::as_bool) {
@@ -115,7 +116,7 @@ fn while_exits(ir: &Ir, _: Op, terminator: Op, condition: Option<Attr>) -> Vec<R
 
 /// With any other step than 1, the counter may wrap past the bound and never stop. MLIR looks no further.
 fn for_risk(ir: &Ir, op: Op) -> Option<&'static str> {
-    match ir.constant(ir.operand(op, 2)).and_then(Attr::as_i64) {
+    match ir.constant(For::wrap(op).step(ir)).and_then(Attr::as_i64) {
         Some(1) => None,
         _ if for_trips(ir, op).is_some() => Some("not run early by MLIR's rule, which trusts only a step of 1 to end"),
         _ => Some("never end"),

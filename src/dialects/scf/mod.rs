@@ -5,10 +5,12 @@ mod parallel;
 mod patterns;
 mod syntax;
 mod verify;
+mod views;
 
 pub use patterns::{PATTERNS, replace_with_block};
 pub use syntax::{parse_body, print_arrow_types, print_body};
 pub use verify::{one_block_each, region_flow};
+pub use views::*;
 
 use super::type_rules::{I64_LIST_ATTR, is_signless_or_index};
 use crate::ir::Trait::{LoopLike, NoRegionArguments, Pure, RecursiveEffects, RecursivelySpeculatable, SingleBlock};

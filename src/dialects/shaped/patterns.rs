@@ -2,6 +2,8 @@
 
 use super::IndexList;
 use crate::dialects::arith;
+use crate::dialects::memref;
+use crate::dialects::tensor;
 use crate::ir::{Attr, Evidence, Ir, OPERAND_SEGMENT_SIZES, Op, Reason, Type, Value, Why};
 use crate::rewrite::{At, NewOp, Outcome, Rewriter};
 
@@ -25,7 +27,7 @@ pub fn replace_and_cast_back(rw: &mut Rewriter, why: Why, op: Op, new: NewOp, ty
         if ty != expected {
             result = edit.create_value(
                 At::Before(op),
-                arith::convert(if ty.is_memref() { "memref.cast" } else { "tensor.cast" }, result, expected),
+                arith::convert(if ty.is_memref() { memref::Cast::NAME } else { tensor::Cast::NAME }, result, expected),
             );
         }
         edit.replace_op(op, &[result]);

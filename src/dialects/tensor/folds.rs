@@ -4,8 +4,11 @@ use super::CAST;
 use super::parts::PADDINGS;
 use crate::dialects::arith::trivial_cast;
 use crate::dialects::shaped::{IndexList, Slice, WHOLE, known_size, result_sizes};
+use crate::dialects::tensor::{
+    Empty, Extract, ExtractSlice, FromElements, Generate, Insert, InsertSlice, Insertion, Reader, Reshape,
+};
 use crate::dialects::type_rules::encoding;
-use crate::ir::{Attr, DYNAMIC, Dense, Evidence, Fold, Ir, Op, Reason, Type, Value};
+use crate::ir::{Attr, DYNAMIC, Dense, Evidence, Fold, Ir, Op, Reason, Type, Value, View};
 
 static KNOWN_ELEMENT: Reason = Reason::new("known-element", "the element that {0} reads is {1}");
 static OUT_OF_BOUNDS: Reason = Reason::new("out-of-bounds", "{0} reads outside {1}");
@@ -29,7 +32,8 @@ pub fn refines(precise: Type, vague: Type) -> bool {
 
 /// The source of a cast that only forgets.
 pub fn more_precise_source(ir: &Ir, value: Value) -> Option<Value> {
-    Some(ir.operand(ir.defined_by_known(value, CAST)?, 0)).filter(|&source| refines(ir.ty(source), ir.ty(value)))
+    Some(Reader::wrap(ir.defined_by_known(value, CAST)?).source(ir))
+        .filter(|&source| refines(ir.ty(source), ir.ty(value)))
 }
 
 fn result_type(ir: &Ir, op: Op) -> Type {
@@ -42,8 +46,8 @@ fn is_number(constant: &Attr) -> bool {
 
 pub fn dim(ir: &Ir, op: Op, constants: Constants) -> Fold {
     let size_operand = |producer: Op, dimension: usize| match ir.name(producer) {
-        "tensor.generate" | "tensor.empty" => result_sizes(ir, producer).operand_at(dimension),
-        "tensor.extract_slice" => {
+        Generate::NAME | Empty::NAME => result_sizes(ir, producer).operand_at(dimension),
+        ExtractSlice::NAME => {
             let sizes = Slice::of(ir, producer).sizes;
             sizes.operand_at(dimension).filter(|_| Some(sizes.entries.len()) == result_type(ir, producer).rank())
         }
@@ -53,24 +57,23 @@ pub fn dim(ir: &Ir, op: Op, constants: Constants) -> Fold {
 }
 
 pub fn extract(ir: &Ir, op: Op, constants: Constants) -> Fold {
-    let (tensor, dense) = (ir.operand(op, 0), constants[0].and_then(Attr::as_dense));
+    let (tensor, dense) = (Extract::wrap(op).tensor(ir), constants[0].and_then(Attr::as_dense));
     if let Some(element) = dense.and_then(Dense::splat_value) {
         return Fold::Constant(element).because(&KNOWN_ELEMENT);
     }
     let Some(indices) = constants[1..].iter().map(|&index| index?.as_i64()).collect::<Option<Vec<i64>>>() else {
         return Fold::NoMatch;
     };
-    if let Some(insert) = ir.defined_by_known(tensor, "tensor.insert")
-        && ir
-            .operands(insert)
-            .skip(2)
+    if let Some(insert) = ir.defined_by_known(tensor, Insert::NAME)
+        && Insert::wrap(insert)
+            .indices(ir)
             .map(|index| ir.constant(index))
-            .eq(ir.operands(op).skip(1).map(|index| ir.constant(index)))
-        && ir.operands(insert).skip(2).all(|index| ir.constant(index).is_some())
+            .eq(Extract::wrap(op).indices(ir).map(|index| ir.constant(index)))
+        && Insert::wrap(insert).indices(ir).all(|index| ir.constant(index).is_some())
     {
-        return Fold::Value(ir.operand(insert, 0)).because(&JUST_INSERTED);
+        return Fold::Value(Insertion::wrap(insert).source(ir)).because(&JUST_INSERTED);
     }
-    let elements = ir.defined_by_known(tensor, "tensor.from_elements");
+    let elements = ir.defined_by_known(tensor, FromElements::NAME);
     if elements.is_none() && dense.is_none() {
         return Fold::NoMatch;
     }
@@ -88,7 +91,9 @@ pub fn extract(ir: &Ir, op: Op, constants: Constants) -> Fold {
 
 pub fn insert(ir: &Ir, op: Op, constants: Constants) -> Fold {
     match constants[1].and_then(Attr::as_dense).and_then(Dense::splat_value) {
-        Some(element) if constants[0] == Some(element) => Fold::Value(ir.operand(op, 1)).because(&ALREADY_THERE),
+        Some(element) if constants[0] == Some(element) => {
+            Fold::Value(Insertion::wrap(op).dest(ir)).because(&ALREADY_THERE)
+        }
         _ => Fold::NoMatch,
     }
 }
@@ -117,44 +122,49 @@ fn with_same_slice(ir: &Ir, op: Op, value: Value, name: &str) -> Option<Op> {
 }
 
 pub fn extract_slice(ir: &Ir, op: Op, constants: Constants) -> Fold {
-    let (source, ty) = (ir.operand(op, 0), result_type(ir, op));
+    let (source, ty) = (Reader::wrap(op).source(ir), result_type(ir, op));
     if let Some(splat) = reshaped_splat(constants[0], ty) {
         return splat;
     }
     if ir.ty(source) == ty && Slice::of(ir, op).is_whole(ir, ty) {
         return Fold::Value(source).because(&WHOLE);
     }
-    let inserted = with_same_slice(ir, op, source, "tensor.insert_slice").map(|insert| ir.operand(insert, 0));
+    let inserted = with_same_slice(ir, op, source, InsertSlice::NAME).map(|insert| Insertion::wrap(insert).source(ir));
     inserted.filter(|&part| ir.ty(part) == ty).map_or(Fold::NoMatch, Fold::Value).because(&JUST_INSERTED)
 }
 
 pub fn insert_slice(ir: &Ir, op: Op, _: Constants) -> Fold {
-    let (part, whole, slice) = (ir.operand(op, 0), ir.operand(op, 1), Slice::of(ir, op));
+    let (part, whole, slice) = (Insertion::wrap(op).source(ir), Insertion::wrap(op).dest(ir), Slice::of(ir, op));
     if ir.ty(part) == ir.ty(whole) && slice.is_whole(ir, ir.ty(whole)) {
         return Fold::Value(part).because(&WHOLE);
     }
-    if let Some(earlier) = with_same_slice(ir, op, whole, "tensor.insert_slice")
-        .filter(|&earlier| ir.ty(ir.operand(earlier, 0)) == ir.ty(part))
+    if let Some(earlier) = with_same_slice(ir, op, whole, InsertSlice::NAME)
+        .filter(|&earlier| ir.ty(Insertion::wrap(earlier).source(ir)) == ir.ty(part))
     {
-        return Fold::Operands([part, ir.operand(earlier, 1)].into_iter().chain(ir.operands(op).skip(2)).collect())
-            .because(&OVERWRITTEN);
+        return Fold::Operands(
+            [part, Insertion::wrap(earlier).dest(ir)].into_iter().chain(ir.operands(op).skip(2)).collect(),
+        )
+        .because(&OVERWRITTEN);
     }
-    let comes_from_there =
-        with_same_slice(ir, op, part, "tensor.extract_slice").is_some_and(|extract| ir.operand(extract, 0) == whole);
+    let comes_from_there = with_same_slice(ir, op, part, ExtractSlice::NAME)
+        .is_some_and(|extract| Reader::wrap(extract).source(ir) == whole);
     let is_empty = slice.sizes.with_constants(ir, 0).entries.contains(&0);
     if comes_from_there || is_empty { Fold::Value(whole).because(&ALREADY_THERE) } else { Fold::NoMatch }
 }
 
 pub fn reshape(ir: &Ir, op: Op, constants: Constants) -> Fold {
     let ty = result_type(ir, op);
-    reshaped_splat(constants[0], ty).unwrap_or_else(|| match ir.defined_by_known(ir.operand(op, 0), "tensor.reshape") {
-        Some(earlier) => Fold::Operands(vec![ir.operand(earlier, 0), ir.operand(op, 1)]).because(&RESHAPED_AGAIN),
-        None if ty.rank().is_some_and(|rank| rank < 2)
-            || ir.constant(ir.operand(op, 1)).is_some() && ty.has_static_shape() =>
-        {
-            trivial_cast(ir, op, constants)
+    reshaped_splat(constants[0], ty).unwrap_or_else(|| {
+        match ir.defined_by_known(Reshape::wrap(op).source(ir), Reshape::NAME) {
+            Some(earlier) => Fold::Operands(vec![Reshape::wrap(earlier).source(ir), Reshape::wrap(op).shape(ir)])
+                .because(&RESHAPED_AGAIN),
+            None if ty.rank().is_some_and(|rank| rank < 2)
+                || ir.constant(Reshape::wrap(op).shape(ir)).is_some() && ty.has_static_shape() =>
+            {
+                trivial_cast(ir, op, constants)
+            }
+            None => Fold::NoMatch,
         }
-        None => Fold::NoMatch,
     })
 }
 
@@ -163,7 +173,7 @@ pub fn concat(ir: &Ir, op: Op, constants: Constants) -> Fold {
 }
 
 pub fn pad(ir: &Ir, op: Op, _: Constants) -> Fold {
-    let (source, ty) = (ir.operand(op, 0), result_type(ir, op));
+    let (source, ty) = (Reader::wrap(op).source(ir), result_type(ir, op));
     let is_zero = |padding| IndexList::of(ir, op, padding).with_constants(ir, 0).entries.iter().all(|&size| size == 0);
     let adds_nothing = ir.ty(source) == ty && (ty.has_static_shape() || PADDINGS.into_iter().all(is_zero));
     if adds_nothing && !ir.has_attr(op, "nofold") { Fold::Value(source).because(&NO_PADDING) } else { Fold::NoMatch }

@@ -4,9 +4,11 @@ mod elements;
 mod folds;
 mod parts;
 mod patterns;
+mod views;
 
 pub use folds::more_precise_source;
 pub use patterns::PATTERNS;
+pub use views::*;
 
 use super::arith;
 use crate::ir::*;

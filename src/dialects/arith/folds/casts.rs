@@ -3,8 +3,9 @@
 use super::{UNDONE, input_of};
 use crate::dialects::arith::elements::evaluate;
 use crate::dialects::arith::flags::FASTMATH;
+use crate::dialects::arith::{ExtF, ExtSI, ExtUI, FPToSI, SIToFP, TruncF, Unary};
 use crate::dialects::ub;
-use crate::ir::{Attr, Float, FloatKind, Fold, Int, Ir, Op, Reason, Type, Value};
+use crate::ir::{Attr, Float, FloatKind, Fold, Int, Ir, Op, Reason, Type, Value, View};
 
 static ONE_CAST: Reason =
     Reason::new("casts-joined", "{0} converts the result of a conversion, and can convert {1} directly");
@@ -29,7 +30,7 @@ fn target_kind(ir: &Ir, op: Op) -> FloatKind {
 
 /// Forwards the operand of a cast that does not change the type.
 pub fn trivial_cast(ir: &Ir, op: Op, _: Constants) -> Fold {
-    let input = ir.operand(op, 0);
+    let input = Unary::wrap(op).input(ir);
     if ir.ty(input) == target(ir, op) { Fold::Value(input).because(&SAME_TYPE) } else { Fold::NoMatch }
 }
 
@@ -39,7 +40,7 @@ fn resize(ir: &Ir, op: Op, constants: Constants, convert: fn(&Int, u32) -> Int) 
 }
 
 fn resize_once(ir: &Ir, op: Op, constants: Constants, convert: fn(&Int, u32) -> Int) -> Fold {
-    match input_of(ir, ir.operand(op, 0), ir.name(op)) {
+    match input_of(ir, Unary::wrap(op).input(ir), ir.name(op)) {
         Some(source) => Fold::Operands(vec![source]).because(&ONE_CAST),
         None => resize(ir, op, constants, convert),
     }
@@ -62,7 +63,7 @@ fn skip_extension(ir: &Ir, op: Op, source: Value) -> Option<Fold> {
 }
 
 pub fn trunci(ir: &Ir, op: Op, constants: Constants) -> Fold {
-    let source = ["arith.extui", "arith.extsi"].iter().find_map(|name| input_of(ir, ir.operand(op, 0), name));
+    let source = [ExtUI::NAME, ExtSI::NAME].iter().find_map(|name| input_of(ir, Unary::wrap(op).input(ir), name));
     source
         .and_then(|source| skip_extension(ir, op, source))
         .unwrap_or_else(|| resize_once(ir, op, constants, Int::sext))
@@ -82,31 +83,31 @@ fn convert_exactly(ir: &Ir, op: Op, constants: Constants) -> Fold {
 }
 
 pub fn extf(ir: &Ir, op: Op, constants: Constants) -> Fold {
-    if let Some(truncation) = ir.defined_by_known(ir.operand(op, 0), "arith.truncf")
-        && ir.ty(ir.operand(truncation, 0)) == target(ir, op)
+    if let Some(truncation) = ir.defined_by_known(Unary::wrap(op).input(ir), TruncF::NAME)
+        && ir.ty(Unary::wrap(truncation).input(ir)) == target(ir, op)
         && [op, truncation].iter().all(|&cast| FASTMATH.is_set(ir, cast, "contract"))
     {
-        return Fold::Value(ir.operand(truncation, 0)).because(&UNDONE);
+        return Fold::Value(Unary::wrap(truncation).input(ir)).because(&UNDONE);
     }
     convert_exactly(ir, op, constants)
 }
 
 pub fn truncf(ir: &Ir, op: Op, constants: Constants) -> Fold {
-    let extended = ir.operand(op, 0);
+    let extended = Unary::wrap(op).input(ir);
     let kind = |value| ir.ty(value).element_or_self().float_kind();
     let is_lossless =
         |&source: &Value| kind(source).zip(kind(extended)).is_some_and(|(narrow, wide)| narrow.fits_in(wide));
-    let source = input_of(ir, extended, "arith.extf").filter(is_lossless);
+    let source = input_of(ir, extended, ExtF::NAME).filter(is_lossless);
     source.and_then(|source| skip_extension(ir, op, source)).unwrap_or_else(|| convert_exactly(ir, op, constants))
 }
 
 pub fn int_to_float(ir: &Ir, op: Op, constants: Constants) -> Fold {
-    let (kind, is_signed) = (target_kind(ir, op), ir.is(op, "arith.sitofp"));
+    let (kind, is_signed) = (target_kind(ir, op), SIToFP::is(ir, op));
     evaluate(ir, op, constants, &|operands| Ok(Float::from_int(kind, &operands[0], is_signed)))
 }
 
 pub fn float_to_int(ir: &Ir, op: Op, constants: Constants) -> Fold {
-    let (width, is_signed) = (element_width(ir, ir.result(op, 0)), ir.is(op, "arith.fptosi"));
+    let (width, is_signed) = (element_width(ir, ir.result(op, 0)), FPToSI::is(ir, op));
     evaluate(ir, op, constants, &|operands: &[Float]| operands[0].to_int(width, is_signed).ok_or(&OUT_OF_RANGE))
 }
 

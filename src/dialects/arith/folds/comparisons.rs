@@ -2,11 +2,11 @@
 
 use super::casts::element_width;
 use super::{SAME_OPERANDS, input_of, sides};
-use crate::dialects::arith::IntPredicate;
 use crate::dialects::arith::elements::{evaluate, filled, uniform};
 use crate::dialects::arith::predicates::FloatPredicate;
+use crate::dialects::arith::{CmpI, ExtSI, ExtUI, IntPredicate, Select};
 use crate::dialects::ub;
-use crate::ir::{Attr, Dense, Float, Fold, Int, Ir, Op, Reason, Value};
+use crate::ir::{Attr, Dense, Float, Fold, Int, Ir, Op, Reason, Value, View};
 
 static SAME_TRUTH: Reason = Reason::new("same-truth", "{0} is true exactly when {1} is");
 static WITH_NAN: Reason =
@@ -39,7 +39,7 @@ fn tested_flag(ir: &Ir, predicate: IntPredicate, lhs: Value, rhs: &Int) -> Optio
     let is_flag = |&value: &Value| element_width(ir, value) == 1;
     match predicate {
         IntPredicate::Ne if rhs.is_zero() => {
-            let source = ["arith.extsi", "arith.extui"].iter().find_map(|name| input_of(ir, lhs, name));
+            let source = [ExtSI::NAME, ExtUI::NAME].iter().find_map(|name| input_of(ir, lhs, name));
             Some(source.filter(|&source| !ir.ty(source).is_tensor()).unwrap_or(lhs)).filter(is_flag)
         }
         IntPredicate::Eq if rhs.is_one() => Some(lhs).filter(is_flag),
@@ -60,7 +60,8 @@ pub fn cmpf(ir: &Ir, op: Op, constants: Constants) -> Fold {
 }
 
 pub fn select(ir: &Ir, op: Op, constants: Constants) -> Fold {
-    let [condition, if_true, if_false] = [0, 1, 2].map(|index| ir.operand(op, index));
+    let select = Select::wrap(op);
+    let (condition, if_true, if_false) = (select.condition(ir), select.true_value(ir), select.false_value(ir));
     let truth = |index: usize| uniform::<Int>(constants[index]).map(|value| !value.is_zero());
     let is_poison = |index: usize| constants[index].is_some_and(ub::is_poison);
     match truth(0) {
@@ -79,7 +80,7 @@ pub fn select(ir: &Ir, op: Op, constants: Constants) -> Fold {
 }
 
 fn choice_between_equals(ir: &Ir, condition: Value, (if_true, if_false): (Value, Value)) -> Option<Value> {
-    let compare = ir.defined_by_known(condition, "arith.cmpi")?;
+    let compare = ir.defined_by_known(condition, CmpI::NAME)?;
     let predicate = IntPredicate::of(ir, compare).filter(|predicate| predicate.is_equality())?;
     let compares_the_choices = [(if_true, if_false), (if_false, if_true)].contains(&sides(ir, compare));
     compares_the_choices.then_some(if predicate == IntPredicate::Ne { if_true } else { if_false })

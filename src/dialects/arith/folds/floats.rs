@@ -3,7 +3,8 @@
 use super::{SAME_OPERANDS, UNDONE, input_of, lhs_unchanged, rhs_decides, sides};
 use crate::dialects::arith::elements::{evaluate, uniform};
 use crate::dialects::arith::flags::FASTMATH;
-use crate::ir::{Attr, Evidence, Float, Fold, Ir, Op, Reason};
+use crate::dialects::arith::{Binary, NegF, Unary};
+use crate::ir::{Attr, Evidence, Float, Fold, Ir, Op, Reason, View};
 
 static ZERO_HAS_A_SIGN: Reason = Reason::new("signed-zero", "{0} is not a no-op: with {1} it turns -0.0 into +0.0");
 static TIMES_ZERO: Reason = Reason::new(
@@ -18,12 +19,12 @@ fn compute(ir: &Ir, op: Op, constants: Constants, operation: fn(Float, Float) ->
 }
 
 fn refuse(ir: &Ir, op: Op, reason: &'static Reason) -> Fold {
-    let rhs = ir.operand(op, 1);
+    let rhs = Binary::wrap(op).rhs(ir);
     Fold::Refused(reason.of((op, rhs)).seeing(Evidence::DefiningOp(rhs)))
 }
 
 pub fn negf(ir: &Ir, op: Op, constants: Constants) -> Fold {
-    match input_of(ir, ir.operand(op, 0), "arith.negf") {
+    match input_of(ir, Unary::wrap(op).input(ir), NegF::NAME) {
         Some(input) => Fold::Value(input).because(&UNDONE),
         None => evaluate(ir, op, constants, &|operands: &[Float]| Ok(operands[0].neg())),
     }

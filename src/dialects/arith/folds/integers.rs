@@ -3,8 +3,9 @@
 use super::{ABSORBED, SAME_OPERANDS, UNDONE, lhs_unchanged, rhs_decides, sides, sides_of};
 use crate::dialects::arith::elements::{Computed, evaluate, evaluate_result, filled, uniform, uniform_int};
 use crate::dialects::arith::flags::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, OVERFLOW};
+use crate::dialects::arith::{AddI, AndI, Binary, MulI, SubI, XOrI};
 use crate::dialects::ub;
-use crate::ir::{Attr, Evidence, Fold, Int, Ir, Op, Reason, Value};
+use crate::ir::{Attr, Evidence, Fold, Int, Ir, Op, Reason, Value, View};
 use std::cmp::Ordering;
 
 static ZERO_DIVISOR: Reason =
@@ -50,7 +51,7 @@ pub fn addi(ir: &Ir, op: Op, constants: Constants) -> Fold {
         return lhs_unchanged(ir, op);
     }
     for (difference, addend) in [(lhs, rhs), (rhs, lhs)] {
-        if let Some((minuend, _)) = sides_of(ir, difference, "arith.subi").filter(|&(_, taken)| taken == addend) {
+        if let Some((minuend, _)) = sides_of(ir, difference, SubI::NAME).filter(|&(_, taken)| taken == addend) {
             return Fold::Value(minuend).because(&UNDONE);
         }
     }
@@ -65,7 +66,7 @@ pub fn subi(ir: &Ir, op: Op, constants: Constants) -> Fold {
     if rhs_is(constants, Int::is_zero) {
         return lhs_unchanged(ir, op);
     }
-    match other_operand(ir, lhs, "arith.addi", rhs) {
+    match other_operand(ir, lhs, AddI::NAME, rhs) {
         Some(rest) => Fold::Value(rest).because(&UNDONE),
         None => compute(ir, op, constants, Int::sub),
     }
@@ -93,12 +94,13 @@ fn both_results(ir: &Ir, op: Op, constants: Constants, operations: [Operation; 2
 }
 
 fn lhs_and_zero(ir: &Ir, op: Op) -> Fold {
-    let both = |zero| Fold::Each(vec![Fold::Value(ir.operand(op, 0)), Fold::Constant(zero)]).because(&super::IDENTITY);
+    let both =
+        |zero| Fold::Each(vec![Fold::Value(Binary::wrap(op).lhs(ir)), Fold::Constant(zero)]).because(&super::IDENTITY);
     filled(ir.ty(ir.result(op, 1)), 0).map_or(Fold::NoMatch, both)
 }
 
 pub fn addui_extended(ir: &Ir, op: Op, constants: Constants) -> Fold {
-    if uniform_int(ir, ir.operand(op, 1)).is_some_and(|addend| addend.is_zero()) {
+    if uniform_int(ir, Binary::wrap(op).rhs(ir)).is_some_and(|addend| addend.is_zero()) {
         return lhs_and_zero(ir, op);
     }
     both_results(ir, op, constants, [&Int::add, &|lhs, rhs| Int::from_bool(lhs.add(rhs).unsigned_cmp(lhs).is_lt())])
@@ -125,7 +127,7 @@ pub fn mului_extended(ir: &Ir, op: Op, constants: Constants) -> Fold {
 
 fn divide(ir: &Ir, op: Op, constants: Constants, operation: fn(&Int, &Int) -> Computed<Int>) -> Fold {
     if rhs_is(constants, Int::is_zero) && !constants[0].is_some_and(ub::is_poison) {
-        let divisor = ir.operand(op, 1);
+        let divisor = Binary::wrap(op).rhs(ir);
         return Fold::Refused(ZERO_DIVISOR.of((op, divisor)).seeing(Evidence::DefiningOp(divisor)));
     }
     let checked = |operands: &[Int]| {
@@ -147,7 +149,7 @@ fn quotient_of_product(
     operation: fn(&Int, &Int) -> Computed<Int>,
 ) -> Fold {
     let (lhs, rhs) = sides(ir, op);
-    let product = ir.defining_op(lhs).zip(other_operand(ir, lhs, "arith.muli", rhs));
+    let product = ir.defining_op(lhs).zip(other_operand(ir, lhs, MulI::NAME, rhs));
     match product.filter(|_| !rhs_is(constants, Int::is_one)) {
         Some((product, factor)) if OVERFLOW.is_set(ir, product, flag) => Fold::Value(factor).because(&UNDONE),
         Some(_) if constants[0].is_none() => {
@@ -198,7 +200,7 @@ pub fn remsi(ir: &Ir, op: Op, constants: Constants) -> Fold {
 fn complement_mask(ir: &Ir, op: Op) -> Option<Value> {
     let (lhs, rhs) = sides(ir, op);
     [(rhs, lhs), (lhs, rhs)].into_iter().find_map(|(flipped, plain)| {
-        let (input, mask) = sides_of(ir, flipped, "arith.xori")?;
+        let (input, mask) = sides_of(ir, flipped, XOrI::NAME)?;
         (input == plain && uniform_int(ir, mask)?.is_all_ones()).then_some(mask)
     })
 }
@@ -213,7 +215,7 @@ fn compute_idempotent(ir: &Ir, op: Op, constants: Constants, operation: fn(&Int,
 
 pub fn andi(ir: &Ir, op: Op, constants: Constants) -> Fold {
     let (lhs, rhs) = sides(ir, op);
-    let is_masked = |&(masked, mask): &(Value, Value)| other_operand(ir, masked, "arith.andi", mask).is_some();
+    let is_masked = |&(masked, mask): &(Value, Value)| other_operand(ir, masked, AndI::NAME, mask).is_some();
     match uniform::<Int>(constants[1]) {
         Some(mask) if mask.is_zero() => rhs_decides(ir, op),
         Some(mask) if mask.is_all_ones() => lhs_unchanged(ir, op),
@@ -242,7 +244,7 @@ pub fn xori(ir: &Ir, op: Op, constants: Constants) -> Fold {
     if lhs == rhs {
         return zero(ir, op).because(&SAME_OPERANDS);
     }
-    match other_operand(ir, lhs, "arith.xori", rhs).or_else(|| other_operand(ir, rhs, "arith.xori", lhs)) {
+    match other_operand(ir, lhs, XOrI::NAME, rhs).or_else(|| other_operand(ir, rhs, XOrI::NAME, lhs)) {
         Some(rest) => Fold::Value(rest).because(&UNDONE),
         None => compute(ir, op, constants, Int::xor),
     }

@@ -5,7 +5,8 @@ pub mod comparisons;
 pub mod floats;
 pub mod integers;
 
-use crate::ir::{Fold, Ir, Op, Reason, Value};
+use crate::dialects::arith::{Binary, Unary};
+use crate::ir::{Fold, Ir, Op, Reason, Value, View};
 
 static IDENTITY: Reason = Reason::new("identity", "the constant operand of {0} changes nothing, which leaves {1}");
 static ABSORBED: Reason =
@@ -15,7 +16,7 @@ static UNDONE: Reason = Reason::new("undone", "{0} undoes the op before it, whic
 
 #[inline]
 pub fn sides(ir: &Ir, op: Op) -> (Value, Value) {
-    (ir.operand(op, 0), ir.operand(op, 1))
+    (Binary::wrap(op).lhs(ir), Binary::wrap(op).rhs(ir))
 }
 
 /// The operands of the binary op of this name that defines the value.
@@ -26,13 +27,13 @@ pub fn sides_of(ir: &Ir, value: Value, name: &str) -> Option<(Value, Value)> {
 
 /// The operand of the unary op of this name that defines the value.
 pub fn input_of(ir: &Ir, value: Value, name: &str) -> Option<Value> {
-    ir.defined_by_known(value, name).map(|op| ir.operand(op, 0))
+    ir.defined_by_known(value, name).map(|op| Unary::wrap(op).input(ir))
 }
 
 fn lhs_unchanged(ir: &Ir, op: Op) -> Fold {
-    Fold::Value(ir.operand(op, 0)).because(&IDENTITY)
+    Fold::Value(Binary::wrap(op).lhs(ir)).because(&IDENTITY)
 }
 
 fn rhs_decides(ir: &Ir, op: Op) -> Fold {
-    Fold::Value(ir.operand(op, 1)).because(&ABSORBED)
+    Fold::Value(Binary::wrap(op).rhs(ir)).because(&ABSORBED)
 }

@@ -4,9 +4,11 @@ use super::{replace, through};
 use crate::dialects::arith::elements::{filled, uniform_int};
 use crate::dialects::arith::flags::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, OVERFLOW};
 use crate::dialects::arith::folds::{input_of, sides, sides_of};
-use crate::dialects::arith::{IntPredicate, binary, compare, constant, convert};
+use crate::dialects::arith::{
+    AddI, AddUIExtended, Binary, ExtSI, IntPredicate, MulI, NegF, SubI, binary, compare, constant, convert,
+};
 use crate::ir::limits::MAX_INT_VALUE_BITS;
-use crate::ir::{Attr, Evidence, Int, Ir, Op, Reason, Value};
+use crate::ir::{Attr, Evidence, Int, Ir, Op, Reason, Value, View};
 use crate::rewrite::{At, NewOp, Outcome, Rewriter};
 use num_bigint::BigInt;
 
@@ -35,8 +37,8 @@ struct Offset {
 impl Offset {
     #[inline]
     fn of(ir: &Ir, op: Op) -> Option<Self> {
-        let is_subtraction = ir.is(op, "arith.subi");
-        if !(is_subtraction || ir.is(op, "arith.addi")) || ir.def(op).is_none() || ir.untyped_operand(op).is_some() {
+        let is_subtraction = SubI::is(ir, op);
+        if !(is_subtraction || AddI::is(ir, op)) || ir.def(op).is_none() || ir.untyped_operand(op).is_some() {
             return None;
         }
         let (lhs, rhs) = sides(ir, op);
@@ -102,14 +104,14 @@ pub fn combine_offsets(rw: &mut Rewriter, op: Op) -> Outcome {
         both_have(rw, (op, inner_op), flag) && exact(read) != read(&amount) && exact(read).bits() <= width.into()
     };
     let breaks_flag = wraps(NO_SIGNED_WRAP, Int::to_signed) || wraps(NO_UNSIGNED_WRAP, |int| int.to_unsigned().into());
-    let name = if is_negated || subtracts_constant { "arith.subi" } else { "arith.addi" };
+    let name = if is_negated || subtracts_constant { SubI::NAME } else { AddI::NAME };
     combine(rw, (op, inner_op), name, (inner.value, amount), is_negated, breaks_flag)
 }
 
 pub fn combine_factors(rw: &mut Rewriter, op: Op) -> Outcome {
     let (product, factor) = sides(rw, op);
     let factor = scalar(rw, factor)?;
-    let inner = rw.defined_by_known(product, "arith.muli").filter(|&inner| inner != op)?;
+    let inner = rw.defined_by_known(product, MulI::NAME).filter(|&inner| inner != op)?;
     let (value, inner_factor) = sides(rw, inner);
     let inner_factor = scalar(rw, inner_factor)?;
     let amount = factor.mul(inner_factor);
@@ -117,29 +119,29 @@ pub fn combine_factors(rw: &mut Rewriter, op: Op) -> Outcome {
     let breaks_flag = both_have(rw, (op, inner), NO_SIGNED_WRAP)
         && amount.is_signed_min()
         && factor.to_signed() * inner_factor.to_signed() == -amount.to_signed();
-    combine(rw, (op, inner), "arith.muli", (value, amount), false, breaks_flag)
+    combine(rw, (op, inner), MulI::NAME, (value, amount), false, breaks_flag)
 }
 
 pub fn add_negated(rw: &mut Rewriter, op: Op) -> Outcome {
     let (lhs, rhs) = sides(rw, op);
     let (rest, product, negated) = [(lhs, rhs), (rhs, lhs)].into_iter().find_map(|(rest, product)| {
-        let (negated, factor) = sides_of(rw, product, "arith.muli")?;
+        let (negated, factor) = sides_of(rw, product, MulI::NAME)?;
         uniform_int(rw, factor)?.is_all_ones().then_some((rest, product, negated))
     })?;
-    replace(rw, through(&ADD_NEGATED, op, product), op, binary(rw, "arith.subi", rest, negated))
+    replace(rw, through(&ADD_NEGATED, op, product), op, binary(rw, SubI::NAME, rest, negated))
 }
 
 /// `(a - b) - a` is `0 - b`.
 pub fn cancel_terms(rw: &mut Rewriter, op: Op) -> Outcome {
     let (difference, taken) = sides(rw, op);
-    let inner = rw.defined_by_known(difference, "arith.subi").filter(|&inner| rw.operand(inner, 0) == taken)?;
+    let inner = rw.defined_by_known(difference, SubI::NAME).filter(|&inner| Binary::wrap(inner).lhs(rw) == taken)?;
     let zero = filled(rw.ty(taken), 0)?;
     let flags = OVERFLOW.attr(OVERFLOW.bits(rw, op) & OVERFLOW.bits(rw, inner));
     Some(rw.rewrite(through(&TERMS_CANCEL, op, difference), |edit| {
         let zero = edit.create_value(At::Before(op), constant(zero));
         edit.replace_with_new(
             op,
-            binary(edit, "arith.subi", zero, edit.operand(inner, 1)).attr(OVERFLOW.op_attr, flags),
+            binary(edit, SubI::NAME, zero, Binary::wrap(inner).rhs(edit)).attr(OVERFLOW.op_attr, flags),
         );
     }))
 }
@@ -147,7 +149,7 @@ pub fn cancel_terms(rw: &mut Rewriter, op: Op) -> Outcome {
 pub fn drop_upper_result(rw: &mut Rewriter, op: Op) -> Outcome {
     let upper = Some(rw.result(op, 1)).filter(|&upper| !rw.is_used(upper))?;
     let (lhs, rhs) = sides(rw, op);
-    let name = if rw.is(op, "arith.addui_extended") { "arith.addi" } else { "arith.muli" };
+    let name = if AddUIExtended::is(rw, op) { AddI::NAME } else { MulI::NAME };
     replace(rw, UPPER_UNUSED.of((op, upper)).seeing(Evidence::Uses(upper)), op, binary(rw, name, lhs, rhs))
 }
 
@@ -159,14 +161,14 @@ pub fn extended_times_one(rw: &mut Rewriter, op: Op) -> Outcome {
     Some(rw.rewrite(through(&TIMES_ONE, op, factor), |edit| {
         let zero = edit.create_value(At::Before(op), constant(zero));
         let is_negative = edit.create_value(At::Before(op), compare(edit, IntPredicate::Slt, value, zero));
-        let high = edit.create_value(At::Before(op), convert("arith.extsi", is_negative, ty));
+        let high = edit.create_value(At::Before(op), convert(ExtSI::NAME, is_negative, ty));
         edit.replace_op(op, &[value, high]);
     }))
 }
 
 pub fn cancel_negations(rw: &mut Rewriter, op: Op) -> Outcome {
     let (lhs, rhs) = sides(rw, op);
-    let inputs = [input_of(rw, lhs, "arith.negf")?, input_of(rw, rhs, "arith.negf")?];
+    let inputs = [input_of(rw, lhs, NegF::NAME)?, input_of(rw, rhs, NegF::NAME)?];
     replace(
         rw,
         through(&NEGATIONS_CANCEL, op, lhs),

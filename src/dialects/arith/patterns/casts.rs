@@ -4,8 +4,10 @@ use super::{replace, through};
 use crate::dialects::arith::elements::uniform_int;
 use crate::dialects::arith::folds::casts::element_width;
 use crate::dialects::arith::folds::{input_of, sides};
-use crate::dialects::arith::{binary, convert};
-use crate::ir::{Ir, Op, Reason, Value};
+use crate::dialects::arith::{
+    Binary, Bitcast, ExtSI, ExtUI, IndexCast, SIToFP, ShRSI, ShRUI, UIToFP, Unary, binary, convert,
+};
+use crate::ir::{Ir, Op, Reason, Value, View};
 use crate::rewrite::{At, NewOp, Outcome, Rewriter};
 
 static EXTEND_LATER: Reason =
@@ -21,7 +23,7 @@ static ONE_ROUNDING: Reason = ONE_CAST.cautioning(
 );
 static SIGN_DROPPED: Reason = Reason::new("sign-bits-dropped", "{0} cuts off all the sign bits that {1} shifts in");
 
-const EXTENSIONS: [&str; 2] = ["arith.extui", "arith.extsi"];
+const EXTENSIONS: [&str; 2] = [ExtUI::NAME, ExtSI::NAME];
 
 /// The name of the op that extends both operands from one type, and the narrow values.
 pub fn common_extension(ir: &Ir, op: Op) -> Option<(&'static str, Value, Value)> {
@@ -32,14 +34,14 @@ pub fn common_extension(ir: &Ir, op: Op) -> Option<(&'static str, Value, Value)>
 
 pub fn extend_later(rw: &mut Rewriter, op: Op) -> Outcome {
     let (extension, lhs, rhs) = common_extension(rw, op)?;
-    Some(rw.rewrite(through(&EXTEND_LATER, op, rw.operand(op, 0)), |edit| {
+    Some(rw.rewrite(through(&EXTEND_LATER, op, Binary::wrap(op).lhs(rw)), |edit| {
         let narrow = edit.create_value(At::Before(op), binary(edit, edit.name(op), lhs, rhs));
         edit.replace_with_new(op, convert(extension, narrow, edit.ty(edit.result(op, 0))));
     }))
 }
 
 pub fn cancel_index_casts(rw: &mut Rewriter, op: Op) -> Outcome {
-    let input = rw.operand(op, 0);
+    let input = Unary::wrap(op).input(rw);
     let source = input_of(rw, input, rw.name(op)).filter(|&source| rw.ty(source) == rw.ty(rw.result(op, 0)))?;
     let reason =
         if element_width(rw, input) < element_width(rw, source) { &NARROW_CASTS_CANCEL } else { &CASTS_CANCEL };
@@ -48,29 +50,29 @@ pub fn cancel_index_casts(rw: &mut Rewriter, op: Op) -> Outcome {
 
 /// Replaces `op` by the conversion `name` of what an op named `inner` converts for it.
 fn convert_source(rw: &mut Rewriter, op: Op, reason: &'static Reason, inner: &str, name: &'static str) -> Outcome {
-    let input = rw.operand(op, 0);
+    let input = Unary::wrap(op).input(rw);
     let source = input_of(rw, input, inner).filter(|&source| source != input && source != rw.result(op, 0))?;
     replace(rw, through(reason, op, input), op, convert(name, source, rw.ty(rw.result(op, 0))))
 }
 
 pub fn skip_extension(rw: &mut Rewriter, op: Op) -> Outcome {
-    let extension = if rw.is(op, "arith.index_cast") { "arith.extsi" } else { "arith.extui" };
+    let extension = if IndexCast::is(rw, op) { ExtSI::NAME } else { ExtUI::NAME };
     convert_source(rw, op, &EXTENSION_SKIPPED, extension, rw.name(op))
 }
 
 pub fn join_bitcasts(rw: &mut Rewriter, op: Op) -> Outcome {
-    convert_source(rw, op, &ONE_CAST, "arith.bitcast", "arith.bitcast")
+    convert_source(rw, op, &ONE_CAST, Bitcast::NAME, Bitcast::NAME)
 }
 
 /// After an unsigned extension the sign bit is clear.
 pub fn join_extensions(rw: &mut Rewriter, op: Op) -> Outcome {
-    convert_source(rw, op, &ONE_CAST, "arith.extui", "arith.extui")
+    convert_source(rw, op, &ONE_CAST, ExtUI::NAME, ExtUI::NAME)
 }
 
 pub fn extend_less(rw: &mut Rewriter, op: Op) -> Outcome {
     let is_narrower = |source| element_width(rw, source) < element_width(rw, rw.result(op, 0));
     let extension =
-        EXTENSIONS.into_iter().find(|name| input_of(rw, rw.operand(op, 0), name).is_some_and(is_narrower))?;
+        EXTENSIONS.into_iter().find(|name| input_of(rw, Unary::wrap(op).input(rw), name).is_some_and(is_narrower))?;
     convert_source(rw, op, &ONE_CAST, extension, extension)
 }
 
@@ -78,23 +80,23 @@ pub fn convert_directly(rw: &mut Rewriter, op: Op) -> Outcome {
     if rw.has_attr(op, "roundingmode") {
         return None;
     }
-    let middle = rw.operand(op, 0);
+    let middle = Unary::wrap(op).input(rw);
     let precision = rw.ty(middle).element_or_self().float_kind()?.precision();
-    [("arith.sitofp", 1), ("arith.uitofp", 0)].into_iter().find_map(|(name, sign_bits)| {
+    [(SIToFP::NAME, 1), (UIToFP::NAME, 0)].into_iter().find_map(|(name, sign_bits)| {
         let rounds_twice = element_width(rw, input_of(rw, middle, name)?) > precision + sign_bits;
         convert_source(rw, op, if rounds_twice { &ONE_ROUNDING } else { &ONE_CAST }, name, name)
     })
 }
 
 pub fn shift_without_sign(rw: &mut Rewriter, op: Op) -> Outcome {
-    let shifted = rw.operand(op, 0);
-    let shift = rw.defined_by_known(shifted, "arith.shrsi")?;
+    let shifted = Unary::wrap(op).input(rw);
+    let shift = rw.defined_by_known(shifted, ShRSI::NAME)?;
     let (value, amount) = sides(rw, shift);
     let dropped = element_width(rw, value) - element_width(rw, rw.result(op, 0));
     uniform_int(rw, amount)?.to_u64().filter(|&amount| amount == u64::from(dropped))?;
     Some(rw.rewrite(through(&SIGN_DROPPED, op, shifted), |edit| {
         let shifted =
-            edit.create_value(At::Before(op), binary(edit, "arith.shrui", value, amount).attrs(edit.attrs(shift)));
+            edit.create_value(At::Before(op), binary(edit, ShRUI::NAME, value, amount).attrs(edit.attrs(shift)));
         edit.replace_with_new(op, NewOp::like(edit, op).operands([shifted]).results(edit.result_types(op)));
     }))
 }

@@ -5,9 +5,12 @@ use super::{replace, through};
 use crate::dialects::arith::elements::uniform_int;
 use crate::dialects::arith::folds::{input_of, sides};
 use crate::dialects::arith::predicates::{FloatPredicate, PREDICATE, Relation};
-use crate::dialects::arith::{IntPredicate, compare, constant, convert, negate, negated_condition, select};
+use crate::dialects::arith::{
+    Binary, CmpI, ExtUI, IntPredicate, SIToFP, Select, UIToFP, compare, constant, convert, negate, negated_condition,
+    select,
+};
 use crate::ir::limits::MAX_INT_VALUE_BITS;
-use crate::ir::{Attr, Float, FloatValue, Int, Op, Reason};
+use crate::ir::{Attr, Float, FloatValue, Int, Op, Reason, View};
 use crate::rewrite::{At, Outcome, Rewriter};
 use std::cmp::Ordering;
 
@@ -26,8 +29,8 @@ static IS_CONDITION: Reason =
     Reason::new("select-is-condition", "{0} chooses between 0 and 1, which its condition {1} already does");
 
 pub fn negate_comparison(rw: &mut Rewriter, op: Op) -> Outcome {
-    let condition = rw.operand(op, 0);
-    let inner = rw.defined_by_known(condition, "arith.cmpi")?;
+    let condition = Binary::wrap(op).lhs(rw);
+    let inner = rw.defined_by_known(condition, CmpI::NAME)?;
     negated_condition(rw, rw.result(op, 0))?;
     let (lhs, rhs) = sides(rw, inner);
     replace(rw, through(&NEGATED, op, condition), op, compare(rw, IntPredicate::of(rw, inner)?.negated(), lhs, rhs))
@@ -46,15 +49,15 @@ pub fn move_constant_right(rw: &mut Rewriter, op: Op) -> Outcome {
 pub fn compare_before_extension(rw: &mut Rewriter, op: Op) -> Outcome {
     let (_, lhs, rhs) = common_extension(rw, op)?;
     let predicate = IntPredicate::of(rw, op).filter(|predicate| predicate.is_equality())?;
-    replace(rw, through(&NARROW, op, rw.operand(op, 0)), op, compare(rw, predicate, lhs, rhs))
+    replace(rw, through(&NARROW, op, Binary::wrap(op).lhs(rw)), op, compare(rw, predicate, lhs, rhs))
 }
 
 /// A converted integer against a float constant.
 pub fn compare_as_integers(rw: &mut Rewriter, op: Op) -> Outcome {
     let (converted, bound) = sides(rw, op);
     let bound = rw.constant(bound)?.as_float().filter(|bound| !bound.is_nan())?;
-    let unsigned = input_of(rw, converted, "arith.uitofp");
-    let integer = unsigned.or_else(|| input_of(rw, converted, "arith.sitofp"))?;
+    let unsigned = input_of(rw, converted, UIToFP::NAME);
+    let integer = unsigned.or_else(|| input_of(rw, converted, SIToFP::NAME))?;
     let (ty, is_unsigned) = (rw.ty(integer), unsigned.is_some());
     let width = ty.int_width().filter(|&width| width <= MAX_INT_VALUE_BITS)?;
     if rounding_matters(bound, width.saturating_sub((!is_unsigned).into())) {
@@ -119,8 +122,8 @@ fn integer_test(mut relation: Relation, bound: Float, width: u32, is_unsigned: b
 pub fn skip_nested_select(rw: &mut Rewriter, op: Op) -> Outcome {
     let mut operands = [0, 1, 2].map(|index| rw.operand(op, index));
     let same_condition = |side: usize| {
-        let inner = rw.defined_by_known(operands[side], "arith.select").filter(|&inner| inner != op)?;
-        (rw.operand(inner, 0) == operands[0]).then_some((side, inner))
+        let inner = rw.defined_by_known(operands[side], Select::NAME).filter(|&inner| inner != op)?;
+        (Select::wrap(inner).condition(rw) == operands[0]).then_some((side, inner))
     };
     let (side, inner) = [2, 1].into_iter().find_map(same_condition)?;
     let why = through(&NESTED, op, operands[side]);
@@ -129,13 +132,15 @@ pub fn skip_nested_select(rw: &mut Rewriter, op: Op) -> Outcome {
 }
 
 pub fn swap_choices(rw: &mut Rewriter, op: Op) -> Outcome {
-    let negation = rw.operand(op, 0);
-    let swapped = select(rw, negated_condition(rw, negation)?, rw.operand(op, 2), rw.operand(op, 1));
+    let negation = Select::wrap(op).condition(rw);
+    let swapped =
+        select(rw, negated_condition(rw, negation)?, Select::wrap(op).false_value(rw), Select::wrap(op).true_value(rw));
     replace(rw, through(&CHOICES_SWAPPED, op, negation), op, swapped)
 }
 
 pub fn select_zero_or_one(rw: &mut Rewriter, op: Op) -> Outcome {
-    let (condition, ty) = (rw.operand(op, 0), Some(rw.ty(rw.result(op, 0))).filter(|ty| ty.is_signless_int())?);
+    let (condition, ty) =
+        (Select::wrap(op).condition(rw), Some(rw.ty(rw.result(op, 0))).filter(|ty| ty.is_signless_int())?);
     let choice = |index| uniform_int(rw, rw.operand(op, index))?.to_u64();
     let is_negated = match (choice(1)?, choice(2)?) {
         (1, 0) => false,
@@ -145,7 +150,7 @@ pub fn select_zero_or_one(rw: &mut Rewriter, op: Op) -> Outcome {
     Some(rw.rewrite(IS_CONDITION.of((op, condition)), |edit| {
         let mut value = if is_negated { negate(edit, At::Before(op), condition) } else { condition };
         if !ty.is_i1() {
-            value = edit.create_value(At::Before(op), convert("arith.extui", value, ty));
+            value = edit.create_value(At::Before(op), convert(ExtUI::NAME, value, ty));
         }
         edit.replace_op(op, &[value]);
     }))

@@ -1,9 +1,9 @@
 //! Patterns on `cf.cond_br`.
 
 use super::{ALREADY_DECIDED, jump, jump_on_constant, only_entrance};
-use crate::dialects::arith;
-use crate::dialects::cf::{Target, branch, targets};
-use crate::ir::{Block, Evidence, Ir, Op, Reason, Use, Value};
+use crate::dialects::cf::{CondBr, Target, branch, targets};
+use crate::dialects::{arith, ub};
+use crate::ir::{Block, Evidence, Ir, Op, Reason, Use, Value, View};
 use crate::rewrite::{At, Outcome, Rewriter};
 
 static SAME_TARGET: Reason = Reason::new("same-target", "{0} goes to {1} either way");
@@ -19,7 +19,7 @@ fn successors(ir: &Ir, op: Op) -> Option<[Block; 2]> {
 }
 
 pub fn take_constant_branch(rw: &mut Rewriter, op: Op) -> Outcome {
-    let is_true = rw.constant(rw.operand(op, 0))?.as_bool()?;
+    let is_true = rw.constant(CondBr::wrap(op).condition(rw))?.as_bool()?;
     jump_on_constant(rw, op, usize::from(!is_true))
 }
 
@@ -33,7 +33,9 @@ pub fn merge_targets(rw: &mut Rewriter, op: Op) -> Outcome {
     Some(rw.rewrite(SAME_TARGET.of((op, block)), |edit| {
         let choose = |(&first, &second): (&Value, &Value)| match first == second {
             true => first,
-            false => edit.create_value(At::Before(op), arith::select(edit, edit.operand(op, 0), first, second)),
+            false => {
+                edit.create_value(At::Before(op), arith::select(edit, CondBr::wrap(op).condition(edit), first, second))
+            }
         };
         let values = if_true.values.iter().zip(&if_false.values).map(choose).collect();
         edit.replace_with_new(op, branch(&Target { block, values }));
@@ -42,15 +44,15 @@ pub fn merge_targets(rw: &mut Rewriter, op: Op) -> Outcome {
 
 pub fn follow_earlier_branch(rw: &mut Rewriter, op: Op) -> Outcome {
     let (earlier, successor) = only_entrance(rw, rw.parent_block(op)?)?;
-    let condition = rw.operand(op, 0);
-    if !rw.is(earlier, "cf.cond_br") || rw.operands(earlier).next() != Some(condition) {
+    let condition = CondBr::wrap(op).condition(rw);
+    if !CondBr::is(rw, earlier) || rw.operands(earlier).next() != Some(condition) {
         return None;
     }
     jump(rw, ALREADY_DECIDED.of((op, earlier)).seeing(Evidence::Users(condition)), op, successor)
 }
 
 pub fn propagate_condition(rw: &mut Rewriter, op: Op) -> Outcome {
-    let condition = Some(rw.operand(op, 0)).filter(|&condition| !rw.has_one_use(condition))?;
+    let condition = Some(CondBr::wrap(op).condition(rw)).filter(|&condition| !rw.has_one_use(condition))?;
     let uses_in = |block| -> Vec<Use> {
         let uses =
             only_entrance(rw, block).into_iter().flat_map(|_| rw.ops(block)).flat_map(|user| rw.operand_uses(user));
@@ -64,6 +66,6 @@ pub fn propagate_condition(rw: &mut Rewriter, op: Op) -> Outcome {
 pub fn avoid_unreachable(rw: &mut Rewriter, op: Op) -> Outcome {
     let blocks = successors(rw, op)?;
     let avoided =
-        blocks.iter().position(|&block| rw.first_op(block).is_some_and(|first| rw.is(first, "ub.unreachable")))?;
+        blocks.iter().position(|&block| rw.first_op(block).is_some_and(|first| rw.is(first, ub::UNREACHABLE)))?;
     jump(rw, UNREACHABLE_TARGET.of((op, blocks[avoided])), op, 1 - avoided)
 }

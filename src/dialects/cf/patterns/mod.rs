@@ -4,18 +4,19 @@ mod conditional;
 mod switch;
 
 use super::{Target, branch, targets};
-use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Value, Why};
+use crate::dialects::cf::{Assert, Br, Choice, CondBr, Switch};
+use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Value, View, Why};
 use crate::rewrite::{At, LONG_RUN, Outcome, Pattern, Rewriter};
 use smallvec::SmallVec;
 
-const COND_BR: &[&str] = &["cf.cond_br"];
-const SWITCH: &[&str] = &["cf.switch"];
+const COND_BR: &[&str] = &[CondBr::NAME];
+const SWITCH: &[&str] = &[Switch::NAME];
 
 #[rustfmt::skip]
 pub const PATTERNS: &[Pattern] = &[
-    Pattern::new("assertion-holds", &["cf.assert"], &erase_true_assertion)
+    Pattern::new("assertion-holds", &[Assert::NAME], &erase_true_assertion)
         .needing("the constant true as its condition"),
-    Pattern::new("blocks-joined", &["cf.br"], &join_blocks)
+    Pattern::new("blocks-joined", &[Br::NAME], &join_blocks)
         .needing("a target that no other branch leads to"),
     Pattern::new("constant-branch", COND_BR, &conditional::take_constant_branch)
         .needing("a constant condition"),
@@ -25,7 +26,7 @@ pub const PATTERNS: &[Pattern] = &[
         .needing("a case that does the same as the default"),
     Pattern::new("constant-branch", SWITCH, &switch::take_constant_case)
         .needing("a constant flag"),
-    Pattern::new("block-bypassed", &["cf.br", "cf.cond_br", "cf.switch"], &bypass_forwarding_blocks)
+    Pattern::new("block-bypassed", &[Br::NAME, CondBr::NAME, Switch::NAME], &bypass_forwarding_blocks)
         .needing("a target that holds nothing but a cf.br, and leads into no cycle of those"),
     Pattern::new("same-target", COND_BR, &conditional::merge_targets)
         .needing("one block as both targets, which gets the same values or has no other predecessor"),
@@ -50,7 +51,7 @@ static ALREADY_DECIDED: Reason =
 const MAX_CHAIN: usize = 32;
 
 fn erase_true_assertion(rw: &mut Rewriter, op: Op) -> Outcome {
-    let condition = rw.operand(op, 0);
+    let condition = Assert::wrap(op).arg(rw);
     let why = ASSERTION_HOLDS.of((op, condition)).seeing(Evidence::DefiningOp(condition));
     rw.constant(condition).and_then(Attr::as_bool)?.then(|| rw.rewrite(why, |edit| edit.erase(op)))
 }
@@ -68,7 +69,7 @@ fn jump(rw: &mut Rewriter, why: Why, op: Op, successor: usize) -> Outcome {
 }
 
 fn jump_on_constant(rw: &mut Rewriter, op: Op, successor: usize) -> Outcome {
-    let (selector, block) = (rw.operand(op, 0), rw.successors(op).nth(successor)?);
+    let (selector, block) = (Choice::wrap(op).selector(rw), rw.successors(op).nth(successor)?);
     jump(rw, CONSTANT_BRANCH.of((op, selector, block)).seeing(Evidence::DefiningOp(selector)), op, successor)
 }
 
@@ -110,7 +111,7 @@ fn join_blocks(rw: &mut Rewriter, op: Op) -> Outcome {
 
 #[inline]
 fn final_jump(ir: &Ir, block: Block) -> Option<Op> {
-    ir.last_op(block).filter(|&op| ir.is(op, "cf.br") && ir.def(op).is_some())
+    ir.last_op(block).filter(|&op| Br::is(ir, op))
 }
 
 /// Whether jumps alone lead from this one into an endless loop, or may do so. Bypassing those would never end.

@@ -2,8 +2,8 @@
 
 use super::{ALREADY_DECIDED, jump, jump_on_constant, only_entrance};
 use crate::dialects::cf::switch::{CASE_VALUES, case_values};
-use crate::dialects::cf::{Target, switch, targets};
-use crate::ir::{Evidence, Int, Ir, Op, Reason, Why};
+use crate::dialects::cf::{Switch, Target, switch, targets};
+use crate::ir::{Evidence, Int, Ir, Op, Reason, View, Why};
 use crate::rewrite::{Outcome, Rewriter};
 use rustc_hash::FxHashSet;
 
@@ -20,7 +20,8 @@ fn drop_cases(rw: &mut Rewriter, why: Why, op: Op, is_dropped: impl Fn(&Int, boo
     let default = targets.next()?;
     let kept: Vec<(Int, Target)> =
         case_values(rw, op).zip(targets).filter(|(value, target)| !is_dropped(value, *target == default)).collect();
-    let new = (kept.len() + 1 < rw.successor_count(op)).then(|| switch(rw, rw.operand(op, 0), &default, &kept))?;
+    let new =
+        (kept.len() + 1 < rw.successor_count(op)).then(|| switch(rw, Switch::wrap(op).flag(rw), &default, &kept))?;
     Some(rw.rewrite(why, |edit| _ = edit.replace_with_new(op, new)))
 }
 
@@ -33,15 +34,15 @@ pub fn drop_default_cases(rw: &mut Rewriter, op: Op) -> Outcome {
 }
 
 pub fn take_constant_case(rw: &mut Rewriter, op: Op) -> Outcome {
-    let successor = successor_for(rw, op, rw.constant(rw.operand(op, 0))?.as_int()?);
+    let successor = successor_for(rw, op, rw.constant(Switch::wrap(op).flag(rw))?.as_int()?);
     jump_on_constant(rw, op, successor)
 }
 
 /// Behind a case the flag is known; behind the default it is known to be none of the cases.
 pub fn follow_earlier_switch(rw: &mut Rewriter, op: Op) -> Outcome {
     let (earlier, successor) = only_entrance(rw, rw.parent_block(op)?)?;
-    let flag = rw.operand(op, 0);
-    if !rw.is(earlier, "cf.switch") || rw.operands(earlier).next() != Some(flag) {
+    let flag = Switch::wrap(op).flag(rw);
+    if !Switch::is(rw, earlier) || rw.operands(earlier).next() != Some(flag) {
         return None;
     }
     let why = ALREADY_DECIDED.of((op, earlier)).seeing(Evidence::Users(flag));

@@ -2,7 +2,8 @@
 
 use super::{hand_over, rebuild};
 use crate::analysis::{RegionEdge, region_edges};
-use crate::ir::{Block, Evidence, Ir, Op, Reason, Value};
+use crate::dialects::scf::While;
+use crate::ir::{Block, Evidence, Ir, Op, Reason, Value, View};
 use crate::rewrite::{Outcome, Rewriter};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -16,7 +17,7 @@ type Sources = IndexMap<Value, SmallVec<[Value; 2]>, FxBuildHasher>;
 
 /// What each input receives, edge by edge.
 fn sources(ir: &Ir, op: Op) -> Option<Sources> {
-    if ir.result_count(op) == 0 && !ir.is(op, "scf.while") {
+    if ir.result_count(op) == 0 && !While::is(ir, op) {
         return None;
     }
     let mut sources = Sources::default();
@@ -45,7 +46,7 @@ fn computes_all_it_yields(ir: &Ir, op: Op) -> bool {
     let mut blocks = ir.regions(op).iter().filter_map(|&region| ir.only_block(region));
     let is_computed_in =
         |block, value| ir.defining_op(value).is_some_and(|source| ir.parent_block(source) == Some(block));
-    !ir.is(op, "scf.while")
+    !While::is(ir, op)
         && blocks.any(|block| {
             ir.last_op(block).is_some_and(|end| ir.operands(end).all(|value| is_computed_in(block, value)))
         })
@@ -85,7 +86,7 @@ pub fn forward_only_sources(rw: &mut Rewriter, op: Op) -> Outcome {
 }
 
 pub fn merge_duplicates(rw: &mut Rewriter, op: Op) -> Outcome {
-    let sources = (rw.result_count(op) > 1 || rw.is(op, "scf.while")).then(|| sources(rw, op))??;
+    let sources = (rw.result_count(op) > 1 || While::is(rw, op)).then(|| sources(rw, op))??;
     let mut firsts: FxHashMap<(Option<Block>, &[Value]), Value> = FxHashMap::default();
     let with_first = |(&input, operands)| {
         (input, *firsts.entry((rw.argument_owner(input), SmallVec::as_slice(operands))).or_insert(input))
@@ -97,7 +98,7 @@ pub fn merge_duplicates(rw: &mut Rewriter, op: Op) -> Outcome {
 
 /// Inputs that one operand feeds can only go together.
 pub fn drop_unused(rw: &mut Rewriter, op: Op) -> Outcome {
-    if rw.results(op).all(|result| rw.is_used(result)) && !rw.is(op, "scf.while") {
+    if rw.results(op).all(|result| rw.is_used(result)) && !While::is(rw, op) {
         return None;
     }
     let edges = edges(rw, op)?;

@@ -2,7 +2,8 @@
 
 use super::{body, hand_over, holds_only_terminator, rebuild, yielded};
 use crate::dialects::arith;
-use crate::ir::{Attr, Evidence, Ir, Op, Reason, Region, Use, Value};
+use crate::dialects::scf::If;
+use crate::ir::{Attr, Evidence, Ir, Op, Reason, Region, Use, Value, View};
 use crate::rewrite::{At, NewOp, Outcome, Rewriter};
 
 static SWAPPED: Reason = Reason::new("branches-swapped", "{0} can swap its regions instead of using the negation {1}");
@@ -13,7 +14,7 @@ static EMPTY_ELSE: Reason = Reason::new("empty-else", "the else region of {0} do
 static RESULT_KNOWN: Reason = Reason::new("result-known", "the result {1} of {0} is known without running it");
 
 pub fn swap_branches(rw: &mut Rewriter, op: Op) -> Outcome {
-    let negation = rw.operand(op, 0);
+    let negation = If::wrap(op).condition(rw);
     let condition = arith::negated_condition(rw, negation)?;
     let ((then, _), (otherwise, _)) = (body(rw, op, 0)?, body(rw, op, 1)?);
     Some(rw.rewrite(SWAPPED.of((op, negation)).seeing(Evidence::DefiningOp(negation)), |edit| {
@@ -36,8 +37,8 @@ pub fn uses_in(ir: &Ir, value: Value, region: Region) -> Vec<Use> {
 }
 
 pub fn propagate_condition(rw: &mut Rewriter, op: Op) -> Outcome {
-    let condition =
-        Some(rw.operand(op, 0)).filter(|&condition| !rw.has_one_use(condition) && rw.constant(condition).is_none())?;
+    let condition = Some(If::wrap(op).condition(rw))
+        .filter(|&condition| !rw.has_one_use(condition) && rw.constant(condition).is_none())?;
     let uses = [0, 1].map(|region| uses_in(rw, condition, rw.region(op, region)));
     let why = CONDITION_KNOWN.of((op, condition)).seeing(Evidence::Uses(condition));
     uses.iter().any(|uses| !uses.is_empty()).then(|| rw.rewrite(why, |edit| arith::assume(edit, op, &uses)))
@@ -51,7 +52,7 @@ pub fn select_outer_values(rw: &mut Rewriter, op: Op) -> Outcome {
     let why = TO_SELECT.of((op, rw.result(op, first))).seeing(Evidence::ParentRegion(rw.operand(yields[0], first)));
     let kept: Vec<usize> = (0..rw.result_count(op)).filter(|&index| !is_outer(rw, index)).collect();
     Some(rw.rewrite(why, |edit| {
-        let (condition, count) = (edit.operand(op, 0), edit.result_count(op));
+        let (condition, count) = (If::wrap(op).condition(edit), edit.result_count(op));
         let new =
             rebuild(edit, op, vec![condition], kept.iter().map(|&index| edit.ty(edit.result(op, index))).collect());
         let choose = |index| match (kept.binary_search(&index), yields.map(|exit| edit.operand(exit, index))) {
@@ -85,7 +86,7 @@ pub fn drop_empty_else(rw: &mut Rewriter, op: Op) -> Outcome {
 
 /// A result that is one value either way, or that is the condition or its negation.
 pub fn replace_known_results(rw: &mut Rewriter, op: Op) -> Outcome {
-    let condition = rw.operand(op, 0);
+    let condition = If::wrap(op).condition(rw);
     let truth = |value| rw.constant(value).and_then(Attr::as_bool);
     let known = |(result, (if_true, if_false))| match (truth(if_true), truth(if_false)) {
         _ if !rw.is_used(result) => None,

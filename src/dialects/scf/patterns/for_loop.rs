@@ -2,9 +2,9 @@
 
 use super::{body, hand_over, holds_only_terminator, rebuild, replace_with_block, yielded};
 use crate::dialects::arith::flags::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, OVERFLOW};
-use crate::dialects::scf::UNSIGNED;
+use crate::dialects::scf::{For, UNSIGNED};
 use crate::dialects::{arith, tensor};
-use crate::ir::{Evidence, Int, Ir, Op, Reason, Type, Value};
+use crate::ir::{Evidence, Int, Ir, Op, Reason, Type, Value, View};
 use crate::rewrite::{At, Outcome, Rewriter};
 
 static NEVER_RUNS: Reason = Reason::new("trivial-loop", "{0} never runs its body");
@@ -21,9 +21,9 @@ pub enum Trips {
 
 /// The constant that `upper` adds to `lower` without wrapping.
 fn distance(ir: &Ir, lower: Value, upper: Value, is_unsigned: bool) -> Option<Int> {
-    let sum = ir.defined_by_known(upper, "arith.addi").filter(|&sum| ir.operand(sum, 0) == lower)?;
+    let sum = ir.defined_by_known(upper, arith::AddI::NAME).filter(|&sum| arith::Binary::wrap(sum).lhs(ir) == lower)?;
     let is_exact = OVERFLOW.is_set(ir, sum, if is_unsigned { NO_UNSIGNED_WRAP } else { NO_SIGNED_WRAP });
-    ir.constant(ir.operand(sum, 1))?.as_int().filter(|_| is_exact).cloned()
+    ir.constant(arith::Binary::wrap(sum).rhs(ir))?.as_int().filter(|_| is_exact).cloned()
 }
 
 pub fn trips(ir: &Ir, [lower, upper, step]: [Value; 3], is_unsigned: bool) -> Option<Trips> {
@@ -51,10 +51,11 @@ pub fn constant_trips(lower: &Int, upper: &Int, step: Option<&Int>, is_unsigned:
 }
 
 pub fn remove_trivial_loop(rw: &mut Rewriter, op: Op) -> Outcome {
-    let bounds = [0, 1, 2].map(|index| rw.operand(op, index));
+    let lp = For::wrap(op);
+    let bounds = [lp.lower_bound(rw), lp.upper_bound(rw), lp.step(rw)];
     let trips = trips(rw, bounds, rw.has_attr(op, UNSIGNED))?;
     let (block, _) = body(rw, op, 0)?;
-    let inits = || rw.operands(op).skip(bounds.len());
+    let inits = || lp.init_args(rw);
     let (reason, values): (&Reason, Vec<Value>) = match trips {
         Trips::Zero => (&NEVER_RUNS, inits().collect()),
         Trips::One => (&RUNS_ONCE, [bounds[0]].into_iter().chain(inits()).collect()),

@@ -2,8 +2,8 @@
 
 use super::{body, hand_over, holds_only_terminator, rebuild, yielded};
 use crate::dialects::arith;
-use crate::dialects::scf::YIELD;
-use crate::ir::{Evidence, Ir, Op, Reason, Use, Value};
+use crate::dialects::scf::{If, YIELD};
+use crate::ir::{Evidence, Ir, Op, Reason, Use, Value, View};
 use crate::rewrite::{At, Edit, LONG_RUN, NewOp, Outcome, Rewriter};
 use rustc_hash::FxHashMap;
 use std::iter::successors;
@@ -15,12 +15,12 @@ static ELSE_DIFFERS: Reason =
 
 pub fn is_conditional(ir: &Ir, op: Op) -> bool {
     let is_plain = |region| ir.entry_block(ir.region(op, region)).is_none() || body(ir, op, region).is_some();
-    ir.is(op, "scf.if") && ir.def(op).is_some() && ir.untyped_operand(op).is_none() && (0..2).all(is_plain)
+    If::is(ir, op) && ir.untyped_operand(op).is_none() && (0..2).all(is_plain)
 }
 
 /// Whether `other` tests the opposite of `condition`; `None` unless it is an `scf.if` on that or on the same.
 fn is_opposite(ir: &Ir, condition: Value, other: Op) -> Option<bool> {
-    let tested = is_conditional(ir, other).then(|| ir.operand(other, 0))?;
+    let tested = is_conditional(ir, other).then(|| If::wrap(other).condition(ir))?;
     let negates = |negation, plain| arith::negated_condition(ir, negation) == Some(plain);
     if tested == condition {
         Some(false)
@@ -31,7 +31,7 @@ fn is_opposite(ir: &Ir, condition: Value, other: Op) -> Option<bool> {
 
 pub fn join_neighbours(rw: &mut Rewriter, second: Op) -> Outcome {
     let mut first = rw.previous_op(second).filter(|&first| is_conditional(rw, first))?;
-    let condition = rw.operand(first, 0);
+    let condition = If::wrap(first).condition(rw);
     let mut later = vec![(second, is_opposite(rw, condition, second)?)];
     let with_same_test = |&earlier: &Op| is_opposite(rw, condition, earlier) == Some(false);
     let head = successors(Some(first), |&op| rw.previous_op(op).filter(with_same_test)).last()?;
@@ -46,8 +46,12 @@ pub fn join_neighbours(rw: &mut Rewriter, second: Op) -> Outcome {
 
 fn join_run(edit: &mut Edit, first: Op, later: &[(Op, bool)]) {
     let ops: Vec<Op> = [first].into_iter().chain(later.iter().map(|&(op, _)| op)).collect();
-    let joined =
-        rebuild(edit, first, vec![edit.operand(first, 0)], ops.iter().flat_map(|&op| edit.result_types(op)).collect());
+    let joined = rebuild(
+        edit,
+        first,
+        vec![If::wrap(first).condition(edit)],
+        ops.iter().flat_map(|&op| edit.result_types(op)).collect(),
+    );
     for region in 0..2 {
         let mut values = yielded(edit, joined, region);
         // What the result of each earlier op is when this region runs.
@@ -102,12 +106,14 @@ pub fn join_nested(rw: &mut Rewriter, outer: Op) -> Outcome {
         return None;
     }
     Some(rw.rewrite(NESTED.of((outer, inner)), |edit| {
-        let condition = edit.operand(outer, 0);
-        let both =
-            edit.create_value(At::Before(outer), arith::binary(edit, "arith.andi", condition, edit.operand(inner, 0)));
+        let condition = If::wrap(outer).condition(edit);
+        let both = edit.create_value(
+            At::Before(outer),
+            arith::binary(edit, arith::AndI::NAME, condition, If::wrap(inner).condition(edit)),
+        );
         let joined = edit.create(
             At::Before(outer),
-            NewOp::new("scf.if").operands([both]).results(edit.result_types(outer)).regions(2),
+            NewOp::new(If::NAME).operands([both]).results(edit.result_types(outer)).regions(2),
         );
         let mut results: Vec<Value> = edit.results(joined).collect();
         let mut then_values = outer_then.clone();

@@ -8,19 +8,21 @@ mod parallel_loops;
 mod straight;
 mod while_loop;
 
+use crate::dialects::scf::{ExecuteRegion, For, Forall, If, IndexSwitch, Parallel, While};
+use crate::dialects::tensor;
 use crate::ir::{Block, Ir, Op, Region, Type, Value};
 use crate::rewrite::{At, Edit, NewOp, Pattern};
 
-const IF: &[&str] = &["scf.if"];
-const FOR: &[&str] = &["scf.for"];
-const FORALL: &[&str] = &["scf.forall"];
-const WHILE: &[&str] = &["scf.while"];
-const SEQUENTIAL: &[&str] = &["scf.if", "scf.for", "scf.while", "scf.index_switch", "scf.execute_region"];
+const IF: &[&str] = &[If::NAME];
+const FOR: &[&str] = &[For::NAME];
+const FORALL: &[&str] = &[Forall::NAME];
+const WHILE: &[&str] = &[While::NAME];
+const SEQUENTIAL: &[&str] = &[If::NAME, For::NAME, While::NAME, IndexSwitch::NAME, ExecuteRegion::NAME];
 
 #[rustfmt::skip]
 pub const PATTERNS: &[Pattern] = &[
-    Pattern::new("region-inlined", &["scf.execute_region"], &straight::inline_region),
-    Pattern::new("constant-case", &["scf.index_switch"], &straight::take_constant_case)
+    Pattern::new("region-inlined", &[ExecuteRegion::NAME], &straight::inline_region),
+    Pattern::new("constant-case", &[IndexSwitch::NAME], &straight::take_constant_case)
         .needing("a constant operand"),
     Pattern::new("branches-swapped", IF, &conditional::swap_branches)
         .needing("a negated condition and an else region"),
@@ -50,9 +52,9 @@ pub const PATTERNS: &[Pattern] = &[
         .needing("a test that passes on all its arguments, in another order"),
     Pattern::new("if-moved-down", WHILE, &while_loop::move_if_down)
         .needing("an scf.if on the loop's condition right before the test, whose else region only yields"),
-    Pattern::new("trivial-loop", &["scf.parallel"], &parallel_loops::shrink_parallel)
+    Pattern::new("trivial-loop", &[Parallel::NAME], &parallel_loops::shrink_parallel)
         .needing("a dimension of no or one iteration"),
-    Pattern::new("loops-merged", &["scf.parallel"], &parallel_loops::merge_nested)
+    Pattern::new("loops-merged", &[Parallel::NAME], &parallel_loops::merge_nested)
         .needing("nothing but another scf.parallel inside, whose bounds come from outside, and no reductions"),
     Pattern::new("static-size", FORALL, &parallel_loops::make_bounds_static)
         .needing("a bound or step that is a constant operand"),
@@ -60,7 +62,7 @@ pub const PATTERNS: &[Pattern] = &[
         .needing("a shared output that is never written, or whose result is unused"),
     Pattern::new("trivial-loop", FORALL, &parallel_loops::shrink_forall)
         .needing("a static dimension of no or one iteration"),
-    Pattern::new("same-shape", &["tensor.dim"], &parallel_loops::ask_shared_output)
+    Pattern::new("same-shape", &[tensor::Dim::NAME], &parallel_loops::ask_shared_output)
         .needing("a tensor that is the result of an scf.forall"),
     Pattern::new("one-source", SEQUENTIAL, &carried::forward_only_sources)
         .needing("a used result or argument that only one value from outside can reach"),

@@ -3,9 +3,11 @@
 use super::for_loop::{Trips, constant_trips, trips};
 use super::{body, hand_over, rebuild};
 use crate::dialects::arith;
+use crate::dialects::scf::Forall;
 use crate::dialects::scf::parallel::STATIC_BOUNDS;
 use crate::dialects::shaped::{IndexList, Slice, because_of_constant};
-use crate::ir::{Attr, Block, DYNAMIC, Evidence, Int, Ir, OPERAND_SEGMENT_SIZES, Op, Reason, Value};
+use crate::dialects::tensor;
+use crate::ir::{Attr, Block, DYNAMIC, Evidence, Int, Ir, OPERAND_SEGMENT_SIZES, Op, Reason, Value, View};
 use crate::rewrite::{At, Edit, NewOp, Outcome, Rewriter};
 use rustc_hash::FxHashMap;
 
@@ -126,8 +128,8 @@ pub fn make_bounds_static(rw: &mut Rewriter, op: Op) -> Outcome {
 fn insertions(ir: &Ir, op: Op) -> Option<FxHashMap<Value, Vec<Op>>> {
     let mut insertions: FxHashMap<Value, Vec<Op>> = FxHashMap::default();
     for insertion in ir.children(body(ir, op, 0)?.1) {
-        ir.def(insertion).filter(|def| def.name == "tensor.parallel_insert_slice")?;
-        insertions.entry(ir.operand(insertion, 1)).or_default().push(insertion);
+        tensor::ParallelInsertSlice::cast(ir, insertion)?;
+        insertions.entry(tensor::Insertion::wrap(insertion).dest(ir)).or_default().push(insertion);
     }
     Some(insertions)
 }
@@ -202,8 +204,10 @@ fn run_one_thread(edit: &mut Edit, op: Op, (block, exit): (Block, Op), insertion
     edit.inline_block(block, At::Before(op), &outputs);
     for (shared, output) in shared.iter().zip(&mut outputs) {
         for &insertion in insertions.get(shared).into_iter().flatten() {
-            let new = Slice::of(edit, insertion)
-                .add_to(NewOp::new("tensor.insert_slice"), &[edit.operand(insertion, 0), *output]);
+            let new = Slice::of(edit, insertion).add_to(
+                NewOp::new(tensor::InsertSlice::NAME),
+                &[tensor::Insertion::wrap(insertion).source(edit), *output],
+            );
             *output = edit.create_value(At::Before(exit), new.results([edit.ty(*output)]));
         }
     }
@@ -212,8 +216,8 @@ fn run_one_thread(edit: &mut Edit, op: Op, (block, exit): (Block, Op), insertion
 }
 
 pub fn ask_shared_output(rw: &mut Rewriter, dim: Op) -> Outcome {
-    let result = rw.operand(dim, 0);
-    let output = group(rw, rw.defined_by_known(result, "scf.forall")?, OUTPUTS)[rw.value_index(result)];
+    let result = tensor::Reader::wrap(dim).source(rw);
+    let output = group(rw, rw.defined_by_known(result, Forall::NAME)?, OUTPUTS)[rw.value_index(result)];
     Some(rw.rewrite(SAME_SHAPE.of((dim, output)).seeing(Evidence::DefiningOp(result)), |edit| {
         edit.set_operand(dim, 0, output)
     }))

@@ -2,8 +2,8 @@
 
 use super::replace_with_block;
 use crate::dialects::cf::{Target, branch};
-use crate::dialects::scf::{NO_INLINE, YIELD, case_values};
-use crate::ir::{Evidence, Op, PassResult, Reason, Trait, Type};
+use crate::dialects::scf::{Choice, ExecuteRegion, NO_INLINE, YIELD, case_values};
+use crate::ir::{Evidence, Op, PassResult, Reason, Trait, Type, View};
 use crate::rewrite::{At, Edit, LONG_RUN, Outcome, Rewriter};
 
 static INLINED: Reason = Reason::new("region-inlined", "{0} runs its region exactly once, so that can take its place");
@@ -13,7 +13,7 @@ static NEEDS_BLOCKS: Reason =
 static CONSTANT_CASE: Reason = Reason::new("constant-case", "{1} is a constant, so it is known what {0} runs");
 
 fn take_region(rw: &mut Rewriter, op: Op, region: usize) -> Outcome {
-    let selector = rw.operand(op, 0);
+    let selector = Choice::wrap(op).selector(rw);
     let why = CONSTANT_CASE.of((op, selector)).seeing(Evidence::DefiningOp(selector));
     Some(rw.rewrite(why, |edit| match edit.entry_block(edit.region(op, region)) {
         Some(block) => replace_with_block(edit, op, block, &[]),
@@ -22,12 +22,12 @@ fn take_region(rw: &mut Rewriter, op: Op, region: usize) -> Outcome {
 }
 
 pub fn take_constant_branch(rw: &mut Rewriter, op: Op) -> Outcome {
-    let is_true = rw.constant(rw.operand(op, 0))?.as_bool()?;
+    let is_true = rw.constant(Choice::wrap(op).selector(rw))?.as_bool()?;
     take_region(rw, op, usize::from(!is_true))
 }
 
 pub fn take_constant_case(rw: &mut Rewriter, op: Op) -> Outcome {
-    let selector = rw.constant(rw.operand(op, 0))?.as_i64()?;
+    let selector = rw.constant(Choice::wrap(op).selector(rw))?.as_i64()?;
     take_region(rw, op, case_values(rw, op).iter().position(|&case| case == selector).map_or(0, |case| case + 1))
 }
 
@@ -35,7 +35,7 @@ pub fn inline_region(rw: &mut Rewriter, op: Op) -> Outcome {
     let parent = rw.parent_op(op)?;
     let yielding_block =
         rw.only_block(rw.region(op, 0)).filter(|&block| rw.last_op(block).is_some_and(|last| rw.is(last, YIELD)));
-    let holds_blocks = rw.has_trait(parent, Trait::FunctionLike) || rw.is(parent, "scf.execute_region");
+    let holds_blocks = rw.has_trait(parent, Trait::FunctionLike) || ExecuteRegion::is(rw, parent);
     let refusal = match yielding_block {
         _ if rw.has_attr(op, NO_INLINE) => KEPT_APART.of(op),
         Some(block) => return Some(rw.rewrite(INLINED.of(op), |edit| replace_with_block(edit, op, block, &[]))),

@@ -4,7 +4,8 @@ use super::conditional::uses_in;
 use super::joined_conditionals::is_conditional;
 use super::{body, hand_over, holds_only_terminator, rebuild, yielded};
 use crate::dialects::arith::{self, IntPredicate};
-use crate::ir::{Attr, Ir, Op, Reason, Type, Use, Value};
+use crate::dialects::scf::{Condition, If};
+use crate::ir::{Attr, Ir, Op, Reason, Type, Use, Value, View};
 use crate::rewrite::{At, Outcome, Rewriter};
 use rustc_hash::FxHashSet;
 
@@ -18,7 +19,7 @@ static MOVED_DOWN: Reason =
 /// The condition, and each value that the test passes on with the argument that receives it.
 fn passed_on(ir: &Ir, op: Op) -> Option<(Value, impl Iterator<Item = (Value, Value)>)> {
     let ((_, test), (after, _)) = (body(ir, op, 0)?, body(ir, op, 1)?);
-    Some((ir.operand(test, 0), ir.operands(test).skip(1).zip(ir.arguments(after).iter().copied())))
+    Some((Condition::wrap(test).condition(ir), ir.operands(test).skip(1).zip(ir.arguments(after).iter().copied())))
 }
 
 pub fn propagate_condition(rw: &mut Rewriter, op: Op) -> Outcome {
@@ -31,7 +32,7 @@ pub fn propagate_condition(rw: &mut Rewriter, op: Op) -> Outcome {
 
 pub fn propagate_comparison(rw: &mut Rewriter, op: Op) -> Outcome {
     let (condition, pairs) = passed_on(rw, op)?;
-    let test = rw.defined_by_known(condition, "arith.cmpi")?;
+    let test = rw.defined_by_known(condition, arith::CmpI::NAME)?;
     let predicate = IntPredicate::of(rw, test)?;
     let mut repeats = Vec::new();
     for (passed, argument) in pairs {
@@ -67,7 +68,7 @@ pub fn align_arguments(rw: &mut Rewriter, op: Op) -> Outcome {
         return None;
     }
     Some(rw.rewrite(ALIGNED.of(op), |edit| {
-        edit.set_operands(test, &[&[edit.operand(test, 0)], edit.arguments(before)].concat());
+        edit.set_operands(test, &[&[Condition::wrap(test).condition(edit)], edit.arguments(before)].concat());
         let mut arguments = edit.arguments(after).to_vec();
         edit.arguments(after).iter().zip(&positions).for_each(|(&argument, &position)| arguments[position] = argument);
         edit.set_arguments(after, &arguments);
@@ -80,7 +81,9 @@ pub fn align_arguments(rw: &mut Rewriter, op: Op) -> Outcome {
 pub fn move_if_down(rw: &mut Rewriter, op: Op) -> Outcome {
     let ((before, test), (after, _)) = (body(rw, op, 0)?, body(rw, op, 1)?);
     let guard = rw.previous_op(test).filter(|&guard| is_conditional(rw, guard))?;
-    if rw.operand(guard, 0) != rw.operand(test, 0) || !holds_only_terminator(rw, rw.region(guard, 1)) {
+    if If::wrap(guard).condition(rw) != Condition::wrap(test).condition(rw)
+        || !holds_only_terminator(rw, rw.region(guard, 1))
+    {
         return None;
     }
     let (then, then_yield) = body(rw, guard, 0)?;

@@ -3,7 +3,8 @@
 mod flow;
 mod promote;
 
-use crate::ir::{Block, Branch, Evidence, Ir, Op, PassResult, Reason, Region, Trait, Value, Why};
+use crate::dialects::memref;
+use crate::ir::{Block, Branch, Evidence, Ir, Op, PassResult, Reason, Region, Trait, Value, View, Why};
 use crate::rewrite::{OptionDef, OptionKind, Options, Pass, Rewriter};
 use flow::{Cfg, Slot};
 use indexmap::{IndexMap, IndexSet};
@@ -34,11 +35,9 @@ static UNKNOWN_BRANCH: Reason =
     Reason::new("unknown-branch", "{0} would have to be passed to {1} by {2}, which is not a known branch");
 static SLOT_STAYS: Reason = Reason::new("slot-stays", "{0} uses {1}, which is not promoted");
 
-const ALLOCA: &str = "memref.alloca";
-
 fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
     let mut regions = IndexMap::<Region, Vec<Op>, FxBuildHasher>::default();
-    for alloca in rw.collect_named(root, ALLOCA).into_iter().filter(|&op| rw.def(op).is_some()) {
+    for alloca in memref::Alloca::collect(rw, root).map(View::op) {
         rw.parent_region(alloca).into_iter().for_each(|region| regions.entry(region).or_default().push(alloca));
     }
     let mut cfgs = FxHashMap::default();
@@ -56,7 +55,9 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
                 }
             }
             let stores = slots.iter().flat_map(|slot| &slot.accesses).filter(|&&access| is_store(rw, access));
-            freed.extend(stores.filter_map(|&store| rw.defined_by(rw.operand(store, 0), ALLOCA)));
+            freed.extend(
+                stores.filter_map(|&store| rw.defined_by(memref::Store::wrap(store).value(rw), memref::Alloca::NAME)),
+            );
             promote::promote(rw, cfg, &slots)?;
         }
         for alloca in freed.into_iter().filter(|&op| refusals.contains_key(&op) && !rw.is_erased(op)) {
@@ -69,13 +70,13 @@ fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
 }
 
 fn is_store(ir: &Ir, op: Op) -> bool {
-    ir.is(op, "memref.store")
+    memref::Store::is(ir, op)
 }
 
 /// The op itself if it makes a slot, or else the slot that it uses.
 fn slot_of(ir: &Ir, op: Op) -> Option<Op> {
     let mut related = std::iter::once(op).chain(ir.operands(op).filter_map(|operand| ir.defining_op(operand)));
-    related.find(|&other| ir.is(other, ALLOCA) && ir.def(other).is_some())
+    related.find(|&other| memref::Alloca::is(ir, other))
 }
 
 fn obstacles(rw: &mut Rewriter, _: Op, op: Op, _: &Options) {
@@ -116,7 +117,7 @@ fn plan(ir: &Ir, cfg: &Cfg, alloca: Op) -> Result<Slot, Why> {
 }
 
 fn check_access(ir: &Ir, alloca: Op, pointer: Value, user: Op) -> Result<(), Why> {
-    let is_access = ir.is(user, "memref.load") || (is_store(ir, user) && ir.operands(user).next() != Some(pointer));
+    let is_access = memref::Load::is(ir, user) || (is_store(ir, user) && ir.operands(user).next() != Some(pointer));
     if !is_access || ir.def(user).is_none() {
         return Err(ESCAPES.of((alloca, user)).seeing(Evidence::Users(pointer)).not_knowing(ir, user));
     }

@@ -1,7 +1,8 @@
 //! The rewrites that replace a region's slots with values.
 
 use super::flow::{Cfg, Content, Slot};
-use crate::ir::{Block, Evidence, Op, PassResult, Reason, Value};
+use crate::dialects::memref;
+use crate::ir::{Block, Evidence, Op, PassResult, Reason, Value, View};
 use crate::passes::core::branches::poison;
 use crate::rewrite::{At, Edit, Rewriter};
 use indexmap::IndexMap;
@@ -28,7 +29,7 @@ struct StandIns {
 impl StandIns {
     fn value(&mut self, edit: &mut Edit, (number, alloca): (usize, Op), content: Content) -> Value {
         match content {
-            Content::StoredBy(store) => edit.operand(store, 0),
+            Content::StoredBy(store) => memref::Store::wrap(store).value(edit),
             Content::JoinedAt(join) => self.arguments[&(number, join)],
             Content::Unset => *self.poisons.entry(number).or_insert_with(|| {
                 let at = edit.parent_block(alloca).map_or(At::Before(alloca), At::Start);
@@ -58,14 +59,14 @@ pub fn promote(rw: &mut Rewriter, cfg: &Cfg, slots: &[Slot]) -> PassResult {
     for (load, slot, content) in loads {
         let pointer = rw.result(slot.1, 0);
         let why = match content {
-            Content::StoredBy(store) => FORWARDED.of((load, rw.operand(store, 0), store)),
+            Content::StoredBy(store) => FORWARDED.of((load, memref::Store::wrap(store).value(rw), store)),
             Content::JoinedAt(join) => FROM_JOIN.of((load, join)),
             Content::Unset => UNSET.of((load, pointer)),
         };
         rw.rewrite(why.seeing(Evidence::Users(pointer)), |edit| {
             // Only in unreachable code can a load feed the store that it reads.
             let is_circular =
-                matches!(content, Content::StoredBy(store) if edit.operand(store, 0) == edit.result(load, 0));
+                matches!(content, Content::StoredBy(store) if memref::Store::wrap(store).value(edit) == edit.result(load, 0));
             let is_needed = edit.has_used_results(load);
             let value =
                 is_needed.then(|| stand_ins.value(edit, slot, if is_circular { Content::Unset } else { content }));

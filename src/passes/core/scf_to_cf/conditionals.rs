@@ -2,13 +2,15 @@
 
 use super::Gap;
 use crate::dialects::arith;
-use crate::ir::{Attr, Block, CASE_OPERAND_SEGMENTS, Dense, Ir, Op, Region, Type, TypeKind, Value};
+use crate::dialects::cf;
+use crate::dialects::scf;
+use crate::ir::{Attr, Block, CASE_OPERAND_SEGMENTS, Dense, Ir, Op, Region, Type, TypeKind, Value, View};
 use crate::passes::core::branches::{add_result_arguments, fork, jump, jump_from_exits};
 use crate::rewrite::{At, Edit, NewOp};
 
 /// The condition of an `scf.if` with two arms, less a negation, and whether the arms must be swapped to match.
 pub fn plain_condition(ir: &Ir, op: Op) -> (Value, bool) {
-    let condition = ir.operand(op, 0);
+    let condition = scf::Choice::wrap(op).selector(ir);
     match arith::negated_condition(ir, condition).filter(|_| ir.entry_block(ir.region(op, 1)).is_some()) {
         Some(opposite) => (opposite, true),
         None => (condition, false),
@@ -35,9 +37,11 @@ pub fn lower_switch(edit: &mut Edit, op: Op, gap: Gap) -> Option<Vec<Value>> {
     let default = take_arm(edit, default, gap);
 
     let ty = Type::int(if cases.iter().all(|&case| i32::try_from(case).is_ok()) { 32 } else { 64 });
-    let flag = edit
-        .create_value(At::End(gap.head), NewOp::new("arith.index_cast").operands([edit.operand(op, 0)]).results([ty]));
-    let mut switch = NewOp::new("cf.switch")
+    let flag = edit.create_value(
+        At::End(gap.head),
+        NewOp::new(arith::IndexCast::NAME).operands([scf::Choice::wrap(op).selector(edit)]).results([ty]),
+    );
+    let mut switch = NewOp::new(cf::Switch::NAME)
         .operand_groups(&[&[flag], &[], &[]])
         .successors([default].into_iter().chain(arms))
         .attr(CASE_OPERAND_SEGMENTS, Attr::i32_array(&vec![0; cases.len()]));
@@ -57,7 +61,7 @@ pub fn lower_region(edit: &mut Edit, op: Op, gap: Gap) -> Option<Vec<Value>> {
 /// Gives the block at which the arm starts; an empty arm starts where the arms meet.
 fn take_arm(edit: &mut Edit, region: Region, gap: Gap) -> Block {
     let blocks = gap.take_blocks(edit, region);
-    jump_from_exits(edit, &blocks, "scf.yield", gap.tail);
+    jump_from_exits(edit, &blocks, scf::Yield::NAME, gap.tail);
     blocks.first().copied().unwrap_or(gap.tail)
 }
 

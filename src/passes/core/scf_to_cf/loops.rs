@@ -2,7 +2,8 @@
 
 use super::Gap;
 use crate::dialects::arith::{self, IntPredicate};
-use crate::ir::{Dict, Ir, Op, Value};
+use crate::dialects::scf;
+use crate::ir::{Dict, Ir, Op, Value, View};
 use crate::passes::core::branches::{fork, jump, jump_from_exits};
 use crate::rewrite::{At, Edit};
 
@@ -16,7 +17,7 @@ pub fn lower_for(edit: &mut Edit, op: Op, gap: Gap) -> Option<Vec<Value>> {
     let (&counter, carried) = arguments.split_first()?;
 
     let exit = edit.last_op(body)?;
-    let next = edit.create_value(At::Before(exit), arith::binary(edit, "arith.addi", counter, step));
+    let next = edit.create_value(At::Before(exit), arith::binary(edit, arith::AddI::NAME, counter, step));
     let hints = Dict::new(
         edit.attrs(op).entries().iter().copied().filter(|(_, attr)| attr.dialect_name().is_some_and(is_of_llvm)),
     );
@@ -38,7 +39,7 @@ fn is_of_llvm(attr_name: &str) -> bool {
 pub fn is_do_while(ir: &Ir, op: Op) -> bool {
     let Some(after) = ir.entry_block(ir.region(op, 1)) else { return false };
     ir.first_op(after)
-        .is_some_and(|first| ir.is(first, "scf.yield") && ir.operands(first).eq(ir.arguments(after).iter().copied()))
+        .is_some_and(|first| scf::Yield::is(ir, first) && ir.operands(first).eq(ir.arguments(after).iter().copied()))
 }
 
 pub fn lower_while(edit: &mut Edit, op: Op, gap: Gap) -> Option<Vec<Value>> {
@@ -48,7 +49,7 @@ pub fn lower_while(edit: &mut Edit, op: Op, gap: Gap) -> Option<Vec<Value>> {
         test
     } else {
         let blocks = gap.take_blocks(edit, edit.region(op, 1));
-        jump_from_exits(edit, &blocks, "scf.yield", test);
+        jump_from_exits(edit, &blocks, scf::Yield::NAME, test);
         *blocks.first()?
     };
     edit.create(At::End(gap.head), jump(test, edit.operands(op)));

@@ -5,8 +5,9 @@ mod loops;
 mod parallel;
 
 use super::branches::split_before;
+use crate::dialects::scf;
 use crate::ir::limits::MAX_NESTING;
-use crate::ir::{Block, DestinationStyle, Evidence, Ir, Op, PassResult, Reason, Region, Trait, Value, Why};
+use crate::ir::{Block, DestinationStyle, Evidence, Ir, Op, PassResult, Reason, Region, Trait, Value, View, Why};
 use crate::rewrite::{Edit, OptionDef, OptionKind, Options, Pass, Rewriter};
 
 pub static PASS: Pass =
@@ -106,7 +107,7 @@ fn check_lowerable(ir: &Ir, op: Op) -> Result<(), Why> {
         ir.kept_text(parent).is_some() && ir.only_block(region).is_some() && !ir.name(parent).ends_with("func");
     if is_doubtful
         || ir.has_trait(parent, Trait::SingleBlock)
-        || (ir.dialect(parent) == "scf" && !ir.is(parent, "scf.execute_region"))
+        || (ir.dialect(parent) == "scf" && !scf::ExecuteRegion::is(ir, parent))
     {
         return Err(ONE_BLOCK.of((op, parent)).seeing(Evidence::ParentRegionOfOp(op)).not_knowing(ir, parent));
     }
@@ -116,17 +117,18 @@ fn check_lowerable(ir: &Ir, op: Op) -> Result<(), Why> {
 /// `None` for the parallel loops, which first become other structured ops.
 fn lowering(ir: &Ir, op: Op) -> Option<(Why, Lowering)> {
     Some(match ir.name(op) {
-        "scf.for" => (FOR.of(op), loops::lower_for),
-        "scf.while" if loops::is_do_while(ir, op) => (DO_WHILE.of(op), loops::lower_while),
-        "scf.while" => (WHILE.of(op), loops::lower_while),
-        "scf.if" => match conditionals::plain_condition(ir, op) {
-            (condition, true) => {
-                (NEGATED_IF.of((op, condition)).seeing(Evidence::DefiningOp(ir.operand(op, 0))), conditionals::lower_if)
-            }
+        scf::For::NAME => (FOR.of(op), loops::lower_for),
+        scf::While::NAME if loops::is_do_while(ir, op) => (DO_WHILE.of(op), loops::lower_while),
+        scf::While::NAME => (WHILE.of(op), loops::lower_while),
+        scf::If::NAME => match conditionals::plain_condition(ir, op) {
+            (condition, true) => (
+                NEGATED_IF.of((op, condition)).seeing(Evidence::DefiningOp(scf::Choice::wrap(op).selector(ir))),
+                conditionals::lower_if,
+            ),
             (condition, false) => (IF.of((op, condition)), conditionals::lower_if),
         },
-        "scf.index_switch" => (SWITCH.of((op, ir.operand(op, 0))), conditionals::lower_switch),
-        "scf.execute_region" => (REGION.of(op), conditionals::lower_region),
+        scf::IndexSwitch::NAME => (SWITCH.of((op, scf::Choice::wrap(op).selector(ir))), conditionals::lower_switch),
+        scf::ExecuteRegion::NAME => (REGION.of(op), conditionals::lower_region),
         _ => return None,
     })
 }

@@ -1,12 +1,13 @@
 //! Turns `scf.parallel` and `scf.forall` into nests of `scf.for`.
 
 use crate::dialects::arith;
-use crate::ir::{Attr, DYNAMIC, Op, Type, Value};
+use crate::dialects::scf;
+use crate::ir::{Attr, DYNAMIC, Op, Type, Value, View};
 use crate::rewrite::{At, Edit, NewOp};
 
 /// Gives the new loops, from the outside in.
 pub fn lower(edit: &mut Edit, op: Op) -> Option<Vec<Op>> {
-    let [lowers, uppers, steps] = if edit.is(op, "scf.forall") {
+    let [lowers, uppers, steps] = if scf::Forall::is(edit, op) {
         [
             ("staticLowerBound", "dynamicLowerBound"),
             ("staticUpperBound", "dynamicUpperBound"),
@@ -20,11 +21,14 @@ pub fn lower(edit: &mut Edit, op: Op) -> Option<Vec<Op>> {
     let types: Vec<Type> = edit.result_types(op).collect();
     let (mut nest, mut counters, mut at) = (Vec::new(), Vec::new(), At::Before(op));
     for ((lower, upper), step) in lowers.into_iter().zip(uppers).zip(steps) {
-        let new =
-            NewOp::new("scf.for").operands([lower, upper, step]).operands(carried).results(types.clone()).regions(1);
+        let new = NewOp::new(scf::For::NAME)
+            .operands([lower, upper, step])
+            .operands(carried)
+            .results(types.clone())
+            .regions(1);
         let lp = edit.create(at, new);
         if !nest.is_empty() {
-            edit.create(at, NewOp::new("scf.yield").operands(edit.results(lp)));
+            edit.create(at, NewOp::new(scf::Yield::NAME).operands(edit.results(lp)));
         }
         let body = edit.create_block(edit.region(lp, 0), None, &[&[Type::index()], &types[..]].concat());
         counters.push(edit.arguments(body)[0]);
@@ -35,7 +39,7 @@ pub fn lower(edit: &mut Edit, op: Op) -> Option<Vec<Op>> {
     let body = edit.body(op)?;
     let reduced = inline_reductions(edit, edit.last_op(body)?, &carried)?;
     if !nest.is_empty() {
-        edit.create(At::End(body), NewOp::new("scf.yield").operands(reduced));
+        edit.create(At::End(body), NewOp::new(scf::Yield::NAME).operands(reduced));
     }
     edit.inline_block(body, at, &counters);
     match nest.first() {
