@@ -15,10 +15,12 @@ pub struct Arguments {
     /// The file to write, or - for standard output
     #[arg(short, value_name = "OUT.html")]
     output: PathBuf,
+    #[command(flatten)]
+    base: site::LinkBase,
 }
 
-pub fn run(Arguments { file, pass_pipeline, output }: Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { file, pass_pipeline, output, base }: Arguments) -> Result<(), Failure> {
     let snapshot = link::snapshot_of(&file, pass_pipeline)?;
     let html = single_file(&files::short_name(&file), &snapshot.to_file(), site::embedded()?.iter().copied());
-    files::write_output(Some(&output), html)
+    files::write_output(Some(&output), base.add_to(&html))
 }

@@ -6,6 +6,7 @@ use base64::engine::general_purpose::STANDARD;
 use flate2::Compression;
 use flate2::bufread::GzEncoder;
 use sha2::{Digest, Sha256};
+use std::hash::{DefaultHasher, Hasher};
 
 const LOADER: &str = include_str!("../../www/single-file.js");
 
@@ -18,7 +19,7 @@ pub fn single_file<'a>(name: &str, snapshot: &[u8], site: impl Iterator<Item = (
     // Browsers drop carriage returns before they hash a script.
     let loader = LOADER.replace('\r', "");
     let hash = STANDARD.encode(Sha256::digest(&loader));
-    let (title, input) = (escaped(name), input_tag(name, None));
+    let (title, input) = (escaped(name), input_tag(name, &input_id(snapshot), None));
     let mut html = format!(
         r#"<!doctype html>
 <html lang="en">
@@ -51,9 +52,17 @@ pub fn single_file<'a>(name: &str, snapshot: &[u8], site: impl Iterator<Item = (
 }
 
 /// Tells the page to open the asset `input`, unless the name is empty; and, given a version, to follow its changes.
-pub fn input_tag(name: &str, version: Option<&str>) -> String {
+/// By the id, a page that is reloaded tells its input from another that has taken the same address.
+pub fn input_tag(name: &str, id: &str, version: Option<&str>) -> String {
     let version = version.map(|version| format!(r#" data-version="{}""#, escaped(version))).unwrap_or_default();
-    format!(r#"<meta name="opscope-input" content="{}"{version}>"#, escaped(name))
+    format!(r#"<meta name="opscope-input" content="{}" data-id="{}"{version}>"#, escaped(name), escaped(id))
+}
+
+/// From what the input is known by: its bytes, or its path if those can change.
+pub fn input_id(identity: &[u8]) -> String {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(identity);
+    format!("supplied/{:016x}", hasher.finish())
 }
 
 /// As text of HTML or XML.

@@ -16,8 +16,8 @@ use std::io::Read;
 const VERSION: u64 = 2;
 /// The most that a link may expand to. Anyone can send one, and it opens without a question.
 pub const MAX_LINK_BYTES: usize = 64 << 20;
-/// Chromium refuses a longer address.
-pub const LONGEST_URL: usize = 2 << 20;
+/// Firefox refuses a longer address.
+pub const LONGEST_URL: usize = 1 << 20;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Snapshot {

@@ -3,8 +3,11 @@
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
+use super::browser::dom;
 use super::dialogs::OpenDialog;
+use super::documents::Summary;
 use super::editor::EditorPane;
+use super::examples::Example;
 use super::graph::GraphPane;
 use super::header::Header;
 use super::intake::use_intake;
@@ -12,7 +15,7 @@ use super::ir_view::IrPane;
 use super::keys::use_shortcuts;
 use super::modes::{Mode, ModeBar};
 use super::panes::{
-    Caption, Inspector, Lesson, NothingOpen, NoticeBar, Problems, Questions, Sidebar, StatusBar, Transport,
+    Caption, Inspector, Lesson, NothingOpen, NoticeBar, Problems, Provenance, Questions, Sidebar, StatusBar, Transport,
 };
 use super::store::{Current, State, Store, use_page};
 use crate::workspace::protocol::GraphKind;
@@ -28,7 +31,7 @@ fn App() -> Html {
     let store = use_memo((), |()| {
         let store = Store::new(Callback::from(move |()| render_again.force_update()));
         store.update(|state| state.mode = Mode::of_address());
-        store.open_first_input();
+        store.start();
         store
     });
     html! {
@@ -45,6 +48,7 @@ fn Explorer() -> Html {
     let (store, state) = use_page();
     let is_dragging = use_intake(&store);
     use_shortcuts(&store);
+    use_title(&state);
     let phase = use_phase(&state);
     let has_tools = state.mode == Mode::Explore;
     html! {
@@ -60,10 +64,13 @@ fn Explorer() -> Html {
                 <Sidebar />
             }
             <div class="stage">
-                if let Some(text) = &state.editor {
-                    <EditorPane text={text.clone()} />
+                if has_tools {
+                    <Provenance />
                 }
-                if state.session.is_none() && !state.is_busy() {
+                if let Some(editing) = &state.editor {
+                    <EditorPane editing={editing.clone()} />
+                }
+                if state.document.is_none() && !state.is_busy() {
                     <NothingOpen />
                 } else {
                     <Problems />
@@ -91,6 +98,15 @@ fn Explorer() -> Html {
             }
         </main>
     }
+}
+
+/// It tells tabs apart, and the entries in the menu of the browser's Back button.
+#[hook]
+fn use_title(state: &State) {
+    let named = state.document.as_ref().map(|open| &open.summary).filter(|open| open.id != Example::start().id());
+    let name = named.map(Summary::shown_name).filter(|name| !name.is_empty());
+    let title = name.map_or_else(|| "opscope".to_owned(), |name| format!("{name} · opscope"));
+    use_effect_with(title, |title| dom::document().set_title(title));
 }
 
 /// The value of `main[data-state]`. It stays `busy` until every component has shown the last answer

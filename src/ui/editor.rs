@@ -9,7 +9,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::browser::{assets, dom};
-use super::store::{EditorText, Store, use_page};
+use super::store::{Editing, Store, use_page};
 use super::widgets::{Icon, IconButton};
 use crate::workspace::protocol::Tone;
 
@@ -19,7 +19,13 @@ extern "C" {
     type Editor;
 
     #[wasm_bindgen(constructor, js_class = "OpscopeEditor")]
-    fn new(parent: &Element, text: &JsString, on_change: &JsValue) -> Editor;
+    fn new(parent: &Element, text: &JsString, is_eager: bool, on_change: &JsValue) -> Editor;
+
+    #[wasm_bindgen(method)]
+    fn focus(this: &Editor);
+
+    #[wasm_bindgen(method)]
+    fn flush(this: &Editor);
 
     #[wasm_bindgen(method, js_name = setProblems)]
     fn set_problems(this: &Editor, problems: JsValue);
@@ -33,21 +39,29 @@ extern "C" {
 
 #[derive(Properties, PartialEq)]
 pub struct EditorPaneProps {
-    pub text: EditorText,
+    pub editing: Rc<Editing>,
 }
 
 #[component]
-pub fn EditorPane(EditorPaneProps { text }: &EditorPaneProps) -> Html {
+pub fn EditorPane(EditorPaneProps { editing }: &EditorPaneProps) -> Html {
     let (store, state) = use_page();
     let parent = use_node_ref();
     let is_loaded = use_editor_script(&store);
     let editor = use_state(|| None::<Rc<Editor>>);
     {
         let (store, parent, set_editor) = (store.clone(), parent.clone(), editor.setter());
-        use_effect_with((is_loaded, text.clone()), move |(is_loaded, text)| {
-            let on_change = Closure::<dyn Fn(JsString)>::new(move |text| store.edited(text));
-            let parent = parent.cast::<Element>().filter(|_| *is_loaded);
-            let editor = parent.map(|parent| Rc::new(Editor::new(&parent, &text.0, on_change.as_ref())));
+        use_effect_with((is_loaded, editing.clone()), move |(is_loaded, editing)| {
+            let (editing, edited) = (editing.clone(), editing.clone());
+            let on_change = Closure::<dyn Fn(JsString)>::new(move |text| store.edited(&edited, text));
+            let create =
+                |parent| Editor::new(&parent, &editing.first_text, editing.starts_document(), on_change.as_ref());
+            let editor = if *is_loaded { parent.cast::<Element>().map(create).map(Rc::new) } else { None };
+            if let Some(editor) = editor.clone() {
+                if editing.takes_focus {
+                    editor.focus();
+                }
+                editing.flush.replace(Callback::from(move |()| editor.flush()));
+            }
             set_editor.set(editor.clone());
             move || {
                 editor.inspect(|editor| editor.destroy());
@@ -76,7 +90,9 @@ pub fn EditorPane(EditorPaneProps { text }: &EditorPaneProps) -> Html {
         <section class="editor-pane" aria-label="Editor">
             <div class="pane-head">
                 <h2>{ "Editor" }</h2>
-                <span class="quiet">{ "The passes run again as you type." }</span>
+                <span class="quiet">
+                    { if state.has_input_errors() { "The passes wait for the errors to go." } else { "The passes run again as you type." } }
+                </span>
                 <IconButton icon={Icon::CLOSE} label="Close the editor"
                     onclick={store.callback(|store, _| store.toggle_editor())} />
             </div>

@@ -1,6 +1,6 @@
 //! The files under `www/examples`, as their `// key: value` headings describe them.
 
-use crate::workspace::protocol::{Position, ViewState};
+use crate::workspace::protocol::Position;
 
 static HEADINGS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
 
@@ -44,8 +44,12 @@ impl Example {
         self.heading.lines().filter_map(value).map(str::trim).collect::<Vec<_>>().join(" ")
     }
 
-    pub fn first_view(self) -> ViewState {
-        let position = Position { step: self.field("step").parse().unwrap_or(0), rewrite: None };
-        ViewState { position, ..ViewState::default() }
+    pub fn first_position(self) -> Position {
+        Position { step: self.field("step").parse().unwrap_or(0), rewrite: None }
+    }
+
+    /// That of its document.
+    pub fn id(self) -> String {
+        format!("example/{}", self.path)
     }
 }

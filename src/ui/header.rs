@@ -1,10 +1,12 @@
 //! The bar at the top: what to open, the pipeline, and sharing.
 
+use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::browser::files::{self, Pick};
-use super::browser::{dom, storage};
+use super::browser::storage::Storage;
+use super::browser::{dom, network};
 use super::store::{Dialog, Store, use_page};
 use super::widgets::{Icon, IconButton, Menu};
 use crate::workspace::protocol::Action;
@@ -21,13 +23,14 @@ pub fn Header() -> Html {
         // So that choosing the same file again reads it again.
         input.set_value("");
     });
-    let is_comparing = state.session.as_ref().is_some_and(|session| !session.against.is_empty());
+    let is_comparing = state.document.as_ref().is_some_and(|open| !open.content.against.is_empty());
     html! {
         <div class="header">
             <h1>{ logo() }{ "opscope" }</h1>
             <div class="button-row">
                 <button type="button" onclick={show(Dialog::Examples)}>{ "Examples" }</button>
                 <button type="button" onclick={show(Dialog::Lessons)}>{ "Lessons" }</button>
+                <button type="button" onclick={show(Dialog::Documents)}>{ "Recent" }</button>
                 <label class="button">{ "Open" }<input class="file-input" type="file" multiple=true onchange={on_file} /></label>
                 <button type="button" aria-pressed={state.editor.is_some().to_string()}
                     onclick={store.callback(|store, _| store.toggle_editor())}>{ "Edit" }</button>
@@ -35,7 +38,7 @@ pub fn Header() -> Html {
                     { item(&store, "Open a folder of dumps…", |store| pick(store, Pick::Folder, Store::open_files)) }
                     { item(&store, "Compare with a file or log…", |store| pick(store, Pick::File, Store::compare_with)) }
                     if is_comparing {
-                        { item(&store, "Stop comparing", |store| store.compare_with(Vec::new())) }
+                        { item(&store, "Stop comparing", Store::return_to_parent) }
                     }
                     <hr />
                     { item(&store, "Fork from this step", Store::fork) }
@@ -48,6 +51,9 @@ pub fn Header() -> Html {
                     { item(&store, "Copy a link to this step alone", Store::share_step) }
                     { item(&store, "Save a snapshot file", Store::save_snapshot) }
                     { item(&store, "Save as one HTML file", Store::save_html) }
+                    if network::is_local(&dom::address()) {
+                        { item(&store, "Address for links…", |store| store.show_dialog(Some(Dialog::LinkBase))) }
+                    }
                 </Menu>
             </div>
             <PipelineBox />
@@ -81,6 +87,11 @@ fn logo() -> Html {
     }
 }
 
+/// What stands in the box, whether it has been run or not. `None` if the page shows no box.
+pub fn typed_pipeline() -> Option<String> {
+    Some(dom::find("#pipeline")?.unchecked_into::<HtmlInputElement>().value())
+}
+
 #[component]
 fn PipelineBox() -> Html {
     let (store, state) = use_page();
@@ -97,7 +108,9 @@ fn PipelineBox() -> Html {
             input.cast::<HtmlInputElement>().inspect(|input| store.act(Action::SetPipeline(input.value())));
         })
     };
-    let error = document.pipeline_error.as_ref();
+    // The editor says that errors hold up the passes. A line here would move it at every typo.
+    let is_typo = state.editor.is_some() && state.has_input_errors();
+    let error = if is_typo { None } else { document.pipeline_error.as_ref() };
     html! {
         <form class="pipeline" onsubmit={run}>
             <label for="pipeline">{ "Pipeline" }</label>
@@ -116,7 +129,7 @@ fn PipelineBox() -> Html {
 /// The theme follows the system's until the user chooses.
 #[component]
 fn ThemeButton() -> Html {
-    let chosen = use_state(|| storage::load::<String>(THEME_KEY));
+    let chosen = use_state(|| Storage::Local.load::<String>(THEME_KEY));
     use_effect_with((*chosen).clone(), |chosen| {
         if let (Some(theme), Some(root)) = (chosen, dom::document().document_element()) {
             root.set_attribute("data-theme", theme).ok();
@@ -126,7 +139,7 @@ fn ThemeButton() -> Html {
         let system = dom::window().match_media("(prefers-color-scheme: dark)").ok().flatten();
         let is_dark = chosen.as_deref().map_or(system.is_some_and(|query| query.matches()), |theme| theme == "dark");
         let theme = if is_dark { "light" } else { "dark" };
-        storage::save(THEME_KEY, &theme);
+        Storage::Local.save(THEME_KEY, &theme);
         chosen.set(Some(theme.to_owned()));
     });
     html! { <IconButton icon={Icon::THEME} label="Switch between light and dark" onclick={switch} /> }

@@ -1,4 +1,4 @@
-//! Takes input that is pasted, dropped, or put in the address.
+//! Takes input that is pasted, dropped, or put in the address, and sees to it when the page closes.
 
 use gloo_events::{EventListener, EventListenerOptions};
 use js_sys::JsString;
@@ -7,7 +7,7 @@ use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event};
 use yew::prelude::*;
 
 use super::browser::{dom, files, folders};
-use super::store::{Input, Session, Store};
+use super::store::Store;
 
 #[wasm_bindgen]
 extern "C" {
@@ -43,10 +43,20 @@ pub fn use_intake(store: &Store) -> bool {
                 transfer.filter(|_| !dom::is_typing(event)).inspect(|transfer| open(store, transfer));
                 false
             }),
-            listen("hashchange", |store, _| {
-                if let Some(fragment) = dom::fragment() {
-                    store.open(Session::of(Input::Link(fragment)), None, None);
+            // A new fragment causes this event too.
+            listen("popstate", |store, _| {
+                store.traversed();
+                false
+            }),
+            listen("beforeunload", |store, event| {
+                if !store.rescue_unsaved() {
+                    event.prevent_default();
                 }
+                false
+            }),
+            // A phone may end a hidden page with no further event.
+            listen("visibilitychange", |store, _| {
+                store.rescue_unsaved();
                 false
             }),
         ];

@@ -64,6 +64,7 @@ pub static SHORTCUTS: &[(&str, &[Shortcut])] = &[
             key("l", "Show or hide locations", |store| store.set_options(|options| options.locations ^= true)),
             key("e", "Open or close the editor", Store::toggle_editor),
             key("o", "Open a file", |_| dom::find("input[type=file]").iter().for_each(web_sys::HtmlElement::click)),
+            key("h", "Recent documents", |store| store.show_dialog(Some(Dialog::Documents))),
             key("x", "Examples", |store| store.show_dialog(Some(Dialog::Examples))),
             key("z", "Present, stepping with the arrow keys", Store::toggle_presenting),
             key("s", "Share", Store::share),

@@ -7,6 +7,7 @@ mod app;
 mod blob_reader;
 mod browser;
 mod dialogs;
+mod documents;
 mod editor;
 mod examples;
 mod graph;

@@ -111,32 +111,26 @@ impl Session {
     }
 
     fn with_pipeline(mut self, pipeline: String, report: &mut dyn FnMut(Progress)) -> Self {
-        let mut view = ViewState { position: Position::default(), base: None, ..self.view() };
-        if self.timeline.keeps_ids() {
-            // Ids that the old passes made would mean other things under the new ones.
-            let ir = &self.timeline.scene.after.ir;
-            let is_from_source = |target: &Target| match Entity::with_id_of(*target, ir) {
-                Some(Entity::Value(value)) => ir.is_source_value(value),
-                Some(block @ Entity::Block(_)) => self.timeline.scene.after.origins().holder(block).is_some(),
-                entity => entity.and_then(|entity| entity.op(ir)).is_some_and(|op| ir.is_from_source(op)),
-            };
-            view.selection = view.selection.filter(is_from_source);
-            view.slice = view.slice.filter(|slice| is_from_source(&slice.root));
-            view.pins.retain(is_from_source);
-            view.folds
-                .retain(|fold| matches!(*fold, Fold::Regions(id) | Fold::Long(id) if is_from_source(&Target::Op(id))));
-        } else {
-            // A slip in typing must not cost the user the log.
-            let stages = parse_pipeline(&pipeline, &PASSES);
-            if stages.as_ref().map_or(true, Vec::is_empty) {
-                let summary = &mut self.module.summary;
-                (summary.pipeline, summary.pipeline_error) = (pipeline, stages.err().map(|error| error.message));
-                return self;
-            }
-            view = ViewState { options: view.options, ..ViewState::default() };
-            (self.document.text, self.document.against) = (self.module_text().into(), None);
+        if !self.timeline.keeps_ids() {
+            // A sound pipeline makes a branch instead.
+            self.module.summary.pipeline_error = parse_pipeline(&pipeline, &PASSES).err().map(|error| error.message);
+            self.module.summary.pipeline = pipeline;
+            return self;
         }
-        let is_unedited = self.timeline.keeps_ids() && self.timeline.source.step_count() == 1;
+        let mut view = ViewState { position: Position::default(), base: None, ..self.view() };
+        // Ids that the old passes made would mean other things under the new ones.
+        let ir = &self.timeline.scene.after.ir;
+        let is_from_source = |target: &Target| match Entity::with_id_of(*target, ir) {
+            Some(Entity::Value(value)) => ir.is_source_value(value),
+            Some(block @ Entity::Block(_)) => self.timeline.scene.after.origins().holder(block).is_some(),
+            entity => entity.and_then(|entity| entity.op(ir)).is_some_and(|op| ir.is_from_source(op)),
+        };
+        view.selection = view.selection.filter(is_from_source);
+        view.slice = view.slice.filter(|slice| is_from_source(&slice.root));
+        view.pins.retain(is_from_source);
+        view.folds
+            .retain(|fold| matches!(*fold, Fold::Regions(id) | Fold::Long(id) if is_from_source(&Target::Op(id))));
+        let is_unedited = self.timeline.source.step_count() == 1;
         let mut document = std::mem::take(&mut self.document);
         document.pipeline = pipeline;
         let Side { ir, diagnostics, .. } = self.into_side();

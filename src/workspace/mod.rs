@@ -2,6 +2,7 @@
 
 mod actions;
 mod answers;
+mod branch;
 mod catalogue;
 mod document;
 mod frame;
@@ -32,7 +33,7 @@ mod timeline;
 mod viewport;
 
 use document::Document;
-use protocol::{Progress, Request, Response, TextOf, ViewState, Window};
+use protocol::{Action, Progress, Request, Response, TextOf, ViewState, Window};
 use session::Session;
 use stored_view::{EarlierTexts, FirstView};
 
@@ -72,6 +73,9 @@ impl Workspace {
                 let session = if starts_lesson { session.turn_to(0, report) } else { session };
                 Response::Screen(Box::new(self.session.insert(session).screen()))
             }
+            Request::Act(Action::SetPipeline(pipeline), _) if self.session().branches_for(&pipeline) => {
+                Response::Text(self.session().branch_text())
+            }
             Request::Act(action, window) => {
                 self.session();
                 self.session = self.session.take().map(|session| session.act(action, window, report));
@@ -97,6 +101,7 @@ impl Workspace {
             }
             Request::Text(TextOf::Input) => Response::Text(String::clone(&self.session().document.text)),
             Request::Text(TextOf::Position) => Response::Text(self.session().module_text()),
+            Request::Text(TextOf::Branch) => Response::Text(self.session().branch_text()),
             Request::Text(TextOf::Reproducer) => Response::Text(self.session().reproducer()?),
             Request::Text(TextOf::GraphSvg) => Response::Text(self.session().frame().graph_svg()),
             Request::Graph(sight) => Response::Graph(self.session().frame().graph(Some(sight))),

@@ -25,12 +25,15 @@ for (const colorScheme of ["light", "dark"]) {
       await explorer.press("View");
       await assertAccessible(explorer);
       await explorer.keys("Escape");
-      for (const key of ["x", "a", "r", "?"]) {
+      for (const key of ["x", "h", "a", "r", "?"]) {
         await explorer.keys(key);
         await assertAccessible(explorer);
         await explorer.keys("Escape");
       }
       await explorer.open(fixture("area.log"));
+      await assertAccessible(explorer);
+      await explorer.run("cse");
+      await explorer.share();
       await assertAccessible(explorer);
       await explorer.paste("%a = arith.addi %b, %b : i32");
       await explorer.editor.waitFor();

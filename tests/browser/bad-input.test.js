@@ -15,21 +15,6 @@ test("an error names its place, and can be fixed in the editor", async (explorer
   assert.equal(await explorer.settled(), "ready");
 });
 
-test("a draft survives a reload, and the opening of an example", async (explorer) => {
-  await explorer.keys("e");
-  await explorer.retype('%mine = "test.op"() : () -> i32');
-  await explorer.value("%mine").waitFor();
-  await explorer.page.reload();
-  await explorer.value("%mine").waitFor();
-
-  await explorer.press("Examples");
-  await explorer.click(explorer.page.getByRole("button", { name: "What leaves a loop" }));
-  assert.equal(await explorer.value("%mine").count(), 0);
-  await explorer.press("Examples");
-  await explorer.click(explorer.page.getByRole("button", { name: "Your draft" }));
-  assert.equal(await explorer.value("%mine").count(), 1);
-});
-
 test("an unknown pass suggests the nearest, and stays in the box", async (explorer) => {
   assert.equal(await explorer.run("cse, canonicalise"), "error");
   assert.match(await explorer.text(".pipeline-error"), /canonicalize/);

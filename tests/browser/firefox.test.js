@@ -12,7 +12,7 @@ const EXAMPLE = fileURLToPath(new URL("../../www/examples/start.mlir", import.me
 const texts = (page, selector) => page.$$eval(selector, (found) => found.map((element) => element.textContent.trim()));
 const whenReady = (page, selector) => page.waitForSelector(`main[data-state=ready] ${selector}`);
 
-test("Firefox opens, selects, steps, shares and reopens", async (t) => {
+test("Firefox opens, selects, steps, shares, reopens, reloads and goes back", async (t) => {
   const site = await serveSite();
   t.after(() => site.close());
   const browser = await puppeteer.launch({
@@ -39,4 +39,12 @@ test("Firefox opens, selects, steps, shares and reopens", async (t) => {
   await reopened.goto(await page.evaluate(() => location.href));
   await whenReady(reopened, '[data-value="%scale"][data-mark="definition"]');
   assert.deepEqual(await texts(reopened, '[data-change="erased"] .code'), ["%again = arith.muli %gain, %level : i32"]);
+
+  await page.waitForSelector("::-p-text(The copied link)");
+  await page.reload();
+  await whenReady(page, '[data-change="erased"]');
+  await page.evaluate(() => history.go(-2));
+  await whenReady(page, '[data-change="moved"]');
+  await page.evaluate(() => history.forward());
+  await whenReady(page, '.stage:not(:has([data-change])) [data-value="%scale"][data-mark="use"]');
 });

@@ -3,10 +3,11 @@ import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { opscope, scratchFolder } from "./support/command.js";
+import { opscope, scratchFolder, startServer } from "./support/command.js";
 import { explorerTests, fixture } from "./support/explorer.js";
 
 const test = explorerTests();
+const BASE = "https://example.org/opscope/";
 
 /** Comment lines that no compression shortens to under 32 bytes each. */
 const noise = (lines) =>
@@ -38,8 +39,10 @@ test("a long link offers the step alone, a snapshot and an HTML file, which all 
   assert.deepEqual(await sight(await visit(whole)), seen);
 
   await explorer.press("Link to this step alone");
-  assert.ok(explorer.page.url().length < 2000);
-  assert.deepEqual(await sight(await visit(explorer.page.url())), seen);
+  const alone = await explorer.clipboard();
+  assert.ok(alone.length < 2000);
+  assert.equal(explorer.page.url(), whole);
+  assert.deepEqual(await sight(await visit(alone)), seen);
 
   const reader = await visit();
   await reader.open(await explorer.save(folder, "Share", "Snapshot file"));
@@ -50,11 +53,89 @@ test("a long link offers the step alone, a snapshot and an HTML file, which all 
   assert.equal(await fromDisk.page.locator(".step-title").count(), 4);
 });
 
-test("what no link can hold is offered as files", async (explorer) => {
-  await explorer.open({ name: "large.mlir", text: `${noise(50_000)}module {}\n` });
+test("what Firefox could not open as a link is offered as files, and nothing is copied", async (explorer) => {
+  await explorer.page.evaluate(() => navigator.clipboard.writeText("as it was"));
+  // A link of 1.5 MB, which Chromium would take.
+  await explorer.open({ name: "large.mlir", text: `${noise(30_000)}module {}\n` });
   assert.doesNotMatch(await explorer.share(), /#/);
-  assert.match(await explorer.page.getByRole("alert").textContent(), /too large for a link.*Snapshot file.*HTML file/);
+  assert.match(await explorer.page.getByRole("alert").textContent(), /too large for a link.*HTML file.*Snapshot file/);
   assert.equal(await explorer.settled(), "ready");
+  assert.equal(await explorer.clipboard(), "as it was");
+});
+
+test("a link to this computer is called that, until the user sets a public address", async (explorer, visit) => {
+  const own = await explorer.share();
+  assert.match(await explorer.page.getByRole("alert").textContent(), /only on this computer.*HTML file/);
+  await explorer.press("Set a public address…");
+  await explorer.page.getByRole("textbox", { name: "Address of a hosted opscope" }).fill(`${BASE}#old`);
+  await explorer.press("Save and copy the link");
+  await explorer.page.getByText("Link copied. It opens at example.org.").waitFor();
+  assert.equal(await explorer.clipboard(), BASE + new URL(own).hash);
+  assert.deepEqual(await (await visit(explorer.page.url())).sight(), await explorer.sight());
+
+  await explorer.reload();
+  await explorer.press("More", "Embed…");
+  assert.ok(
+    (await explorer.page.getByRole("textbox", { name: "Embed snippet" }).inputValue()).includes(`${BASE}?embed#`),
+  );
+});
+
+test("from the command and from an HTML file, a link leads to --base, or else says that it is local", async (_, visit, t) => {
+  const output = join(scratchFolder(t), "report.html");
+  for (const [flags, notice] of [
+    [[], "only on this computer"],
+    [["--base", BASE], "Link copied. It opens at example.org."],
+  ]) {
+    opscope("html", fixture("loop.mlir"), "-o", output, ...flags);
+    const server = await startServer(t, fixture("loop.mlir"), { flags });
+    for (const address of [server.address, pathToFileURL(output)]) {
+      const explorer = await visit(address);
+      await explorer.share();
+      await explorer.page.getByText(notice).waitFor();
+      assert.equal((await explorer.clipboard()).startsWith(BASE), flags.length > 0);
+    }
+  }
+});
+
+test(
+  "the copy starts within the click, as Safari needs",
+  async (explorer) => {
+    const link = await explorer.share();
+    await explorer.page.getByText("The copied link").waitFor();
+    assert.equal(await explorer.clipboard(), link);
+  },
+  {
+    initScript: () => {
+      if (!isSecureContext) return;
+      const write = navigator.clipboard.write.bind(navigator.clipboard);
+      const refuse = () => Promise.reject(new DOMException("not within a gesture", "NotAllowedError"));
+      navigator.clipboard.write = (items) => (window.event?.type === "click" ? write(items) : refuse());
+    },
+  },
+);
+
+test(
+  "without a clipboard the link is shown to copy by hand",
+  async (explorer, visit) => {
+    await explorer.press("More", "Copy a link to this step alone");
+    const link = await explorer.page.getByRole("textbox", { name: "Link" }).inputValue();
+    assert.doesNotMatch(await explorer.page.getByRole("alert").textContent(), /copied/);
+    assert.deepEqual(await (await visit(link)).lines("[data-change]"), await explorer.lines("[data-change]"));
+  },
+  { initScript: () => Object.defineProperty(navigator, "clipboard", { value: undefined }) },
+);
+
+test("a reload of an HTML file keeps the place, unless the file has been written again", async (_, visit, t) => {
+  const output = join(scratchFolder(t), "report.html");
+  opscope("html", fixture("area.log"), "-o", output);
+  const explorer = await visit(pathToFileURL(output));
+  await explorer.press("Next pass");
+  const sight = await explorer.sight();
+  await explorer.reload();
+  assert.deepEqual(await explorer.sight(), sight);
+  opscope("html", fixture("loop.mlir"), "-o", output);
+  await explorer.reload();
+  assert.match(await explorer.text(".status-file"), /^loop.mlir/);
 });
 
 test("opscope html writes a whole explorer, in which markup stays text", async (_, visit, t) => {

@@ -37,8 +37,11 @@ class OpscopeEditor {
   readonly #view: EditorView;
   readonly #onChange: (text: string) => void;
   #timer: number | undefined;
+  #isEager: boolean;
 
-  constructor(parent: Element, text: string, onChange: (text: string) => void) {
+  /** An eager editor reports its first change without waiting for a pause. */
+  constructor(parent: Element, text: string, isEager: boolean, onChange: (text: string) => void) {
+    this.#isEager = isEager;
     this.#onChange = onChange;
     // In a shadow root CodeMirror needs no <style> element, which the Content-Security-Policy forbids.
     const root = parent.shadowRoot ?? parent.attachShadow({ mode: "open" });
@@ -57,12 +60,14 @@ class OpscopeEditor {
         mlir,
         theme,
         EditorView.contentAttributes.of({ "aria-label": "Source text", tabindex: "0" }),
-        EditorView.domEventHandlers({ blur: this.#report }),
+        EditorView.domEventHandlers({ blur: () => this.flush() }),
         EditorView.updateListener.of(({ docChanged }) => docChanged && this.#reportSoon()),
       ],
     });
+  }
+
+  focus(): void {
     this.#view.focus();
-    addEventListener("pagehide", this.#report);
   }
 
   setProblems(problems: Problem[]): void {
@@ -82,23 +87,24 @@ class OpscopeEditor {
     this.#view.focus();
   }
 
-  destroy(): void {
+  /** Reports what has been typed since the last report, if anything has. */
+  flush(): void {
+    if (this.#timer === undefined) return;
     clearTimeout(this.#timer);
-    removeEventListener("pagehide", this.#report);
+    this.#timer = undefined;
+    this.#onChange(this.#view.state.doc.toString());
+  }
+
+  destroy(): void {
+    this.flush();
     this.#view.destroy();
   }
 
   #reportSoon(): void {
     clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(this.#report, PAUSE_MS);
+    this.#timer = window.setTimeout(() => this.flush(), this.#isEager ? 0 : PAUSE_MS);
+    this.#isEager = false;
   }
-
-  readonly #report = (): void => {
-    if (this.#timer === undefined) return;
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    this.#onChange(this.#view.state.doc.toString());
-  };
 }
 
 Object.assign(window, { OpscopeEditor });

@@ -1,12 +1,15 @@
 //! The one input that the server gives out.
 
 use crate::cli::{Failure, files};
+use crate::snapshot::html::input_id;
 use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 pub struct Input {
     pub name: String,
+    /// The same whenever this file, or this text from a pipe, is served.
+    pub id: String,
     contents: Contents,
 }
 
@@ -22,7 +25,12 @@ impl Input {
         let text = files::read_input_or_folder(&path)?;
         let name = files::short_name(&path);
         let is_on_disk = !files::is_standard_stream(&path) && (path.is_file() || path.is_dir());
-        Ok(Self { name, contents: if is_on_disk { Contents::OnDisk(path) } else { Contents::Fixed(text) } })
+        Ok(if is_on_disk {
+            let whole_path = std::path::absolute(&path).map_err(Failure::input)?;
+            Self { name, id: input_id(whole_path.as_os_str().as_encoded_bytes()), contents: Contents::OnDisk(path) }
+        } else {
+            Self { name, id: input_id(text.as_bytes()), contents: Contents::Fixed(text) }
+        })
     }
 
     pub fn text(&self) -> Result<Cow<'_, [u8]>, Failure> {
@@ -32,15 +40,15 @@ impl Input {
         })
     }
 
-    /// Changes when the input does; `None` if that cannot. Blank while the input is missing or empty,
-    /// as it is while a compiler writes it again.
+    /// The id and a word that changes when the input does; `None` if that cannot. The word is `missing` or `empty` for a
+    /// while when a compiler writes the file again.
     pub fn version(&self) -> Option<String> {
         let Contents::OnDisk(path) = &self.contents else { return None };
-        Some(fingerprint(path).map(|hash| format!("{hash:x}")).unwrap_or_default())
+        Some(format!("{} {}", self.id, fingerprint(path).as_deref().unwrap_or("missing")))
     }
 }
 
-fn fingerprint(path: &Path) -> Option<u64> {
+fn fingerprint(path: &Path) -> Option<String> {
     let mut hasher = DefaultHasher::new();
     let mut size = 0;
     for file in files::files_under(path).ok()? {
@@ -48,5 +56,5 @@ fn fingerprint(path: &Path) -> Option<u64> {
         size += metadata.len();
         (file, metadata.len(), metadata.modified().ok()).hash(&mut hasher);
     }
-    (size > 0).then(|| hasher.finish())
+    Some(if size > 0 { format!("{:x}", hasher.finish()) } else { "empty".to_owned() })
 }

@@ -26,11 +26,13 @@ pub struct Arguments {
     /// Print the address without opening a browser
     #[arg(long)]
     no_open: bool,
+    #[command(flatten)]
+    base: site::LinkBase,
 }
 
-pub fn run(Arguments { file, port, no_open }: Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { file, port, no_open, base }: Arguments) -> Result<(), Failure> {
     let input = file.map(Input::open).transpose()?;
-    let routes = Routes { site: site::embedded()?, input };
+    let routes = Routes { site: site::embedded()?, input, base };
     let listener = listen(port, USUAL_PORT)?;
     let address = format!("http://{}/", listener.local_addr().map_err(Failure::input)?);
     files::write_output(None, format!("{address}\n"))?;

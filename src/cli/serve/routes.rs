@@ -2,12 +2,13 @@
 
 use super::http::{Request, Response};
 use super::input::Input;
-use crate::cli::site::Site;
+use crate::cli::site::{LinkBase, Site};
 use crate::snapshot::html::input_tag;
 
 pub struct Routes {
     pub site: Site,
     pub input: Option<Input>,
+    pub base: LinkBase,
 }
 
 impl Routes {
@@ -30,7 +31,11 @@ impl Routes {
                 Ok(text) => Response::ok(Response::TEXT, text),
                 Err(failure) => Response::refusal("409 Conflict", failure.cause()),
             },
-            "input-version" => Response::ok(Response::TEXT, self.input.as_ref()?.version()?.into_bytes()),
+            // A page that an earlier server gave out may ask too.
+            "input-version" => Response::ok(
+                Response::TEXT,
+                self.input.as_ref().and_then(Input::version).unwrap_or_default().into_bytes(),
+            ),
             // It would outlive this server, on a port that others use too.
             "service-worker.js" => return None,
             _ => Response::ok(content_type(path), file(path)?),
@@ -39,10 +44,10 @@ impl Routes {
 
     fn page(&self, html: &[u8]) -> String {
         let tag = match &self.input {
-            Some(input) => input_tag(&input.name, input.version().as_deref()),
-            None => input_tag("", None),
+            Some(input) => input_tag(&input.name, &input.id, input.version().as_deref()),
+            None => input_tag("", "", None),
         };
-        String::from_utf8_lossy(html).replacen("</head>", &(tag + "</head>"), 1)
+        self.base.add_to(&String::from_utf8_lossy(html).replacen("</head>", &(tag + "</head>"), 1))
     }
 }
 

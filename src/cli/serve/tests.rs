@@ -16,12 +16,16 @@ fn get(routes: &Routes, target: &str) -> (u16, String) {
     (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
 }
 
+fn routes_to(input: Option<Input>) -> Routes {
+    Routes { site: SITE, input, base: site::LinkBase::default() }
+}
+
 fn serving(name: &str) -> (Routes, PathBuf, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     fs::write(&path, "// first\n").unwrap();
     fs::write(folder.path().join("other.mlir"), "// private\n").unwrap();
-    (Routes { site: SITE, input: Some(Input::open(path.clone()).unwrap()) }, path, folder)
+    (routes_to(Some(Input::open(path.clone()).unwrap())), path, folder)
 }
 
 #[test]
@@ -48,12 +52,12 @@ fn only_the_app_and_the_input_are_served() {
     for target in ["/other.mlir", "/input/../other.mlir", "/../Cargo.toml", "/service-worker.js", "input", absolute] {
         assert_eq!(get(&routes, target).0, 404, "{target}");
     }
-    assert_eq!(get(&Routes { site: SITE, input: None }, "/input").0, 404);
+    assert_eq!(get(&routes_to(None), "/input").0, 404);
 }
 
 #[test]
 fn other_requests_are_refused() {
-    let routes = Routes { site: SITE, input: None };
+    let routes = routes_to(None);
     assert!(exchange(&routes, "PUT / HTTP/1.1\r\nHost: localhost\r\n\r\n").starts_with("HTTP/1.1 405"));
     assert!(exchange(&routes, "\x16\x03\x01").starts_with("HTTP/1.1 400"));
     assert!(exchange(&routes, &format!("GET /{}", "a".repeat(100_000))).starts_with("HTTP/1.1 400"));
@@ -69,9 +73,21 @@ fn the_version_follows_the_file() {
     fs::write(&path, "// the second\n").unwrap();
     assert_ne!(get(&routes, "/input-version"), first);
     assert_eq!(get(&routes, "/input").1, "// the second\n");
+    let id = &routes.input.as_ref().unwrap().id;
+    fs::write(&path, "").unwrap();
+    assert_eq!(get(&routes, "/input-version"), (200, format!("{id} empty")));
     fs::remove_file(&path).unwrap();
-    assert_eq!(get(&routes, "/input-version"), (200, String::new()));
+    assert_eq!(get(&routes, "/input-version"), (200, format!("{id} missing")));
     assert_eq!(get(&routes, "/input").0, 409);
+}
+
+#[test]
+fn a_file_keeps_its_id_when_it_changes_and_a_namesake_has_another() {
+    let [(first, path, _folder), (namesake, _, _other_folder)] = ["a.mlir"; 2].map(serving);
+    fs::write(&path, "// the second\n").unwrap();
+    let id = Input::open(path).unwrap().id;
+    assert_eq!(first.input.unwrap().id, id);
+    assert_ne!(namesake.input.unwrap().id, id);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The document, its address and its elements.
 
 use wasm_bindgen::prelude::*;
-use web_sys::{Document, Element, Event, HtmlElement, HtmlInputElement, Url, Window};
+use web_sys::{Document, Element, Event, History, HtmlElement, HtmlInputElement, Url, Window};
 use yew::{NodeRef, TargetCast};
 
 pub fn window() -> Window {
@@ -63,27 +63,29 @@ pub fn address() -> Url {
     Url::new(&window().location().href().unwrap_throw()).unwrap_throw()
 }
 
-/// Changes the address without adding to the history.
-pub fn set_address(new: &str) {
-    if new != address().href() {
-        window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(new))).ok();
-    }
-}
-
-/// Makes the address name this input and no other, and returns it.
-pub fn set_fragment(fragment: Option<&str>) -> String {
+/// The address without the input that it names, in `?src=` or in its fragment.
+pub fn bare_address() -> Url {
     let page = address();
     if page.search_params().has("src") {
         page.search_params().delete("src");
     }
-    page.set_hash(fragment.unwrap_or_default());
-    set_address(&page.href());
-    page.href()
+    page.set_hash("");
+    page
 }
 
-/// Whether the browser took the text.
-pub async fn copy_to_clipboard(text: &str) -> bool {
-    // There is no clipboard on a page served over plain HTTP.
-    let clipboard = window().navigator().clipboard();
-    !clipboard.is_undefined() && wasm_bindgen_futures::JsFuture::from(clipboard.write_text(text)).await.is_ok()
+/// Changes the address, and nothing else of the history.
+pub fn set_address(new: &str) {
+    let replace = |history: History| history.replace_state_with_url(&history.state()?, "", Some(new));
+    window().history().and_then(replace).ok();
+}
+
+pub fn add_meta(attributes: &[(&str, &str)]) {
+    let meta = document().create_element("meta").unwrap_throw();
+    attributes.iter().for_each(|(name, value)| meta.set_attribute(name, value).unwrap_throw());
+    find("head").unwrap_throw().append_child(&meta).unwrap_throw();
+}
+
+/// An attribute of the `<meta>` that has this name, unless it is empty.
+pub fn meta(name: &str, attribute: &str) -> Option<String> {
+    find(&format!("meta[name={name}]"))?.get_attribute(attribute).filter(|value| !value.is_empty())
 }

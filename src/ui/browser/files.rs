@@ -3,14 +3,16 @@
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use js_sys::{Array, Reflect, Uint8Array};
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileList, HtmlElement, HtmlInputElement, Url};
 
 use super::dom::document;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct NamedBlob {
     pub name: String,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
     pub blob: Blob,
 }
 
@@ -22,6 +24,21 @@ impl NamedBlob {
 
     pub fn of_text(name: &str, text: &JsValue) -> Self {
         Self { name: name.to_owned(), blob: Blob::new_with_str_sequence(&Array::of1(text)).unwrap_throw() }
+    }
+}
+
+/// The name without its folders and its extension, as a start for the names of files to save.
+pub fn stem(name: &str) -> &str {
+    let file = name.rsplit('/').next().unwrap_or_default().trim_end_matches(".gz");
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem).trim_matches(['<', '>']);
+    if stem.is_empty() { "opscope" } else { stem }
+}
+
+pub fn size_in_words(bytes: u64) -> String {
+    match bytes {
+        ..1_000 => format!("{bytes} bytes"),
+        1_000..1_000_000 => format!("{}.{} kB", bytes / 1_000, bytes / 100 % 10),
+        _ => format!("{}.{} MB", bytes / 1_000_000, bytes / 100_000 % 10),
     }
 }
 

@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Response, Url};
 
-use super::dom::{self, document, window};
+use super::dom::{self, window};
 
 /// The error is a sentence for the user.
 pub async fn fetch(url: &str) -> Result<Blob, String> {
@@ -31,18 +31,26 @@ pub fn source() -> Option<Result<Url, String>> {
     let here = dom::address();
     let source = here.search_params().get("src").filter(|source| !source.is_empty())?;
     let url = Url::new_with_base(&source, &here.href()).ok();
-    let url = url.filter(|url| matches!(&*url.protocol(), "http:" | "https:"));
+    let url = url.filter(is_web);
     Some(url.ok_or_else(|| "The src in this address must be an http or https address.".to_owned()))
-}
-
-pub fn show_source(url: &Url) {
-    let here = dom::address();
-    here.search_params().set("src", &url.href());
-    dom::set_address(&here.href());
 }
 
 pub fn is_own(url: &Url) -> bool {
     url.origin() == dom::address().origin()
+}
+
+/// Whether the address leads each computer to itself.
+pub fn is_local(url: &Url) -> bool {
+    let host = url.hostname();
+    let is_loopback_number = host.starts_with("127.") && host.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit());
+    !is_web(url)
+        || is_loopback_number
+        || matches!(&*host, "localhost" | "[::1]" | "0.0.0.0")
+        || host.ends_with(".localhost")
+}
+
+pub fn is_web(url: &Url) -> bool {
+    matches!(&*url.protocol(), "http:" | "https:")
 }
 
 pub fn file_name(url: &Url) -> String {
@@ -55,8 +63,5 @@ pub fn file_name(url: &Url) -> String {
 /// so that not even a redirect leads elsewhere.
 pub fn confine_to(source: Option<&Url>) {
     let origin = source.map(Url::origin).unwrap_or_default();
-    let policy = document().create_element("meta").unwrap_throw();
-    policy.set_attribute("http-equiv", "Content-Security-Policy").unwrap_throw();
-    policy.set_attribute("content", &format!("connect-src 'self' {origin}")).unwrap_throw();
-    dom::find("head").unwrap_throw().append_child(&policy).unwrap_throw();
+    dom::add_meta(&[("http-equiv", "Content-Security-Policy"), ("content", &format!("connect-src 'self' {origin}"))]);
 }

@@ -4,35 +4,21 @@ use yew::prelude::*;
 
 use super::{filter_box, passes_filter};
 use crate::ui::examples::{Example, GROUPS};
-use crate::ui::store::{Draft, Store, use_store};
+use crate::ui::store::{Store, use_store};
 use crate::ui::widgets::Modal;
 
 #[component]
 pub fn ExamplesDialog() -> Html {
     let store = use_store();
     let filter = use_state_eq(String::new);
-    let draft_name = use_memo((), |()| Draft::load().map(|draft| draft.name));
     let view_group = |(folder, heading): (&str, &'static str)| {
         let in_group = Example::all().filter(|example| example.folder() == folder);
         let cards: Vec<_> = in_group.filter_map(|example| view_example(&store, example, &filter)).collect();
         (!cards.is_empty()).then(|| html! { <><h3>{ heading }</h3><div class="cards">{ cards }</div></> })
     };
-    let open_draft = store.callback(|store, _| {
-        store.show_dialog(None);
-        if let Some(draft) = Draft::load() {
-            store.open_draft(draft);
-        }
-    });
     html! {
         <Modal title="Examples">
             { filter_box("Filter examples", &filter) }
-            if let Some(name) = &*draft_name {
-                <button type="button" class="card" onclick={open_draft}>
-                    <strong>{ "Your draft" }</strong>
-                    <span>{ "The last text that you typed or pasted here." }</span>
-                    <code>{ name }</code>
-                </button>
-            }
             { GROUPS.into_iter().filter_map(view_group).collect::<Html>() }
         </Modal>
     }

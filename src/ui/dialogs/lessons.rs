@@ -2,7 +2,6 @@
 
 use yew::prelude::*;
 
-use crate::ui::browser::files::NamedBlob;
 use crate::ui::store::use_store;
 use crate::ui::widgets::Modal;
 
@@ -17,7 +16,7 @@ pub fn LessonsDialog() -> Html {
             (paragraphs.next().unwrap_or(path).trim_start_matches("# "), paragraphs.next().unwrap_or(""));
         let onclick = store.callback(move |store, _| {
             store.show_dialog(None);
-            store.open_files(vec![NamedBlob::of_text(path, &text.into())]);
+            store.open_lesson(path, title, text);
         });
         html! { <button type="button" class="card" {onclick}><strong>{ format!("{number}. {title}") }</strong><span>{ about }</span></button> }
     };

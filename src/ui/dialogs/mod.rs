@@ -1,9 +1,11 @@
 //! The dialogs, of which one at most is open.
 
+mod documents;
 mod embed;
 mod examples;
 mod keys;
 mod lessons;
+mod link_base;
 mod passes;
 mod run_until;
 mod source;
@@ -18,6 +20,8 @@ pub fn OpenDialog() -> Html {
     match state.dialog {
         None => Html::default(),
         Some(Dialog::Examples) => html! { <examples::ExamplesDialog /> },
+        Some(Dialog::Documents) => html! { <documents::DocumentsDialog /> },
+        Some(Dialog::LinkBase) => html! { <link_base::LinkBaseDialog /> },
         Some(Dialog::Embed) => html! { <embed::EmbedDialog /> },
         Some(Dialog::Lessons) => html! { <lessons::LessonsDialog /> },
         Some(Dialog::Source) => html! { <source::SourceDialog /> },

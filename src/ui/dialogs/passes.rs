@@ -6,9 +6,10 @@ use yew::prelude::*;
 
 use super::{filter_box, passes_filter};
 use crate::ui::browser::dom;
+use crate::ui::header::typed_pipeline;
 use crate::ui::store::{Store, use_page, use_store};
 use crate::ui::widgets::{Icon, Modal};
-use crate::workspace::protocol::{Action, PassInfo, PassOptionInfo, Position, Request, Response};
+use crate::workspace::protocol::{PassInfo, PassOptionInfo, Request, Response};
 
 /// Trying every pass on a larger input takes long enough that the user should ask for it.
 const MAX_BYTES_TRIED_UNASKED: u32 = 200_000;
@@ -120,8 +121,8 @@ fn with_options(flag: &str, values: &BTreeMap<String, String>) -> String {
 
 /// Runs the longer pipeline, and shows what the new pass did.
 fn append(store: &Store, pass: &str) {
-    let state = store.state();
-    let pipeline = state.screen.document.pipeline.trim();
+    let typed = typed_pipeline().unwrap_or_else(|| store.state().screen.document.pipeline.clone());
+    let pipeline = typed.trim().trim_end_matches(',').trim_end();
     let longer = match pipeline.strip_prefix("builtin.module(").and_then(|rest| rest.strip_suffix(')')) {
         Some("") => format!("builtin.module({pass})"),
         Some(inner) => format!("builtin.module({inner}, {pass})"),
@@ -129,6 +130,5 @@ fn append(store: &Store, pass: &str) {
         None => format!("{pipeline}, {pass}"),
     };
     store.show_dialog(None);
-    store.act(Action::SetPipeline(longer));
-    store.act(Action::Go(Position { step: u32::MAX, rewrite: None }));
+    store.run_to_end(longer);
 }

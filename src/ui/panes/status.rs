@@ -1,9 +1,11 @@
 //! The bar at the bottom, and notices.
 
 use gloo_timers::callback::Timeout;
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::ui::store::{Offer, Store, use_page};
+use crate::ui::browser::files::size_in_words;
+use crate::ui::store::{Dialog, Offer, Store, use_page};
 use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon};
 use crate::workspace::protocol::{Progress, Tone};
 
@@ -21,7 +23,6 @@ pub fn StatusBar() -> Html {
         let timer = is_busy.then(|| Timeout::new(PATIENCE_MS, move || set_slow.set(true)));
         move || drop(timer)
     });
-    let document = &state.screen.document;
     html! {
         <div class="status-bar">
             if *is_slow {
@@ -30,8 +31,13 @@ pub fn StatusBar() -> Html {
             } else {
                 <span class="status-hover"><RichText text={state.hover.summary.clone()} inert=true /></span>
             }
-            if state.session.is_some() {
-                <span class="status-file">{ &document.name }{ " · " }{ file_size(document.bytes) }</span>
+            if let Some(summary) = state.document.as_ref().map(|open| &open.summary) {
+                <span class="status-file">
+                    { summary.shown_name() }{ " · " }{ size_in_words(state.screen.document.bytes.into()) }
+                </span>
+                if !state.is_kept(&summary.id) {
+                    <span class="document-flag tone-warning" title="The browser has not stored this document">{ "not kept" }</span>
+                }
             }
         </div>
     }
@@ -48,14 +54,6 @@ fn view_progress(progress: Option<&Progress>) -> Html {
             }
             { doing }{ "…" }
         </label>
-    }
-}
-
-fn file_size(bytes: u32) -> String {
-    match bytes {
-        ..1_000 => format!("{bytes} bytes"),
-        1_000..1_000_000 => format!("{}.{} kB", bytes / 1_000, bytes / 100 % 10),
-        _ => format!("{}.{} MB", bytes / 1_000_000, bytes / 100_000 % 10),
     }
 }
 
@@ -76,7 +74,15 @@ pub fn NoticeBar() -> Html {
                     { tone_icon(notice.tone) }
                     <div>
                         <p>{ &*notice.text }</p>
-                        { notice.offer.map(|offer| view_offer(&store, offer)) }
+                        if let Some(link) = &notice.link {
+                            <input class="notice-link" type="text" readonly=true aria-label="Link" value={link.clone()}
+                                onfocus={|event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select()} />
+                        }
+                        if !notice.offers.is_empty() {
+                            <div class="button-row notice-offers">
+                                { notice.offers.iter().map(|&offer| view_offer(&store, offer)).collect::<Html>() }
+                            </div>
+                        }
                     </div>
                     <IconButton icon={Icon::CLOSE} label="Dismiss" onclick={dismiss.reform(drop)} />
                 </div>
@@ -86,16 +92,12 @@ pub fn NoticeBar() -> Html {
 }
 
 fn view_offer(store: &Store, offer: Offer) -> Html {
-    let button = |label: &'static str, run: fn(&Store)| {
-        html! { <button type="button" class="offer" onclick={store.callback(move |store, _| run(store))}>{ label }</button> }
+    let (label, run): (_, fn(&Store)) = match offer {
+        Offer::StepLink => ("Link to this step alone", Store::share_step),
+        Offer::Html => ("HTML file", Store::save_html),
+        Offer::Snapshot => ("Snapshot file", Store::save_snapshot),
+        Offer::LinkBase => ("Set a public address…", |store| store.show_dialog(Some(Dialog::LinkBase))),
+        Offer::Documents => ("Recent documents", |store| store.show_dialog(Some(Dialog::Documents))),
     };
-    html! {
-        <div class="button-row notice-offers">
-            if offer == Offer::StepOrFiles {
-                { button("Link to this step alone", Store::share_step) }
-            }
-            { button("Snapshot file", Store::save_snapshot) }
-            { button("HTML file", Store::save_html) }
-        </div>
-    }
+    html! { <button type="button" class="offer" onclick={store.callback(move |store, _| run(store))}>{ label }</button> }
 }

@@ -2,18 +2,22 @@
 
 use std::rc::Rc;
 
+use super::history::Turn;
 use super::queue::Job;
-use super::sending::TOO_LARGE;
 use super::{Dialog, Offer, ShownRows, State, Store};
 use crate::ui::browser::files::{self, NamedBlob};
+use crate::ui::documents::Origin;
 use crate::workspace::protocol::{
-    Action, GraphKind, Request, Response, Rows, Screen, Target, TextOf, Tone, ViewOptions, Window,
+    Action, GraphKind, Position, Request, Response, Rows, Screen, Target, TextOf, TimelineKind, Tone, ViewOptions,
+    Window,
 };
 
 impl State {
     pub(super) fn show(&mut self, mut screen: Screen) {
         self.show_rows(std::mem::take(&mut screen.rows));
-        if self.notice.as_ref().is_some_and(|notice| notice.tone == Tone::Error) {
+        // What is said of a link is about the last screen.
+        if self.notice.as_ref().is_some_and(|notice| notice.tone == Tone::Error || notice.offers.contains(&Offer::Html))
+        {
             self.notice = None;
         }
         if let Some(text) = screen.notice.take() {
@@ -34,18 +38,42 @@ impl State {
 
 impl Store {
     pub fn act(&self, action: Action) {
-        if self.state().session.is_none() && !self.state().working {
+        self.act_then(action, |_| {});
+    }
+
+    /// Runs the pipeline, and shows what its last pass did.
+    pub fn run_to_end(&self, pipeline: String) {
+        self.act_then(Action::SetPipeline(pipeline), |store| {
+            if store.state().screen.document.pipeline_error.is_none() {
+                store.act(Action::Go(Position { step: u32::MAX, rewrite: None }));
+            }
+        });
+    }
+
+    fn act_then(&self, action: Action, then: fn(&Store)) {
+        if self.state().document.is_none() && !self.state().working {
             return;
         }
-        self.enqueue(Job::new(Request::Act(action, self.window()), |store, request, response| {
-            let (Request::Act(action, asked), Response::Screen(screen)) = (request, response) else { return };
+        self.enqueue(Job::new(Request::Act(action, self.window()), move |store, request, response| {
+            let Request::Act(action, asked) = request else { return };
+            let screen = match (action, response) {
+                (_, Response::Screen(screen)) => screen,
+                (Action::SetPipeline(pipeline), Response::Text(ir)) => return store.branch(ir, pipeline.clone(), then),
+                _ => return,
+            };
+            if matches!(action, Action::SetPipeline(_)) {
+                store.note_run(&screen);
+            }
+            if matches!(action, Action::SetPipeline(_) | Action::SetChunk(_) | Action::TurnPage(_)) {
+                store.0.view_before_errors.take();
+            }
             // Otherwise the user's own scrolling in the meantime stands.
             let moved_to = (screen.view.top != asked.start).then_some(screen.view.top);
             if let Some(start) = moved_to {
                 store.0.window.set(Window { start, ..store.window() });
             }
             let options_are_current =
-                !store.has_waiting(|request| matches!(request, Request::Act(Action::SetOptions(_), _)));
+                !store.has_job(|job| matches!(job.request, Request::Act(Action::SetOptions(_), _)));
             store.update(|state| {
                 if options_are_current {
                     state.options = screen.view.options.clone();
@@ -55,10 +83,23 @@ impl Store {
                     state.scroll_to(top);
                 }
             });
-            if matches!(action, Action::SetPipeline(_)) {
-                store.keep_pipeline_in_draft();
-            }
+            store.remember_place();
+            then(store);
         }));
+    }
+
+    /// Lets Back return to the screen that a run of passes is about to replace.
+    fn note_run(&self, after: &Screen) {
+        let state = self.state();
+        let (Some(open), before) = (&state.document, &state.screen) else { return };
+        let is_same = before.document.pipeline == after.document.pipeline && before.view == after.view;
+        let was_mistyped = before.document.pipeline_error.is_some() && !state.has_input_errors();
+        if is_same || was_mistyped || after.timeline.kind != TimelineKind::Pipeline || self.is_leaving() {
+            return;
+        }
+        let turn =
+            if matches!(open.summary.origin, Origin::Link | Origin::Address) { Turn::PushHere } else { Turn::Push };
+        self.0.history.borrow_mut().turn(&turn, &open.summary.id);
     }
 
     pub fn set_options(&self, change: impl FnOnce(&mut ViewOptions)) {
@@ -71,12 +112,13 @@ impl Store {
     }
 
     pub fn scrolled(&self, window: Window) {
-        if self.0.window.replace(window) == window || self.state().session.is_none() {
+        if self.0.window.replace(window) == window || self.state().document.is_none() {
             return;
         }
         self.ask_in_background(Request::Rows(window), |store, response| {
             if let Response::Rows(rows) = response {
                 store.update(|state| state.show_rows(rows));
+                store.remember_place();
             }
         });
     }
@@ -108,13 +150,10 @@ impl Store {
     }
 
     pub fn ask_text(&self, request: Request, on_text: impl FnOnce(&Store, String) + 'static) {
-        self.ask(request, |store, response| match response {
-            Response::Text(text) => on_text(store, text),
-            Response::TooLarge => store.update(|state| {
-                state.dialog = None;
-                state.offer(TOO_LARGE, Offer::Files);
-            }),
-            _ => {}
+        self.ask(request, |store, response| {
+            if let Response::Text(text) = response {
+                on_text(store, text);
+            }
         });
     }
 

@@ -2,11 +2,14 @@
 //! goes through [`Store::update`].
 
 mod actions;
+mod arrival;
 mod connection;
-mod draft;
+mod editing;
+mod following;
+mod history;
+mod keeping;
 mod opening;
 mod queue;
-mod receiving;
 mod sending;
 mod state;
 
@@ -15,22 +18,31 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-pub use draft::Draft;
-pub use opening::{Input, Session};
-pub use sending::Offer;
+pub use editing::Editing;
+pub use sending::{link_base, set_link_base};
 pub use state::*;
 
-use crate::workspace::protocol::{Action, Window};
+use super::documents::Content;
+use crate::workspace::protocol::{Action, StoredView, Window};
 
 #[derive(Clone)]
 pub struct Store(Rc<Shared>);
 
+#[derive(Default)]
 struct Shared {
     state: RefCell<Rc<State>>,
     on_change: Callback<()>,
     queue: RefCell<queue::Queue>,
     /// The rows of the IR that are in sight. No component depends on it, so it is not state.
     window: Cell<Window>,
+    history: RefCell<history::History>,
+    keeper: RefCell<keeping::Keeper>,
+    /// What the engine last read. An edit that it is still at work on is only in the document.
+    read: RefCell<Option<Content>>,
+    /// The view from before an edit after which the passes cannot run.
+    view_before_errors: RefCell<Option<StoredView>>,
+    /// Counts the fetches of documents, of which only the latest may open.
+    fetches: Cell<u32>,
 }
 
 impl PartialEq for Store {
@@ -42,7 +54,7 @@ impl PartialEq for Store {
 impl Store {
     pub fn new(on_change: Callback<()>) -> Self {
         let window = Cell::new(Window { start: 0, count: 50 });
-        Self(Rc::new(Shared { state: RefCell::default(), on_change, queue: RefCell::default(), window }))
+        Self(Rc::new(Shared { on_change, window, ..Shared::default() }))
     }
 
     pub fn state(&self) -> Rc<State> {

@@ -1,276 +1,277 @@
-//! Opens inputs: files, links, examples, and text that is pasted or edited.
+//! Puts a document on the screen: a file, an example, a paste, a branch, or one that was kept.
 
+use std::pin::Pin;
 use std::rc::Rc;
 
 use js_sys::JsString;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::FileSystemEntry;
 
+use super::Store;
+use super::history::Turn;
+use super::keeping::Keeping;
 use super::queue::Job;
-use super::{Draft, EditorText, Store};
-use crate::ui::browser::files::NamedBlob;
-use crate::ui::browser::{assets, dom, folders};
+use crate::ui::browser::files::{self, NamedBlob};
+use crate::ui::browser::{assets, folders};
+use crate::ui::documents::{Content, Document, Input, Origin, Parent, Place, new_id};
 use crate::ui::examples::Example;
-use crate::workspace::protocol::{InputFile, Open, Request, Response, Screen, TextOf, Tone, ViewState, Window};
+use crate::workspace::protocol::{
+    InputFile, Open, Position, Request, Response, Screen, TextOf, Tone, ViewState, Window,
+};
 
-/// Past this, handing the text to the editor would stall the page.
-const MAX_EDITABLE_BYTES: usize = 8_000_000;
-
-#[derive(Clone, PartialEq)]
-pub enum Input {
-    /// A URL fragment.
-    Link(String),
-    Files(Vec<NamedBlob>),
+/// A document on its way to the screen.
+pub(super) struct Opening {
+    pub document: Document,
+    /// `None` takes the place that a link or a snapshot file holds.
+    pub place: Option<Place>,
+    /// Where to start if the place has no view.
+    pub position: Option<Position>,
+    pub turn: Turn,
+    /// Once the engine has read it. `None` if it is kept already.
+    pub keeping: Option<Keeping>,
+    pub then: fn(&Store),
 }
 
-#[derive(Clone, PartialEq)]
-pub struct Session {
-    pub input: Input,
-    /// The second file or log, when two are compared.
-    pub against: Vec<NamedBlob>,
-}
-
-impl Session {
-    pub fn of(input: Input) -> Self {
-        Self { input, against: Vec::new() }
+impl Opening {
+    pub fn of_new(document: Document) -> Self {
+        Self { document, place: None, position: None, turn: Turn::Push, keeping: Some(Keeping::Needed), then: |_| {} }
     }
 
-    fn of_text(name: &str, text: &JsString) -> Self {
-        Self::of(Input::Files(vec![NamedBlob::of_text(name, text)]))
+    pub fn of_kept(document: Document, place: Option<Place>) -> Self {
+        let place = place.or_else(|| Some(document.summary.place.clone()));
+        Self { place, keeping: None, ..Self::of_new(document) }
+    }
+
+    pub async fn of_example(example: Example) -> Result<Self, String> {
+        let blob =
+            assets::fetch(&format!("examples/{}", example.path)).await.ok_or("The example could not be loaded.")?;
+        let file = NamedBlob { name: example.path.to_owned(), blob };
+        let mut document = Document::of_file(example.id(), Origin::Example, file);
+        document.summary.gist = example.field("title");
+        let place = Some(Place { pipeline: example.field("pipeline"), view: None });
+        Ok(Self { place, position: Some(example.first_position()), ..Self::of_new(document) })
+    }
+
+    fn of_files(files: Vec<NamedBlob>) -> Self {
+        Self::of_new(Document::new(new_id(), Origin::File, Content::of(Input::Files(files))))
     }
 }
+
+/// The error is a sentence for the user.
+pub(super) type Fetching = Pin<Box<dyn Future<Output = Result<Opening, String>>>>;
 
 impl Store {
-    /// Opens the link in the address, else what came with the page, else the draft, else the worked example.
-    pub fn open_first_input(&self) {
-        self.connect();
-        if self.receive_input() {
-            return;
-        }
-        if let Some(fragment) = dom::fragment() {
-            self.open(Session::of(Input::Link(fragment)), None, None);
-        } else if let Some(draft) = Draft::load().filter(|draft| draft.current) {
-            self.open_draft(draft);
-        } else {
-            self.open_example(Example::start());
-        }
-    }
-
-    /// `None` takes a link's own pipeline or view.
-    pub fn open(&self, session: Session, pipeline: Option<String>, view: Option<ViewState>) {
-        self.open_then(session, pipeline, view, |_| {});
-    }
-
-    pub(super) fn open_then(
-        &self,
-        session: Session,
-        pipeline: Option<String>,
-        view: Option<ViewState>,
-        then: impl FnOnce(&Store) + 'static,
-    ) {
-        self.enqueue(self.opening(session, pipeline, view, |store| {
-            then(store);
-            Draft::set_aside();
-            store.update(|state| state.openings += 1);
-            if store.state().editor.is_some() {
-                store.update(|state| state.editor = None);
-                store.edit();
-            }
-        }));
-    }
-
     pub fn open_files(&self, files: Vec<NamedBlob>) {
         if !files.is_empty() {
-            self.open(Session::of(Input::Files(files)), None, None);
+            self.open(Opening::of_files(files));
         }
     }
 
     pub fn open_folder(&self, entries: Vec<FileSystemEntry>) {
-        let store = self.clone();
-        spawn_local(async move {
-            match folders::files_in(entries).await {
-                Ok(files) if !files.is_empty() => store.open_files(files),
-                _ => store.update(|state| state.notify(Tone::Error, "The folder is empty, or cannot be read.")),
-            }
-        });
-    }
-
-    /// With no files, ends the comparison.
-    pub fn compare_with(&self, against: Vec<NamedBlob>) {
-        if let Some(session) = &self.state().session {
-            let session = Session { input: session.input.clone(), against };
-            self.open(session, Some(String::new()), None);
-        }
-    }
-
-    pub fn open_example(&self, example: Example) {
-        self.update(|state| state.fetching = true);
-        let store = self.clone();
-        spawn_local(async move {
-            let fetched = assets::fetch(&format!("examples/{}", example.path)).await;
-            // Whatever the user has opened in the meantime comes first.
-            if !store.state().fetching {
-                return;
-            }
-            match fetched {
-                Some(blob) => {
-                    let file = NamedBlob { name: example.path.to_owned(), blob };
-                    let session = Session::of(Input::Files(vec![file]));
-                    store.open(session, Some(example.field("pipeline")), Some(example.first_view()));
-                }
-                None => store.update(|state| state.notify(Tone::Error, "The example could not be loaded.")),
-            }
-            store.update(|state| state.fetching = false);
-        });
-    }
-
-    pub fn open_pasted(&self, text: JsString) {
-        let pipeline = self.state().screen.document.pipeline.clone();
-        self.open_draft(Draft { name: "pasted.mlir".to_owned(), text, pipeline, current: true });
-    }
-
-    pub fn open_draft(&self, mut draft: Draft) {
-        draft.current = true;
-        self.keep(&draft);
-        let Draft { name, text, pipeline, .. } = draft;
-        self.enqueue(self.opening(Session::of_text(&name, &text), Some(pipeline), None, move |store| {
-            let fits = text.length() as usize <= MAX_EDITABLE_BYTES;
-            store.update(|state| {
-                state.openings += 1;
-                let wanted = state.editor.is_some() || state.has_input_errors();
-                state.editor = (wanted && fits).then(|| EditorText(Rc::new(text)));
-            });
+        self.open_when_fetched(Box::pin(async {
+            let files = folders::files_in(entries).await.ok().filter(|files| !files.is_empty());
+            Ok(Opening::of_files(files.ok_or("The folder is empty, or cannot be read.")?))
         }));
     }
 
-    /// Reads the editor's text again, keeping the pipeline and the place on the timeline.
-    pub fn edited(&self, text: JsString) {
-        let screen = self.state().screen.clone();
-        let name = Some(screen.document.name.as_str()).filter(|name| !name.is_empty()).unwrap_or("draft.mlir");
-        let pipeline = screen.document.pipeline.clone();
-        let session = Session::of_text(name, &text);
-        self.keep(&Draft { name: name.to_owned(), text, pipeline: pipeline.clone(), current: true });
-        dom::set_fragment(None);
-        // Ids do not survive an edit.
-        let view = ViewState { selection: None, pins: Vec::new(), folds: Vec::new(), ..self.view() };
-        self.enqueue(self.opening(session, Some(pipeline), Some(view), |_| {}));
+    pub fn open_example(&self, example: Example) {
+        self.open_when_fetched(Box::pin(Opening::of_example(example)));
     }
 
-    pub fn toggle_editor(&self) {
-        match self.state().editor {
-            Some(_) => self.update(|state| state.editor = None),
-            None => self.edit(),
+    pub fn open_lesson(&self, path: &str, title: &str, text: &str) {
+        let file = NamedBlob::of_text(path, &text.into());
+        let mut document = Document::of_file(format!("lesson/{path}"), Origin::Lesson, file);
+        document.summary.gist = title.to_owned();
+        self.open(Opening::of_new(document));
+    }
+
+    pub fn open_pasted(&self, text: JsString) {
+        let document = Document::of_text(Origin::Pasted, "pasted.mlir", text);
+        self.open(self.opening_of_own(document, self.state().screen.document.pipeline.clone(), |store| {
+            if store.state().has_input_errors() && store.state().editor.is_none() {
+                store.offer_editor();
+            }
+        }));
+    }
+
+    /// With no place, where the user left it.
+    pub fn open_kept(&self, id: String, place: Option<Place>, then: fn(&Store)) {
+        let store = self.clone();
+        self.open_when_fetched(Box::pin(async move {
+            let document = store.load_document(&id).await.ok_or("That document is no longer kept in this browser.")?;
+            Ok(Opening { then, ..Opening::of_kept(document, place) })
+        }));
+    }
+
+    pub fn return_to_parent(&self) {
+        if let Some(Parent { id, place, .. }) =
+            self.state().document.as_ref().and_then(|open| open.summary.parent.clone())
+        {
+            self.open_kept(id, Some(place), |_| {});
         }
     }
 
-    pub fn edit_at(&self, line: u32, column: u32) {
-        self.update(|state| state.editor_place = Some((line, column)));
-        if self.state().editor.is_none() {
-            self.edit();
-        }
+    pub fn compare_with(&self, against: Vec<NamedBlob>) {
+        let Some((open, second)) = self.state().document.clone().zip(against.first()) else { return };
+        let gist = format!("against {}", second.name);
+        let content = Content { against, revision: None, ..open.content.clone() };
+        let mut document = Document::new(new_id(), Origin::Comparison, content);
+        document.summary.gist = gist;
+        document.summary.parent = match open.summary.origin {
+            Origin::Comparison => open.summary.parent.clone(),
+            _ => Some(open.as_parent(self.place())),
+        };
+        self.open(Opening { place: Some(Place::default()), ..Opening::of_new(document) });
     }
 
-    fn edit(&self) {
-        let state = self.state();
-        if state.session.is_none() {
-            // The draft may be the very thing that could not be opened.
-            self.show_editor(Draft::load().map_or_else(|| "".into(), |draft| draft.text));
-        } else if self.fits_editor(state.screen.document.bytes as usize) {
-            self.ask_text(Request::Text(TextOf::Input), |store, text| store.show_editor(text.into()));
-        }
-    }
-
-    /// Makes the IR in sight a new input, to edit and to run passes on.
+    /// Makes the IR in sight a new document, to edit and to run passes on.
     pub fn fork(&self) {
-        let name = format!("step-{}.mlir", self.state().screen.view.position.step);
-        self.ask_text(Request::Text(TextOf::Position), move |store, text| {
-            let editable = store.fits_editor(text.len());
-            let text = JsString::from(text);
-            let session = Session::of_text(&name, &text);
-            store.enqueue(store.opening(session, Some(String::new()), None, move |store| {
-                Draft::set_aside();
-                store.update(|state| {
-                    state.openings += 1;
-                    state.editor = editable.then(|| EditorText(Rc::new(text)));
-                });
-            }));
+        self.ask_text(Request::Text(TextOf::Branch), |store, text| store.branch(text, String::new(), Store::edit));
+    }
+
+    /// `text` is the IR in sight. What the user has asked for since is meant for the branch, so that opens first.
+    pub(super) fn branch(&self, text: String, pipeline: String, then: fn(&Store)) {
+        let state = self.state();
+        let Some(open) = &state.document else { return };
+        let (Position { step, rewrite }, title) = (state.screen.view.position, &state.screen.timeline.step.title);
+        let name = format!("{}-step-{step}.mlir", files::stem(open.summary.shown_name()));
+        let rewrite = rewrite.map(|rewrite| format!(", rewrite {rewrite}")).unwrap_or_default();
+        let mut document = Document::of_text(Origin::Branch, &name, text.into());
+        let step = Some(format!("step {step} ({title}{rewrite})"));
+        document.summary.parent = Some(Parent { step, ..open.as_parent(self.place()) });
+        let job = self.job_for(self.opening_of_own(document, pipeline, then));
+        self.enqueue_first(job);
+    }
+
+    /// The user's own text is kept before the engine sees it, which may not survive that.
+    fn opening_of_own(&self, mut document: Document, pipeline: String, then: fn(&Store)) -> Opening {
+        document.summary.place.pipeline = pipeline;
+        self.keep(Rc::new(document.clone()), Keeping::Needed);
+        Opening { then, ..Opening::of_kept(document, None) }
+    }
+
+    pub(super) fn open(&self, opening: Opening) {
+        self.abandon_fetch();
+        self.flush_editor();
+        self.enqueue(self.job_for(opening));
+    }
+
+    pub(super) fn open_when_fetched(&self, fetching: Fetching) {
+        let (store, ticket) = (self.clone(), self.abandon_fetch());
+        self.update(|state| state.fetching = true);
+        self.flush_editor();
+        spawn_local(async move {
+            let fetched = fetching.await;
+            // Whatever the user has opened in the meantime comes first.
+            if store.0.fetches.get() == ticket {
+                match fetched {
+                    Ok(opening) => store.enqueue(store.job_for(opening)),
+                    Err(cause) => store.update(|state| state.notify(Tone::Error, &cause)),
+                }
+                store.abandon_fetch();
+            }
         });
     }
 
-    fn show_editor(&self, text: JsString) {
-        self.update(|state| state.editor = Some(EditorText(Rc::new(text))));
+    /// Gives the ticket for the next fetch.
+    pub(super) fn abandon_fetch(&self) -> u32 {
+        self.update(|state| state.fetching = false);
+        self.0.fetches.update(|fetches| fetches + 1);
+        self.0.fetches.get()
     }
 
-    fn fits_editor(&self, bytes: usize) -> bool {
-        if bytes > MAX_EDITABLE_BYTES {
-            let text = format!("The editor takes up to {} MB of text.", MAX_EDITABLE_BYTES / 1_000_000);
-            self.update(|state| state.notify(Tone::Plain, &text));
-        }
-        bytes <= MAX_EDITABLE_BYTES
+    /// Whether another document is on its way.
+    pub(super) fn is_leaving(&self) -> bool {
+        self.state().fetching || self.has_job(|job| job.changes_document)
     }
 
-    pub(super) fn view(&self) -> ViewState {
-        ViewState { top: self.window().start, ..self.state().screen.view.clone() }
+    fn job_for(&self, Opening { mut document, place, position, turn, keeping, then }: Opening) -> Job {
+        let traversals = self.0.history.borrow().traversals;
+        let content = document.content.clone();
+        let mut job = self.reading(content, place, position, move |store, screen| {
+            let summary = &mut document.summary;
+            summary.name.clone_from(&screen.document.name);
+            summary.place =
+                Place { pipeline: screen.document.pipeline.clone(), view: Some(screen.rows.stored_view.clone()) };
+            let document = Rc::new(document);
+            let mut history = store.0.history.borrow_mut();
+            if history.traversals == traversals {
+                history.turn(&turn, &document.summary.id);
+            } else {
+                history.detach();
+            }
+            drop(history);
+            store.update(|state| {
+                state.document = Some(document.clone());
+                state.openings += 1;
+            });
+            if let Some(keeping) = keeping {
+                store.keep(document, keeping);
+            }
+            store.show_read(screen);
+            store.refresh_editor();
+            then(store);
+        });
+        job.changes_document = true;
+        job
     }
 
-    /// The job that gives a new worker what the last one had.
-    pub(super) fn restoration(&self) -> Option<Job> {
-        let state = self.state();
-        let session = Session::clone(state.session.as_ref()?);
-        let mut job = self.opening(session, Some(state.screen.document.pipeline.clone()), None, |_| {});
-        if let Request::Open(open) = &mut job.request {
-            open.stored_view = Some(state.stored_view.clone());
-        }
-        Some(job)
-    }
-
-    fn opening(
+    /// The job that has the engine read the content.
+    pub(super) fn reading(
         &self,
-        session: Session,
-        pipeline: Option<String>,
-        view: Option<ViewState>,
-        then: impl FnOnce(&Store) + 'static,
+        content: Content,
+        place: Option<Place>,
+        position: Option<Position>,
+        on_screen: impl FnOnce(&Store, Screen) + 'static,
     ) -> Job {
-        let (link, files) = match &session.input {
-            Input::Link(fragment) => (Some(fragment.clone()), &[][..]),
-            Input::Files(files) => (None, &files[..]),
-        };
         let names = |files: &[NamedBlob]| -> Vec<_> {
             files.iter().map(|file| InputFile { name: file.name.clone(), bytes: Vec::new() }).collect()
         };
-        let rows = self.window().count;
+        let (pipeline, stored_view) = place.map_or((None, None), |place| (Some(place.pipeline), place.view));
         let open = Open {
-            link,
-            files: names(files),
-            against: names(&session.against),
+            link: if let Input::Link(fragment) = &content.input { Some(fragment.clone()) } else { None },
+            files: names(content.files()),
+            against: names(&content.against),
             pipeline,
-            stored_view: None,
-            view,
-            rows,
+            stored_view: stored_view.clone(),
+            view: position.map(|position| ViewState { position, ..ViewState::default() }),
+            rows: self.window().count,
         };
-        let blobs = files.iter().chain(&session.against).map(|file| file.blob.clone()).collect();
+        let blobs = content.files().iter().chain(&content.against).map(|file| file.blob.clone()).collect();
         let mut job = Job::new(Request::Open(Box::new(open)), |store, _, response| {
             if let Response::Screen(screen) = response {
-                store.show_opened(session, *screen);
-                then(store);
+                store.0.read.replace(Some(content));
+                let has_errors = screen.document.diagnostics.iter().any(|problem| problem.tone == Tone::Error);
+                let is_held_up = has_errors && screen.document.pipeline_error.is_some();
+                store.0.view_before_errors.replace(if is_held_up { stored_view } else { None });
+                on_screen(store, *screen);
             }
         });
         job.blobs = blobs;
         job
     }
 
-    fn show_opened(&self, session: Session, screen: Screen) {
-        let is_new = self.state().session.as_deref() != Some(&session);
-        if is_new && matches!(session.input, Input::Files(_)) {
-            dom::set_fragment(None);
-        }
-        self.0.window.set(Window { start: screen.view.top, ..self.window() });
+    /// The job that gives a new worker what the last one had.
+    pub(super) fn restoration(&self) -> Option<Job> {
+        let content = self.0.read.borrow().clone()?;
+        Some(self.reading(content, Some(self.place()), None, Store::show_read))
+    }
+
+    pub(super) fn show_read(&self, screen: Screen) {
+        self.0.window.update(|window| Window { start: screen.view.top, ..window });
         self.update(|state| {
-            state.session = Some(Rc::new(session));
             state.playing = false;
             state.options = screen.view.options.clone();
             state.scroll_to(screen.view.top);
             state.show(screen);
         });
+        self.remember_place();
+    }
+
+    /// Where the user is. While errors in the text keep the passes from running, it is where they were before that.
+    pub(super) fn place(&self) -> Place {
+        let state = self.state();
+        let view = self.0.view_before_errors.borrow().clone().unwrap_or_else(|| state.stored_view.clone());
+        Place { pipeline: state.screen.document.pipeline.clone(), view: Some(view) }
     }
 }

@@ -13,6 +13,8 @@ use crate::workspace::protocol::{Action, Request, Response, Tone};
 pub(super) struct Job {
     pub request: Request,
     pub blobs: Vec<Blob>,
+    /// It opens another document, rather than a new text of the open one.
+    pub changes_document: bool,
     /// The page is not busy while it waits for this.
     is_background: bool,
     /// Not called for [`Response::Failed`], which becomes a notice.
@@ -23,7 +25,13 @@ type OnAnswer = dyn FnOnce(&Store, &Request, Response);
 
 impl Job {
     pub fn new(request: Request, on_answer: impl FnOnce(&Store, &Request, Response) + 'static) -> Self {
-        Self { request, blobs: Vec::new(), is_background: false, on_answer: Box::new(on_answer) }
+        Self {
+            request,
+            blobs: Vec::new(),
+            changes_document: false,
+            is_background: false,
+            on_answer: Box::new(on_answer),
+        }
     }
 }
 
@@ -73,9 +81,6 @@ impl Store {
     }
 
     pub(super) fn enqueue(&self, mut job: Job) {
-        if matches!(job.request, Request::Open(_)) {
-            self.update(|state| state.fetching = false);
-        }
         {
             let waiting = &mut self.0.queue.borrow_mut().waiting;
             if let Some(older) = waiting.iter().position(|older| supersedes(&job.request, &older.request)) {
@@ -86,9 +91,15 @@ impl Store {
         self.advance();
     }
 
+    /// For the second half of the job that has just been answered.
+    pub(super) fn enqueue_first(&self, job: Job) {
+        self.0.queue.borrow_mut().waiting.push_front(job);
+        self.advance();
+    }
+
     /// Abandons the work in hand, and goes back to the last screen.
     pub fn cancel(&self) {
-        self.update(|state| state.fetching = false);
+        self.abandon_fetch();
         self.replace_worker(Tone::Plain, "Cancelled.");
     }
 
@@ -188,8 +199,10 @@ impl Store {
         }
     }
 
-    pub(super) fn has_waiting(&self, wanted: fn(&Request) -> bool) -> bool {
-        self.0.queue.borrow().waiting.iter().any(|job| wanted(&job.request))
+    /// Whether such a job is running or waiting.
+    pub(super) fn has_job(&self, wanted: fn(&Job) -> bool) -> bool {
+        let queue = self.0.queue.borrow();
+        queue.running.iter().chain(&queue.waiting).any(wanted)
     }
 
     /// False from a worker's death until its successor has the session open.

@@ -2,17 +2,19 @@
 
 use std::rc::Rc;
 
-use js_sys::JsString;
-
-use super::{Offer, Session};
+use super::Editing;
+use crate::ui::documents::Document;
 use crate::ui::modes::Mode;
 use crate::workspace::protocol::{Hover, Progress, Row, Screen, StoredView, Target, Text, Tone, ViewOptions};
 
 /// Cheap to clone: whatever is large is shared.
 #[derive(Clone, Default)]
 pub struct State {
-    /// What is open; with `screen`'s pipeline and view, all that a new worker needs.
-    pub session: Option<Rc<Session>>,
+    pub document: Option<Rc<Document>>,
+    /// The ids of the documents that the browser would not store, or that the user has deleted.
+    pub unkept: Vec<String>,
+    /// Why changes to the file of `opscope FILE` do not show.
+    pub served_trouble: Option<Rc<str>>,
     /// The engine's last screen, less its rows, which scrolling replaces.
     pub screen: Rc<Screen>,
     /// What to keep, and to open the input with again, to get this screen back.
@@ -29,8 +31,10 @@ pub struct State {
     pub hover: Rc<Hover>,
     /// The engine has requests to answer.
     pub working: bool,
-    /// An input is on its way from the network.
+    /// A document is on its way from the network or from storage.
     pub fetching: bool,
+    /// How many documents are on their way to storage.
+    pub saving: u32,
     pub progress: Option<Progress>,
     pub notice: Option<Notice>,
     pub mode: Mode,
@@ -40,8 +44,7 @@ pub struct State {
     pub dialog: Option<Dialog>,
     /// The `?src=` that [`Dialog::Source`] asks about.
     pub foreign_source: Option<web_sys::Url>,
-    /// The text that the editor started from, while it is open.
-    pub editor: Option<EditorText>,
+    pub editor: Option<Rc<Editing>>,
     /// A line and byte column for the editor to show.
     pub editor_place: Option<(u32, u32)>,
 }
@@ -72,33 +75,37 @@ pub struct Notice {
     /// An `Error` or a `Warning` stays until dismissed; anything else fades.
     pub tone: Tone,
     pub text: Rc<str>,
-    pub offer: Option<Offer>,
+    pub offers: Vec<Offer>,
+    /// A link that the browser would not copy.
+    pub link: Option<Rc<str>>,
+}
+
+/// A button in a notice.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Offer {
+    StepLink,
+    Html,
+    Snapshot,
+    LinkBase,
+    Documents,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialog {
+    Documents,
     Examples,
     Lessons,
     Embed,
+    LinkBase,
     Passes,
     RunUntil,
     Keys,
     Source,
 }
 
-#[derive(Clone)]
-pub struct EditorText(pub Rc<JsString>);
-
-/// By identity: loading the same text again must still replace what was typed.
-impl PartialEq for EditorText {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
 impl State {
     pub fn is_busy(&self) -> bool {
-        self.working || self.fetching
+        self.working || self.fetching || self.saving > 0
     }
 
     pub fn has_input_errors(&self) -> bool {
@@ -111,7 +118,11 @@ impl State {
     }
 
     pub fn notify(&mut self, tone: Tone, text: &str) {
-        self.notice = Some(Notice { tone, text: text.into(), offer: None });
+        self.offer(tone, text, &[]);
+    }
+
+    pub fn offer(&mut self, tone: Tone, text: &str, offers: &[Offer]) {
+        self.notice = Some(Notice { tone, text: text.into(), offers: offers.to_vec(), link: None });
     }
 
     pub fn scroll_to(&mut self, top: u32) {

@@ -8,8 +8,10 @@ pub struct Icon(&'static str);
 impl Icon {
     pub const ADD: Self = Self("M8 3v10M3 8h10");
     pub const BACK: Self = Self("M13 8H3m4-4L3 8l4 4");
+    pub const BRANCH: Self = Self("M4.5 2.5v11m0-3c0-3 7-1.5 7-5v-2m-2 1.8l2-2 2 2");
     pub const CHECK: Self = Self("M3 8.5l3.2 3.2L13 4.8");
     pub const CLOSE: Self = Self("M4 4l8 8m0-8l-8 8");
+    pub const DELETE: Self = Self("M3 4.5h10M6.3 4.5v-2h3.4v2M4.3 4.5l.6 9h6.2l.6-9");
     pub const DOWN: Self = Self("M4 6l4 4 4-4");
     pub const ERROR: Self = Self("M8 2.2l6.3 11.1H1.7zM8 6.5v3m0 1.9v.1");
     pub const FIRST: Self = Self("M4 3.5v9m8-9L7.5 8l4.5 4.5");
@@ -23,7 +25,9 @@ impl Icon {
     pub const PIN: Self = Self("M5.5 2.5h5m-4.2 0v4L4 9.5h8L9.7 6.5v-4M8 9.5V14");
     pub const PLAY: Self = Self("M5 3.2v9.6L12.5 8z");
     pub const REFUSED: Self = Self("M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11zM4.2 11.8l7.6-7.6");
+    pub const RENAME: Self = Self("M3 13l.7-3L11 2.7 13.3 5 6 12.3zm6.4-8.7l2.3 2.3");
     pub const RIGHT: Self = Self("M6 3.5L10.5 8 6 12.5");
+    pub const SAVE: Self = Self("M8 2.5v7.5M5 7l3 3 3-3M3 13.3h10");
     pub const SEARCH: Self = Self("M7 2.8a4.2 4.2 0 1 0 0 8.4 4.2 4.2 0 0 0 0-8.4zm3.2 7.4l3.3 3.3");
     pub const THEME: Self =
         Self("M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11zv11M8 5l3.8-.9M8 8l5.3-1.2M8 11l5.3-1.3");

@@ -33,7 +33,7 @@ pub fn use_remote_list<T: 'static>(
         };
         if contents.0 > 0 && last_contents.replace(contents.clone()) != *contents {
             store.ask(request, on_answer);
-        } else if store.state().session.is_some() {
+        } else if store.state().document.is_some() {
             store.ask_in_background(request, on_answer);
         }
     });

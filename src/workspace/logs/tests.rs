@@ -149,18 +149,6 @@ fn two_logs_differ_first_where_one_has_another_pass() {
 }
 
 #[test]
-fn only_a_sound_pipeline_forks_a_log() {
-    let mut page = Page::open(&[AREA]);
-    page.go(1);
-    page.act(Action::SetPipeline("csee".into()));
-    assert_eq!(page.screen.timeline.kind, TimelineKind::Log);
-    assert!(page.screen.document.pipeline_error.is_some());
-    page.act(Action::SetPipeline("cse".into()));
-    page.go(1);
-    assert_eq!(page.changes()[0], "Erased %1 = arith.muli %arg0, %arg1 : i32");
-}
-
-#[test]
 fn a_link_holds_the_log_the_step_and_the_selection() {
     let mut page = Page::open(&[AREA]);
     page.go(2);

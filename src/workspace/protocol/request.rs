@@ -111,8 +111,10 @@ pub struct InputFile {
 pub enum TextOf {
     /// The decoded input, for the editor.
     Input,
-    /// The whole module at the current position, to fork or save.
+    /// The whole module at the current position, to save.
     Position,
+    /// The same, to run passes on: it declares the symbols that a log has not shown yet.
+    Branch,
     /// The step, or the slice if there is one, as a test file.
     Reproducer,
     GraphSvg,
@@ -122,7 +124,8 @@ pub enum TextOf {
 /// a new one without a change to the page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
-    /// Runs the pipeline and stands at step 0. Over a log, it runs on the step in sight.
+    /// Runs the pipeline and stands at step 0. Over a log or a comparison, a sound pipeline changes nothing, and is
+    /// answered with [`TextOf::Branch`] to run it on.
     SetPipeline(String),
     /// Shows another `// -----` chunk of the input.
     SetChunk(u32),

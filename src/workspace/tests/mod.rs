@@ -1,5 +1,6 @@
 //! Drives the workspace as the page does.
 
+mod branches;
 mod every_position;
 mod format_1;
 mod lessons;

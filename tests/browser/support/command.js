@@ -11,14 +11,18 @@ const OPSCOPE = fileURLToPath(new URL("../../../target/debug/opscope", import.me
 
 export const opscope = (...words) => execFileSync(OPSCOPE, words, { encoding: "utf8" });
 
-/** Serves the file until the test ends, and gives the address. */
-export async function serveInput(t, file, standardInput = "") {
-  const server = spawn(OPSCOPE, [file, "--port=0", "--no-open"], { stdio: ["pipe", "pipe", "ignore"] });
-  t.after(() => server.kill());
+/** Serves the file until `stop` or the end of the test. Port 0 is any free one. */
+export async function startServer(t, file, { standardInput = "", port = 0, flags = [] } = {}) {
+  const server = spawn(OPSCOPE, [file, `--port=${port}`, "--no-open", ...flags], { stdio: ["pipe", "pipe", "ignore"] });
+  const ended = once(server, "exit");
+  const stop = () => server.kill() && ended;
+  t.after(stop);
   server.stdin.end(standardInput);
-  const [output] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
-  return new URL(String(output)).href;
+  const url = new URL(String((await Promise.race([once(server.stdout, "data"), ended]))[0]));
+  return { address: url.href, port: url.port, stop };
 }
+
+export const serveInput = async (t, file, standardInput) => (await startServer(t, file, { standardInput })).address;
 
 export function scratchFolder(t) {
   const folder = mkdtempSync(join(tmpdir(), "opscope-"));

@@ -69,6 +69,70 @@ export class Explorer {
     return this.settled();
   }
 
+  async reload() {
+    await this.page.reload();
+    return this.settled();
+  }
+
+  /** The browser's Back for -1, and its Forward for 1. */
+  async travel(delta) {
+    await this.page.evaluate(
+      (delta) =>
+        new Promise((arrived) => {
+          addEventListener("popstate", () => setTimeout(arrived), { once: true });
+          history.go(delta);
+        }),
+      delta,
+    );
+    return this.settled();
+  }
+
+  /** Another tab of the same browser profile. */
+  async newTab(address = this.page.url().split(/[?#]/)[0]) {
+    const tab = new Explorer(await this.page.context().newPage());
+    await tab.page.goto(address);
+    await tab.settled();
+    return tab;
+  }
+
+  /** Opens the first example or lesson that has the text, from the dialog behind the button. */
+  async choose(button, text) {
+    await this.press(button);
+    return this.click(this.page.locator("dialog .card", { hasText: text }).first());
+  }
+
+  /** Opens the list of recent documents, and gives its rows. */
+  async recent() {
+    await this.press("Recent");
+    await this.page.locator(".documents[aria-busy=false]").waitFor({ state: "attached" });
+    return this.page.locator(".documents > li");
+  }
+
+  async recentNames() {
+    const names = await (await this.recent()).locator("strong").allTextContents();
+    await this.press("Close");
+    return names;
+  }
+
+  async openRecent(text) {
+    return this.click((await this.recent()).filter({ hasText: text }).first().locator(".document-open"));
+  }
+
+  /** What a user would call the screen. */
+  async sight() {
+    return {
+      file: await this.text(".status-file"),
+      pipeline: await this.pipeline.inputValue(),
+      position: await this.text(".position"),
+      lines: await this.lines(),
+      marked: await this.ir.locator("[data-mark]").allTextContents(),
+    };
+  }
+
+  clipboard() {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
   async share() {
     await this.press("Share");
     return this.page.evaluate(() => location.href);
@@ -111,7 +175,11 @@ export class Explorer {
   }
 }
 
-const PROFILE = { viewport: { width: 1400, height: 900 }, serviceWorkers: "block" };
+const PROFILE = {
+  viewport: { width: 1400, height: 900 },
+  serviceWorkers: "block",
+  permissions: ["clipboard-read", "clipboard-write"],
+};
 
 let browser;
 let site;
@@ -125,15 +193,16 @@ export function explorerTests() {
     await browser.close();
     site.close();
   });
-  return (name, body, { expectedFault, ...profile } = {}) =>
+  return (name, body, { expectedFault, initScript, ...profile } = {}) =>
     test(name, async (t) => {
       const faults = [];
       const visit = async (address = "") => {
         const context = await browser.newContext({ ...PROFILE, ...profile });
         t.after(() => context.close());
-        const page = await context.newPage();
         const url = new URL(address, site.url);
-        watchForFaults(page, url.origin, faults);
+        context.on("page", (page) => watchForFaults(page, url.origin, faults));
+        if (initScript) await context.addInitScript(initScript);
+        const page = await context.newPage();
         await page.goto(url.href);
         const explorer = new Explorer(page);
         await explorer.settled();

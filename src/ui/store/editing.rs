@@ -1,0 +1,197 @@
+//! The editor's text, and the document that each edit goes to.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use js_sys::JsString;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use yew::Callback;
+
+use super::Store;
+use super::history::Turn;
+use super::keeping::Keeping;
+use crate::ui::browser::{dom, files};
+use crate::ui::documents::{Document, Origin, Summary, new_id};
+use crate::workspace::protocol::{Request, TextOf, TimelineKind, Tone};
+
+/// Past this, handing the text to the editor would stall the page.
+const MAX_EDITABLE_BYTES: u32 = 8_000_000;
+
+/// One editor, from its first text until it closes or shows another document.
+pub struct Editing {
+    pub first_text: JsString,
+    pub takes_focus: bool,
+    /// Has the editor report what was typed since its last pause.
+    pub flush: RefCell<Callback<()>>,
+    /// What its text belongs to. Keystrokes can arrive after another document has opened.
+    document: RefCell<Option<Rc<Document>>>,
+    writer: String,
+}
+
+/// By identity: loading the same text again must still replace what was typed.
+impl PartialEq for Editing {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Editing {
+    /// Whether the first keystroke makes a new document.
+    pub fn starts_document(&self) -> bool {
+        !self.document.borrow().as_ref().is_some_and(|document| document.summary.origin.is_own())
+    }
+
+    pub(super) fn rebase(&self, from: &Document, to: &Rc<Document>) {
+        if self.shows(from) {
+            self.document.replace(Some(to.clone()));
+        }
+    }
+
+    fn shows(&self, other: &Document) -> bool {
+        self.document.borrow().as_ref().is_some_and(|own| {
+            own.summary.id == other.summary.id
+                && own.content.revision == other.content.revision
+                && own.content.served == other.content.served
+        })
+    }
+}
+
+/// The copy is text, whatever the original was packed in.
+fn name_of_copy(original: &Summary) -> String {
+    let extension =
+        ["md", "log"].into_iter().find(|extension| original.name.rsplit('.').take(2).any(|part| part == *extension));
+    format!("{}-edited.{}", files::stem(original.shown_name()), extension.unwrap_or("mlir"))
+}
+
+impl Store {
+    pub fn edited(&self, editing: &Editing, text: JsString) {
+        let state = self.state();
+        let edited = editing.document.take();
+        let open =
+            state.document.clone().filter(|open| edited.as_ref().is_some_and(|own| own.summary.id == open.summary.id));
+        let place = match &edited {
+            Some(edited) if open.is_none() => edited.summary.place.clone(),
+            _ => self.place(),
+        };
+        let is_in_sight = !self.is_leaving() && (open.is_some() || state.editor.as_deref() == Some(editing));
+        let mut document = match edited.as_deref() {
+            Some(own) if own.summary.origin.is_own() => own.clone(),
+            Some(original) => {
+                let mut copy = Document::of_text(Origin::Edit, &name_of_copy(&original.summary), text.clone());
+                copy.summary.parent = Some(original.as_parent(place.clone()));
+                copy
+            }
+            None => Document::of_text(Origin::Typed, "draft.mlir", text.clone()),
+        };
+        document.write(text, &editing.writer);
+        document.summary.place = place;
+        document.summary.title =
+            open.filter(|open| open.summary.origin.is_own()).and_then(|open| open.summary.title.clone());
+        let document = Rc::new(document);
+        editing.document.replace(Some(document.clone()));
+        self.keep(document.clone(), Keeping::Needed);
+        if is_in_sight {
+            if state.document.as_ref().is_none_or(|open| open.summary.id != document.summary.id) {
+                self.0.history.borrow_mut().turn(&Turn::Push, &document.summary.id);
+            } else if dom::fragment().is_some() {
+                // The link that Share left there holds the old text.
+                dom::set_address(&dom::bare_address().href());
+            }
+            self.read_again(document, |_| {});
+        }
+    }
+
+    /// The open document has a new text. The pipeline and the place on the timeline stay.
+    pub(super) fn read_again(&self, document: Rc<Document>, then: fn(&Store)) {
+        let place = self.place();
+        let content = document.content.clone();
+        self.update(|state| state.document = Some(document));
+        self.remember_place();
+        self.enqueue(self.reading(content, Some(place), None, move |store, screen| {
+            store.show_read(screen);
+            then(store);
+        }));
+    }
+
+    pub(super) fn flush_editor(&self) {
+        if let Some(editing) = &self.state().editor {
+            let flush = editing.flush.borrow().clone();
+            flush.emit(());
+        }
+    }
+
+    pub fn toggle_editor(&self) {
+        self.flush_editor();
+        match self.state().editor {
+            Some(_) => self.update(|state| state.editor = None),
+            None => self.edit(),
+        }
+    }
+
+    pub fn edit_at(&self, line: u32, column: u32) {
+        self.update(|state| state.editor_place = Some((line, column)));
+        if self.state().editor.is_none() {
+            self.edit();
+        }
+    }
+
+    pub(super) fn edit(&self) {
+        if self.state().document.is_none() {
+            spawn_local(self.clone().edit_without_engine());
+        } else if self.fits_editor() {
+            self.load_editor(true);
+        } else {
+            let text = format!("The editor takes up to {} MB of text.", MAX_EDITABLE_BYTES / 1_000_000);
+            self.update(|state| state.notify(Tone::Plain, &text));
+        }
+    }
+
+    /// Nothing is open, and the user's latest text may be the very thing that the engine could not read.
+    async fn edit_without_engine(self) {
+        if let Some(document) = self.latest_if_own().await
+            && document.summary.bytes <= MAX_EDITABLE_BYTES.into()
+            && let [file] = document.content.files()
+            && let Ok(text) = JsFuture::from(file.blob.text()).await
+        {
+            self.show_editor(Some(Rc::new(document)), text.into(), true);
+        } else {
+            self.show_editor(None, "".into(), true);
+        }
+    }
+
+    /// Opens the editor unasked, so the keys must still go to the page.
+    pub(super) fn offer_editor(&self) {
+        if self.fits_editor() {
+            self.load_editor(false);
+        }
+    }
+
+    /// An open editor goes on to the document that has just been read, unless that is a log or too large.
+    pub(super) fn refresh_editor(&self) {
+        self.flush_editor();
+        let state = self.state();
+        let Some((editing, open)) = state.editor.as_ref().zip(state.document.as_ref()) else { return };
+        if !editing.shows(open) {
+            self.update(|state| state.editor = None);
+            if state.screen.timeline.kind == TimelineKind::Pipeline {
+                self.offer_editor();
+            }
+        }
+    }
+
+    fn fits_editor(&self) -> bool {
+        self.state().screen.document.bytes <= MAX_EDITABLE_BYTES
+    }
+
+    fn load_editor(&self, takes_focus: bool) {
+        self.ask_text(Request::Text(TextOf::Input), move |store, text| {
+            store.show_editor(store.state().document.clone(), text.into(), takes_focus);
+        });
+    }
+
+    fn show_editor(&self, document: Option<Rc<Document>>, first_text: JsString, takes_focus: bool) {
+        let document = RefCell::new(document);
+        let editing = Editing { first_text, takes_focus, flush: RefCell::default(), document, writer: new_id() };
+        self.update(|state| state.editor = Some(Rc::new(editing)));
+    }
+}

@@ -1,0 +1,56 @@
+use super::*;
+
+const CALLER: &str = "\
+// -----// IR Dump After SCCP (sccp) //----- //
+func.func @main(%arg0: i32) -> (i32, memref<2xf32>) {
+  %0 = call @helper(%arg0) : (i32) -> i32
+  %1 = call @helper(%0) : (i32) -> i32
+  %f = constant @other : () -> ()
+  call_indirect %f() : () -> ()
+  %2 = memref.get_global @table : memref<2xf32>
+  %3 = memref.get_global @table : memref<2xf32>
+  return %1, %3 : i32, memref<2xf32>
+}
+
+// -----// IR Dump After SCCP (sccp) //----- //
+func.func @helper(%arg0: i32) -> i32 {
+  return %arg0 : i32
+}
+";
+
+fn branch(page: &mut Page, pipeline: &str) -> String {
+    match page.ask(Request::Act(Action::SetPipeline(pipeline.into()), Window::default())) {
+        Response::Text(text) => text,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn a_pipeline_never_replaces_a_log() {
+    let mut page = Page::open(CALLER, "");
+    page.act(Action::SetPipeline("csee".into()));
+    assert!(page.screen.document.pipeline_error.is_some());
+    branch(&mut page, "cse");
+    assert_eq!(page.go(1, None).screen.timeline.kind, TimelineKind::Log);
+    assert_eq!(page.ask(Request::Text(TextOf::Input)), Response::Text(CALLER.into()));
+}
+
+#[test]
+fn a_branch_declares_what_the_log_has_not_shown_and_so_can_run() {
+    let mut log = Page::open(CALLER, "");
+    let text = branch(&mut log, "cse");
+    assert!(text.lines().next().unwrap().ends_with(": @helper, @other, @table"), "{text}");
+    assert_eq!(text.matches("func.func private @helper(i32) -> i32").count(), 1);
+    let mut page = Page::open(&text, "cse");
+    assert_eq!((&page.screen.document.diagnostics, &page.screen.document.pipeline_error), (&Vec::new(), &None));
+    assert_eq!(page.go(1, None).changes()[0], "old Erased %2 = memref.get_global @table : memref<2xf32>");
+
+    let later = branch(log.go(1, None), "cse");
+    assert!(later.lines().next().unwrap().ends_with(": @other, @table"), "{later}");
+}
+
+#[test]
+fn a_fork_of_a_module_keeps_its_missing_symbol_missing() {
+    let mut page = Page::open("func.func @f() {\n  call @g() : () -> ()\n  return\n}\n", "");
+    assert_eq!(page.ask(Request::Text(TextOf::Branch)), page.ask(Request::Text(TextOf::Position)));
+}
