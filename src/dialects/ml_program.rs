@@ -6,9 +6,9 @@ use crate::syntax::{CustomSyntax, Dialect};
 
 pub static DIALECT: Dialect = Dialect {
     name: "ml_program",
-    ops: &[&[
-        OpDef { name: "ml_program.func", default_dialect: "", ..FUNCTION_DEF },
-        OpDef { name: "ml_program.return", parents: &["ml_program.func"], ..RETURN_DEF },
+    refinements: &[&[
+        OpDef { name: "ml_program.func", ..FUNCTION_DEF },
+        OpDef { name: "ml_program.return", ..RETURN_DEF },
     ]],
     custom: &[CustomSyntax { op: "ml_program.func", parse: parse_function, print: print_function }],
     ..Dialect::DEFAULT

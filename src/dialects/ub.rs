@@ -5,7 +5,7 @@ use crate::syntax::Dialect;
 
 pub static DIALECT: Dialect = Dialect {
     name: "ub",
-    ops: &[OPS],
+    refinements: &[OPS],
     parse_attr: Some(|name, _| (name == POISON).then(|| Ok(Attr::dialect(POISON, &[], "")))),
     constant_op: Some(|value, _| is_poison(value).then_some(POISON)),
     is_core: true,
@@ -23,19 +23,10 @@ static OPS: &[OpDef] = &[
     OpDef {
         name: POISON,
         summary: "Gives a value that must not affect what the program does.",
-        results: &[one("result", ANY)],
         attrs: &[default_attr("value", POISON_ATTR, "#ub.poison")],
-        traits: &[Trait::Pure, Trait::ConstantLike],
-        format: "attr-dict (`<` $value^ `>`)? `:` type($result)",
         ..OpDef::DEFAULT
     },
-    OpDef {
-        name: UNREACHABLE,
-        summary: "Promises that control never gets here.",
-        traits: &[Trait::Terminator],
-        format: "attr-dict",
-        ..OpDef::DEFAULT
-    },
+    OpDef { name: UNREACHABLE, summary: "Promises that control never gets here.", ..OpDef::DEFAULT },
 ];
 
 pub fn is_poison(constant: Attr) -> bool {

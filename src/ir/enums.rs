@@ -1,5 +1,7 @@
 //! Enumerations and sets of flags, which are integers with names.
 
+use super::{AttrSpelling, Ir, Op};
+
 #[derive(Clone, Copy)]
 pub struct EnumDef {
     /// Of the integer attribute that holds a value.
@@ -9,16 +11,6 @@ pub struct EnumDef {
     pub separator: &'static str,
     /// Whether a name for several flags together hides theirs.
     pub has_primary_groups: bool,
-}
-
-/// The words as cases, each with its position.
-pub const fn numbered<const N: usize>(words: &[&'static str]) -> [(&'static str, u64); N] {
-    let (mut cases, mut index) = ([("", 0); N], 0);
-    while index < N {
-        cases[index] = (words[index], index as u64);
-        index += 1;
-    }
-    cases
 }
 
 impl EnumDef {
@@ -55,5 +47,16 @@ impl EnumDef {
             }
         }
         (named == value).then(|| words.join(self.separator))
+    }
+}
+
+impl Ir {
+    /// The name of the case that this integer attribute of a known op holds.
+    pub fn case_name(&self, op: Op, attr_name: &str) -> Option<&'static str> {
+        let declared = self.def(op)?.attrs.iter().find(|attr| attr.name == attr_name)?;
+        let (AttrSpelling::Enum(enumeration), value) = (declared.rule.spelling, self.int_attr(op, attr_name)?) else {
+            return None;
+        };
+        enumeration.cases.iter().find(|case| case.1 == value as u64).map(|case| case.0)
     }
 }

@@ -77,6 +77,10 @@ impl OpDef {
         name_hint: None,
     };
 
+    pub const fn new(name: &'static str, summary: &'static str) -> Self {
+        Self::DEFAULT.named(name, summary)
+    }
+
     pub const fn named(self, name: &'static str, summary: &'static str) -> Self {
         Self { name, summary, ..self }
     }
@@ -237,10 +241,13 @@ impl Fold {
     }
 }
 
+/// Starts the name of a group that has none in TableGen.
+pub const UNNAMED: char = '#';
+
 /// A name hint that calls each result as the table does.
 pub fn port_name(ir: &Ir, value: Value) -> Option<String> {
     let op = ir.defining_op(value)?;
     let ports = ir.def(op)?.results;
     let port = (0..ports.len()).find(|&port| ir.result_range_at(op, port).start == ir.value_index(value))?;
-    Some(ports[port].name.into())
+    (!ports[port].name.starts_with(UNNAMED)).then(|| ports[port].name.into())
 }

@@ -70,6 +70,7 @@ pub fn builtin_class(name: &str) -> Option<BuiltinClass> {
         "MemRefType" => types("ranked memref", |ty| ty.is_memref() && ty.rank().is_some()),
         "UnrankedMemRefType" => types("unranked memref", |ty| ty.is_memref() && ty.rank().is_none()),
         "IntegerAttr" => attrs("integer", |attr| attr.as_int().is_some()),
+        "PowerOfTwo" => attrs("that is a power of two", |attr| attr.as_i64().is_none_or(|it| it.count_ones() == 1)),
         "BoolAttr" => attrs("true or false", |attr| attr.as_bool().is_some()),
         "FloatAttr" => attrs("float", |attr| attr.as_float().is_some()),
         "StringAttr" => attrs("string", |attr| attr.as_bytes().is_some()),

@@ -208,6 +208,7 @@ impl<'r> Translation<'_, 'r> {
             }
             ("isNegative", _) => return of_number((None, Some(-1))),
             ("isStrictlyPositive", _) => return of_number((Some(1), None)),
+            ("isPowerOf2", _) if path.len() == 1 => return Some(is("PowerOfTwo")),
             ("isInteger", _) => integer("int", "IntegerType"),
             ("isSignlessInteger", _) => integer("i", "Signless"),
             ("isSignedInteger", _) => integer("si", "Signed"),

@@ -4,7 +4,7 @@ use super::cpp;
 use super::import::Importer;
 use super::records::{Argument, Record};
 use super::{OpEntry, Rule, Spelling};
-use crate::ir::{Aspect, EffectKind};
+use crate::ir::{Aspect, EffectKind, UNNAMED};
 
 /// Stand among an op's traits for what its record says in other ways.
 pub const HAS_CUSTOM_SYNTAX: &str = "CustomSyntax";
@@ -71,6 +71,11 @@ fn default_dialect<'r>(op: Record<'r>, traits: &[Record<'r>]) -> Option<String> 
     (is_overridden || code.contains(METHOD)).then(|| op.dialect().to_owned())
 }
 
+/// Whether the op has one group of results, which can go by `result` or `results`.
+fn has_plain_result(op: Record) -> bool {
+    op.arguments("results").count() == 1 && !op.arguments("arguments").any(|it| matches!(it.name, "result" | "results"))
+}
+
 fn region(Argument { name, record, .. }: Argument) -> (String, u32, Option<u32>) {
     let is_variadic = record.is_some_and(|region| region.is("VariadicRegion"));
     let code = cpp::squeezed(record.and_then(|it| it.record("predicate")).map_or("", |it| it.text("predExpr")));
@@ -108,7 +113,12 @@ impl<'r> Importer<'r> {
         entry.traits.extend(flags.iter().filter(|flag| flag.0).map(|flag| flag.1.to_owned()));
         for (field, stem) in [("arguments", "operand"), ("results", "result")] {
             for (index, argument) in op.arguments(field).enumerate() {
-                let name = if argument.name.is_empty() { format!("#{stem}{index}") } else { argument.name.to_owned() };
+                let is_list = argument.record.is_some_and(|it| constraint_of(it).is("Variadic"));
+                let name = match argument.name {
+                    "" if field == "results" && has_plain_result(op) => if is_list { field } else { stem }.to_owned(),
+                    "" => format!("{UNNAMED}{stem}{index}"),
+                    name => name.to_owned(),
+                };
                 if let Some(record) = argument.record {
                     self.add_argument(&mut entry, name, record, field == "results");
                 }

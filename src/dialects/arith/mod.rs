@@ -14,7 +14,6 @@ mod views;
 
 pub use build::{assume, binary, compare, constant, convert, negate, negated_condition, select};
 pub use folds::casts::trivial_cast;
-pub use ops::{FLOAT_BINARY, FLOAT_UNARY, INT_BINARY};
 pub use patterns::PATTERNS;
 pub use predicates::IntPredicate;
 pub use views::*;
@@ -25,9 +24,8 @@ use crate::syntax::{CustomSyntax, Dialect};
 
 pub static DIALECT: Dialect = Dialect {
     name: "arith",
-    ops: &[ops::INTEGER_OPS, ops::FLOAT_OPS, ops::CASTS, ops::OTHER_OPS],
+    refinements: &[ops::INTEGER_OPS, ops::FLOAT_OPS, ops::CASTS, ops::OTHER_OPS],
     custom: &[CustomSyntax { op: "arith.select", parse: syntax::parse_select, print: syntax::print_select }],
-    parse_attr: Some(flags::parse),
     constant_op: Some(constant_op),
     is_core: true,
     ..Dialect::DEFAULT

@@ -4,7 +4,6 @@ mod patterns;
 mod switch;
 mod views;
 
-use super::type_rules::I32_LIST_ATTR;
 use crate::ir::*;
 use crate::rewrite::NewOp;
 use crate::syntax::{CustomSyntax, Dialect};
@@ -15,7 +14,7 @@ pub use views::*;
 
 pub static DIALECT: Dialect = Dialect {
     name: "cf",
-    ops: &[OPS],
+    refinements: &[OPS],
     custom: &[CustomSyntax { op: "cf.switch", parse: switch::parse, print: switch::print }],
     is_core: true,
     ..Dialect::DEFAULT
@@ -27,32 +26,18 @@ static OPS: &[OpDef] = &[
     OpDef {
         name: "cf.assert",
         summary: "Stops the program with a message unless the condition holds.",
-        operands: &[one("arg", I1)],
-        attrs: &[required_attr("msg", STRING_ATTR)],
-        format: "$arg `,` $msg attr-dict",
         effects: Some(|_, _| vec![Effect { kind: EffectKind::Write, on: None, resource: "" }]),
         ..OpDef::DEFAULT
     },
     OpDef {
         name: "cf.br",
         summary: "Continues at a block, with these values as its arguments.",
-        operands: &[variadic("destOperands", ANY)],
-        successors: &[named("dest")],
-        traits: &[Trait::Pure, Trait::Terminator],
-        format: "$dest (`(` $destOperands^ `:` type($destOperands) `)`)? attr-dict",
         interfaces: Interfaces { branch: Some(&Branch::passing(&["destOperands"])), ..Interfaces::NONE },
         ..OpDef::DEFAULT
     },
     OpDef {
         name: "cf.cond_br",
         summary: "Continues at the first block if the condition holds, and else at the second.",
-        operands: &[one("condition", I1), variadic("trueDestOperands", ANY), variadic("falseDestOperands", ANY)],
-        attrs: &[optional_attr(BRANCH_WEIGHTS, I32_LIST_ATTR)],
-        successors: &[named("trueDest"), named("falseDest")],
-        traits: &[Trait::Pure, Trait::Terminator, Trait::AttrSizedOperands],
-        format: "$condition (`weights` `(` $branch_weights^ `)`)? `,` \
-                 $trueDest (`(` $trueDestOperands^ `:` type($trueDestOperands) `)`)? `,` \
-                 $falseDest (`(` $falseDestOperands^ `:` type($falseDestOperands) `)`)? attr-dict",
         verify: Some(verify_weights),
         interfaces: Interfaces {
             branch: Some(&Branch::conditional(&["trueDestOperands", "falseDestOperands"])),
@@ -63,17 +48,6 @@ static OPS: &[OpDef] = &[
     OpDef {
         name: "cf.switch",
         summary: "Continues at the block of the case that equals the flag, or else at the default.",
-        operands: &[
-            one("flag", TypeRule::new("integer", Type::is_int)),
-            variadic("defaultOperands", ANY),
-            variadic("caseOperands", ANY),
-        ],
-        attrs: &[
-            optional_attr(switch::CASE_VALUES, switch::INT_ELEMENTS_ATTR),
-            required_attr(CASE_OPERAND_SEGMENTS, I32_LIST_ATTR),
-        ],
-        successors: &[named("defaultDestination"), variadic("caseDestinations", ANY)],
-        traits: &[Trait::Pure, Trait::Terminator, Trait::AttrSizedOperands],
         verify: Some(switch::verify),
         interfaces: Interfaces {
             branch: Some(&Branch::switch(&["defaultOperands", "caseOperands"])),

@@ -6,9 +6,6 @@ use crate::rewrite::NewOp;
 use crate::syntax::{OpParser, OpPrinter, OpState, PResult};
 
 pub const CASE_VALUES: &str = "case_values";
-pub const INT_ELEMENTS_ATTR: AttrRule = AttrRule::new("integer elements attribute", |attr| {
-    attr.as_dense().is_some_and(|dense| dense.ty().element_or_self().is_int())
-});
 
 fn values_attr(flag: Type, values: Vec<Int>) -> Option<Attr> {
     let ty =

@@ -4,6 +4,6 @@ crate::ir::views! {
     Func = "func.func" { regions(body) attrs(sym_name: str, function_type: type, sym_visibility: str) }
     Return = "func.return" { operands(operands: variadic) }
     Call = "func.call" { operands(operands: variadic) results(results: variadic) attrs(callee) }
-    CallIndirect = "func.call_indirect" { operands(callee, operands: variadic) }
+    CallIndirect = "func.call_indirect" { operands(callee, operands: variadic = "callee_operands") }
     Constant = "func.constant" { results(result) attrs(value) }
 }

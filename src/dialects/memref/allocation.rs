@@ -1,27 +1,15 @@
 //! The ops that create and free buffers.
 
+use super::folds;
 use super::layout::{layout, memory_space, symbol_count};
-use super::{ALIGNMENT, MEMREF, RANKED, effect, folds};
 use crate::dialects::{scf, shaped};
-use crate::ir::EffectKind::{Allocate, Free};
 use crate::ir::*;
 use crate::syntax::{OpParser, OpPrinter, OpState, PResult};
 
 const SCOPE_RETURN: &str = "memref.alloca_scope.return";
-const ONE_DIMENSIONAL: TypeRule =
-    TypeRule::new("1D memref of any type values", |ty| ty.is_memref() && ty.rank() == Some(1));
 
-const ALLOCATION: OpDef = OpDef {
-    operands: &[variadic("dynamicSizes", INDEX), variadic("symbolOperands", INDEX)],
-    results: &[one("memref", RANKED)],
-    attrs: &[ALIGNMENT],
-    traits: &[Trait::AttrSizedOperands],
-    format: "`(` $dynamicSizes `)` (`` `[` $symbolOperands^ `]`)? attr-dict `:` type($memref)",
-    verify: Some(verify_allocation),
-    effects: Some(|ir, op| vec![effect(Allocate, ir.result(op, 0))]),
-    name_hint: Some(shaped::op_mnemonic),
-    ..OpDef::DEFAULT
-};
+const ALLOCATION: OpDef =
+    OpDef { verify: Some(verify_allocation), name_hint: Some(shaped::op_mnemonic), ..OpDef::DEFAULT };
 
 pub static OPS: &[OpDef] = &[
     ALLOCATION.named("memref.alloc", "Allocates a buffer on the heap."),
@@ -29,43 +17,23 @@ pub static OPS: &[OpDef] = &[
     OpDef {
         name: "memref.dealloc",
         summary: "Frees a buffer that was allocated on the heap.",
-        operands: &[one("memref", MEMREF)],
-        format: "$memref attr-dict `:` type($memref)",
-        effects: Some(|ir, op| vec![effect(Free, ir.operand(op, 0))]),
         fold: Some(folds::skip_cast),
         ..OpDef::DEFAULT
     },
     OpDef {
         name: "memref.realloc",
         summary: "Changes the size of a buffer on the heap, and keeps what fits of its contents.",
-        operands: &[one("source", ONE_DIMENSIONAL), optional("size", INDEX)],
-        results: &[one("result", ONE_DIMENSIONAL)],
-        attrs: &[ALIGNMENT],
-        format: "$source (`(` $size^ `)`)? attr-dict `:` type($source) `to` type($result)",
         verify: Some(verify_reallocation),
-        effects: Some(|ir, op| vec![effect(Free, ir.operand(op, 0)), effect(Allocate, ir.result(op, 0))]),
         ..OpDef::DEFAULT
     },
     OpDef {
         name: "memref.alloca_scope",
         summary: "Runs its region, and then frees what that allocated on the stack.",
-        results: &[variadic("results", ANY)],
-        regions: &[named("bodyRegion")],
-        traits: &[Trait::SingleBlock, Trait::NoRegionArguments, Trait::RecursiveEffects],
-        implicit_terminator: SCOPE_RETURN,
-        verify: Some(|ir, op| scf::one_block_each(ir, op).and_then(|()| scf::region_flow(ir, op))),
+        verify: Some(scf::region_flow),
         interfaces: scf::interfaces::SCOPE,
         ..OpDef::DEFAULT
     },
-    OpDef {
-        name: SCOPE_RETURN,
-        summary: "Ends a stack scope with these results.",
-        operands: &[variadic("results", ANY)],
-        traits: &[Trait::Pure, Trait::ReturnLike],
-        parents: &["memref.alloca_scope"],
-        format: "attr-dict ($results^ `:` type($results))?",
-        ..OpDef::DEFAULT
-    },
+    OpDef { name: SCOPE_RETURN, summary: "Ends a stack scope with these results.", ..OpDef::DEFAULT },
 ];
 
 fn verify_allocation(ir: &Ir, op: Op) -> PassResult {

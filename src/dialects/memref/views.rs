@@ -1,123 +1,100 @@
 //! The ops that give another view of the same memory.
 
+use super::folds;
 use super::layout::{Strided, layout, memory_space, product, sum};
-use super::{MEMREF, RANKED, folds, is_alignment};
-use crate::dialects::shaped::{self, OFFSETS, SIZES, STRIDES, Slice};
-use crate::ir::Trait::Pure;
+use crate::dialects::shaped::{self, Slice};
 use crate::ir::*;
-
-const STRIDED: TypeRule =
-    TypeRule::new("strided memref of any type values", |ty| ty.is_memref() && Strided::of(ty).is_some());
-const BYTES: TypeRule = TypeRule::new("1D memref of 8-bit signless integer values", |ty| {
-    ty.is_memref() && ty.rank() == Some(1) && ty.element() == Some(Type::i8())
-});
-const ALIGNMENT: AttrRule = AttrRule::new("32-bit signless integer attribute whose value is a power of two", |attr| {
-    attr.ty() == Some(Type::i32()) && is_alignment(attr)
-})
-.spelled(AttrSpelling::Untyped(Func::Plain(|()| Type::i32())));
+use crate::syntax::{OpParser, OpPrinter, OpState, PResult};
 
 pub static OPS: &[OpDef] = &[
     OpDef {
         name: "memref.subview",
         summary: "Views a part of a buffer, picked by offsets, sizes and strides.",
-        operands: &[one("source", STRIDED), OFFSETS, SIZES, STRIDES],
-        results: &[one("subview", STRIDED)],
         verify: Some(verify_subview),
         fold: Some(folds::subview),
-        ..shaped::SLICE
+        name_hint: Some(shaped::op_mnemonic),
+        ..OpDef::DEFAULT
     },
     OpDef {
         name: "memref.reinterpret_cast",
         summary: "Views the memory under a buffer with a new offset, and new sizes and strides.",
-        operands: &[one("source", MEMREF), OFFSETS, SIZES, STRIDES],
-        results: &[one("reinterpret_cast", STRIDED)],
-        format: "$source `to` `offset` `` `:` custom<DynamicIndexList>($offsets, $static_offsets) `` `,` \
-                 `sizes` `` `:` custom<DynamicIndexList>($sizes, $static_sizes) `` `,` \
-                 `strides` `` `:` custom<DynamicIndexList>($strides, $static_strides) attr-dict `:` type($source) `to` type(results)",
         verify: Some(verify_reinterpretation),
         fold: Some(folds::reinterpret_cast),
-        ..shaped::SLICE
+        name_hint: Some(shaped::op_mnemonic),
+        ..OpDef::DEFAULT
     },
     OpDef {
         name: "memref.collapse_shape",
         summary: "Views a buffer with groups of its dimensions joined.",
-        operands: &[one("src", STRIDED)],
-        results: &[one("collapse_shape", STRIDED)],
         ..shaped::COLLAPSE
     },
     OpDef {
         name: "memref.expand_shape",
         summary: "Views a buffer with its dimensions split into groups.",
-        operands: &[one("src", STRIDED), variadic("output_shape", INDEX)],
-        results: &[one("expand_shape", STRIDED)],
         ..shaped::EXPAND
     },
     OpDef {
         name: "memref.reshape",
         summary: "Views a buffer with the shape that another buffer holds.",
-        operands: &[one("source", MEMREF), one("shape", RANKED)],
-        results: &[one("reshape", MEMREF)],
         ..shaped::RESHAPE
+    },
+    OpDef {
+        name: "memref.transpose",
+        summary: "Views a buffer with its dimensions in another order.",
+        verify: Some(verify_transpose),
+        name_hint: Some(shaped::op_mnemonic),
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "memref.distinct_objects",
+        summary: "Gives the same buffers, with a promise that no two overlap.",
+        infer_results: Some(|operands, _| Some(operands.to_vec())),
+        verify: Some(|ir, op| {
+            let fits = ir.operand_count(op) > 0 && ir.operand_types(op).eq(ir.result_types(op));
+            ir.require(op, fits, "expects at least one operand, and results of its operands' types")
+        }),
+        ..OpDef::DEFAULT
     },
     OpDef {
         name: "memref.view",
         summary: "Views a buffer of bytes, from an offset on, as a buffer of another type.",
-        operands: &[one("source", BYTES), one("byte_shift", INDEX), SIZES],
-        results: &[one("view", RANKED)],
-        traits: &[Pure],
-        format: "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($view)",
         verify: Some(verify_view),
-        name_hint: Some(port_name),
+        name_hint: Some(shaped::op_mnemonic),
         ..OpDef::DEFAULT
     },
     OpDef {
         name: "memref.memory_space_cast",
         summary: "Views a buffer through another memory space.",
-        operands: &[one("source", MEMREF)],
-        results: &[one("memspacecast", MEMREF)],
         verify: Some(|ir, op| {
             shaped::verify_cast(ir, op, |from, to| {
                 (from.shape(), from.element(), layout(from)) == (to.shape(), to.element(), layout(to))
             })
         }),
         fold: Some(folds::memory_space_cast),
+        name_hint: Some(|_, _| Some("memspacecast".into())),
         ..shaped::CAST
     },
     OpDef {
         name: "memref.assume_alignment",
         summary: "Gives the same buffer, with a promise that its address is a multiple of this many bytes.",
-        operands: &[one("memref", RANKED)],
-        results: &[one("assume_align", RANKED).same_as("memref")],
-        attrs: &[required_attr("alignment", ALIGNMENT)],
-        traits: &[Pure],
-        format: "$memref `,` $alignment attr-dict `:` type($memref)",
         fold: Some(folds::assume_alignment),
-        name_hint: Some(port_name),
+        name_hint: Some(|_, _| Some("assume_align".into())),
         ..OpDef::DEFAULT
     },
     OpDef {
         name: "memref.extract_aligned_pointer_as_index",
         summary: "Gives the address of the memory under a buffer.",
-        operands: &[one("source", MEMREF)],
-        results: &[one("intptr", INDEX)],
-        ..METADATA
+        name_hint: Some(|_, _| Some("intptr".into())),
+        ..OpDef::DEFAULT
     },
     OpDef {
         name: "memref.extract_strided_metadata",
         summary: "Gives the memory under a buffer, and its offset, sizes and strides.",
-        operands: &[one("source", STRIDED)],
-        results: &[one("base_buffer", STRIDED), one("offset", INDEX), SIZES, STRIDES],
         verify: Some(verify_metadata),
-        ..METADATA
+        name_hint: Some(port_name),
+        ..OpDef::DEFAULT
     },
 ];
-
-const METADATA: OpDef = OpDef {
-    traits: &[Pure],
-    format: "$source `:` type($source) `->` type(results) attr-dict",
-    name_hint: Some(port_name),
-    ..OpDef::DEFAULT
-};
 
 /// The layout that a slice of a buffer has, in all the buffer's dimensions.
 pub fn slice_layout(whole: Type, slice: &Slice) -> Option<Strided> {
@@ -191,4 +168,50 @@ fn verify_metadata(ir: &Ir, op: Op) -> PassResult {
         && base.element() == source.element()
         && source.rank().map(|rank| 2 + 2 * rank) == Some(ir.result_count(op));
     ir.require(op, fits, "expects as results a buffer of rank 0, an offset, and a size and a stride for each dimension")
+}
+
+const PERMUTATION: &str = "permutation";
+
+fn permutation(ir: &Ir, op: Op) -> Option<&'static AffineMap> {
+    if let AttrKind::AffineMap(map) = ir.attr(op, PERMUTATION)?.kind() { Some(map) } else { None }
+}
+
+fn verify_transpose(ir: &Ir, op: Op) -> PassResult {
+    let (source, result) = verify_same_memory(ir, op)?;
+    let dimension =
+        |expr: &AffineExpr| if let AffineKind::Dim(index) = expr.kind() { Some(index as usize) } else { None };
+    let order = permutation(ir, op).and_then(|map| map.results.iter().map(dimension).collect::<Option<Vec<_>>>());
+    let (order, shape) = (order.unwrap_or_default(), source.shape().unwrap_or_default());
+    let is_permutation = order.len() == shape.len() && (0..shape.len()).all(|index| order.contains(&index));
+    ir.require(op, is_permutation, "expected a permutation map of the same rank as the input")?;
+    let permuted = |entries: &[i64]| order.iter().map(|&index| entries[index]).collect::<Vec<_>>();
+    let layout = Strided::of(source).map(|it| Strided { strides: permuted(&it.strides), offset: it.offset });
+    let fits = result.shape() == Some(&permuted(shape))
+        && result.element() == source.element()
+        && Strided::of(result) == layout;
+    ir.require(op, fits, format_args!("result type '{result}' is not that of '{source}' transposed"))
+}
+
+pub fn parse_transpose(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
+    let source = parser.operand()?;
+    state.set_attr(PERMUTATION, parser.bare_affine_map()?);
+    parser.attr_dict(state)?;
+    parser.expect(":")?;
+    let ty = parser.ty()?;
+    parser.expect("to")?;
+    state.results.push(parser.ty()?);
+    parser.add_operands_of(state, &[source], ty)
+}
+
+pub fn print_transpose(printer: &mut OpPrinter, op: Op) {
+    let ir = printer.ir;
+    printer.write(" ");
+    printer.values(ir.operands(op));
+    printer.write(" ");
+    permutation(ir, op).into_iter().for_each(|map| printer.bare_affine_map(map));
+    printer.attr_dict(op, &[PERMUTATION]);
+    printer.write(" : ");
+    printer.types(ir.operand_types(op));
+    printer.write(" to ");
+    printer.types(ir.result_types(op));
 }

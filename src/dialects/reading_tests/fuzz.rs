@@ -84,7 +84,11 @@ fn check(text: &str) {
     let strict = match read(text.to_owned()) {
         Ok(strict) => strict,
         // Only a tolerant reader lets a keyword of a later version pass.
-        Err(error) if errors.iter().any(|found| found.at == error.at && !found.is_error()) => return,
+        Err(error)
+            if errors.iter().any(|found| found.code == crate::ir::Code::UnknownSyntax && found.at <= error.at) =>
+        {
+            return;
+        }
         Err(error) => return assert_eq!(errors.iter().find(|found| found.is_error()), Some(&*error)),
     };
     assert_eq!(errors.iter().find(|found| found.is_error()), None);

@@ -9,17 +9,15 @@ mod views;
 
 pub use patterns::{PATTERNS, replace_with_block};
 pub use syntax::{parse_body, print_arrow_types, print_body};
-pub use verify::{one_block_each, region_flow};
+pub use verify::region_flow;
 pub use views::*;
 
-use super::type_rules::{I64_LIST_ATTR, is_signless_or_index};
-use crate::ir::Trait::{LoopLike, NoRegionArguments, Pure, RecursiveEffects, RecursivelySpeculatable, SingleBlock};
 use crate::ir::*;
 use crate::syntax::{CustomSyntax, Dialect};
 
 pub static DIALECT: Dialect = Dialect {
     name: "scf",
-    ops: &[OPS, parallel::OPS],
+    refinements: &[OPS, parallel::OPS],
     custom: &[
         CustomSyntax { op: "scf.for", parse: syntax::parse_for, print: syntax::print_for },
         CustomSyntax { op: "scf.if", parse: syntax::parse_if, print: syntax::print_if },
@@ -31,7 +29,6 @@ pub static DIALECT: Dialect = Dialect {
         },
         CustomSyntax { op: "scf.index_switch", parse: syntax::parse_index_switch, print: syntax::print_index_switch },
         CustomSyntax { op: "scf.parallel", parse: parallel::parse_parallel, print: parallel::print_parallel },
-        CustomSyntax { op: "scf.reduce", parse: parallel::parse_reduce, print: parallel::print_reduce },
         CustomSyntax { op: "scf.forall", parse: parallel::parse_forall, print: parallel::print_forall },
         CustomSyntax {
             op: parallel::IN_PARALLEL,
@@ -48,24 +45,11 @@ const UNSIGNED: &str = "unsignedCmp";
 const NO_INLINE: &str = "no_inline";
 const CASES: &str = "cases";
 
-const COUNTER: TypeRule = TypeRule::new("signless integer or index", is_signless_or_index);
-const RESULTS: &[Port] = &[variadic("results", ANY)];
-
 static OPS: &[OpDef] = &[
     OpDef {
         name: "scf.for",
         summary: "Runs its body for each value of a counter, and carries values from one iteration to the next.",
-        operands: &[
-            one("lowerBound", COUNTER),
-            one("upperBound", COUNTER).same_as("lowerBound"),
-            one("step", COUNTER).same_as("lowerBound"),
-            variadic("initArgs", ANY),
-        ],
-        results: RESULTS,
-        attrs: &[optional_attr(UNSIGNED, UNIT_ATTR)],
-        regions: &[named("region")],
-        traits: &[LoopLike, SingleBlock, RecursiveEffects, RecursivelySpeculatable],
-        implicit_terminator: YIELD,
+        traits: &[Trait::RecursivelySpeculatable],
         verify: Some(verify::for_loop),
         interfaces: interfaces::FOR,
         ..OpDef::DEFAULT
@@ -73,11 +57,6 @@ static OPS: &[OpDef] = &[
     OpDef {
         name: "scf.if",
         summary: "Runs its first region if the condition holds, and else its second.",
-        operands: &[one("condition", I1)],
-        results: RESULTS,
-        regions: &[named("thenRegion"), named("elseRegion")],
-        traits: &[SingleBlock, NoRegionArguments, RecursiveEffects, RecursivelySpeculatable],
-        implicit_terminator: YIELD,
         verify: Some(verify::conditional),
         interfaces: interfaces::IF,
         ..OpDef::DEFAULT
@@ -85,10 +64,6 @@ static OPS: &[OpDef] = &[
     OpDef {
         name: "scf.while",
         summary: "Runs its two regions in turn, until the first ends with a false condition.",
-        operands: &[variadic("inits", ANY)],
-        results: RESULTS,
-        regions: &[named("before"), named("after")],
-        traits: &[LoopLike, SingleBlock, RecursiveEffects],
         verify: Some(verify::while_loop),
         interfaces: interfaces::WHILE,
         ..OpDef::DEFAULT
@@ -96,19 +71,11 @@ static OPS: &[OpDef] = &[
     OpDef {
         name: "scf.condition",
         summary: "Passes values to the loop's second region if the condition holds, and else out of the loop.",
-        operands: &[one("condition", I1), variadic("args", ANY)],
-        traits: &[Pure, Trait::Terminator],
-        parents: &["scf.while"],
-        format: "`(` $condition `)` attr-dict ($args^ `:` type($args))?",
         ..OpDef::DEFAULT
     },
     OpDef {
         name: "scf.execute_region",
         summary: "Runs its region once. The region may have several blocks.",
-        results: RESULTS,
-        attrs: &[optional_attr(NO_INLINE, UNIT_ATTR)],
-        regions: &[named("region")],
-        traits: &[NoRegionArguments, RecursiveEffects],
         verify: Some(verify::execute_region),
         interfaces: interfaces::SCOPE,
         ..OpDef::DEFAULT
@@ -116,25 +83,11 @@ static OPS: &[OpDef] = &[
     OpDef {
         name: "scf.index_switch",
         summary: "Runs the region of the case that equals the operand, or else the default.",
-        operands: &[one("arg", INDEX)],
-        results: RESULTS,
-        attrs: &[required_attr(CASES, I64_LIST_ATTR)],
-        regions: &[named("defaultRegion"), variadic("caseRegions", ANY)],
-        traits: &[SingleBlock, RecursiveEffects],
-        implicit_terminator: YIELD,
         verify: Some(verify::index_switch),
         interfaces: interfaces::INDEX_SWITCH,
         ..OpDef::DEFAULT
     },
-    OpDef {
-        name: YIELD,
-        summary: "Ends a region, and hands these values to the op around it.",
-        operands: RESULTS,
-        traits: &[Pure, Trait::ReturnLike],
-        parents: &["scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while"],
-        format: "attr-dict ($results^ `:` type($results))?",
-        ..OpDef::DEFAULT
-    },
+    OpDef { name: YIELD, summary: "Ends a region, and hands these values to the op around it.", ..OpDef::DEFAULT },
 ];
 
 /// The value that selects each region of an `scf.index_switch` after the default.

@@ -1,12 +1,9 @@
 //! The `scf` loops whose iterations may run in any order, and their terminators.
 
-use super::RESULTS;
 use super::syntax::{
     body_arguments, give_types, print_arrow_types, print_assignments, print_bare_arrow_types, print_body,
 };
-use super::verify::one_block_each;
-use crate::dialects::type_rules::{I64_LIST_ATTR, dynamic_count};
-use crate::ir::Trait::{AttrSizedOperands, LoopLike, Pure, RecursiveEffects, SingleBlock, Terminator};
+use crate::dialects::type_rules::dynamic_count;
 use crate::ir::*;
 use crate::syntax::{Argument, OpParser, OpPrinter, OpState, Operands, PResult, RegionStyle};
 
@@ -20,16 +17,6 @@ pub static OPS: &[OpDef] = &[
     OpDef {
         name: "scf.parallel",
         summary: "Runs its body for each point of a grid, in any order, and reduces what the runs give.",
-        operands: &[
-            variadic("lowerBound", INDEX),
-            variadic("upperBound", INDEX),
-            variadic("step", INDEX),
-            variadic("initVals", ANY),
-        ],
-        results: RESULTS,
-        regions: &[named("region")],
-        traits: &[LoopLike, SingleBlock, RecursiveEffects, AttrSizedOperands],
-        implicit_terminator: REDUCE,
         verify: Some(verify_parallel),
         interfaces: super::interfaces::PARALLEL,
         ..OpDef::DEFAULT
@@ -37,42 +24,18 @@ pub static OPS: &[OpDef] = &[
     OpDef {
         name: REDUCE,
         summary: "Ends a parallel loop's body; each region says how to combine two values of one operand.",
-        operands: &[variadic("operands", ANY)],
-        regions: &[variadic("reductions", ANY)],
-        traits: &[Terminator, RecursiveEffects],
-        parents: &["scf.parallel"],
         verify: Some(verify_reduce),
         ..OpDef::DEFAULT
     },
     OpDef {
         name: REDUCE_RETURN,
         summary: "Gives the combination of a reduction's two arguments.",
-        operands: &[one("result", ANY)],
-        traits: &[Pure, Terminator],
-        parents: &[REDUCE],
-        format: "$result attr-dict `:` type($result)",
         verify: Some(verify_reduce_return),
         ..OpDef::DEFAULT
     },
     OpDef {
         name: "scf.forall",
         summary: "Runs its body once for each thread of a grid; the threads fill in shared tensors.",
-        operands: &[
-            variadic("dynamicLowerBound", INDEX),
-            variadic("dynamicUpperBound", INDEX),
-            variadic("dynamicStep", INDEX),
-            variadic("outputs", TypeRule::new("ranked tensor", |ty| ty.is_tensor() && ty.rank().is_some())),
-        ],
-        results: RESULTS,
-        attrs: &[
-            required_attr(STATIC_BOUNDS[0], I64_LIST_ATTR),
-            required_attr(STATIC_BOUNDS[1], I64_LIST_ATTR),
-            required_attr(STATIC_BOUNDS[2], I64_LIST_ATTR),
-            optional_attr("mapping", ARRAY_ATTR),
-        ],
-        regions: &[named("region")],
-        traits: &[LoopLike, SingleBlock, RecursiveEffects, AttrSizedOperands],
-        implicit_terminator: IN_PARALLEL,
         verify: Some(verify_forall),
         interfaces: super::interfaces::FORALL,
         ..OpDef::DEFAULT
@@ -80,10 +43,6 @@ pub static OPS: &[OpDef] = &[
     OpDef {
         name: IN_PARALLEL,
         summary: "Ends a thread; the ops inside say which parts of the shared tensors it writes.",
-        regions: &[named("region")],
-        traits: &[Pure, Terminator, Trait::GraphRegions, Trait::NoTerminator, SingleBlock],
-        parents: &["scf.forall"],
-        verify: Some(one_block_each),
         ..OpDef::DEFAULT
     },
 ];
@@ -103,7 +62,6 @@ fn verify_outputs(ir: &Ir, op: Op) -> PassResult {
 }
 
 fn verify_parallel(ir: &Ir, op: Op) -> PassResult {
-    one_block_each(ir, op)?;
     let steps = ir.operand_group(op, "step");
     ir.require(op, !steps.is_empty(), "needs at least one tuple element for lowerBound, upperBound and step")?;
     let has_all_bounds = (0..2).all(|port| ir.operand_range_at(op, port).len() == steps.len());
@@ -128,7 +86,6 @@ fn verify_parallel(ir: &Ir, op: Op) -> PassResult {
 }
 
 fn verify_reduce(ir: &Ir, op: Op) -> PassResult {
-    one_block_each(ir, op)?;
     ir.require(op, ir.regions(op).len() == ir.operand_count(op), "expects one reduction region for each operand")?;
     for (index, (&region, ty)) in ir.regions(op).iter().zip(ir.operand_types(op)).enumerate() {
         let message = format_args!("expected two block arguments with type '{ty}' in reduction region #{index}");
@@ -149,7 +106,6 @@ pub fn static_bounds(ir: &Ir, op: Op) -> [&'static [i64]; 3] {
 }
 
 fn verify_forall(ir: &Ir, op: Op) -> PassResult {
-    one_block_each(ir, op)?;
     verify_outputs(ir, op)?;
     let bounds = static_bounds(ir, op);
     let rank = bounds[0].len();
@@ -208,34 +164,6 @@ pub fn print_parallel(printer: &mut OpPrinter, op: Op) {
     printer.write(" ");
     printer.region(ir.region(op, 0), RegionStyle::BODY);
     printer.attr_dict(op, &[OPERAND_SEGMENT_SIZES]);
-}
-
-pub fn parse_reduce(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
-    if parser.eat("(") {
-        let operands = parser.operand_list()?;
-        parser.expect(":")?;
-        let types = parser.type_list()?;
-        parser.expect(")")?;
-        parser.add_operands(state, &operands, &types)?;
-        while state.regions.is_empty() || parser.eat(",") {
-            state.regions.push(parser.region(&[])?);
-        }
-    }
-    parser.attr_dict(state)
-}
-
-pub fn print_reduce(printer: &mut OpPrinter, op: Op) {
-    let ir = printer.ir;
-    if ir.operand_count(op) > 0 {
-        printer.write("(");
-        printer.values(ir.operands(op));
-        printer.write(" : ");
-        printer.types(ir.operand_types(op));
-        printer.write(")");
-    }
-    printer.write(" ");
-    printer.separated(ir.regions(op), |printer, &region| printer.region(region, RegionStyle::FULL));
-    printer.attr_dict(op, &[]);
 }
 
 pub fn parse_forall(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {

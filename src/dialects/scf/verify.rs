@@ -5,15 +5,6 @@ use crate::analysis::region_edges;
 use crate::ir::{Ir, Op, PassResult, Type};
 use rustc_hash::FxHashSet;
 
-pub fn one_block_each(ir: &Ir, op: Op) -> PassResult {
-    match ir.regions(op).iter().position(|&region| ir.only_block(region).is_none()) {
-        Some(index) => {
-            Err(ir.op_error(op, format_args!("region #{index} failed to verify constraint: region with 1 blocks")))
-        }
-        None => Ok(()),
-    }
-}
-
 /// What is handed on along each edge must be what its receiver takes.
 pub fn region_flow(ir: &Ir, op: Op) -> PassResult {
     for edge in region_edges(ir, op).iter().filter(|edge| edge.from == op || ir.dialect(edge.from) == ir.dialect(op)) {
@@ -41,7 +32,6 @@ pub fn region_flow(ir: &Ir, op: Op) -> PassResult {
 }
 
 pub fn for_loop(ir: &Ir, op: Op) -> PassResult {
-    one_block_each(ir, op)?;
     let (arguments, carried) = (ir.body(op).map_or(&[][..], |body| ir.arguments(body)), ir.result_count(op));
     ir.require(
         op,
@@ -55,18 +45,12 @@ pub fn for_loop(ir: &Ir, op: Op) -> PassResult {
 }
 
 pub fn conditional(ir: &Ir, op: Op) -> PassResult {
-    ir.require(
-        op,
-        ir.body(op).is_some(),
-        "region #0 ('thenRegion') failed to verify constraint: region with 1 blocks",
-    )?;
     let has_else = ir.entry_block(ir.region(op, 1)).is_some();
     ir.require(op, has_else || ir.result_count(op) == 0, "must have an else block if defining values")?;
     region_flow(ir, op)
 }
 
 pub fn while_loop(ir: &Ir, op: Op) -> PassResult {
-    one_block_each(ir, op)?;
     for (&region, (name, terminator)) in ir.regions(op).iter().zip([("before", "scf.condition"), ("after", YIELD)]) {
         let ends_well =
             ir.entry_block(region).and_then(|block| ir.last_op(block)).is_some_and(|last| ir.is(last, terminator));
@@ -81,7 +65,6 @@ pub fn execute_region(ir: &Ir, op: Op) -> PassResult {
 }
 
 pub fn index_switch(ir: &Ir, op: Op) -> PassResult {
-    one_block_each(ir, op)?;
     let (cases, regions) = (case_values(ir, op), ir.regions(op).len() - 1);
     ir.require(op, cases.len() == regions, format_args!("has {regions} case regions but {} case values", cases.len()))?;
     let mut seen = FxHashSet::default();

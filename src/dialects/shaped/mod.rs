@@ -6,7 +6,7 @@ mod slice;
 
 pub use patterns::{because_of_constant, make_sizes_static, replace_and_cast_back, result_sizes};
 pub use regroup::{COLLAPSE, EXPAND};
-pub use slice::{IndexList, OFFSETS, SIZES, SLICE, STRIDES, Slice};
+pub use slice::{IndexList, Slice};
 
 use super::arith::trivial_cast;
 use super::type_rules::dynamic_count;
@@ -17,18 +17,9 @@ static STATIC_SIZE: Reason = Reason::new("known-size", "the type that {0} asks a
 static GIVEN_SIZE: Reason = Reason::new("given-size", "the size that {0} asks for was given as {1}");
 static KNOWN_RANK: Reason = Reason::new("known-rank", "the type that {0} asks about has {1} dimensions");
 
-pub const CAST: OpDef = OpDef {
-    traits: &[Trait::Pure],
-    format: "$source attr-dict `:` type($source) `to` type(results)",
-    fold: Some(trivial_cast),
-    name_hint: Some(port_name),
-    ..OpDef::DEFAULT
-};
+pub const CAST: OpDef = OpDef { fold: Some(trivial_cast), name_hint: Some(op_mnemonic), ..OpDef::DEFAULT };
 
 pub const DIM: OpDef = OpDef {
-    results: &[one("dim", INDEX)],
-    traits: &[Trait::NoMemoryEffect],
-    format: "attr-dict $source `,` $index `:` type($source)",
     interfaces: Interfaces {
         speculation: Some(&Speculation::risking(|ir, op| {
             let asked = asked_dimension(ir.ty(ir.operand(op, 0)), ir.constant(ir.operand(op, 1)));
@@ -36,14 +27,11 @@ pub const DIM: OpDef = OpDef {
         })),
         ..Interfaces::NONE
     },
-    name_hint: Some(port_name),
+    name_hint: Some(op_mnemonic),
     ..OpDef::DEFAULT
 };
 
 pub const RANK: OpDef = OpDef {
-    results: &[one("rank", INDEX)],
-    traits: &[Trait::Pure],
-    format: "$source attr-dict `:` type($source)",
     fold: Some(|ir, op, _| match ir.ty(ir.operand(op, 0)).rank() {
         Some(rank) => Fold::Constant(Attr::index(rank as i64)).because(&KNOWN_RANK),
         None => Fold::NoMatch,
@@ -51,13 +39,8 @@ pub const RANK: OpDef = OpDef {
     ..OpDef::DEFAULT
 };
 
-pub const RESHAPE: OpDef = OpDef {
-    traits: &[Trait::Pure],
-    format: "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
-    verify: Some(regroup::verify_reshape),
-    name_hint: Some(port_name),
-    ..OpDef::DEFAULT
-};
+pub const RESHAPE: OpDef =
+    OpDef { verify: Some(regroup::verify_reshape), name_hint: Some(op_mnemonic), ..OpDef::DEFAULT };
 
 /// Folds a `dim` op; `None` unless it asks for a dimension that exists.
 /// `size_operand` knows which operand of a producer gives a dynamic dimension of its result.

@@ -1,7 +1,7 @@
 //! The ops that split dimensions into groups, or join groups into one.
 
-use super::IndexList;
-use crate::dialects::type_rules::{I64_LIST_ATTR, sizes_agree};
+use super::{IndexList, op_mnemonic};
+use crate::dialects::type_rules::sizes_agree;
 use crate::ir::*;
 
 static UNCHANGED: Reason = Reason::new("same-type", "{0} converts {1} to the type that it has");
@@ -11,25 +11,15 @@ static RESHAPED: Reason =
 
 const GROUPS: &str = "reassociation";
 const OUTPUT_SHAPE: (&str, &str) = ("output_shape", "static_output_shape");
-const GROUPS_ATTR: AttrDef =
-    required_attr(GROUPS, AttrRule::new("array of 64-bit integer array attributes", |attr| groups(attr).is_some()));
 
 pub const COLLAPSE: OpDef = OpDef {
-    attrs: &[GROUPS_ATTR],
-    traits: &[Trait::Pure],
-    format: "$src $reassociation attr-dict `:` type($src) `into` type(results)",
     verify: Some(|ir, op| verify_groups(ir, op, ir.ty(ir.operand(op, 0)), ir.ty(ir.result(op, 0)))),
     fold: Some(fold),
-    name_hint: Some(port_name),
+    name_hint: Some(op_mnemonic),
     ..OpDef::DEFAULT
 };
 
-pub const EXPAND: OpDef = OpDef {
-    attrs: &[GROUPS_ATTR, required_attr(OUTPUT_SHAPE.1, I64_LIST_ATTR)],
-    format: "$src $reassociation `output_shape` custom<DynamicIndexList>($output_shape, $static_output_shape) attr-dict `:` type($src) `into` type(results)",
-    verify: Some(verify_expansion),
-    ..COLLAPSE
-};
+pub const EXPAND: OpDef = OpDef { verify: Some(verify_expansion), ..COLLAPSE };
 
 fn groups(attr: Attr) -> Option<Vec<Vec<i64>>> {
     attr.as_array()?.iter().map(|group| group.as_array()?.iter().map(|index| index.as_i64()).collect()).collect()

@@ -1,27 +1,11 @@
 //! The offsets, sizes and strides that pick a part of a buffer or tensor.
 
-use crate::dialects::type_rules::{I64_LIST_ATTR, dynamic_count};
+use crate::dialects::type_rules::dynamic_count;
 use crate::ir::*;
 use crate::rewrite::NewOp;
 
 const PARTS: [(&str, &str); 3] =
     [("offsets", "static_offsets"), ("sizes", "static_sizes"), ("strides", "static_strides")];
-
-pub const SLICE: OpDef = OpDef {
-    attrs: &[
-        required_attr(PARTS[0].1, I64_LIST_ATTR),
-        required_attr(PARTS[1].1, I64_LIST_ATTR),
-        required_attr(PARTS[2].1, I64_LIST_ATTR),
-    ],
-    traits: &[Trait::Pure, Trait::AttrSizedOperands],
-    format: "$source `` custom<DynamicIndexList>($offsets, $static_offsets) custom<DynamicIndexList>($sizes, $static_sizes) \
-             custom<DynamicIndexList>($strides, $static_strides) attr-dict `:` type($source) `to` type(results)",
-    name_hint: Some(port_name),
-    ..OpDef::DEFAULT
-};
-pub const OFFSETS: Port = variadic(PARTS[0].0, INDEX);
-pub const SIZES: Port = variadic(PARTS[1].0, INDEX);
-pub const STRIDES: Port = variadic(PARTS[2].0, INDEX);
 
 /// Numbers that an attribute holds, with an operand for each dynamic one.
 #[derive(Clone, PartialEq)]

@@ -23,5 +23,14 @@ fn fetch(dialect: &str) -> Result<Arc<str>, String> {
         #[wasm_bindgen(catch, js_name = loadDialectTable)]
         fn load(dialect: &str) -> Result<String, js_sys::Error>;
     }
-    load(dialect).map(Arc::from).map_err(|error| error.message().into())
+    macro_rules! held_or_loaded {
+        ($($name:literal)*) => {
+            match dialect {
+                $($name => Ok(include_str!(concat!($name, ".txt")).into()),)*
+                _ => load(dialect).map(Arc::from).map_err(|error| error.message().into()),
+            }
+        };
+    }
+    // Passes make ops of these, so they must not depend on the network.
+    held_or_loaded!("arith" "cf" "func" "math" "memref" "scf" "tensor" "ub")
 }

@@ -11,12 +11,12 @@ pub use patterns::PATTERNS;
 pub use views::*;
 
 use super::arith;
-use crate::ir::*;
+use crate::ir::{DestinationStyle, Interfaces};
 use crate::syntax::Dialect;
 
 pub static DIALECT: Dialect = Dialect {
     name: "tensor",
-    ops: &[elements::OPS, parts::OPS],
+    refinements: &[elements::OPS, parts::OPS],
     constant_op: Some(arith::constant_op),
     is_core: true,
     ..Dialect::DEFAULT
@@ -24,5 +24,5 @@ pub static DIALECT: Dialect = Dialect {
 
 pub const CAST: &str = "tensor.cast";
 
-const TENSOR: TypeRule = TypeRule::new("tensor of any type values", Type::is_tensor);
-const RANKED: TypeRule = TypeRule::new("ranked tensor of any type values", |ty| ty.is_tensor() && ty.rank().is_some());
+const UPDATES_DESTINATION: Interfaces =
+    Interfaces { destination_style: Some(&DestinationStyle { inits: "dest" }), ..Interfaces::NONE };

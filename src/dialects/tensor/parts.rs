@@ -1,98 +1,93 @@
 //! The ops that cut, join, pad and reshape tensors.
 
-use super::elements::{YIELD, verify_element_body};
-use super::{RANKED, TENSOR, folds};
-use crate::dialects::shaped::{self, IndexList, OFFSETS, SIZES, STRIDES, Slice};
-use crate::dialects::type_rules::{I64_LIST_ATTR, UNTYPED_I64_ATTR, sizes_agree};
-use crate::ir::Trait::{AttrSizedOperands, Pure};
+use super::elements::verify_element_body;
+use super::{UPDATES_DESTINATION, folds};
+use crate::dialects::shaped::{self, IndexList, Slice};
+use crate::dialects::type_rules::sizes_agree;
 use crate::ir::*;
 
 pub const PADDINGS: [(&str, &str); 2] = [("low", "static_low"), ("high", "static_high")];
 
 const INSERTION: OpDef = OpDef {
-    operands: &[one("source", RANKED), one("dest", RANKED), OFFSETS, SIZES, STRIDES],
-    format: "$source `into` $dest `` custom<DynamicIndexList>($offsets, $static_offsets) custom<DynamicIndexList>($sizes, $static_sizes) \
-             custom<DynamicIndexList>($strides, $static_strides) attr-dict `:` type($source) `into` type($dest)",
     verify: Some(|ir, op| Slice::of(ir, op).verify(ir, op, ir.ty(ir.operand(op, 1)), ir.ty(ir.operand(op, 0)))),
-    ..shaped::SLICE
+    ..OpDef::DEFAULT
 };
 
 pub static OPS: &[OpDef] = &[
     OpDef {
         name: "tensor.extract_slice",
         summary: "Gives a part of a tensor, picked by offsets, sizes and strides.",
-        operands: &[one("source", RANKED), OFFSETS, SIZES, STRIDES],
-        results: &[one("extracted_slice", RANKED)],
         verify: Some(|ir, op| Slice::of(ir, op).verify(ir, op, ir.ty(ir.operand(op, 0)), ir.ty(ir.result(op, 0)))),
         fold: Some(folds::extract_slice),
-        ..shaped::SLICE
+        name_hint: Some(|_, _| Some("extracted_slice".into())),
+        ..OpDef::DEFAULT
     },
     OpDef {
         name: "tensor.insert_slice",
         summary: "Gives a copy of a tensor in which a part is replaced.",
-        results: &[one("inserted_slice", RANKED).same_as("dest")],
         fold: Some(folds::insert_slice),
+        interfaces: UPDATES_DESTINATION,
+        name_hint: Some(|_, _| Some("inserted_slice".into())),
         ..INSERTION
     },
     OpDef {
         name: "tensor.parallel_insert_slice",
         summary: "Says which part of a shared tensor one thread fills in.",
-        traits: &[AttrSizedOperands],
         ..INSERTION
     },
     OpDef {
         name: "tensor.collapse_shape",
         summary: "Gives the same elements with groups of dimensions joined.",
-        operands: &[one("src", RANKED)],
-        results: &[one("collapsed", RANKED)],
+        name_hint: Some(|_, _| Some("collapsed".into())),
         ..shaped::COLLAPSE
     },
     OpDef {
         name: "tensor.expand_shape",
         summary: "Gives the same elements with dimensions split into groups.",
-        operands: &[one("src", RANKED), variadic("output_shape", INDEX)],
-        results: &[one("expanded", RANKED)],
+        name_hint: Some(|_, _| Some("expanded".into())),
         ..shaped::EXPAND
     },
     OpDef {
         name: "tensor.reshape",
         summary: "Gives the same elements in the shape that another tensor holds.",
-        operands: &[one("source", TENSOR), one("shape", RANKED)],
-        results: &[one("reshape", TENSOR)],
         fold: Some(folds::reshape),
         ..shaped::RESHAPE
     },
     OpDef {
         name: "tensor.concat",
         summary: "Joins tensors along one dimension.",
-        operands: &[variadic("inputs", RANKED)],
-        results: &[one("concat", RANKED)],
-        attrs: &[required_attr("dim", UNTYPED_I64_ATTR)],
-        traits: &[Pure],
-        format: "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)",
         verify: Some(verify_concat),
         fold: Some(folds::concat),
-        name_hint: Some(port_name),
+        name_hint: Some(shaped::op_mnemonic),
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "tensor.gather",
+        summary: "Gives the parts of a tensor at each of a list of coordinates.",
+        verify: Some(|ir, op| {
+            let [whole, coordinates] = [0, 1].map(|index| ir.ty(ir.operand(op, index)));
+            verify_gathered(ir, op, "gather_dims", (whole, coordinates), ir.ty(ir.result(op, 0)))
+        }),
+        name_hint: Some(shaped::op_mnemonic),
+        ..OpDef::DEFAULT
+    },
+    OpDef {
+        name: "tensor.scatter",
+        summary: "Gives a copy of a tensor in which the parts at each of a list of coordinates are replaced.",
+        verify: Some(|ir, op| {
+            let [parts, whole, coordinates] = [0, 1, 2].map(|index| ir.ty(ir.operand(op, index)));
+            ir.require(op, ir.has_attr(op, "unique"), "requires 'unique' attribute to be set")?;
+            verify_gathered(ir, op, "scatter_dims", (whole, coordinates), parts)
+        }),
+        name_hint: Some(shaped::op_mnemonic),
         ..OpDef::DEFAULT
     },
     OpDef {
         name: "tensor.pad",
         summary: "Surrounds a tensor with elements that its region computes.",
-        operands: &[one("source", RANKED), variadic(PADDINGS[0].0, INDEX), variadic(PADDINGS[1].0, INDEX)],
-        results: &[one("padded", RANKED)],
-        attrs: &[
-            required_attr(PADDINGS[0].1, I64_LIST_ATTR),
-            required_attr(PADDINGS[1].1, I64_LIST_ATTR),
-            optional_attr("nofold", UNIT_ATTR),
-        ],
-        regions: &[named("region")],
-        traits: &[Pure, AttrSizedOperands, Trait::SingleBlock],
-        implicit_terminator: YIELD,
-        format: "$source (`nofold` $nofold^)? `low` `` custom<DynamicIndexList>($low, $static_low) `high` `` custom<DynamicIndexList>($high, $static_high) \
-                 $region attr-dict `:` type($source) `to` type($padded)",
         verify: Some(verify_pad),
         fold: Some(folds::pad),
-        name_hint: Some(port_name),
+        name_hint: Some(|ir, value| ir.defining_op(value).map(|_| "padded".into())),
         ..OpDef::DEFAULT
     },
 ];
@@ -136,4 +131,34 @@ fn verify_pad(ir: &Ir, op: Op) -> PassResult {
         format_args!("specified type '{result}' does not match the padded type"),
     )?;
     verify_element_body(ir, op)
+}
+
+/// The parts have the shape of the list of coordinates, and then that of the whole, in which each dimension that a
+/// coordinate picks is one or is dropped.
+fn verify_gathered(ir: &Ir, op: Op, name: &str, (whole, coordinates): (Type, Type), parts: Type) -> PassResult {
+    let picked = ir.attr(op, name).and_then(Attr::as_i64_array).unwrap_or_default();
+    let (shape, list) = (whole.shape().unwrap_or_default(), coordinates.shape().unwrap_or_default());
+    let is_ordered = picked.is_sorted_by(|a, b| a < b) && picked.iter().all(|it| (0..shape.len() as i64).contains(it));
+    ir.require(
+        op,
+        !picked.is_empty() && is_ordered,
+        format_args!("{name} must be dimensions of '{whole}', in rising order"),
+    )?;
+    let list = list.strip_suffix(&[picked.len() as i64]);
+    let list = list.ok_or_else(|| ir.op_error(op, format_args!("{name} must be as long as each coordinate")))?;
+    let expected = |unit: Option<i64>| {
+        let sizes = shape
+            .iter()
+            .zip(0..)
+            .filter_map(move |(&size, index)| if picked.contains(&index) { unit } else { Some(size) });
+        Type::tensor(&list.iter().copied().chain(sizes).collect::<Vec<_>>(), whole.element_or_self())
+    };
+    let fits = [Some(1), None]
+        .iter()
+        .any(|&unit| (expected(unit).shape(), whole.element()) == (parts.shape(), parts.element()));
+    ir.require(
+        op,
+        fits,
+        format_args!("expected '{}' or its rank-reduced variant, but got '{parts}'", expected(Some(1))),
+    )
 }

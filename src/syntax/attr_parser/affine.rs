@@ -9,13 +9,20 @@ type Names<'a> = FxHashMap<&'a str, AffineExpr>;
 
 impl<'a> AttrParser<'a> {
     pub(super) fn affine_map(&mut self) -> PResult<Attr> {
+        self.expect("<")?;
+        let map = self.bare_affine_map()?;
+        self.expect(">").map(|()| map)
+    }
+
+    /// `(dims)[symbols] -> (results)`.
+    pub fn bare_affine_map(&mut self) -> PResult<Attr> {
         let (names, dims, symbols) = self.affine_header("->")?;
         let results = self.list_until(")", |parser| parser.affine_sum(&names))?.into();
-        self.expect(">")?;
         Ok(Attr::new(AttrKind::AffineMap(AffineMap { dims, symbols, results })))
     }
 
     pub(super) fn integer_set(&mut self) -> PResult<Attr> {
+        self.expect("<")?;
         let (names, dims, symbols) = self.affine_header(":")?;
         let mut constraints = self.list_until(")", |parser| parser.constraint(&names))?;
         if constraints.is_empty() {
@@ -25,10 +32,9 @@ impl<'a> AttrParser<'a> {
         Ok(Attr::new(AttrKind::IntegerSet(IntegerSet { dims, symbols, constraints: constraints.into() })))
     }
 
-    /// Reads `<(dims)[symbols] -> (`, and counts both lists.
+    /// Reads `(dims)[symbols] -> (`, and counts both lists.
     fn affine_header(&mut self, separator: &str) -> PResult<(Names<'a>, u32, u32)> {
         let mut names = Names::default();
-        self.expect("<")?;
         self.expect("(")?;
         let dims = self.affine_names(")", AffineKind::Dim, &mut names)?;
         let symbols = if self.eat("[") { self.affine_names("]", AffineKind::Symbol, &mut names)? } else { 0 };

@@ -3,6 +3,7 @@
 use super::AttrParser;
 use crate::ir::{Attr, AttrKind, Code, Diagnostic, EnumDef, Part, Type};
 use crate::syntax::cursor::is_word_byte;
+use crate::syntax::registry::Strictness;
 use crate::syntax::scan::string_len;
 use crate::syntax::{Cursor, Notation, PResult};
 
@@ -107,7 +108,14 @@ impl<'a> AttrParser<'a> {
 
     fn stripped<T: DialectItem>(&mut self, name: &str) -> PResult<T> {
         let has_body = self.peek() == b'<';
-        self.known_item(name, has_body).unwrap_or_else(|| Ok(T::new(name, &[], self.dialect_body()?)))
+        self.known_item(name, has_body).unwrap_or_else(|| {
+            if !has_body {
+                return Err(self
+                    .error(format!("the syntax of '{}{name}' is not known", T::SIGIL))
+                    .coded(Code::UnknownSyntax));
+            }
+            Ok(T::new(name, &[], self.dialect_body()?))
+        })
     }
 
     fn has_body(&self) -> bool {
@@ -127,8 +135,13 @@ impl<'a> AttrParser<'a> {
         }
         self.cursor = start.clone();
         let notation = self.hooks.notation(name, T::SIGIL == '!')?;
+        let may_be_other_version = match notation.strictness {
+            Strictness::Exact => false,
+            Strictness::Core => self.is_tolerant,
+            Strictness::Versioned => true,
+        };
         match notation.parse(self) {
-            Err(error) if can_be_kept && !notation.is_exact && error.code != Code::Limit => {
+            Err(error) if can_be_kept && may_be_other_version && error.code != Code::Limit => {
                 if error.code == Code::Syntax {
                     self.warn_of_syntax(&format!("{}{name}", T::SIGIL), &error);
                 }

@@ -29,6 +29,8 @@ type Spellings<'a, T> = FxHashMap<&'a [u8], (T, u64)>;
 pub struct AttrParser<'a> {
     cursor: Cursor<'a>,
     hooks: &'static dyn DialectHooks,
+    /// The reader goes on after errors.
+    pub(super) is_tolerant: bool,
     depth: usize,
     aliases: FxHashMap<&'a str, Part>,
     /// The aliases that are defined further down, which locations may use; read on the first such use.
@@ -68,6 +70,7 @@ impl<'a> AttrParser<'a> {
         Self {
             cursor: Cursor::new(text),
             hooks,
+            is_tolerant: false,
             depth: 0,
             aliases: FxHashMap::default(),
             later_aliases: None,

@@ -6,10 +6,15 @@ use crate::ir::{AffineExpr, AffineKind, AffineMap, AffineOp, IntegerSet};
 impl AttrPrinter {
     pub(super) fn affine_map(&mut self, map: &AffineMap) {
         self.out.push_str("affine_map<");
+        self.bare_affine_map(map);
+        self.out.push('>');
+    }
+
+    pub fn bare_affine_map(&mut self, map: &AffineMap) {
         self.affine_inputs(map.dims, map.symbols);
         self.out.push_str(" -> (");
         self.list(map.results.iter().copied(), Self::affine_expr);
-        self.out.push_str(")>");
+        self.out.push(')');
     }
 
     pub(super) fn integer_set(&mut self, set: &IntegerSet) {

@@ -3,7 +3,7 @@
 use super::attrs::{is_at_attr, parse_attr};
 use super::typing::TypeSource;
 use super::{Directive, DirectiveArgument, Element, Format, Group, Slot, port_of};
-use crate::ir::{Arity, Attr, Block, Diagnostic, Port, RESULT_SEGMENT_SIZES, Region, Trait, Type, even_range};
+use crate::ir::{Arity, Attr, Block, Code, Diagnostic, Port, RESULT_SEGMENT_SIZES, Region, Trait, Type, even_range};
 use crate::syntax::{OpParser, OpState, Operand, Operands, PResult};
 use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
@@ -89,6 +89,12 @@ impl Format {
         reading.elements(&self.elements)?;
         reading.finish()
     }
+}
+
+/// Whether the type is not known, or only as text, so that nothing can be taken from it.
+fn is_opaque(ty: &Type) -> bool {
+    let element = ty.element_or_self();
+    ty.is_unknown() || element.dialect_name().is_some_and(|name| element.as_dialect(name).is_some_and(<[_]>::is_empty))
 }
 
 /// Of all regions or successors together, there may be any number.
@@ -329,7 +335,16 @@ impl<'a> Reading<'_, 'a> {
                 Some(self.found.operands_of(group).iter().map(|&operand| self.parser.type_so_far(operand)).collect())
             }
         };
-        let mut types = types.ok_or_else(|| self.untyped(port))?;
+        let mut types = match (types, source) {
+            (Some(types), _) => types,
+            (None, TypeSource::OfPort(source, _)) if self.found.types_of(Group::Port(source)).iter().any(is_opaque) => {
+                if is_operand {
+                    return self.work_out_types(port, TypeSource::OfValue);
+                }
+                return Err(self.untyped(port).coded(Code::UnknownSyntax));
+            }
+            (None, _) => return Err(self.untyped(port)),
+        };
         match (self.arity(group), types.first()) {
             (Arity::One, None) => return Err(self.untyped(port)),
             (Arity::One, _) => types.truncate(1),

@@ -10,6 +10,7 @@ mod parameter;
 pub(super) use declared::DeclaredNotation;
 pub(super) use parameter::Parameter;
 
+use super::registry::Strictness;
 use super::{AttrParser, AttrPrinter, PResult};
 use crate::ir::Attr;
 
@@ -37,8 +38,7 @@ pub struct Notation {
     pub(super) is_typed: bool,
     pub(super) alias: Option<&'static str>,
     pub(super) alias_by_dialect: Option<AliasStem>,
-    /// Its definition is that of the user's own compiler, so text that does not fit it is wrong.
-    pub(super) is_exact: bool,
+    pub(super) strictness: Strictness,
 }
 
 impl Notation {

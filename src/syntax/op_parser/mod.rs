@@ -106,8 +106,10 @@ pub fn parse_each_op_in_full(source: Arc<String>, registry: &'static Registry) -
 
 impl<'a> OpParser<'a> {
     fn new(source: &'a Arc<String>, registry: &'static Registry, tolerance: Tolerance) -> Self {
+        let mut attrs = AttrParser::new(source, registry);
+        attrs.is_tolerant = !tolerance.is_strict;
         Self {
-            attrs: AttrParser::new(source, registry),
+            attrs,
             ir: Ir::new(source.clone(), registry),
             registry,
             op_names: FxHashMap::default(),
@@ -296,7 +298,7 @@ impl<'a> OpParser<'a> {
         let name = self.custom_op_name(word);
         let (Some(def), Some(syntax)) = (name.def(), name.syntax::<OpSyntax>()) else {
             // Only an unknown op can lend its dialect to the ops inside it.
-            if !word.contains('.') && self.innermost().holder.inferred_name.is_none() {
+            if !word.contains('.') && name.def().is_none() && self.innermost().holder.inferred_name.is_none() {
                 return Err(self.error_at(at, format!("custom op '{word}' is unknown")));
             }
             if name.def().is_some()

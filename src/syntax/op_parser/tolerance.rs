@@ -87,16 +87,18 @@ impl OpParser<'_> {
         self.precedents.stop_watching();
         self.tolerance.failures.insert(start.at(), error.clone());
         self.seek(start.at());
-        let other_version = self.next_op_name().filter(|&name| self.may_be_other_version(name, &error));
+        // What only C++ knows is no fault of the text.
+        let is_hidden = error.code == Code::UnknownSyntax;
+        let other_version = self.next_op_name().filter(|&name| is_hidden || self.may_be_other_version(name, &error));
         // The first error is where a strict reader stops. Later ones may come from the wrong reading.
         self.tolerance.errors.truncate(errors + usize::from(other_version.is_none()));
         if other_version.is_none() {
             self.tolerate(error.clone())?;
         }
         self.seek(start.at());
-        match (self.op_as_unknown(block), other_version) {
-            (Ok(()), Some(name)) => self.warn_of_syntax(name.as_str(), &error),
-            (Ok(()), None) => {}
+        match (self.op_as_unknown(block, is_hidden), other_version) {
+            (Ok(()), Some(name)) if !is_hidden => self.warn_of_syntax(name.as_str(), &error),
+            (Ok(()), _) => {}
             (Err(inner), _) if self.tolerance.has_stopped && inner.at > error.at => return Err(inner),
             (Err(_), _) => {
                 self.tolerate(error)?;
@@ -146,7 +148,7 @@ impl OpParser<'_> {
         Err(self.expected("operation name in quotes, or the end of the op"))
     }
 
-    fn op_as_unknown(&mut self, block: Block) -> PResult<()> {
+    fn op_as_unknown(&mut self, block: Block, keeps_traits: bool) -> PResult<()> {
         let start = self.at();
         let mut groups = super::ResultGroups::new();
         self.result_groups(&mut groups)?;
@@ -155,8 +157,10 @@ impl OpParser<'_> {
             Some(word) => self.custom_op_name(word),
             None => self.registry.resolve(&String::from_utf8_lossy(&self.string()?)),
         };
-        let (unknown, dialect) =
-            (self.registry.resolve_as_unknown(name.as_str()), name.def().map_or("", |it| it.default_dialect));
+        let registry = self.registry;
+        let unknown =
+            if keeps_traits { registry.resolve_as_inferred(name) } else { registry.resolve_as_unknown(name.as_str()) };
+        let dialect = name.def().map_or("", |def| def.default_dialect);
         let op = self.inferred_op(block, at, unknown, dialect, super::named_count(&groups))?;
         self.define_results(op, &groups, start)
     }

@@ -125,6 +125,7 @@ fn phrase(test: &Test) -> String {
     match test {
         Test::Unchecked => "anything".to_owned(),
         Test::All(tests) => joined(tests, " "),
+        Test::Any(tests) if tests.iter().any(|it| matches!(it, Test::All(_))) => joined(tests, ", or "),
         Test::Any(tests) => joined(tests, " or "),
         Test::Not(inner) => format!("not {}", phrase(inner)),
         Test::Is(class) => builtin_class(class).map_or("", |class| class.noun).to_owned(),

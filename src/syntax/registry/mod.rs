@@ -32,7 +32,7 @@ pub(super) enum CustomForm {
     Custom(&'static CustomSyntax),
 }
 
-/// What to make of an op whose text does not fit its known syntax.
+/// What to make of text that does not fit its known syntax.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Strictness {
     /// It is wrong.
@@ -41,6 +41,12 @@ pub(super) enum Strictness {
     Core,
     /// It is probably of another version.
     Versioned,
+}
+
+impl Strictness {
+    fn of(built_in: &Dialect) -> Self {
+        if built_in.is_core { Self::Core } else { Self::Versioned }
+    }
 }
 
 /// How much of an op's definition holds for it.
@@ -129,7 +135,7 @@ impl Registry {
             return None;
         }
         let (prefix, dialect) = (prefix_of(name)?, self.dialect_of(name).unwrap_or(&NOTHING_BY_HAND));
-        let own = if dialect.is_core { Strictness::Core } else { Strictness::Versioned };
+        let own = Strictness::of(dialect);
         let listed = dialect.ops.iter().copied().flatten().find(|def| def.name == name);
         if let Some(def) = listed.or_else(|| dialect.lookup?(name)) {
             let strictness = if dialect.is_core { own } else { Strictness::Exact };

@@ -1,7 +1,7 @@
 //! Finds the notations of dialects' types and attributes.
 
 use super::load::enum_def;
-use super::{Loaded, NOTHING_BY_HAND, Registry, prefix_of};
+use super::{Loaded, NOTHING_BY_HAND, Registry, Strictness, prefix_of};
 use crate::ir::{Attr, Context, Ident, Type, locked};
 use crate::syntax::notation::{Body, DeclaredNotation, Parameter};
 use crate::syntax::{AttrParser, DialectHooks, Notation, PResult};
@@ -19,7 +19,7 @@ impl Registry {
         let theirs = if dialect.is_core { None } else { self.users_entry::<NotationEntry>(kind, name) };
         let ours = self.built_in_table(prefix).and_then(|table| Some((table, table.get(kind, name)?)));
         // The code that was written for our ops counts on our parameters.
-        let is_exact = ours.is_none() && theirs.is_some();
+        let strictness = if ours.is_none() && theirs.is_some() { Strictness::Exact } else { Strictness::of(dialect) };
         let found: Option<(_, NotationEntry)> = ours.or(theirs);
         let (is_typed, has_alias) = found.as_ref().map_or((false, false), |(_, it)| (it.is_typed, it.has_alias));
         let body = match dialect.notations.iter().find(|custom| custom.name.strip_prefix(sigil) == Some(name)) {
@@ -33,7 +33,7 @@ impl Registry {
             }
         };
         let alias = has_alias.then(|| Ident::new(&format!("{sigil}{}", &name[prefix.len() + 1..])).as_str());
-        Some(Notation { body, is_typed, alias, alias_by_dialect: dialect.alias, is_exact })
+        Some(Notation { body, is_typed, alias, alias_by_dialect: dialect.alias, strictness })
     }
 }
 
