@@ -115,3 +115,23 @@ fn line_numbers_are_named_as_the_cause_and_a_name_may_start_with_digits() {
     assert!(run(&["opt"], &numbered).2.starts_with("<stdin>:1:4: error: the text has line numbers"));
     assert_eq!(run(&["opt"], &TWINS.replace("%x", "%23x.y")), run(&["opt"], TWINS));
 }
+
+#[test]
+fn commands_know_a_log_from_a_module() {
+    let log = |passes: &[&str]| run(&[&["opt", "--mlir-print-ir-after-all", "--symbol-dce"], passes].concat(), TWINS).2;
+    let (short, long) = (log(&["--sccp"]), log(&["--sccp", "--cse"]));
+    let count = |step: &[&str]| run(&[&["query", "-", "op(\"arith.muli\")"], step].concat(), &long).1.lines().count();
+    assert_eq!((count(&[]), count(&["--step=0"])), (1, 2));
+    assert_eq!(json_of(&["inspect", "-", "--json"], &long)["ops"].as_array().unwrap().len(), 5);
+
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(long.as_bytes()).unwrap();
+    let path = file.path().to_str().unwrap();
+    let (status, output, _) = run(&["diff", "-", path], &short);
+    assert!(
+        status == 0 && output.starts_with("The logs part at cse, step 2 of") && output.contains("1 erased"),
+        "{output}"
+    );
+    assert_eq!(json_of(&["diff", "-", path, "--json"], &short)["step"]["after"], 2);
+    assert_eq!(run(&["diff", "-", path], &long).1, "No step differs.\n");
+}

@@ -5,6 +5,7 @@ use crate::dialects::read_tolerantly;
 use crate::dumps::Log;
 use crate::input::{self, Lines};
 use crate::ir::{Diagnostic, Ir, Severity};
+use crate::snapshot::Snapshot;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -85,8 +86,17 @@ pub fn at_step(path: &Path, log: &Log, step: Option<usize>) -> Result<Module, Fa
     Ok(whole(&format!("{name}, step {shown}"), log.module_at(shown).into()))
 }
 
+/// The text of a file or a folder, or the input of a snapshot file.
+pub fn read_text(path: &Path) -> Result<Arc<String>, Failure> {
+    let text = files::read_input_or_folder(path)?;
+    Ok(match Snapshot::from_file(&text) {
+        Some(snapshot) => snapshot.map_err(|error| files::bad_input(path, error))?.input.text.into(),
+        None => text.into(),
+    })
+}
+
 pub fn read_path(path: &Path, step: Option<usize>) -> Result<Vec<Module>, Failure> {
-    let text = Arc::new(files::read_input_or_folder(path)?);
+    let text = read_text(path)?;
     match Log::index(text.clone()).filter(|log| step.is_some() || !log.is_lone_module()) {
         Some(log) => Ok(vec![at_step(path, &log, step)?]),
         None if step.is_some() => {

@@ -1,6 +1,6 @@
 //! Joins a folder of dumps, or an archive of one, into a log.
 
-use super::header::Header;
+use super::header::{FILE_MARK, Header};
 use super::line::Key;
 use crate::input::{self, InputError};
 use crate::ir::limits::MAX_FILE_BYTES;
@@ -51,8 +51,12 @@ fn join(mut dumps: Vec<(String, String)>, size: usize) -> String {
     dumps.sort_by_cached_key(|(path, _)| (run_order(path, &ranks), path.clone()));
     let mut log = String::with_capacity(size);
     for (path, text) in dumps {
-        if !text.lines().any(|line| Header::parse(line).is_some()) {
-            let name = path.rsplit('/').next().unwrap_or("").trim_end_matches(".mlir");
+        let name = path.rsplit('/').next().unwrap_or("").trim_end_matches(".mlir");
+        let headers = text.lines().filter_map(Header::parse).take(2).count();
+        // A file of one dump is a step of the folder's compilation. A log is a compilation of its own.
+        if headers > 1 || (headers == 1 && name.ends_with(".log")) {
+            log += &format!("{FILE_MARK}{}\n", name.replace('\n', " "));
+        } else if headers == 0 {
             log += &format!("// -----// IR Dump After {} //----- //\n", name.replace('\n', " "));
         }
         log.extend([text.as_str(), if text.ends_with('\n') { "" } else { "\n" }]);

@@ -2,6 +2,9 @@
 
 use super::line::{Key, split_at_text};
 
+/// Starts the line that is put before each log, when several are opened as one.
+pub const FILE_MARK: &str = "// ===== The log ";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum When {
@@ -28,6 +31,8 @@ pub struct Header<'a> {
     /// Without their braces.
     pub options: &'a str,
     pub failed: bool,
+    /// A pass printed this itself, half-way through its work.
+    pub is_internal: bool,
     /// The op that the pass ran on, when the dump is of the whole module.
     pub(super) anchor: Option<Key<'a>>,
 }
@@ -42,7 +47,8 @@ impl<'a> Header<'a> {
         if let Some(pass) = line.strip_prefix("IR after ") {
             let pass = pass.strip_suffix(':')?;
             let (flag, options) = split_options(pass);
-            let header = Self { when: When::After, pass: flag, flag, options, failed: false, anchor: None };
+            let header =
+                Self { when: When::After, pass: flag, flag, options, failed: false, is_internal: false, anchor: None };
             return (!flag.contains(' ')).then_some(header);
         }
         let (lead, rest) = split_at_text(line, "IR Dump ")?;
@@ -57,7 +63,9 @@ impl<'a> Header<'a> {
             Some((chatter, _)) => closed.is_some() && !chatter.starts_with("//"),
             None => lead == "*** " || lead == "// *** ",
         };
-        is_banner.then(|| Self::parse_pass(when, closed.unwrap_or(rest).trim_start_matches(':').trim()))
+        let header =
+            is_banner.then(|| Self::parse_pass(when, closed.unwrap_or(rest).trim_start_matches(':').trim()))?;
+        Some(Self { is_internal: lead.ends_with(" internal "), ..header })
     }
 
     /// Reads `CSE Failed (cse)` or `CSEPass Failed: cse{options}`, and then `('func.func' operation: @f)`.
@@ -69,7 +77,7 @@ impl<'a> Header<'a> {
         let (pass, flag) = new_style.or_else(old_style).unwrap_or((text.trim_end_matches(':'), ""));
         let (pass, failed) = split_failed(pass);
         let (flag, options) = split_options(flag);
-        Self { when, pass, flag, options, failed: failed || failed_last, anchor }
+        Self { when, pass, flag, options, failed: failed || failed_last, is_internal: false, anchor }
     }
 }
 

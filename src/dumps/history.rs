@@ -38,6 +38,8 @@ pub struct History {
     pub slots: Vec<Vec<(Time, Option<PieceId>)>>,
     /// The slots with no known parent.
     pub outermost: Vec<SlotId>,
+    /// The first step of each compilation.
+    pub starts: Vec<usize>,
     /// The slot that each step fills.
     pub filled: Vec<Option<SlotId>>,
 }
@@ -46,19 +48,5 @@ impl History {
     pub fn piece_at(&self, slot: SlotId, time: Time) -> Option<PieceId> {
         let fillings = &self.slots[slot];
         fillings[..fillings.partition_point(|&(since, _)| since <= time)].last()?.1
-    }
-
-    /// The last step that showed the op that `step` shows, or a part of it.
-    pub fn earlier_step(&self, step: usize) -> Option<usize> {
-        let time = Time::before(step);
-        let mut slots = vec![self.filled[step]?];
-        let mut latest = None;
-        while let Some(slot) = slots.pop() {
-            if let Some(piece) = self.piece_at(slot, time).map(|piece| &self.pieces[piece]) {
-                latest = latest.max(Some(piece.step).filter(|&shown| shown < step));
-                slots.extend(piece.inner.iter().map(|&(slot, _)| slot));
-            }
-        }
-        latest
     }
 }

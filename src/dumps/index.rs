@@ -21,6 +21,8 @@ pub struct Dump {
     /// Other output that broke into the op.
     pub strays: Vec<Range<usize>>,
     pub cut_off: bool,
+    /// LLVM's passes write the same headers. Then the body is all that follows, and there is no op.
+    pub is_llvm: bool,
     pub notes: Vec<Range<usize>>,
     pub aliases: OnceCell<Aliases>,
 }
@@ -114,11 +116,23 @@ fn read_dump(text: &str, header: Range<usize>, line: u32, when: When, end: usize
         resources: nothing,
         strays: Vec::new(),
         cut_off: false,
+        is_llvm: false,
         notes: Vec::new(),
         aliases: OnceCell::new(),
         header,
     };
     let after = |at: usize| lines(text, at + 1..end);
+    if text[dump.header.clone()].starts_with("***")
+        && let Some(first) = after(dump.header.end).find(|line| !line.content().is_empty())
+        && ["; ", "define ", "declare ", "source_filename", "target ", "@", "# "]
+            .iter()
+            .any(|it| first.text.starts_with(it))
+    {
+        let body = text[first.start..end].trim_end();
+        (dump.body, dump.op_lines, dump.is_llvm) =
+            (first.start..first.start + body.len(), count_breaks(body) + 1, true);
+        return dump;
+    }
     let Some(first) = after(dump.header.end).find(|line| starts_op(line.content())) else { return dump };
     let is_alias = |line: &Line| alias_definition(line.content()).is_some();
     let start = lines(text, dump.header.end..first.start).find(is_alias).unwrap_or(first).start;

@@ -58,6 +58,10 @@ impl Likeness {
         self.signature == other.signature
     }
 
+    pub fn shares_most_lines(&self, other: &Self) -> bool {
+        percent_shared(&self.lines, &other.lines) > 60
+    }
+
     /// From 0 to 350.
     pub fn score(&self, other: &Self) -> usize {
         2 * percent_shared(&self.members, &other.members)

@@ -2,25 +2,35 @@
 //!
 //! Nothing here parses IR. A log is indexed by its lines and their indentation, and a step's whole
 //! module is put together as text when it is asked for, so memory stays close to the log's size.
+//!
+//! Each dump header is a *step*, numbered in the order of the text. Over the steps lies a tree: a log holds
+//! compilations, a compilation holds runs of passes, and a run may hold the runs of a nested pipeline.
 
 mod aliases;
+mod changes;
+mod compilations;
 mod folder;
 mod header;
 mod history;
 mod index;
 mod likeness;
 mod line;
+mod nesting;
 mod placement;
 mod rebuild;
 #[cfg(test)]
 mod tests;
+mod units;
 
+pub use changes::{Credit, Effect};
 pub use folder::read_files;
 pub use header::{Header, When};
+pub use units::{Unit, UnitId, Units, Version};
 
 use history::{History, Time};
 use index::Dump;
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// A long log can be shown once this many of its dumps are placed. Later ones change nothing about them.
@@ -33,18 +43,15 @@ pub struct Log {
     /// Of the opening steps, and of all.
     histories: [OnceCell<History>; 2],
     effects: Vec<OnceCell<Effect>>,
+    units: OnceCell<Units>,
+    outer_passes: OnceCell<Vec<Option<usize>>>,
 }
 
-/// How a dump compares with what the log last showed of the same op.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    /// The op was not shown before, or is not shown whole now.
-    Unknown,
-    Unchanged,
-    /// The growth is in lines.
-    Changed {
-        growth: i32,
-    },
+/// The run of one pipeline on one input.
+pub struct Compilation {
+    /// Counted from 0.
+    pub number: usize,
+    pub steps: Range<usize>,
 }
 
 impl Log {
@@ -52,7 +59,8 @@ impl Log {
     pub fn index(text: Arc<String>) -> Option<Self> {
         let dumps = index::find_dumps(&text);
         let effects = vec![OnceCell::new(); dumps.len()];
-        (!dumps.is_empty()).then(|| Self { text, dumps, histories: Default::default(), effects })
+        let (histories, units, outer_passes) = Default::default();
+        (!dumps.is_empty()).then_some(Self { text, dumps, histories, effects, units, outer_passes })
     }
 
     /// One dump that was saved with its header is a module with a comment, and passes can run on it.
@@ -63,6 +71,15 @@ impl Log {
     /// Whether MLIR follows the step's header.
     pub fn has_ir(&self, step: usize) -> bool {
         !self.dumps[step].op.is_empty()
+    }
+
+    /// Whether the step is a dump of LLVM IR. It is not read, and leaves the module as it was.
+    pub fn is_llvm(&self, step: usize) -> bool {
+        self.dumps[step].is_llvm
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.text.len()
     }
 
     pub fn steps(&self) -> usize {
@@ -90,7 +107,7 @@ impl Log {
 
     /// Whether the dump is of a module, rather than of a function or the like.
     pub fn shows_module(&self, step: usize) -> bool {
-        self.dumps[step].key(&self.text).is_some_and(line::Key::is_module)
+        self.key(step).is_some_and(line::Key::is_module)
     }
 
     /// Whether a dump of the outermost module has come by this step.
@@ -105,7 +122,7 @@ impl Log {
 
     /// What the pass ran on, such as `@main`; empty for an unnamed module.
     pub fn subject(&self, step: usize) -> String {
-        let key = self.header(step).anchor.or_else(|| self.dumps[step].key(&self.text));
+        let key = self.header(step).anchor.or_else(|| self.key(step));
         match key {
             Some(line::Key { symbol: Some(symbol), .. }) => format!("@{symbol}"),
             Some(key) if !key.is_module() => key.name.into(),
@@ -123,13 +140,49 @@ impl Log {
         self.dumps[step].cut_off
     }
 
-    /// The step whose pass made the change that `step` shows. A log of "before" dumps shows each change one dump late.
-    pub fn cause(&self, step: usize) -> usize {
-        let is_before = |step: usize| self.dumps[step].when == When::Before;
-        self.history(Time::after(step))
-            .earlier_step(step)
-            .filter(|&earlier| is_before(step) && is_before(earlier))
-            .unwrap_or(step)
+    /// The compilation that the step is part of. Among the opening steps of a long log, its end may be too late.
+    pub fn compilation(&self, step: usize) -> Compilation {
+        let starts = &self.history(Time::after(step)).starts;
+        let number = starts.partition_point(|&start| start <= step) - 1;
+        Compilation { number, steps: starts[number]..starts.get(number + 1).copied().unwrap_or(self.steps()) }
+    }
+
+    pub fn compilations(&self) -> impl Iterator<Item = Compilation> {
+        self.history(Time::after(self.steps() - 1))
+            .starts
+            .iter()
+            .filter(|&&start| start < self.steps())
+            .map(|&start| self.compilation(start))
+    }
+
+    /// The step of the pass whose nested pipeline made this dump.
+    pub fn inside(&self, step: usize) -> Option<usize> {
+        *self.outer_passes.get_or_init(|| nesting::find_outer_passes(self)).get(step)?
+    }
+
+    /// The steps of the passes around this dump, from the inside out.
+    pub fn outer_passes(&self, step: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.inside(step), |&outer| self.inside(outer))
+    }
+
+    pub fn has_nested_dumps(&self, step: usize) -> bool {
+        self.outer_passes.get_or_init(|| nesting::find_outer_passes(self)).contains(&Some(step))
+    }
+
+    /// Whether the dump shows a pass half done, rather than one of its pipeline's passes done.
+    pub fn is_half_way(&self, step: usize) -> bool {
+        self.header(step).is_internal || self.outer_passes(step).any(|outer| nesting::is_inliner(&self.header(outer)))
+    }
+
+    /// Whether the dump is from within a pass that repeats a pipeline, which may leave marks until it is done.
+    pub fn is_within_rounds(&self, step: usize) -> bool {
+        self.outer_passes(step).any(|outer| nesting::repeats_pipeline(&self.header(outer)))
+    }
+
+    /// The symbol that the dumped op defines, or else the first within it.
+    pub fn first_symbol(&self, step: usize) -> Option<&str> {
+        let body = line::lines(&self.text, self.dumps[step].op.clone()).skip(1);
+        self.key(step)?.symbol.or_else(|| likeness::members(body).flatten().next())
     }
 
     /// The whole module, as far as the log has shown it by this step.
@@ -143,8 +196,22 @@ impl Log {
         rebuild::module(self, Time::before(step))
     }
 
-    pub fn effect(&self, step: usize) -> Effect {
-        *self.effects[step].get_or_init(|| rebuild::effect(self, step))
+    fn key(&self, step: usize) -> Option<line::Key<'_>> {
+        self.dumps[step].key(&self.text)
+    }
+
+    /// MLIR ends an outermost op with a line break of its own, so only a nested one has a single empty line after it.
+    fn may_be_outermost(&self, step: usize) -> bool {
+        self.shows_module(step) && !self.text[self.dumps[step].body.end..].starts_with("\n\n// ")
+    }
+
+    fn dumped_names(&self) -> impl Iterator<Item = &str> {
+        let names: rustc_hash::FxHashSet<_> = (0..self.steps()).filter_map(|step| Some(self.key(step)?.name)).collect();
+        names.into_iter()
+    }
+
+    fn units(&self) -> &Units {
+        self.units.get_or_init(|| Units::of(self))
     }
 
     /// One that reaches this time.

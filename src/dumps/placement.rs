@@ -3,10 +3,9 @@
 use super::history::{History, Piece, PieceId, SlotId, Time};
 use super::index::key_of;
 use super::likeness::{Likeness, members};
-use super::line::{Key, brace_balance, lines};
-use super::{Log, When};
-use crate::ir::limits::MAX_NESTING;
-use memchr::memmem;
+use super::line::{Key, lines};
+use super::units::inner_ops;
+use super::{Log, When, compilations};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -51,11 +50,12 @@ struct Placer<'a> {
 
 /// Places the first `steps` dumps.
 pub fn place_dumps(log: &Log, steps: usize) -> History {
-    let keys: Vec<_> = log.dumps.iter().map(|dump| dump.key(&log.text)).collect();
+    let keys: Vec<_> = (0..log.steps()).map(|step| log.key(step)).collect();
+    let starts = compilations::find_starts(log, steps);
     let mut placer = Placer {
         log,
         dumped_names: keys.iter().flatten().map(|key| key.name).collect(),
-        next_namesake: link_namesakes(&keys),
+        next_namesake: link_namesakes(&keys, &starts),
         keys,
         history: History::default(),
         identities: Vec::new(),
@@ -65,13 +65,16 @@ pub fn place_dumps(log: &Log, steps: usize) -> History {
         planned: FxHashMap::default(),
     };
     for step in 0..steps {
+        if starts.binary_search(&step).is_ok() {
+            placer.start_afresh(step);
+        }
         let slot = placer.place(step);
         placer.history.filled.push(slot);
     }
-    placer.history
+    History { starts, ..placer.history }
 }
 
-fn link_namesakes(keys: &[Option<Key>]) -> Vec<Option<usize>> {
+fn link_namesakes(keys: &[Option<Key>], starts: &[usize]) -> Vec<Option<usize>> {
     let mut next = vec![None; keys.len()];
     let mut later = FxHashMap::default();
     for (step, key) in keys.iter().enumerate().rev() {
@@ -80,11 +83,22 @@ fn link_namesakes(keys: &[Option<Key>]) -> Vec<Option<usize>> {
             Some(key) => next[step] = later.insert(key, step),
             None => {}
         }
+        if starts.binary_search(&step).is_ok() {
+            later = FxHashMap::default();
+        }
     }
     next
 }
 
 impl<'a> Placer<'a> {
+    /// Another compilation begins, which has nothing of the last.
+    fn start_afresh(&mut self, step: usize) {
+        for slot in std::mem::take(&mut self.outermost) {
+            self.history.slots[slot].push((Time::before(step), None));
+        }
+        (self.by_key, self.by_identity) = Default::default();
+    }
+
     // Apart from its caller, so that a browser can optimise it between two calls.
     #[inline(never)]
     fn place(&mut self, step: usize) -> Option<SlotId> {
@@ -132,44 +146,19 @@ impl<'a> Placer<'a> {
 
     /// Gives a slot to each op within the piece that a later dump may replace, and returns them all.
     fn add_inner_slots(&mut self, outer: PieceId) -> Vec<SlotId> {
-        let Piece { step, ref text, .. } = self.history.pieces[outer];
-        let log = self.log;
+        let (log, step) = (self.log, self.history.pieces[outer].step);
         let mut slots = Vec::new();
-        // Where only modules are dumped, a search is much quicker than a look at each line.
-        if self.dumped_names.len() == 1
-            && let Some(name) = self.dumped_names.iter().next()
-            && memmem::find_iter(log.text[text.clone()].as_bytes(), name).nth(1).is_none()
-        {
-            return slots;
+        // Those whose parent has not ended yet.
+        let mut waiting: Vec<(SlotId, Range<usize>)> = Vec::new();
+        for text in inner_ops(&log.text, &log.dumps[step], &self.dumped_names) {
+            let Some(piece) = self.add_piece(step, text.clone()) else { continue };
+            let first_within = waiting.partition_point(|(_, earlier)| earlier.start < text.start);
+            self.history.pieces[piece].inner = waiting.split_off(first_within);
+            let slot = self.add_slot(Time::before(step), piece);
+            waiting.push((slot, text));
+            slots.push(slot);
         }
-        // The ops that have begun: indentation, start, and the slots found within so far.
-        let mut open = vec![(0, text.start, Vec::new())];
-        for line in log.dumps[step].lines(&log.text, text.clone()).skip(1) {
-            let indent = line.indent();
-            let content = &line.text[indent..];
-            let is_last = if content.starts_with('}') {
-                open.len() > 1 && open[open.len() - 1].0 == indent && brace_balance(content) < 0
-            } else if !content.starts_with('%')
-                && open.len() < MAX_NESTING
-                && Key::split_op_name(content).is_some_and(|(name, _)| self.dumped_names.contains(name))
-            {
-                open.push((indent, line.start, Vec::new()));
-                brace_balance(content) <= 0
-            } else {
-                false
-            };
-            if is_last
-                && let Some((_, start, inner)) = open.pop()
-                && let Some(piece) = self.add_piece(step, start..line.end())
-                && let Some((_, _, siblings)) = open.last_mut()
-            {
-                self.history.pieces[piece].inner = inner;
-                let slot = self.add_slot(Time::before(step), piece);
-                siblings.push((slot, start..line.end()));
-                slots.push(slot);
-            }
-        }
-        self.history.pieces[outer].inner = open.into_iter().flat_map(|(_, _, inner)| inner).collect();
+        self.history.pieces[outer].inner = waiting;
         slots
     }
 

@@ -1,14 +1,10 @@
 //! Puts a module's text together from the pieces that were current at one time.
 
-use super::aliases::{Merged, expand};
+use super::Log;
+use super::aliases::Merged;
 use super::history::{Piece, SlotId, Time};
-use super::index::Dump;
 use super::line::lines;
-use super::{Effect, Log};
 use std::ops::Range;
-
-/// How many times its own length a text may grow by when its aliases are written out.
-const MAX_EXPANSION: usize = 16;
 
 /// Lines from one dump, and how far to shift them to the right.
 struct Run {
@@ -108,49 +104,4 @@ pub fn module(log: &Log, time: Time) -> String {
         module.extend(lines(&log.text, resources.clone()).flat_map(|line| ["\n", line.text]).chain(["\n"]));
     }
     module
-}
-
-pub fn effect(log: &Log, step: usize) -> Effect {
-    let Some(slot) = log.history(Time::after(step)).filled[step] else { return Effect::Unknown };
-    let before = collect_runs(log, slot, Time::before(step), 0);
-    let dump = &log.dumps[step];
-    if dump.cut_off || before.iter().all(|run| run.step == step) {
-        return Effect::Unknown;
-    }
-    let earlier = sole_dump(log, &before).map(|earlier| &log.dumps[earlier]);
-    if let Some(earlier) = earlier.filter(|earlier| are_laid_out_alike(log, earlier, dump)) {
-        let growth = dump.op_lines as i32 - earlier.op_lines as i32;
-        return if is_same_text(log, &earlier.op, &dump.op) { Effect::Unchanged } else { Effect::Changed { growth } };
-    }
-    let old_lines = earlier
-        .map_or_else(|| before.iter().map(|run| count_lines(log, run)).sum(), |earlier| earlier.op_lines as usize);
-    let growth = dump.op_lines as i32 - old_lines as i32;
-    let written_out = |runs: &[Run]| {
-        let mut budget = MAX_EXPANSION * dump.body.len();
-        let text = write_runs(log, runs, |step, text, out| expand(log, step, text, &mut budget, out));
-        (budget > 0).then_some(text)
-    };
-    let after = || written_out(&collect_runs(log, slot, Time::after(step), 0));
-    if growth == 0 && written_out(&before).is_some_and(|before| Some(before) == after()) {
-        return Effect::Unchanged;
-    }
-    Effect::Changed { growth }
-}
-
-/// Whether the two ops can be compared as they stand in the log.
-fn are_laid_out_alike(log: &Log, first: &Dump, second: &Dump) -> bool {
-    let around_op = |dump: &Dump| [dump.body.start..dump.op.start, dump.op.end..dump.body.end];
-    first.strays.is_empty()
-        && second.strays.is_empty()
-        && indent_of(log, &first.op) == indent_of(log, &second.op)
-        && around_op(first).iter().zip(&around_op(second)).all(|(first, second)| is_same_text(log, first, second))
-}
-
-/// In wasm, `==` compares byte by byte.
-fn is_same_text(log: &Log, first: &Range<usize>, second: &Range<usize>) -> bool {
-    memchr::arch::all::is_equal(&log.text.as_bytes()[first.clone()], &log.text.as_bytes()[second.clone()])
-}
-
-fn count_lines(log: &Log, run: &Run) -> usize {
-    log.dumps[run.step].lines(&log.text, run.text.clone()).filter(|line| !line.text.is_empty()).count()
 }

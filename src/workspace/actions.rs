@@ -29,9 +29,11 @@ impl Session {
                 }
             }
             Action::FirstDifference => match self.timeline.source.first_difference() {
-                Some(step) => self.go(Position { step, rewrite: None }),
-                None => self.notice = Some("No step differs.".into()),
+                Ok(step) => self.go(Position { step, rewrite: None }),
+                Err(notice) => self.notice = Some(notice),
             },
+            Action::ToggleSteps(group) => self.timeline.toggle_group(group),
+            Action::GroupSteps => self.timeline.group_steps(),
             Action::TraceFurther => self.timeline.source.trace_further(),
             Action::CompareWith(base) => self.go_against(self.timeline.position(), base),
             Action::TurnPage(index) => return self.turn_to(index, report),

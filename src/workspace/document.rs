@@ -7,6 +7,7 @@ use super::run::{Recording, Run};
 use super::scene::{Scene, Side};
 use super::stored_view::FirstView;
 use super::timeline::Timeline;
+use crate::dialects::read_tolerantly;
 use crate::input::{self, shortened};
 use crate::ir::{Diagnostic, Ir, Severity};
 use crate::lesson::Lesson;
@@ -114,8 +115,8 @@ impl Document {
             chunk: part.chunk.min(chunks.len() as u32 - 1),
             lesson_page: part.lesson_page.min(self.lesson.as_ref().map_or(0, |lesson| lesson.pages.len() as u32 - 1)),
         };
-        let chunk = chunks[part.chunk as usize].clone();
-        let (mut ir, diagnostics) = unedited.unwrap_or_else(|| self.read_chunk(chunk.clone()));
+        let (source, chunk) = self.module_text(chunks[part.chunk as usize].clone(), part.chunk);
+        let (mut ir, diagnostics) = unedited.unwrap_or_else(|| read_tolerantly(source));
         let is_broken = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
         let (stages, pipeline_error) = match parse_pipeline(&self.pipeline, &PASSES) {
             Ok(stages) if is_broken && !stages.is_empty() => {
@@ -160,26 +161,31 @@ impl Document {
         self.chunks(0).iter().rposition(|chunk| chunk.start <= line_start).map(|index| index as u32)
     }
 
-    fn read_chunk(&self, chunk: Range<usize>) -> (Ir, Vec<Diagnostic>) {
-        let is_whole = chunk.len() == self.text.len();
-        crate::dialects::read_tolerantly(if is_whole {
-            self.text.clone()
-        } else {
-            Arc::new(self.text[chunk].to_owned())
-        })
+    /// The text to read for a chunk, and where it would lie in the document if its borrowed aliases stood just above it.
+    fn module_text(&self, chunk: Range<usize>, index: u32) -> (Arc<String>, Range<usize>) {
+        if chunk.len() == self.text.len() {
+            return (self.text.clone(), chunk);
+        }
+        match self.lesson.is_none().then(|| input::standalone_chunks(&self.text).nth(index as usize)).flatten() {
+            Some(standalone) => (standalone.source.into(), standalone.shift..chunk.end),
+            None => (Arc::new(self.text[chunk.clone()].to_owned()), chunk),
+        }
     }
 
     /// The first of each. They are warnings here, since passes still run on the open chunk.
     fn errors_in_other_chunks(&self, chunks: &[Range<usize>], open: usize) -> Vec<Problem> {
         let (mut errors, mut read_bytes) = (Vec::new(), 0);
-        for (index, chunk) in chunks.iter().enumerate().take(MAX_CHUNK_TITLES).filter(|&(index, _)| index != open) {
-            read_bytes += chunk.len();
+        let count = if chunks.len() > 1 { MAX_CHUNK_TITLES } else { 0 };
+        for (index, chunk) in
+            input::standalone_chunks(&self.text).enumerate().take(count).filter(|&(index, _)| index != open)
+        {
+            read_bytes += chunk.source.len();
             if read_bytes > MAX_CHECKED_BYTES || errors.len() == MAX_PROBLEMS {
                 break;
             }
-            let first = self.read_chunk(chunk.clone()).1.into_iter().find(|found| found.severity == Severity::Error);
+            let first = read_tolerantly(chunk.source).1.into_iter().find(|found| found.severity == Severity::Error);
             errors.extend(first.map(|error| Diagnostic {
-                at: chunk.start as u32 + error.at,
+                at: chunk.shift as u32 + error.at,
                 message: format!("error in chunk {}: {}", index + 1, error.message),
                 ..error
             }));
@@ -189,7 +195,7 @@ impl Document {
 
     /// The scene starts empty: a step is read when it is shown.
     fn read_texts(&self, inputs: Inputs, options: PrintOptions) -> (OpenModule, Timeline) {
-        let (ir, _) = crate::dialects::read_tolerantly(String::new());
+        let (ir, _) = read_tolerantly(String::new());
         let names = Names::kept(&ir).into();
         let scene = Scene::of(Side::new(ir, names, Vec::new(), options), options);
         let module = OpenModule { range: 0..self.text.len(), summary: self.summary(), ..OpenModule::default() };

@@ -8,7 +8,7 @@ mod document;
 mod frame;
 mod graph;
 mod inspector;
-mod logs;
+pub mod logs;
 mod navigation;
 mod outline;
 pub mod phrasing;
@@ -25,6 +25,7 @@ mod sending;
 mod session;
 mod slice;
 mod step_source;
+mod step_tree;
 mod stored_view;
 mod teaching;
 #[cfg(test)]

@@ -38,11 +38,10 @@ impl Frame<'_> {
                 kind: self.timeline.source.kind(),
                 steps: self.timeline.source.step_count(),
                 step: self.step(position.step),
-                listed_at: self
-                    .timeline
-                    .listed_steps(&self.viewport.options)
-                    .position(|step| step == position.step)
-                    .map(|index| index as u32),
+                listed_at: timeline.listed_at(&self.viewport.options),
+                can_group: timeline.can_group(),
+                has_previous_pass: timeline.rank() > 0,
+                has_next_pass: timeline.rank() + 1 < timeline.source.step_count(),
                 has_previous_rewrite: timeline.neighbouring_rewrite(Direction::Back).is_some(),
                 has_next_rewrite: timeline.neighbouring_rewrite(Direction::Forward).is_some(),
             },
@@ -79,13 +78,7 @@ impl Frame<'_> {
     }
 
     pub(super) fn steps(&self, window: Window) -> Windowed<Step> {
-        let listed: Vec<u32> = self.timeline.listed_steps(&self.viewport.options).collect();
-        let total = listed.len() as u32;
-        Windowed {
-            total,
-            start: window.start,
-            items: window.indices(total).map(|index| self.step(listed[index as usize])).collect(),
-        }
+        self.timeline.rows(window, &self.viewport.options, self.selection.current)
     }
 
     fn inspector(&self) -> Vec<Section> {

@@ -1,11 +1,13 @@
 //! What fills the timeline: a pipeline that opscope ran, a pass log, or two inputs compared.
 
+use super::logs::LoggedPass;
 use super::protocol::{
     Event, Position, Problem, Remark, Section, Step, Target, Text, TimelineKind, Tone, Until, Window, Windowed,
 };
 use super::run::Run;
 use super::scene::{Lens, Scene};
 use super::search::Pattern;
+use super::step_tree::Node;
 use crate::ir::{Ir, Op, Why};
 use crate::rewrite::Stage;
 
@@ -89,8 +91,33 @@ pub trait StepSource {
     /// Reads more of a log for the selection's history.
     fn trace_further(&mut self) {}
 
-    /// Of two logs, the first step at which they differ.
-    fn first_difference(&mut self) -> Option<u32> {
+    /// Of two logs, the first step at which they differ, or else the words for their agreement.
+    fn first_difference(&mut self) -> Result<u32, String> {
+        Err("No step differs.".into())
+    }
+
+    /// The steps as the timeline lists them, if not by their numbers.
+    fn order(&self) -> Option<&[u32]> {
+        None
+    }
+
+    /// Every step, in groups. `None` lists them flat.
+    fn groups(&self) -> Option<Vec<Node>> {
+        None
+    }
+
+    /// Whether `groups` takes long enough to wait until the user asks.
+    fn is_slow_to_group(&self) -> bool {
+        false
+    }
+
+    /// What steps do to the target, for the groups that hide them.
+    fn fates(&self, _: &Scene, _: Target) -> Vec<(u32, &'static str)> {
+        Vec::new()
+    }
+
+    /// If the step in sight is of a log: the pass whose work it shows, or why that cannot be told.
+    fn logged_pass(&self) -> Option<Result<LoggedPass, String>> {
         None
     }
 }

@@ -43,6 +43,23 @@ test("two logs lead to their first difference", async (explorer) => {
   assert.match((await explorer.lines("[data-change]")).join(), /arith.muli/);
 });
 
+test("a long timeline is folded, with nested pipelines under their pass", async (explorer) => {
+  const dump = (flag, ir) => `// -----// IR Dump After P (${flag}) //----- //\n${ir}\n\n`;
+  const body = (op) => `func.func @f() {\n  ${op}\n  return\n}`;
+  const module = (op) => `module {\n${body(op).replace(/^/gm, "  ")}\n}\n`;
+  const idle = Array.from({ length: 45 }, (_, index) => dump(`idle${index}`, module("x.call @g")));
+  const inlining = [dump("canonicalize", body("x.work")), dump("inline", module("x.work"))];
+  await explorer.open({ name: "long.log", text: [...idle, ...inlining].join("") });
+  assert.deepEqual(await titles(explorer), ["idle0", "No change", "inline"]);
+
+  const group = explorer.page.locator(".step-group", { hasText: "inline" });
+  await explorer.click(group);
+  const nested = explorer.page.locator('.step[data-depth="1"]', { hasText: "inline › canonicalize" });
+  await explorer.click(nested);
+  assert.equal(await group.getAttribute("aria-expanded"), "true");
+  assert.deepEqual(await explorer.lines("[data-change=added]"), ["x.work"]);
+});
+
 test("two files show as a diff", async (explorer) => {
   const program = (name, value) => `%${name} = arith.constant ${value} : i32\n"test.use"(%${name}) : (i32) -> ()\n`;
   await explorer.open({ name: "a.mlir", text: program("a", 1) });

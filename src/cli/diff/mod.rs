@@ -1,22 +1,26 @@
 //! `opscope diff`: what changed between two files, op by op.
 
+mod logs;
 mod terminal;
 
 use super::modules::{self, Module};
 use super::{Failure, files};
 use crate::diff::{self, Diff, OpChange};
+use crate::dumps::Log;
 use crate::ir::Op;
+use crate::workspace::logs::TwoLogs;
 use clap::ColorChoice;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 const MAX_DIAGNOSTICS: usize = 10;
 
-/// Compare two files by structure, ignoring value names, aliases and locations
+/// Compare two files by structure, ignoring value names, aliases and locations; or find where two pass logs part
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   opscope diff before.mlir after.mlir
+  opscope diff good.log bad.log
   git difftool --no-prompt --extcmd 'opscope diff' -- '*.mlir'
 
 Lines are marked - erased, + added, > moved; a modified op has its old line (-), its new one (+) and what differs (?).")]
@@ -89,6 +93,9 @@ fn pair_chunks(mut sides: [Vec<Module>; 2]) -> Vec<Pair> {
 #[derive(serde::Serialize)]
 struct Listing {
     ops: Vec<Listed>,
+    /// Of two logs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step: Option<logs::Parting>,
 }
 
 #[derive(serde::Serialize)]
@@ -99,18 +106,36 @@ struct Listed {
     after: Option<(u32, u32)>,
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    if arguments.before == Path::new("-") && arguments.after == arguments.before {
-        return Err(Failure::usage("only one of the two files can be standard input"));
-    }
-    let sides = [modules::read_path(&arguments.before, None)?, modules::read_path(&arguments.after, None)?];
+fn read_pairs(paths: [&Path; 2]) -> Result<(Option<logs::Parting>, Vec<Pair>), Failure> {
+    let texts = [modules::read_text(paths[0])?, modules::read_text(paths[1])?];
+    let names = paths.map(files::input_name);
+    let logs = match texts.clone().map(|text| Log::index(text).filter(|log| !log.is_lone_module())) {
+        [Some(before), Some(after)] => {
+            let [first, second] = names;
+            let (parting, pairs) = logs::compare(&TwoLogs::new((first, before), (second, after)));
+            return Ok((Some(parting), pairs));
+        }
+        logs => logs,
+    };
+    let read = |side: usize| match &logs[side] {
+        Some(log) => modules::at_step(paths[side], log, None).map(|module| vec![module]),
+        None => Ok(modules::read(&names[side], texts[side].clone())),
+    };
+    let sides = [read(0)?, read(1)?];
     for modules in &sides {
         let diagnostics = modules.iter().flat_map(|module| module.diagnostics.iter().map(move |found| (module, found)));
         diagnostics.take(MAX_DIAGNOSTICS).for_each(|(module, found)| module.report(found));
     }
-    let pairs = pair_chunks(sides);
+    Ok((None, pair_chunks(sides)))
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    if arguments.before == Path::new("-") && arguments.after == arguments.before {
+        return Err(Failure::usage("only one of the two files can be standard input"));
+    }
+    let (step, pairs) = read_pairs([&arguments.before, &arguments.after])?;
     if arguments.json {
-        return files::write_json(&Listing { ops: pairs.iter().flat_map(Pair::list).collect() });
+        return files::write_json(&Listing { ops: pairs.iter().flat_map(Pair::list).collect(), step });
     }
     let is_coloured = match arguments.color {
         ColorChoice::Auto => {
@@ -118,5 +143,6 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         }
         choice => choice == ColorChoice::Always,
     };
-    files::write_output(None, terminal::show(&pairs, is_coloured))
+    let verdict = step.map_or_else(String::new, |parting| parting.message + "\n");
+    files::write_output(None, verdict + &terminal::show(&pairs, is_coloured))
 }

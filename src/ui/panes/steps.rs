@@ -9,6 +9,8 @@ use crate::workspace::protocol::{Action, Position, Request, Response, Screen, St
 
 /// A shorter timeline needs no filter.
 const MANY_STEPS: u32 = 8;
+/// The style sheet indents rows by up to this many levels.
+const MAX_INDENT: u32 = 5;
 
 #[component]
 pub fn Steps() -> Html {
@@ -32,6 +34,12 @@ pub fn Steps() -> Html {
                     <button type="button" class="offer" onclick={store.on_click(Action::FirstDifference)}>
                         { "Go to the first difference" }
                     </button>
+                </div>
+            }
+            if timeline.can_group && !is_filtered {
+                <div class="pane-tools">
+                    <button type="button" class="offer" title="Compares all dumps of this large log, which takes a few seconds"
+                        onclick={store.on_click(Action::GroupSteps)}>{ "Fold the timeline" }</button>
                 </div>
             }
             <Scroller class="steps" label="Steps" total={steps.total} start={steps.start} follow={timeline.listed_at} {on_window}>
@@ -67,34 +75,47 @@ fn Filter() -> Html {
 }
 
 fn view_step(store: &Store, screen: &Screen, step: &Step) -> Html {
-    let index = step.index;
+    let (index, group) = (step.index, step.group);
     let onclick = store.callback(move |store, event: MouseEvent| {
-        store.act(match event.shift_key() {
-            true => Action::CompareWith(Some(index)),
-            false => Action::Go(Position { step: index, rewrite: None }),
+        store.act(match group {
+            Some(group) => Action::ToggleSteps(group.id),
+            None if event.shift_key() => Action::CompareWith(Some(index)),
+            None => Action::Go(Position { step: index, rewrite: None }),
         });
     });
+    // Between two logs, a step is not said to change the IR, but to differ.
+    let is_same = if screen.timeline.kind == TimelineKind::TwoLogs { "same" } else { "no change" };
     let facts = [
         step.failed.then(|| "failed".to_owned()),
-        (step.unchanged && !step.failed).then(|| "no change".to_owned()),
+        (step.unchanged && !step.failed && group.is_none()).then(|| is_same.to_owned()),
         (step.rewrites > 0).then(|| counted(step.rewrites as usize, "rewrite")),
         (step.refusals > 0).then(|| counted(step.refusals as usize, "refusal")),
         (step.notes > 0).then(|| counted(step.notes as usize, "note")),
         (!step.detail.is_empty()).then(|| step.detail.clone()),
     ];
     let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-    let class = classes!("step", step.unchanged.then_some("unchanged"), step.failed.then_some("failed"));
+    let class = classes!(
+        "step",
+        group.map(|_| "step-group"),
+        step.unchanged.then_some("unchanged"),
+        step.failed.then_some("failed")
+    );
+    let key = group.map_or_else(|| index.to_string(), |group| format!("group {}", group.id));
+    let is_current = group.map_or(index == screen.view.position.step, |group| group.hides_current);
     html! {
-        <button key={index} type="button" {class} {onclick} title={format!("{}\n{facts}", step.title)}
-            aria-current={(index == screen.view.position.step).then_some("step")}>
+        <button {key} type="button" {class} {onclick} title={format!("{}\n{facts}", step.title)}
+            data-depth={(step.depth > 0).then(|| step.depth.min(MAX_INDENT).to_string())}
+            aria-expanded={group.map(|group| group.is_open.to_string())} aria-current={is_current.then_some("step")}>
             <span class="step-dot">
-                if step.failed {
+                if let Some(group) = group {
+                    { if group.is_open { Icon::DOWN.view() } else { Icon::RIGHT.view() } }
+                } else if step.failed {
                     { Icon::ERROR.view() }
                 }
             </span>
             <span class="step-line">
                 <span class="step-title">{ &step.title }</span>
-                if screen.view.base == Some(index) {
+                if group.is_none() && screen.view.base == Some(index) {
                     <span class="tag">{ "base" }</span>
                 }
                 if let Some(fate) = &step.fate {

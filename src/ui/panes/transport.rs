@@ -27,12 +27,12 @@ pub fn Transport() -> Html {
     html! {
         <div class="transport">
             <div class="transport-buttons" role="group" aria-label="Stepping">
-                { button(Icon::FIRST, "Previous pass", "[", step > 0, Action::Pass(Back)) }
+                { button(Icon::FIRST, "Previous pass", "[", timeline.has_previous_pass, Action::Pass(Back)) }
                 { button(Icon::LEFT, "Previous rewrite", ",", timeline.has_previous_rewrite, Action::Rewrite(Back)) }
                 <IconButton icon={play_icon} label={play_label} shortcut="g" enabled={next_in_play(screen).is_some()}
                     onclick={store.callback(|store, _| store.toggle_playing())} />
                 { button(Icon::RIGHT, "Next rewrite", ".", timeline.has_next_rewrite, Action::Rewrite(Forward)) }
-                { button(Icon::LAST, "Next pass", "]", step + 1 < timeline.steps || rewrite.is_some(), Action::Pass(Forward)) }
+                { button(Icon::LAST, "Next pass", "]", timeline.has_next_pass || rewrite.is_some(), Action::Pass(Forward)) }
             </div>
             <div class="position">
                 <strong>{ &timeline.step.title }</strong>{ " " }<span class="quiet">{ whereabouts(screen) }</span>
@@ -60,6 +60,9 @@ pub fn Transport() -> Html {
 }
 
 fn whereabouts(Screen { timeline, view, .. }: &Screen) -> String {
+    if let Some(numbering) = &timeline.step.numbering {
+        return numbering.clone();
+    }
     let last = timeline.steps.saturating_sub(1);
     match view.position {
         Position { rewrite: Some(rewrite), .. } => {
@@ -97,12 +100,11 @@ fn Scrubber() -> Html {
 }
 
 /// A pipeline plays by rewrites; a log, which has none, by steps.
-fn next_in_play(Screen { timeline, view, .. }: &Screen) -> Option<Action> {
+fn next_in_play(Screen { timeline, .. }: &Screen) -> Option<Action> {
     if timeline.has_next_rewrite {
         Some(Action::Rewrite(Forward))
     } else {
-        let has_next_step = view.position.step + 1 < timeline.steps;
-        (has_next_step && timeline.kind != TimelineKind::Pipeline).then_some(Action::Pass(Forward))
+        (timeline.has_next_pass && timeline.kind != TimelineKind::Pipeline).then_some(Action::Pass(Forward))
     }
 }
 

@@ -1,13 +1,15 @@
 //! The words for a step of a log: its caption, its notes, and an op's history.
 
+use super::inputs::ComparedLogs;
 use super::life::Fate;
 use super::{Inputs, TextSteps};
-use crate::dumps::{Effect, Log, When};
+use crate::dumps::{Credit, Effect, Log, When};
 use crate::input::shortened;
 use crate::workspace::inspector::{remark, section};
 use crate::workspace::phrasing::{change_summary, code, counted, plain, quiet};
 use crate::workspace::protocol::{Action, Entry, Position, Section, Span, Target, Text, Tone};
 use crate::workspace::scene::Scene;
+use crate::workspace::step_source::StepSource;
 
 /// A longer note keeps this much of its start and of its end, where a crash is.
 const NOTE_END_BYTES: usize = 4000;
@@ -16,12 +18,18 @@ fn go_to(step: usize) -> Action {
     Action::Go(Position { step: step as u32, rewrite: None })
 }
 
-fn step_link(log: &Log, step: usize) -> Span {
-    Span::Link(shortened(log.header(step).title(), 120), go_to(step))
+/// Such as "inline, with its nested canonicalize". `name` writes the pass.
+fn credit_words(log: &Log, credit: Credit, name: impl FnOnce(String) -> Span) -> Text {
+    let title = |step| shortened(log.header(step).title(), 120);
+    let nested = credit.nested.map(|nested| match log.header(nested).is_internal {
+        true => [plain(" at its stage "), code(title(nested))],
+        false => [plain(" with its nested "), code(title(nested))],
+    });
+    [name(title(credit.pass))].into_iter().chain(nested.into_iter().flatten()).collect()
 }
 
 /// The text of the first diagnostic among the step's notes that is an error.
-fn first_error(log: &Log, step: usize) -> Option<&str> {
+pub fn first_error(log: &Log, step: usize) -> Option<&str> {
     log.notes(step).flat_map(str::lines).find_map(|line| Some(line.split_once("error: ")?.1))
 }
 
@@ -31,6 +39,59 @@ fn describe_dump(log: &Log, step: usize) -> Text {
     if !subject.is_empty() {
         text.extend([plain(" on "), code(subject)]);
     }
+    if let Some(outer) = log.inside(step) {
+        text.extend([plain(", inside "), code(log.header(outer).title())]);
+    }
+    text
+}
+
+/// What the dump shows to have changed, and by which pass if that is not the one in its header.
+fn describe_changes(log: &Log, step: usize, changes: &str, has_changes: bool) -> Text {
+    let (header, credits) = (log.header(step), log.credits(step));
+    let mut text = vec![plain(format!(": {changes}"))];
+    let is_news =
+        |credit: &&Credit| credit.pass != step && (has_changes || log.header(credit.pass).when == When::Before);
+    for (index, &credit) in credits.iter().filter(is_news).enumerate() {
+        text.push(plain(if index > 0 {
+            " and by "
+        } else if has_changes {
+            ", by "
+        } else {
+            " by "
+        }));
+        text.extend(credit_words(log, credit, code));
+    }
+    if has_changes && credits.is_empty() {
+        text.push(plain(", by a pass that the log does not show"));
+    }
+    text.push(plain("."));
+    let steps = log.compilation(step).steps;
+    let is_inside = |&inner: &usize| log.outer_passes(inner).any(|outer| outer == step);
+    if header.when == When::Before && step + 1 == steps.end {
+        text.extend([plain(" "), quiet(format!("No dump shows what {} then did.", shortened(header.title(), 120)))]);
+    } else if log.has_nested_dumps(step)
+        && let Some(first) = (steps.start..step).find(is_inside).filter(|&first| first > steps.start)
+    {
+        let offer = Span::Button("Show all that it did".into(), Action::CompareWith(Some(first as u32 - 1)));
+        text.extend([plain(" "), quiet("That is since the last dump of its nested pipeline. "), offer]);
+    }
+    text
+}
+
+fn describe_comparison(ComparedLogs { logs, places, .. }: &ComparedLogs, step: usize, changes: &str) -> Text {
+    let (place, [first, second]) = (places[step], &logs.sides);
+    let mut text = match logs.partner(place) {
+        Some(partner) if place.side == 0 => vec![plain(format!(", against step {partner} of ")), code(&second.name)],
+        _ if place.side == 0 => vec![plain(", against "), code(&second.name), plain(", which has no such dump")],
+        _ => vec![
+            plain(format!(", step {} of ", place.step)),
+            code(&second.name),
+            plain(". From there to "),
+            code(&first.name),
+        ],
+    };
+    text.push(plain(format!(": {changes}. ")));
+    text.extend((logs.parting() == Some(place)).then(|| plain(logs.verdict())));
     text
 }
 
@@ -42,65 +103,70 @@ impl TextSteps {
             summary if summary.is_empty() => "only blocks differ".to_owned(),
             summary => summary,
         };
-        let (log, other) = match &self.inputs {
-            Inputs::Files([first, second]) if step == 0 && base.is_none() => {
+        let (log, dump) = match (&self.inputs, self.inputs.dump(step)) {
+            (Inputs::Files([first, second]), _) if step == 0 && base.is_none() => {
                 let offer = Span::Button(format!("Show what differs in {}", shortened(&second.name, 120)), go_to(1));
                 return (vec![code(&first.name), plain(". "), offer], Tone::Plain);
             }
-            Inputs::Files(files) => {
-                let (old, new) = (code(&files[base.unwrap_or(0)].name), code(&files[step].name));
+            (_, Some(dump)) => dump,
+            _ => {
+                let (old, new) = (code(self.title(base.unwrap_or(0) as u32)), code(self.title(step as u32)));
                 return (vec![plain("From "), old, plain(" to "), new, plain(format!(": {changes}."))], Tone::Plain);
             }
-            Inputs::Log(log, other) => (log, other),
         };
-        let mut text = describe_dump(log, step);
-        if log.header(step).failed {
-            let cause = first_error(log, step).map_or(".".into(), |error| format!(": {}", shortened(error, 400)));
+        let mut text = describe_dump(log, dump);
+        if log.header(dump).failed {
+            if let Inputs::Logs(compared) = &self.inputs {
+                text.extend([plain(" in "), code(&compared.logs.sides[compared.places[step].side].name)]);
+            }
+            let cause = first_error(log, dump).map_or(".".into(), |error| format!(": {}", shortened(error, 400)));
             text.push(plain(format!(", which failed{cause}")));
             return (text, Tone::Error);
         }
-        if log.is_cut_off(step) {
-            text.push(plain(". The log breaks off within this dump."));
+        let warning = if log.is_cut_off(dump) {
+            ". The log breaks off within this dump."
+        } else if log.is_llvm(dump) {
+            ". This dump is LLVM IR, which opscope does not read; its text is in the inspector."
+        } else if !log.has_ir(dump) {
+            ". No IR follows the header: the log may be filtered or cut off, or have text before its lines."
+        } else {
+            ""
+        };
+        if !warning.is_empty() {
+            text.push(plain(warning));
             return (text, Tone::Warning);
         }
-        match (base, other) {
+        match (base, &self.inputs) {
             (Some(base), _) => text.push(plain(format!(", against step {base}: {changes}."))),
-            (None, Some(other)) => {
-                let partner = other.partner(step);
-                let place = partner.map_or(String::new(), |(partner, _)| format!("step {partner} of "));
-                text.extend([
-                    plain(format!(", against {place}")),
-                    code(&other.file.name),
-                    plain(format!(": {changes}. ")),
-                ]);
-                text.extend(
-                    partner.filter(|&(_, is_exact)| !is_exact).map(|_| quiet("That log has no dump of this pass.")),
-                );
+            (None, Inputs::Logs(compared)) => text.extend(describe_comparison(compared, step, &changes)),
+            (None, Inputs::Log(_, Some(file))) => {
+                text.extend([plain(", against "), code(&file.name), plain(format!(": {changes}."))]);
             }
-            (None, None) if log.dump(step).is_empty() => text.push(plain(". No IR follows the header.")),
-            (None, None) if log.effect(step) == Effect::Unknown => {
-                text.extend([
-                    plain(". "),
-                    quiet("The log shows this for the first time, so there is nothing to compare."),
-                ]);
+            _ if log.effect(dump) == Effect::Unknown => {
+                let remark = match dump > 0 && log.compilation(dump).steps.start == dump {
+                    true => "Another compilation starts here, so there is nothing to compare.",
+                    false => "The log shows this for the first time, so there is nothing to compare.",
+                };
+                text.extend([plain(". "), quiet(remark)]);
             }
-            (None, None) => {
-                text.push(plain(format!(": {changes}")));
-                if scene.alignment.has_changes() && log.cause(step) != step {
-                    text.extend([plain(", by "), step_link(log, log.cause(step))]);
-                }
-                text.push(plain("."));
-            }
+            _ => text.extend(describe_changes(log, dump, &changes, scene.alignment.has_changes())),
         }
         (text, Tone::Plain)
     }
 
     pub(super) fn history(&self, scene: &Scene, target: Target) -> Option<Section> {
-        let (log, life) = (self.inputs.log()?, self.life(scene, target)?);
+        let (log, life) = (self.inputs.log_with(self.shown.0)?, self.life(scene, target)?);
+        let symbols: Vec<&str> = life.symbols.iter().map(String::as_str).collect();
         let told = life.fates.iter().map(|(&step, &fate)| {
-            let (joint, pass) = if fate == Fate::FirstShown { ("at", step) } else { ("by", log.cause(step)) };
-            let pass = Span::Link(shortened(log.header(pass).title(), 120), go_to(step));
-            Entry::Line(vec![plain(format!("{} {joint} ", fate.word())), pass, quiet(format!(" step {step}"))])
+            let link = |title| Span::Link(title, go_to(step));
+            let (joint, pass) = match log.credit_within(step, &symbols) {
+                _ if fate == Fate::FirstShown => ("at", vec![link(self.title(step as u32).into())]),
+                Some(credit) => ("by", credit_words(log, credit, link)),
+                None => ("by", vec![link("a pass that the log does not show".into())]),
+            };
+            Entry::Line(
+                [vec![plain(format!("{} {joint} ", fate.word()))], pass, vec![quiet(format!(" step {step}"))]].concat(),
+            )
         });
         let unread = |step: Option<usize>, which: &str| {
             let offer = Span::Button("Trace further".into(), Action::TraceFurther);
@@ -129,9 +195,17 @@ fn excerpt(note: &str) -> String {
     format!("{}\n… {} left out …\n{}", &note[..head], counted(tail - head, "byte"), &note[tail..])
 }
 
+pub fn about_aliases(changed: &[[String; 2]]) -> Option<Section> {
+    let entries = changed.iter().map(|[old, new]| Entry::Preformatted(format!("- {old}\n+ {new}")));
+    (!changed.is_empty()).then(|| section("Changed aliases", "why lines that read alike differ", entries))
+}
+
 pub fn about_dump(log: &Log, step: usize) -> Vec<Section> {
     let header = log.header(step);
     let mut sections = Vec::new();
+    if log.is_llvm(step) {
+        sections.push(section("LLVM IR", "as it stands in the log", [Entry::Preformatted(excerpt(log.dump(step)))]));
+    }
     if log.notes(step).next().is_some() {
         let mentions = |word: &str| log.notes(step).any(|note| note.contains(word));
         let tones = [("error: ", Tone::Error), ("Stack dump", Tone::Error), ("warning: ", Tone::Warning)];
@@ -143,7 +217,7 @@ pub fn about_dump(log: &Log, step: usize) -> Vec<Section> {
         (!value.is_empty()).then(|| Entry::Field(name.into(), vec![Span::Code(shortened(value, 2000))]))
     };
     let line = Entry::Field("Log line".into(), vec![plain(log.line(step).to_string())]);
-    let rebuilt = (!log.shows_module(step)).then(|| {
+    let rebuilt = (log.has_ir(step) && !log.shows_module(step)).then(|| {
         remark(match log.knows_whole_module(step) {
             true => "This dump is of one op. The module around it is rebuilt from earlier dumps.",
             false => {

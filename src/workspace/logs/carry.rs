@@ -65,7 +65,8 @@ impl TextSteps {
                 }
                 _ => None,
             });
-        let is_dead = self.tracer.get_mut().is_outside_life((self.shown.0, selection), step);
+        let is_dead = self.inputs.log_with(step).is_some()
+            && self.tracer.get_mut().is_outside_life((self.shown.0, selection), step);
         let found = traced.or(carried[0]).filter(|_| !is_dead).or_else(|| {
             (was_absent && !is_dead)
                 .then(|| Bridge::new(&read_tolerantly(sighting.text.clone()).0, to).cross(sighting.entity))?

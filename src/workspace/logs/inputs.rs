@@ -1,6 +1,6 @@
 //! Tells what kind of texts a document holds, and gives those of each step.
 
-use super::two_logs::Other;
+use super::two_logs::{Place, TwoLogs};
 use crate::dumps::Log;
 use crate::workspace::document::Document;
 use std::sync::Arc;
@@ -12,53 +12,93 @@ pub struct File {
 
 pub enum Inputs {
     Files([File; 2]),
-    /// A log, perhaps compared with another log or with a file.
-    Log(Box<Log>, Option<Other>),
+    /// A log, perhaps compared with a file.
+    Log(Box<Log>, Option<File>),
+    Logs(Box<ComparedLogs>),
 }
 
-fn as_log(text: &Arc<String>) -> Option<Box<Log>> {
-    Log::index(text.clone()).filter(|log| !log.is_lone_module()).map(Box::new)
+/// The steps of the first log keep their numbers, which links hold. Those that only the second has are numbered on.
+pub struct ComparedLogs {
+    pub logs: TwoLogs,
+    /// By step.
+    pub places: Vec<Place>,
+    /// The steps as the timeline lists them.
+    pub order: Vec<u32>,
+}
+
+impl ComparedLogs {
+    fn new(logs: TwoLogs) -> Self {
+        let mut places = Vec::from_iter(logs.order.iter().copied().filter(|place| place.side == 0));
+        let number = |&place: &Place| {
+            places.extend((place.side == 1).then_some(place));
+            (if place.side == 0 { place.step } else { places.len() - 1 }) as u32
+        };
+        Self { order: logs.order.iter().map(number).collect(), places, logs }
+    }
+
+    /// The module of the first or the second log at the step.
+    fn text(&self, side: usize, step: usize) -> String {
+        let place = self.places[step];
+        if place.side == side { self.logs.sides[side].log.module_at(place.step) } else { self.logs.counterpart(place) }
+    }
 }
 
 impl Inputs {
     /// `None` for a lone module.
     pub fn of(document: &Document) -> Option<Self> {
+        let as_log = |file: &File| Log::index(file.text.clone()).filter(|log| !log.is_lone_module());
         let first = File { name: document.name.clone(), text: document.text.clone() };
-        let Some((name, text)) = document.against.clone() else { return Some(Self::Log(as_log(&first.text)?, None)) };
+        let Some((name, text)) = document.against.clone() else { return Some(Self::Log(as_log(&first)?.into(), None)) };
         let second = File { name, text };
-        Some(match (as_log(&first.text), as_log(&second.text)) {
+        Some(match (as_log(&first), as_log(&second)) {
             (None, None) => Self::Files([first, second]),
-            (Some(log), other) => {
-                let other = Other::new(&log, second, other);
-                Self::Log(log, Some(other))
-            }
-            (None, Some(log)) => {
-                let other = Other::new(&log, first, None);
-                Self::Log(log, Some(other))
+            (Some(log), None) => Self::Log(log.into(), Some(second)),
+            (None, Some(log)) => Self::Log(log.into(), Some(first)),
+            (Some(ours), Some(theirs)) => {
+                Self::Logs(ComparedLogs::new(TwoLogs::new((first.name, ours), (second.name, theirs))).into())
             }
         })
     }
 
-    pub(super) fn log(&self) -> Option<&Log> {
+    pub(super) fn steps(&self) -> usize {
+        match self {
+            Self::Files(files) => files.len(),
+            Self::Log(log, _) => log.steps(),
+            Self::Logs(compared) => compared.places.len(),
+        }
+    }
+
+    /// The log that the step is a dump of, and its number there.
+    pub(super) fn dump(&self, step: usize) -> Option<(&Log, usize)> {
         match self {
             Self::Files(_) => None,
-            Self::Log(log, _) => Some(log),
+            Self::Log(log, _) => Some((log, step)),
+            Self::Logs(compared) => {
+                let Place { side, step } = compared.places[step];
+                Some((&compared.logs.sides[side].log, step))
+            }
         }
+    }
+
+    /// The first log, if the step is one of its own.
+    pub(super) fn log_with(&self, step: usize) -> Option<&Log> {
+        self.dump(0).map(|(log, _)| log).filter(|log| step < log.steps())
     }
 
     pub(super) fn text_at(&self, step: usize) -> Arc<String> {
         match self {
             Self::Files(files) => files[step].text.clone(),
             Self::Log(log, _) => log.module_at(step).into(),
+            Self::Logs(compared) => compared.text(0, step).into(),
         }
     }
 
     /// What the step is compared with, unless the user chooses.
     pub(super) fn text_before(&self, step: usize) -> Arc<String> {
         match self {
-            Self::Files(files) => files[0].text.clone(),
+            Self::Files([file, _]) | Self::Log(_, Some(file)) => file.text.clone(),
             Self::Log(log, None) => log.module_before(step).into(),
-            Self::Log(_, Some(other)) => other.text_for(step),
+            Self::Logs(compared) => compared.text(1, step).into(),
         }
     }
 }

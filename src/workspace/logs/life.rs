@@ -40,6 +40,8 @@ impl Fate {
 pub struct Life {
     /// By the step that shows each.
     pub fates: BTreeMap<usize, Fate>,
+    /// The symbols around the op where it was selected, from the inside out.
+    pub symbols: Vec<String>,
     /// The op's id at each step that was read.
     ids: BTreeMap<usize, Op>,
     /// The steps, back and forward, at which the budget ran out.
@@ -87,7 +89,7 @@ impl Walk<'_> {
         let is_elsewhere = |subject: String| {
             self.home.as_ref().is_some_and(|home| subject.starts_with('@') && !home.contains(&subject))
         };
-        if !self.log.shows_module(step) && is_elsewhere(self.log.subject(step)) {
+        if !self.log.has_ir(step) || (!self.log.shows_module(step) && is_elsewhere(self.log.subject(step))) {
             return false;
         }
         self.budget = self.budget.saturating_sub(self.log.dump(step).len() / 8);
@@ -162,7 +164,8 @@ impl Tracer {
     }
 
     fn trace_back(&mut self, walk: &mut Walk, (mut step, mut op): (usize, Op), life: &mut Life) {
-        for earlier in (0..step).rev() {
+        let start = walk.log.compilation(step).steps.start;
+        for earlier in (start..step).rev() {
             if walk.budget == 0 {
                 life.unread[0] = Some(earlier);
                 return;
@@ -171,7 +174,7 @@ impl Tracer {
             }
             let link = self.link(walk, step, earlier);
             let Some(old) = link.diff.op_before(op) else {
-                let was_unseen = step > 0 && walk.log.module_before(step) != walk.log.module_at(step - 1);
+                let was_unseen = step > start && walk.log.module_before(step) != walk.log.module_at(step - 1);
                 life.fates.insert(step, if was_unseen { Fate::FirstShown } else { Fate::Changed(OpChange::Added) });
                 return;
             };
@@ -185,7 +188,9 @@ impl Tracer {
 
     fn trace_forward(&mut self, walk: &mut Walk, (mut step, mut op): (usize, Op), life: &mut Life) {
         for later in step + 1..walk.log.steps() {
-            if walk.budget == 0 {
+            if walk.log.compilation(later).steps.start == later {
+                return;
+            } else if walk.budget == 0 {
                 life.unread[1] = Some(later);
                 return;
             } else if walk.log.is_cut_off(later) || !walk.is_relevant(later) {
@@ -207,7 +212,8 @@ impl Tracer {
         let mut life = Life { ids: BTreeMap::from([(step, op)]), ..Life::default() };
         let budget = BUDGET_BYTES + std::mem::take(&mut self.extra_budget);
         let symbols = std::iter::once(op).chain(ir.ancestors(op)).filter_map(|op| ir.symbol_name(op));
-        let home: Vec<String> = symbols.map(|symbol| format!("@{symbol}")).collect();
+        life.symbols = symbols.map(str::to_owned).collect();
+        let home: Vec<String> = life.symbols.iter().map(|symbol| format!("@{symbol}")).collect();
         // One diff of a module this large would already stall the click.
         let budget = if ir.source().len() > budget / 2 { 0 } else { budget };
         let walk = || Walk { log, home: Some(home.clone()), budget, last_read: None };
@@ -220,7 +226,7 @@ impl Tracer {
 impl TextSteps {
     /// The life of the op that is, or defines, the target.
     pub(super) fn life(&self, scene: &Scene, target: Target) -> Option<Rc<Life>> {
-        let (log, (step, base)) = (self.inputs.log()?, self.shown);
+        let (log, (step, base)) = (self.inputs.log_with(self.shown.0)?, self.shown);
         let mut tracer = self.tracer.borrow_mut();
         if let Some(life) = tracer.life_of((step, target)) {
             return Some(life.clone());
@@ -233,7 +239,9 @@ impl TextSteps {
         };
         let life = if lens.is_old {
             // The old side is the module of an earlier step, unless it is another log's or holds more.
-            let earlier = base.or(step.checked_sub(1)).filter(|&earlier| log.module_at(earlier) == **lens.source())?;
+            let earlier = base
+                .or(step.checked_sub(1))
+                .filter(|&earlier| earlier < log.steps() && log.module_at(earlier) == **lens.source())?;
             tracer.trace(log, earlier, &lens, op)
         } else {
             tracer.trace(log, step, &lens, op)

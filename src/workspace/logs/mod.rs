@@ -6,28 +6,41 @@ mod account;
 mod carry;
 mod inputs;
 mod life;
+mod logged_pass;
+mod phases;
+mod rows;
 mod staging;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod two_logs;
 
-pub use inputs::Inputs;
+pub(super) use inputs::Inputs;
+pub(super) use logged_pass::LoggedPass;
+#[cfg(not(target_arch = "wasm32"))]
+pub use two_logs::{Place, TwoLogs};
 
-use super::phrasing::counted;
 use super::protocol::{Position, Problem, Section, Step, Target, Text, TimelineKind, Tone};
 use super::scene::Scene;
 use super::search::Pattern;
 use super::step_source::StepSource;
-use crate::dumps::{Effect, When};
+use super::step_tree::Node;
+use crate::dumps::Effect;
 use life::Tracer;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
-pub struct TextSteps {
+/// To group a log's steps, all its dumps are compared. Up to this size, that takes a moment.
+const MAX_BYTES_GROUPED_UNASKED: usize = 32 << 20;
+
+pub(super) struct TextSteps {
     inputs: Inputs,
+    titles: Vec<OnceCell<String>>,
     /// The step in sight, and the step that it is compared with, if the user chose one.
     shown: (usize, Option<usize>),
     /// Those of the step in sight, each with its offset in the module.
     problems: Vec<(Problem, u32)>,
+    /// The old and the new definition of each alias that makes lines differ which read alike.
+    changed_aliases: Vec<[String; 2]>,
     /// Where the selection was last seen, while it is in neither side.
     absent: Option<carry::Sighting>,
     tracer: RefCell<Tracer>,
@@ -35,7 +48,9 @@ pub struct TextSteps {
 
 impl TextSteps {
     pub fn new(inputs: Inputs) -> Self {
-        Self { inputs, shown: (0, None), problems: Vec::new(), absent: None, tracer: RefCell::default() }
+        let titles = vec![OnceCell::new(); inputs.steps()];
+        let (problems, changed_aliases, tracer) = Default::default();
+        Self { inputs, titles, shown: (0, None), problems, changed_aliases, absent: None, tracer }
     }
 }
 
@@ -44,55 +59,79 @@ impl StepSource for TextSteps {
         match self.inputs {
             Inputs::Files(_) => TimelineKind::TwoFiles,
             Inputs::Log(_, None) => TimelineKind::Log,
-            Inputs::Log(_, Some(_)) => TimelineKind::TwoLogs,
+            Inputs::Log(_, Some(_)) | Inputs::Logs(_) => TimelineKind::TwoLogs,
         }
     }
 
     fn step_count(&self) -> u32 {
-        self.inputs.log().map_or(2, |log| log.steps() as u32)
+        self.inputs.steps() as u32
     }
 
     fn title(&self, step: u32) -> &str {
-        match &self.inputs {
-            Inputs::Files(files) => &files[step as usize].name,
-            Inputs::Log(log, _) => log.header(step as usize).title(),
-        }
+        let step = step as usize;
+        self.titles[step].get_or_init(|| match (&self.inputs, self.inputs.dump(step)) {
+            (Inputs::Files(files), _) => crate::input::shortened(&files[step].name, 200),
+            (_, dump) => dump.map_or_else(String::new, |(log, step)| rows::title(log, step)),
+        })
     }
 
     fn is_unchanged(&self, step: u32) -> bool {
         let step = step as usize;
         match &self.inputs {
             Inputs::Files([first, second]) => step == 1 && first.text == second.text,
-            Inputs::Log(log, _) if log.header(step).failed => false,
-            Inputs::Log(log, None) => log.effect(step) == Effect::Unchanged,
-            Inputs::Log(log, Some(other)) => other.has_same_dump(log, step),
+            _ if self.inputs.dump(step).is_some_and(|(log, step)| log.header(step).failed) => false,
+            Inputs::Log(log, file) => file.is_none() && log.effect(step) == Effect::Unchanged,
+            Inputs::Logs(compared) => {
+                let place = compared.places[step];
+                !compared.logs.differs(place) && compared.logs.parting() != Some(place)
+            }
         }
     }
 
     fn step(&self, scene: &Scene, index: u32, selection: Option<Target>) -> Step {
-        let title = crate::input::shortened(self.title(index), 200);
-        let (step, at) =
-            (Step { index, title, unchanged: self.is_unchanged(index), ..Step::default() }, index as usize);
-        let log = match &self.inputs {
-            Inputs::Files(files) => return Step { size: super::render::byte_count(files[at].text.len()), ..step },
-            Inputs::Log(log, _) => log,
+        let at = index as usize;
+        let row = match &self.inputs {
+            Inputs::Files(files) => Step { size: super::render::byte_count(files[at].text.len()), ..Step::default() },
+            Inputs::Log(log, _) => rows::row(log, at, String::new()),
+            Inputs::Logs(compared) => {
+                let (logs, place) = (&compared.logs, compared.places[at]);
+                let side = &logs.sides[place.side];
+                let remark =
+                    if logs.partner(place).is_none() { format!("only in {}", side.name) } else { String::new() };
+                let whole = if place.side == 0 { (side.log.steps() - 1).to_string() } else { side.name.clone() };
+                let numbering = Some(format!("step {} of {whole}", place.step));
+                Step { numbering, ..rows::row(&side.log, place.step, remark) }
+            }
         };
-        let header = log.header(at);
-        let when = if header.when == When::Before { "before" } else { "" };
-        let size = log.size(at) as usize;
-        let growth = match log.effect(at) {
-            Effect::Changed { growth } => super::run::growth(size.saturating_add_signed(-growth as isize), size),
-            Effect::Unknown | Effect::Unchanged => String::new(),
-        };
-        Step {
-            detail: crate::input::shortened(format!("{when} {}", log.subject(at)).trim(), 200),
-            size: counted(size, "line"),
-            growth,
-            failed: header.failed,
-            notes: log.notes(at).count() as u32,
-            fate: selection.and_then(|target| self.life(scene, target)?.fate_at(at)).map(str::to_owned),
-            ..step
+        let fate = selection.and_then(|target| self.life(scene, target)?.fate_at(at)).map(str::to_owned);
+        Step { index, title: self.title(index).into(), unchanged: self.is_unchanged(index), fate, ..row }
+    }
+
+    fn order(&self) -> Option<&[u32]> {
+        if let Inputs::Logs(compared) = &self.inputs { Some(&compared.order) } else { None }
+    }
+
+    fn groups(&self) -> Option<Vec<Node>> {
+        match &self.inputs {
+            Inputs::Files(_) => None,
+            Inputs::Log(log, _) => Some(tree::of_log(log)),
+            Inputs::Logs(compared) => {
+                Some(tree::of_two_logs(compared.order.iter().map(|&step| (step, self.is_unchanged(step)))))
+            }
         }
+    }
+
+    fn is_slow_to_group(&self) -> bool {
+        matches!(&self.inputs, Inputs::Log(log, _) if log.bytes() > MAX_BYTES_GROUPED_UNASKED)
+    }
+
+    fn fates(&self, scene: &Scene, target: Target) -> Vec<(u32, &'static str)> {
+        let life = self.life(scene, target);
+        life.iter().flat_map(|life| &life.fates).map(|(&step, fate)| (step as u32, fate.word())).collect()
+    }
+
+    fn logged_pass(&self) -> Option<Result<LoggedPass, String>> {
+        self.inputs.dump(self.shown.0).map(|(log, step)| LoggedPass::at(log, step))
     }
 
     fn show(&mut self, scene: &mut Scene, position: Position, base: Option<u32>, carried: &mut [Option<Target>]) {
@@ -100,6 +139,7 @@ impl StepSource for TextSteps {
         let staged = self.scene_at(shown, scene);
         self.carry(scene, &staged, shown.0, carried);
         (*scene, self.shown) = (staged, shown);
+        self.changed_aliases = staging::changed_aliases(scene);
         self.problems = self.place_problems(&scene.after);
     }
 
@@ -112,7 +152,8 @@ impl StepSource for TextSteps {
     }
 
     fn about_position(&self, _: &Scene, _: Position) -> Vec<Section> {
-        self.inputs.log().map_or_else(Vec::new, |log| account::about_dump(log, self.shown.0))
+        let dump = self.inputs.dump(self.shown.0).map_or_else(Vec::new, |(log, step)| account::about_dump(log, step));
+        account::about_aliases(&self.changed_aliases).into_iter().chain(dump).collect()
     }
 
     fn problems(&self) -> Option<&[(Problem, u32)]> {
@@ -120,15 +161,26 @@ impl StepSource for TextSteps {
     }
 
     fn match_counter<'a>(&'a self, _: &Scene, pattern: &'a Pattern) -> Box<dyn FnMut(u32) -> u32 + 'a> {
-        Box::new(|step| match self.inputs.log() {
-            Some(log) => pattern.count_in(log.dump(step as usize)),
+        Box::new(|step| match self.inputs.dump(step as usize) {
+            Some((log, step)) => pattern.count_in(log.dump(step)),
             None => pattern.count_in(&self.inputs.text_at(step as usize)),
         })
     }
 
-    fn first_difference(&mut self) -> Option<u32> {
-        let Inputs::Log(log, Some(other)) = &self.inputs else { return None };
-        other.first_difference(log).map(|step| step as u32)
+    fn first_difference(&mut self) -> Result<u32, String> {
+        let step = match &self.inputs {
+            Inputs::Logs(compared) => {
+                let parting = compared.logs.parting();
+                compared.places.iter().position(|&place| Some(place) == parting).ok_or_else(|| compared.logs.verdict())
+            }
+            inputs => {
+                let read = |text| crate::dialects::read_tolerantly(text).0;
+                let file = read(inputs.text_before(0));
+                let differs = |&step: &usize| !crate::diff::compare(&file, &read(inputs.text_at(step))).is_empty();
+                (0..inputs.steps()).find(differs).ok_or_else(|| "No step differs.".into())
+            }
+        };
+        step.map(|step| step as u32)
     }
 
     fn trace_further(&mut self) {

@@ -2,7 +2,7 @@
 
 use super::TextSteps;
 use crate::dialects::read_tolerantly;
-use crate::diff::compare;
+use crate::diff::{OpChange, SharedAliases, compare, source_line};
 use crate::input::Lines;
 use crate::ir::{Code, Diagnostic, Severity};
 use crate::syntax::Names;
@@ -11,6 +11,30 @@ use crate::workspace::protocol::Problem;
 use crate::workspace::scene::{Alignment, Scene, Side};
 use std::rc::Rc;
 use std::sync::Arc;
+
+/// The old and the new definitions of the aliases behind the scene's modified ops, as far as they changed.
+pub fn changed_aliases(scene: &Scene) -> Vec<[String; 2]> {
+    const MAX_OPS: usize = 1000;
+    const MAX_ALIASES: usize = 20;
+    const MAX_LINE_BYTES: usize = 4000;
+    let Some((before, diff)) = scene.before.as_ref().zip(scene.diff.as_ref()) else { return Vec::new() };
+    let (before, after) = (&before.ir, &scene.after.ir);
+    if after.preamble().leading_aliases == 0 {
+        return Vec::new();
+    }
+    let aliases = SharedAliases::new(before.source(), after.source());
+    let modified = diff.entries.iter().filter(|entry| entry.change == OpChange::Modified).take(MAX_OPS);
+    let lines = modified.filter_map(|entry| {
+        source_line(before, entry.before?, MAX_LINE_BYTES).zip(source_line(after, entry.after?, MAX_LINE_BYTES))
+    });
+    let mut seen = rustc_hash::FxHashSet::default();
+    let changed =
+        lines.flat_map(|(old, new)| aliases.changed_behind(old, new)).filter(|[old, _]| seen.insert(old.name));
+    changed
+        .take(MAX_ALIASES)
+        .map(|pair| pair.map(|alias| crate::input::shortened(alias.text, MAX_LINE_BYTES)))
+        .collect()
+}
 
 impl TextSteps {
     /// A step shares a side with its neighbour, so `current` can spare reading it again.
@@ -39,7 +63,7 @@ impl TextSteps {
     }
 
     fn weigh_diagnostics(&self, step: usize, diagnostics: &mut Vec<Diagnostic>) {
-        let Some(log) = self.inputs.log() else { return };
+        let Some((log, step)) = self.inputs.dump(step) else { return };
         if !log.knows_whole_module(step) {
             diagnostics.retain(|diagnostic| !matches!(diagnostic.code, Code::UndefinedSymbol | Code::UndefinedAlias));
         }
@@ -54,7 +78,9 @@ impl TextSteps {
         let (source, step) = (side.ir.source(), self.shown.0);
         let offsets = side.diagnostics.iter().map(|diagnostic| diagnostic.at);
         let mut placed: Vec<_> = problems(source, 0, &side.diagnostics).into_iter().zip(offsets).collect();
-        if let Some(log) = self.inputs.log().filter(|_| !placed.is_empty()) {
+        if let Some(log) = self.inputs.log_with(step)
+            && !placed.is_empty()
+        {
             let (dump, first_line) = (log.dump(step), log.first_line_of_dump(step));
             let lines = Lines::new(dump);
             // A problem in a part of the module that an earlier dump printed goes on this one's header.

@@ -140,6 +140,10 @@ pub enum Action {
     RunUntil(Until),
     /// Of two logs, goes to the first step where they differ.
     FirstDifference,
+    /// Opens or closes a group of the timeline.
+    ToggleSteps(u32),
+    /// Groups the timeline of a log that is too large to be grouped unasked.
+    GroupSteps,
     /// Reads more of a large log for the selection's history.
     TraceFurther,
     /// Shows diffs against this step instead of the one before.

@@ -13,6 +13,10 @@ pub struct Timeline {
     pub step: Step,
     /// Where the current step is in the filtered list, if it is there.
     pub listed_at: Option<u32>,
+    /// The timeline is listed flat, since grouping it takes a while: see [`Action::GroupSteps`].
+    pub can_group: bool,
+    pub has_previous_pass: bool,
+    pub has_next_pass: bool,
     /// Whether [`Action::Rewrite`] leads anywhere, back and forward.
     pub has_previous_rewrite: bool,
     pub has_next_rewrite: bool,
@@ -49,6 +53,21 @@ pub struct Step {
     pub notes: u32,
     /// What the step does to the selected op, in a word: "created", "moved", "erased"…
     pub fate: Option<String>,
+    /// Of two logs: which step of which log it is, as `index` does not tell.
+    pub numbering: Option<String>,
+    /// How many groups it lies in.
+    pub depth: u32,
+    /// If the row is no step but the heading of a group, whose first step is `index`.
+    pub group: Option<StepGroup>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepGroup {
+    /// For [`Action::ToggleSteps`].
+    pub id: u32,
+    pub is_open: bool,
+    /// It is closed, with the current step in it.
+    pub hides_current: bool,
 }
 
 /// A rewrite or refusal of the current step. Rewrite n, counted from 1, is item n - 1.

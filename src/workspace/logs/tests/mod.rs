@@ -1,10 +1,13 @@
+mod blame;
+mod two_logs;
+
 use crate::workspace::Workspace;
 use crate::workspace::phrasing::to_plain;
 use crate::workspace::protocol::*;
 
 const WINDOW: Window = Window { start: 0, count: 100 };
-const AREA: &str = include_str!("../../../tests/browser/fixtures/area.log");
-const AREA_WITHOUT_CSE: &str = include_str!("../../../tests/browser/fixtures/area-without-cse.log");
+const AREA: &str = include_str!("../../../../tests/browser/fixtures/area.log");
+const AREA_WITHOUT_CSE: &str = include_str!("../../../../tests/browser/fixtures/area-without-cse.log");
 
 struct Page {
     workspace: Workspace,
@@ -56,6 +59,24 @@ impl Page {
     fn select(&mut self, text: &str) {
         let target = self.lines().find(|(_, line)| line.contains(text)).unwrap().0.target;
         self.act(Action::Select(target));
+    }
+
+    /// The rows of the timeline, indented.
+    fn rows(&mut self) -> Vec<String> {
+        let Response::Steps(steps) = self.ask(Request::Steps(WINDOW)) else { panic!() };
+        let words = |step: &Step| {
+            let sign = step.group.map_or("", |group| if group.is_open { "v " } else { "> " });
+            let line = format!("{}{sign}{} {}", "  ".repeat(step.depth as usize), step.title, step.growth);
+            line.trim_end().to_owned()
+        };
+        steps.items.iter().map(words).collect()
+    }
+
+    fn reproducer(&mut self) -> String {
+        match self.ask(Request::Text(TextOf::Reproducer)) {
+            Response::Text(text) | Response::Failed(text) => text,
+            _ => panic!(),
+        }
     }
 
     fn selected(&self) -> Option<String> {
@@ -140,7 +161,7 @@ fn a_failed_dump_places_its_error_in_the_log() {
 
 #[test]
 fn two_logs_differ_first_where_one_has_another_pass() {
-    for (texts, step) in [([AREA, AREA_WITHOUT_CSE], 2), ([AREA_WITHOUT_CSE, AREA], 2), ([AREA, AREA], 0)] {
+    for (texts, step) in [([AREA, AREA_WITHOUT_CSE], 2), ([AREA_WITHOUT_CSE, AREA], 4), ([AREA, AREA], 0)] {
         let mut page = Page::open(&texts);
         page.act(Action::FirstDifference);
         assert_eq!(page.screen.view.position.step, step);
@@ -156,4 +177,17 @@ fn a_link_holds_the_log_the_step_and_the_selection() {
     let (before, Response::Text(link)) = (page.screen.clone(), page.ask(Request::Share)) else { panic!() };
     page.ask(Request::Open(Box::new(Open { link: Some(link), rows: 100, ..Open::default() })));
     assert_eq!((page.screen.rows, page.screen.inspector), (before.rows, before.inspector));
+}
+
+fn function(name: &str, ops: &[&str]) -> String {
+    format!("func.func @{name}() {{\n{}  return\n}}", ops.iter().map(|op| format!("  {op}\n")).collect::<String>())
+}
+
+fn module(functions: &[&str]) -> String {
+    format!("module {{\n{}}}\n", functions.join("\n").lines().map(|line| format!("  {line}\n")).collect::<String>())
+}
+
+/// Each dump is a flag and the IR.
+fn log(when: &str, dumps: &[(&str, &str)]) -> String {
+    dumps.iter().map(|(flag, ir)| dump(when, &format!("P{flag} ({flag})"), ir)).collect()
 }
