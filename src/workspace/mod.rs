@@ -33,6 +33,7 @@ mod tests;
 mod timeline;
 mod viewport;
 
+use crate::ir::Context;
 use document::Document;
 use protocol::{Action, Progress, Request, Response, TextOf, ViewState, Window};
 use session::Session;
@@ -41,6 +42,8 @@ use stored_view::{EarlierTexts, FirstView};
 #[derive(Default)]
 pub struct Workspace {
     session: Option<Session>,
+    /// Owns the types, attributes and dialects of the open document.
+    context: Option<Context>,
     earlier_texts: EarlierTexts,
 }
 
@@ -50,7 +53,12 @@ impl Workspace {
     }
 
     pub fn handle(&mut self, request: Request, report: &mut dyn FnMut(Progress)) -> Response {
-        self.respond(request, report).unwrap_or_else(Response::Failed)
+        let context = match request {
+            // SAFETY: responses are plain data, and only the session keeps handles. It goes before its context does.
+            Request::Open(_) => unsafe { Context::new() },
+            _ => self.context.clone().unwrap_or_else(Context::current),
+        };
+        context.enter(|| self.respond(request, report)).unwrap_or_else(Response::Failed)
     }
 
     /// With nothing open, the document is empty.
@@ -67,6 +75,7 @@ impl Workspace {
                 if let (Some(session), true) = (self.session.take(), may_be_edit) {
                     self.earlier_texts.add(&session);
                 }
+                self.context = Some(Context::current());
                 let starts_lesson = matches!(&view, FirstView::Live(view) if *view == ViewState::default());
                 let mut session = Session::open(document, view, &self.earlier_texts, report);
                 self.earlier_texts.drop_large();

@@ -53,7 +53,7 @@ test(
   async (explorer, visit) => {
     await explorer.press("More", "Embed…");
     const snippet = await explorer.page.getByRole("textbox", { name: "Embed snippet" }).inputValue();
-    const embedded = await visit(snippet.match(/^<iframe src="([^"]+\?embed#v1\.[^"]+)"/)[1]);
+    const embedded = await visit(snippet.match(/^<iframe src="([^"]+\?embed#v2\.[^"]+)"/)[1]);
     assert.equal(await embedded.pipeline.count(), 0);
     await embedded.press("Previous pass");
     assert.match((await embedded.lines('[data-change="erased"]'))[0], /^%again/);

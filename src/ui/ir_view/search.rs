@@ -28,7 +28,7 @@ pub fn Search() -> Html {
     });
     let jump = |direction| store.on_click(Action::Jump(Landmark::Match, direction));
     let matches = &state.screen.matches;
-    html! {
+    let search_box = html! {
         <div class="search" role="search">
             { Icon::SEARCH.view() }
             <input ref={input} type="search" aria-label="Search" placeholder="Search" spellcheck="false" {oninput} {onkeydown} />
@@ -36,12 +36,17 @@ pub fn Search() -> Html {
             if !matches.is_empty() {
                 <IconButton icon={Icon::UP} label="Previous match" shortcut="N" onclick={jump(Direction::Back)} />
                 <IconButton icon={Icon::DOWN} label="Next match" shortcut="n" onclick={jump(Direction::Forward)} />
-                if state.screen.timeline.steps > 1 {
-                    <button type="button" title="List the steps that have this text, in the inspector"
-                        onclick={store.on_click(Action::SearchAllSteps)}>{ "All steps" }</button>
-                }
             }
         </div>
+    };
+    html! {
+        <>
+            { search_box }
+            if !matches.is_empty() && state.screen.timeline.steps > 1 {
+                <button type="button" title="List the steps that have this text, in the inspector"
+                    onclick={store.on_click(Action::SearchAllSteps)}>{ "All steps" }</button>
+            }
+        </>
     }
 }
 

@@ -5,7 +5,8 @@
 //! mean what they meant, and can be turned into a record of today's format.
 
 use super::{EarlierTexts, ViewRecord};
-use crate::ir::{Ir, Op};
+use crate::dialects::REGISTRY;
+use crate::ir::{Context, Ir, Op};
 use crate::workspace::Session;
 use crate::workspace::document::Document;
 use crate::workspace::protocol::{Progress, ViewState};
@@ -23,7 +24,8 @@ fn was_known(name: &str) -> bool {
 fn has_newly_known_op(ir: &Ir) -> bool {
     let mut seen = rustc_hash::FxHashSet::default();
     let mut ops = (1..=ir.op_count() as u32).map(Op::from_number).filter(|&op| seen.insert(ir.op_name(op)));
-    ops.any(|op| ir.def(op).is_some() && !was_known(ir.written_name(op)))
+    // An op whose syntax is inferred has no definition at hand, but passes see its traits.
+    ops.any(|op| !was_known(ir.written_name(op)) && ir.registry().resolve(ir.written_name(op)).def().is_some())
 }
 
 fn has_numbers(view: &ViewState) -> bool {
@@ -42,5 +44,10 @@ pub fn open(document: Document, view: ViewState, report: &mut dyn FnMut(Progress
 }
 
 fn record_as_release_1(document: &Document, view: ViewState, report: &mut dyn FnMut(Progress)) -> ViewRecord {
-    Session::new(document.clone(), view, None, report).frame().record()
+    // SAFETY: the session ends within the context, and a record is plain strings and numbers.
+    let context = unsafe { Context::new() };
+    context.enter(|| {
+        REGISTRY.know_only(was_known);
+        Session::new(document.clone(), view, None, report).frame().record()
+    })
 }

@@ -12,10 +12,13 @@ fn all_rows(side: &Side) -> Vec<String> {
 
 fn check_position(page: &mut Page, name: &str) {
     let position = page.screen.view.position;
+    let context = page.workspace.context.clone().unwrap();
     let scene = &page.workspace.session().timeline.scene;
     for side in scene.before.iter().chain([&scene.after]) {
-        let fresh = Side::new(side.ir.clone(), side.names.clone(), Vec::new(), scene.options);
-        assert_eq!(all_rows(side), all_rows(&fresh), "{name} at {position:?}");
+        context.enter(|| {
+            let fresh = Side::new(side.ir.clone(), side.names.clone(), Vec::new(), scene.options);
+            assert_eq!(all_rows(side), all_rows(&fresh), "{name} at {position:?}");
+        });
     }
     let (old_len, new_len) = (scene.old_lens().side.rows.len(), scene.after.rows.len());
     let rows = &page.screen.rows.rows.items;

@@ -206,3 +206,14 @@ fn a_stored_link_opens_its_whole_view() {
     assert_eq!((answers.clone(), matches.as_str()), (Some(Ok("2 ops".to_owned())), "1 found"));
     assert_eq!((view.options.diff, view.options.graph), (DiffStyle::SideBySide, GraphKind::Dataflow));
 }
+
+#[test]
+fn what_a_document_interned_goes_when_another_is_opened() {
+    let mut page = Page::open(LOOP, CSE_LICM);
+    let is_in_memory = page.go(2, None).click("%mix").workspace.context.as_ref().unwrap().watch();
+    let link = |link: &str| Request::Open(Box::new(Open { link: Some(link.into()), ..Open::default() }));
+    assert!(matches!(page.ask(link("v1.damaged")), Response::Failed(_)) && is_in_memory());
+    assert_eq!(page.go(1, None).section("Value")[0], "%mix");
+    page.show(link(include_str!("../../../tests/fixtures/v1.link")));
+    assert!(!is_in_memory());
+}
