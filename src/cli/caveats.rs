@@ -13,6 +13,8 @@ const MAX_NAMES: usize = 3;
 pub struct Caveats {
     /// The names of ops in custom syntax that opscope could only infer.
     inferred: IndexSet<String>,
+    /// The names of ops whose effects only C++ states.
+    opaque: IndexSet<String>,
     /// The names of ops that MLIR may simplify and opscope cannot.
     unported: IndexSet<String>,
 }
@@ -28,6 +30,8 @@ impl Caveats {
         for op in ir.walk(ir.root()).filter(|&op| seen.insert((ir.op_name(op), ir.kept_text(op).is_some()))) {
             if ir.kept_text(op).is_some() && ir.def(op).is_none() {
                 self.inferred.insert(format!("{:.80}", ir.written_name(op)));
+            } else if ir.def(op).is_some_and(|def| def.has_hidden_effects()) {
+                self.opaque.insert(format!("{:.80}", ir.written_name(op)));
             } else if simplifies && missing_rewrites(ir, op).is_some() {
                 self.unported.insert(ir.written_name(op).to_owned());
             }
@@ -43,7 +47,9 @@ impl Caveats {
         });
         let unported = listed(&self.unported)
             .map(|names| format!("MLIR has folds or patterns for {names} that opscope lacks, and may simplify more"));
-        let parts: Vec<String> = inferred.into_iter().chain(unported).collect();
+        let opaque = listed(&self.opaque)
+            .map(|names| format!("opscope does not know the effects of {names}, and takes them to be any"));
+        let parts: Vec<String> = inferred.into_iter().chain(opaque).chain(unported).collect();
         (!parts.is_empty()).then(|| format!("note: {}", parts.join("; ")))
     }
 }

@@ -26,6 +26,7 @@ pub mod ub;
 mod users;
 
 pub use fold_needs::fold_needs;
+pub use inlining::llvm::rehome_stack_slots;
 pub use inlining::{allocates_on_stack, frees_stack, inlining};
 pub use users::import_definitions;
 

@@ -32,7 +32,10 @@ pub fn phrases(why: &Why) -> Vec<Phrase> {
     phrases.push(Phrase::Words(&wording[start..]));
     if let Some(name) = why.unknown_op {
         let [before, after] = match name.is_misfit() {
-            true => ["; opscope does not know this way of writing ", " (--dialect can load another version of it)"],
+            true => [
+                "; opscope does not know this way of writing ",
+                " (its generic form is read exactly, and --dialect can load another definition)",
+            ],
             false => ["; opscope does not know ", " (--dialect loads a dialect's definitions)"],
         };
         phrases.extend([Phrase::Words(before), Phrase::Mention(Mention::Text(name.as_str())), Phrase::Words(after)]);

@@ -1,5 +1,6 @@
 //! Evaluates `math` ops on constants, with a libm that gives the same bits on every platform.
 
+use super::views::*;
 use crate::dialects::arith::elements::{Computed, evaluate, uniform};
 use crate::ir::{Attr, Float, FloatKind, FloatValue, Fold, Int, Ir, Op, Reason};
 
@@ -60,8 +61,8 @@ pub fn function(ir: &Ir, op: Op, constants: Constants) -> Fold {
     let Some(function) = constants[0].and_then(|_| real_function(name)) else { return Fold::NoMatch };
     evaluate(ir, op, constants, &|operands: &[Float]| {
         let is_outside = match name {
-            "math.log" | "math.log2" | "math.log10" | "math.sqrt" => operands[0].is_negative(),
-            "math.log1p" => operands[0].to_f64() < -1.0,
+            Log::NAME | Log2::NAME | Log10::NAME | Sqrt::NAME => operands[0].is_negative(),
+            Log1p::NAME => operands[0].to_f64() < -1.0,
             _ => false,
         };
         if is_outside { Err(&OUTSIDE_DOMAIN) } else { in_doubles(operands[0], function(operands[0].to_f64())) }
@@ -77,8 +78,8 @@ pub fn rounding(ir: &Ir, op: Op, constants: Constants) -> Fold {
         let fraction = significand - whole.checked_shl(exponent.unsigned_abs()).unwrap_or(0);
         let half = 1u128.checked_shl(exponent.unsigned_abs() - 1).unwrap_or(u128::MAX);
         let rounds_away = match ir.name(op) {
-            "math.roundeven" => fraction > half || (fraction == half && whole % 2 == 1),
-            name => fraction != 0 && float.is_negative() == (name == "math.floor"),
+            RoundEven::NAME => fraction > half || (fraction == half && whole % 2 == 1),
+            name => fraction != 0 && float.is_negative() == (name == Floor::NAME),
         };
         let magnitude = whole + u128::from(rounds_away);
         Ok(with_sign_of(Float::from_int(float.kind(), &Int::from_big(128, magnitude.into()), false), float))
@@ -129,9 +130,9 @@ pub fn ipowi(ir: &Ir, op: Op, constants: Constants) -> Fold {
 
 pub fn bit_function(ir: &Ir, op: Op, constants: Constants) -> Fold {
     let count: fn(&Int) -> u32 = match ir.name(op) {
-        "math.ctlz" => Int::leading_zeros,
-        "math.cttz" => Int::trailing_zeros,
-        "math.ctpop" => Int::count_ones,
+        Ctlz::NAME => Int::leading_zeros,
+        Cttz::NAME => Int::trailing_zeros,
+        CtPop::NAME => Int::count_ones,
         _ => return evaluate(ir, op, constants, &|operands: &[Int]| Ok(operands[0].abs())),
     };
     evaluate(ir, op, constants, &|operands: &[Int]| Ok(Int::new(operands[0].width(), count(&operands[0]).into())))
@@ -142,9 +143,9 @@ pub fn classification(ir: &Ir, op: Op, constants: Constants) -> Fold {
         return Fold::NoMatch;
     }
     let test: fn(Float) -> bool = match ir.name(op) {
-        "math.isinf" => Float::is_infinite,
-        "math.isnan" => Float::is_nan,
-        "math.isfinite" => |float| matches!(float.value(), FloatValue::Finite { .. }),
+        IsInf::NAME => Float::is_infinite,
+        IsNaN::NAME => Float::is_nan,
+        IsFinite::NAME => |float| matches!(float.value(), FloatValue::Finite { .. }),
         _ => {
             |float| matches!(float.value(), FloatValue::Finite { significand, .. } if significand >> (float.kind().precision() - 1) != 0)
         }

@@ -1,6 +1,7 @@
 //! The math dialect: elementary functions and bit counts.
 
 mod folds;
+mod views;
 
 use super::arith;
 use crate::ir::*;

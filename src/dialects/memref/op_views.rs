@@ -6,6 +6,7 @@ crate::ir::views! {
     Realloc = "memref.realloc" {}
     Dealloc = "memref.dealloc" {}
     AllocaScope = "memref.alloca_scope" {}
+    Dim = "memref.dim" {}
     Load = "memref.load" {}
     Store = "memref.store" { operands(value, memref) }
     AtomicRmw = "memref.atomic_rmw" {}

@@ -2,7 +2,7 @@
 
 use crate::dialects::cf::{self, Target};
 use crate::dialects::ub::POISON;
-use crate::ir::{Block, Op, Type, Value};
+use crate::ir::{Block, Ir, Op, Trait, Type, Value};
 use crate::rewrite::{At, Edit, NewOp};
 use std::iter::successors;
 
@@ -16,6 +16,16 @@ pub fn jump(target: Block, values: impl IntoIterator<Item = Value>) -> NewOp {
 pub fn fork(condition: Value, if_true: (Block, &[Value]), if_false: Block) -> NewOp {
     let target = |block, values: &[Value]| Target { block, values: values.to_vec() };
     cf::conditional_branch(condition, &target(if_true.0, if_true.1), &target(if_false, &[]))
+}
+
+/// Whether the definition of the op's parent allows the region around it no second block.
+pub fn lies_in_single_block(ir: &Ir, op: Op) -> bool {
+    let (Some(parent), Some(region)) = (ir.parent_op(op), ir.parent_region(op)) else { return false };
+    let ports = ir.def(parent).map_or(&[][..], |def| def.regions);
+    let port = ports.get(ir.region_index(region)).or(ports.last());
+    ir.has_trait(parent, Trait::SingleBlock)
+        || ir.has_trait(parent, Trait::GraphRegions)
+        || port.is_some_and(|port| port.blocks.1 == 1)
 }
 
 pub fn poison(ty: Type) -> NewOp {

@@ -115,6 +115,9 @@ fn is_sure_to_run(ir: &Ir, lp: Op) -> bool {
 fn check_speculatable(ir: &Ir, op: Op, lp: Op) -> Result<(), Why> {
     let Some(culprit) = ir.first_unspeculatable(op) else { return Ok(()) };
     let undeclared = match ir.has_trait(culprit, Trait::LoopLike) {
+        _ if ir.def(culprit).is_some_and(|def| def.has_hidden_speculation()) => {
+            "be unsafe to run early: only C++ says when it is safe, which opscope cannot read"
+        }
         true => "not run early, as nothing promises that it ends",
         false => "not run early, as nothing declares that safe",
     };

@@ -4,6 +4,7 @@ use super::splice::{is_return, is_straight};
 use crate::analysis::{CallGraph, call_operands};
 use crate::dialects::inlining;
 use crate::ir::{CallSite, Callable, Evidence, InlineRule, Inlining, Ir, Op, Reason, Trait, Why, limits};
+use crate::passes::core::branches::lies_in_single_block;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 static RECURSIVE: Reason = Reason::new("recursive", "{0} calls {1}, which calls itself");
@@ -84,7 +85,7 @@ impl<'a> Legality<'a> {
         if !self.needs_blocks(ir, callee) || ir.def(parent).is_none() {
             return Ok(());
         }
-        if ir.might_have_trait(parent, Trait::SingleBlock) || ir.has_trait(parent, Trait::GraphRegions) {
+        if ir.has_trait(parent, Trait::Unmodelled) || lies_in_single_block(ir, call) {
             return Err(MANY_BLOCKS.of((call, callee, parent)).seeing(Evidence::ParentRegionOfOp(call)));
         }
         let mut exits = ir.blocks(ir.region(callee, 0)).filter_map(|block| ir.last_op(block));

@@ -43,10 +43,12 @@ pub static PASS: Pass = Pass::new(
         "The largest callee, in percent of its caller's ops; -1 for any.",
     ),
 ])
-.looking_at("calls and functions", |ir, op| ir.interface::<Call>(op).is_some() || ir.interface::<Callable>(op).is_some())
+.looking_at("calls and functions", |ir, op| {
+    ir.interface::<Call>(op).is_some() || ir.interface::<Callable>(op).is_some()
+})
 .explaining(obstacles)
 .differing(
-    "The calls of func, llvm and tt are inlined, but no `llvm.call` that involves `llvm.alloca`, `byval`, `noalias` or alias scopes. \
+    "The calls of func, llvm and tt are inlined, but no `llvm.call` that involves `byval`, `noalias` or alias scopes. \
              Inlined ops keep their own locations, without a `callsite`. A chain of more \
              than 32 functions that are each called once is inlined in pieces, which can change the order of rewrites.",
 );

@@ -2,7 +2,7 @@
 
 use super::calls_in;
 use crate::analysis::call_operands;
-use crate::dialects::inlining;
+use crate::dialects::{inlining, rehome_stack_slots};
 use crate::ir::{Block, Ir, Op, Value};
 use crate::passes::core::branches::{add_result_arguments, split_before};
 use crate::rewrite::{At, Edit, Mapping, NewOp};
@@ -27,6 +27,7 @@ pub fn splice(edit: &mut Edit, call: Op, callee: Op, is_last: bool) -> Option<Ve
     let arrived = std::iter::successors(edit.next_block(head), |&block| edit.next_block(block));
     let blocks: Vec<Block> = arrived.take_while(|&block| Some(block) != before).collect();
     let (&entry, calls) = (blocks.first()?, calls_in(edit, blocks.clone()).collect());
+    rehome_stack_slots(edit, call, &blocks);
     let results = match tail {
         Some(tail) => {
             for exit in blocks.iter().filter_map(|&block| edit.last_op(block)).collect::<Vec<_>>() {

@@ -4,7 +4,7 @@ mod conditionals;
 mod loops;
 mod parallel;
 
-use super::branches::split_before;
+use super::branches::{lies_in_single_block, split_before};
 use crate::dialects::scf;
 use crate::ir::limits::MAX_NESTING;
 use crate::ir::{Block, DestinationStyle, Evidence, Ir, Op, PassResult, Reason, Region, Trait, Value, View, Why};
@@ -106,7 +106,7 @@ fn check_lowerable(ir: &Ir, op: Op) -> Result<(), Why> {
     let is_doubtful =
         ir.kept_text(parent).is_some() && ir.only_block(region).is_some() && !ir.name(parent).ends_with("func");
     if is_doubtful
-        || ir.has_trait(parent, Trait::SingleBlock)
+        || lies_in_single_block(ir, op)
         || (ir.dialect(parent) == "scf" && !scf::ExecuteRegion::is(ir, parent))
     {
         return Err(ONE_BLOCK.of((op, parent)).seeing(Evidence::ParentRegionOfOp(op)).not_knowing(ir, parent));
