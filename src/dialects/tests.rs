@@ -66,3 +66,23 @@ fn list_gaps() {
         }
     }
 }
+
+#[test]
+fn every_interface_names_what_its_op_has() {
+    for dialect in REGISTRY.dialects {
+        let by_hand = dialect.ops.iter().chain(dialect.refinements).copied().flatten();
+        for def in by_hand.map(|listed| def(listed.name)) {
+            let crate::ir::Interfaces { call, branch, destination_style, .. } = def.interfaces;
+            let passed = branch.map_or(&[][..], |branch| branch.passed);
+            let groups = call.map(|it| it.arguments).into_iter().chain(destination_style.map(|it| it.inits));
+            for group in groups.chain(passed.iter().copied()).filter(|name| !name.is_empty()) {
+                assert!(def.operands.iter().any(|port| port.name == group), "{} has no operands {group}", def.name);
+            }
+            let attrs = call.map(|it| it.callee).into_iter().chain(branch.map(|it| it.segment_sizes));
+            for attr in attrs.filter(|name| !name.is_empty()) {
+                assert!(def.is_inherent(attr), "{} has no attribute {attr}", def.name);
+            }
+            assert!(branch.is_none() || passed.len() == def.successors.len(), "{}", def.name);
+        }
+    }
+}
