@@ -1,8 +1,11 @@
 //! Runs the `opscope` command as scripts do. Flags, JSON and exit statuses are promised to stay.
 
-use serde_json::{Value, json};
+mod support;
+
 use std::io::Write;
-use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use support::{json_of, run};
 
 const TWINS: &str = "\
 func.func @f(%a: i32) -> i32 {
@@ -12,25 +15,6 @@ func.func @f(%a: i32) -> i32 {
   return %z : i32
 }
 ";
-
-/// The exit status, standard output and standard error.
-fn run(arguments: &[&str], input: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_opscope"));
-    let mut child =
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    // Wrong usage ends the command before it reads.
-    child.stdin.take().unwrap().write_all(input.as_bytes()).ok();
-    let output = child.wait_with_output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
-}
-
-fn json_of(arguments: &[&str], input: &str) -> Value {
-    serde_json::from_str(&run(arguments, input).1).unwrap()
-}
 
 #[test]
 fn opt_takes_passes_as_flags_or_as_a_pipeline() {

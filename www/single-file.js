@@ -33,7 +33,10 @@ async function workerUrl(blobs) {
   const reader = new FileReader();
   reader.readAsDataURL(blobs["worker_bg.wasm"]);
   await new Promise((read) => reader.addEventListener("loadend", read));
-  const scripts = [`self.packedEngine = "${reader.result}";\n`, blobs["worker.js"], "\n", blobs["worker-boot.js"]];
+  const tables = Object.entries(blobs).filter(([path]) => path.startsWith("dialects/"));
+  const dialects = Object.fromEntries(await Promise.all(tables.map(async ([path, blob]) => [path, await blob.text()])));
+  const packed = `self.packedEngine = "${reader.result}";\nself.packedDialects = ${JSON.stringify(dialects)};\n`;
+  const scripts = [packed, blobs["worker.js"], "\n", blobs["worker-boot.js"]];
   return URL.createObjectURL(new Blob(scripts, { type: TYPES.js }));
 }
 

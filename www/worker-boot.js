@@ -13,6 +13,20 @@ async function hasWholeEngine() {
   return Boolean(await self.caches?.match("worker_bg.wasm", { ignoreVary: true }).catch(() => undefined));
 }
 
+/**
+ * The engine calls this when a file first names a dialect. It blocks, as the engine is in the middle of that file.
+ * @param {string} dialect
+ */
+self.loadDialectTable = (dialect) => {
+  const path = `dialects/${dialect}.txt`;
+  if (self.packedDialects) return self.packedDialects[path];
+  const request = new XMLHttpRequest();
+  request.open("GET", path, false);
+  request.send();
+  if (request.status !== 200) throw new Error(`${path} gave status ${request.status}`);
+  return request.responseText;
+};
+
 async function startEngine() {
   if (!self.packedEngine) importScripts("worker.js");
   await holdLock();

@@ -5,3 +5,8 @@ declare function wasm_bindgen(options: { module_or_path: string }): Promise<WebA
 
 /** The address of the engine's wasm, if the page is a single HTML file. */
 declare var packedEngine: string | undefined;
+
+/** Likewise the built-in dialects' tables, by their paths. */
+declare var packedDialects: Record<string, string> | undefined;
+
+declare var loadDialectTable: (dialect: string) => string;

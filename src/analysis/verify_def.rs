@@ -91,8 +91,11 @@ fn verify_segments(ir: &Ir, op: Op, (what, name): (&str, &str), ports: &[Port], 
 
 #[inline]
 pub fn verify_place(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
-    if !def.parents.is_empty() && !ir.parent_op(op).is_some_and(|parent| def.parents.contains(&ir.written_name(parent)))
-    {
+    // A known op's own syntax may leave out an op between the two.
+    let may_hide_parent =
+        |outer| ir.kept_text(outer).is_some() && ir.registry().resolve(ir.written_name(outer)).def().is_some();
+    let is_fit = |parent| def.parents.contains(&ir.written_name(parent)) || may_hide_parent(parent);
+    if !def.parents.is_empty() && !ir.parent_op(op).is_some_and(is_fit) {
         return Err(ir.op_error(op, format_args!("expects parent op '{}'", def.parents.join("' or '"))));
     }
     if ir.has_trait(op, Trait::Terminator) && ir.next_op(op).is_some() {

@@ -2,7 +2,8 @@
 
 use super::Failure;
 use super::files::{bad_input, read_input, write_output};
-use crate::dialects::{REGISTRY, import_definitions};
+use crate::dialects::{REGISTRY, add_tables, import_definitions};
+use crate::snapshot::html::escaped;
 use crate::tablegen::{Prose, import};
 use clap::Args;
 use std::env;
@@ -27,9 +28,9 @@ impl Arguments {
         for file in &self.dialect {
             let is_source = file.extension().is_some_and(|ending| ending == "td");
             let records = if is_source { self.run_tablegen(file)? } else { read_input(file)? };
-            for table in import_definitions(&records).map_err(|cause| bad_input(file, cause))? {
-                REGISTRY.add_table(table.into()).map_err(|cause| bad_input(file, cause))?;
-            }
+            import_definitions(&records)
+                .and_then(|tables| add_tables(&tables))
+                .map_err(|cause| bad_input(file, cause))?;
         }
         Ok(())
     }
@@ -37,8 +38,7 @@ impl Arguments {
     fn run_tablegen(&self, file: &Path) -> Result<String, Failure> {
         let missing = || format!("reading a .td file needs {TABLEGEN}; put it on PATH, or name it in LLVM_TBLGEN");
         let program = find_tablegen().ok_or_else(|| bad_input(file, missing()))?;
-        // An installed LLVM keeps MLIR's own .td files beside its programs.
-        let installed = program.canonicalize().ok().and_then(|real| Some(real.parent()?.parent()?.join("include")));
+        let installed = mlir_includes(&program);
         let beside = file.parent().map(|folder| Path::new(".").join(folder));
         let mut command = Command::new(&program);
         for folder in self.include.iter().chain(&beside).chain(&installed) {
@@ -55,14 +55,30 @@ impl Arguments {
     }
 }
 
-/// The one that `LLVM_TBLGEN` names; else the one on `PATH`; else the latest there that has a version in its name.
+/// Tells a page that the command serves of the loaded dialects. A blank line ends each table.
+pub fn page_tag() -> String {
+    let tables: String = REGISTRY.all_users_tables().iter().map(|table| format!("{}\n", table.text())).collect();
+    if tables.is_empty() { tables } else { format!(r#"<meta name="opscope-dialects" content="{}">"#, escaped(&tables)) }
+}
+
+/// The folder of MLIR's own .td files, if they are installed with this program.
+fn mlir_includes(program: &Path) -> Option<PathBuf> {
+    let folder = program.canonicalize().ok()?.parent()?.parent()?.join("include");
+    folder.join("mlir/IR/OpBase.td").exists().then_some(folder)
+}
+
+/// The one that `LLVM_TBLGEN` names. Else one on `PATH`, where a system may have several: one that has MLIR with it
+/// comes first, then one without a version in its name, then the latest.
 fn find_tablegen() -> Option<PathBuf> {
     const VERSIONS: std::ops::RangeInclusive<u32> = 15..=40;
     if let Some(named) = env::var_os("LLVM_TBLGEN") {
         return Some(which::which(&named).unwrap_or_else(|_| named.into()));
     }
     let versioned = VERSIONS.rev().map(|version| format!("{TABLEGEN}-{version}"));
-    std::iter::once(TABLEGEN.to_owned()).chain(versioned).find_map(|name| which::which(name).ok())
+    std::iter::once(TABLEGEN.to_owned())
+        .chain(versioned)
+        .filter_map(|name| which::which(name).ok())
+        .min_by_key(|program| mlir_includes(program).is_none())
 }
 
 /// `opscope internal-import DIALECT`: from records on standard input to a built-in table, which has no prose.

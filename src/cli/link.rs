@@ -1,6 +1,7 @@
 //! `opscope link`: a URL that carries its input.
 
 use super::{Failure, files, report};
+use crate::dialects::tables_needed_by;
 use crate::passes::PASSES;
 use crate::rewrite::parse_pipeline;
 use crate::snapshot::{LONGEST_URL, Snapshot, Source};
@@ -35,5 +36,7 @@ pub fn snapshot_of(file: &Path, pipeline: Option<String>) -> Result<Snapshot, Fa
     let input = Source { name: files::short_name(file), text: files::read_input_or_folder(file)? };
     let snapshot = Snapshot::from_file(&input.text).unwrap_or_else(|| Ok(Snapshot { input, ..Snapshot::default() }));
     let snapshot = snapshot.map_err(|error| files::bad_input(file, error))?;
-    Ok(Snapshot { pipeline: pipeline.unwrap_or(snapshot.pipeline), ..snapshot })
+    let against = snapshot.against.as_ref().map_or("", |against| &against.text);
+    let dialects = [snapshot.dialects.clone(), tables_needed_by(&[&snapshot.input.text, against])].concat();
+    Ok(Snapshot { dialects, pipeline: pipeline.unwrap_or(snapshot.pipeline), ..snapshot })
 }

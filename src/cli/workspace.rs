@@ -10,11 +10,9 @@ use crate::workspace::protocol::Request;
 pub fn run() -> Result<(), Failure> {
     let mut workspace = Workspace::new();
     for line in std::io::stdin().lines() {
-        let mut request = serde_json::from_str(&line.map_err(Failure::input)?).map_err(Failure::input)?;
-        if let Request::Open(open) = &mut request {
-            for file in open.files.iter_mut().chain(&mut open.against) {
-                file.bytes = super::files::read_bytes(file.name.as_ref())?;
-            }
+        let mut request: Request = serde_json::from_str(&line.map_err(Failure::input)?).map_err(Failure::input)?;
+        for file in request.files_mut() {
+            file.bytes = super::files::read_bytes(file.name.as_ref())?;
         }
         write_json(&workspace.handle(request, &mut |_| {}))?;
     }

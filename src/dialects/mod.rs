@@ -28,7 +28,9 @@ mod users;
 pub use fold_needs::fold_needs;
 pub use inlining::llvm::rehome_stack_slots;
 pub use inlining::{allocates_on_stack, frees_stack, inlining};
-pub use users::import_definitions;
+#[cfg(target_arch = "wasm32")]
+pub use tables::TABLE_NAMES;
+pub use users::{add_tables, import_definitions, tables_needed_by};
 
 use crate::ir::limits::MAX_ERRORS;
 use crate::ir::{Diagnostic, Ir};

@@ -59,3 +59,6 @@ pub const MAX_ERRORS: usize = 100;
 
 /// The most cores in one replica of a TPU computation. A few bytes can ask for ops on each.
 pub const MAX_CORES: usize = 1 << 14;
+
+/// The most tables of users' dialects in one document. Each lookup of a name goes through them.
+pub const MAX_DIALECT_TABLES: usize = 256;

@@ -24,6 +24,9 @@ pub struct Snapshot {
     pub input: Source,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<Source>,
+    /// The tables of the user's dialects. Of two entries for one name, the later table's counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dialects: Vec<String>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub pipeline: String,
     /// The workspace's record of position, selection and options. It says its own version, so it can be passed on unread.
@@ -65,7 +68,7 @@ impl fmt::Display for SnapshotError {
 impl Snapshot {
     /// The oldest that holds it, so that a site which still runs an older release can open it.
     fn version(&self) -> u64 {
-        if self.view.is_some() { VERSION } else { 1 }
+        if self.view.is_some() || !self.dialects.is_empty() { VERSION } else { 1 }
     }
 
     /// The URL fragment, without `#`.

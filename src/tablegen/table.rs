@@ -187,7 +187,7 @@ pub struct Table {
 impl Table {
     /// `None` unless the text is a table.
     pub fn read(text: Arc<str>) -> Option<Self> {
-        let dialect = Self::dialect_of(&text)?.to_owned();
+        let dialect = text.strip_prefix(HEADING)?.lines().next().filter(|name| !name.is_empty())?.to_owned();
         let mut entries = FxHashMap::default();
         let mut start = 0;
         for line in text.split_inclusive('\n') {
@@ -199,8 +199,8 @@ impl Table {
         Some(Self { text, dialect, entries })
     }
 
-    pub fn dialect_of(text: &str) -> Option<&str> {
-        text.strip_prefix(HEADING)?.lines().next()
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn dialect(&self) -> &str {

@@ -36,6 +36,7 @@ pub fn Header() -> Html {
                     onclick={store.callback(|store, _| store.toggle_editor())}>{ "Edit" }</button>
                 <Menu label="More">
                     { item(&store, "Open a folder of dumps…", |store| pick(store, Pick::Folder, Store::open_files)) }
+                    { item(&store, "Load a dialect (llvm-tblgen JSON)…", |store| pick(store, Pick::File, Store::open_files)) }
                     { item(&store, "Compare with a file or log…", |store| pick(store, Pick::File, Store::compare_with)) }
                     if is_comparing {
                         { item(&store, "Stop comparing", Store::return_to_parent) }

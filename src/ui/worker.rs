@@ -45,13 +45,8 @@ fn answer(workspace: &mut Workspace, request: Request) -> Response {
 }
 
 async fn receive(message: &Array) -> Result<Request, String> {
-    let mut request = serde_wasm_bindgen::from_value(message.get(0)).map_err(|error| error.to_string())?;
-    let files: Vec<_> = match &mut request {
-        Request::Open(open) => open.files.iter_mut().chain(&mut open.against).collect(),
-        Request::HtmlFile(site) => site.iter_mut().collect(),
-        _ => Vec::new(),
-    };
-    for (file, blob) in files.into_iter().zip(message.iter().skip(1)) {
+    let mut request: Request = serde_wasm_bindgen::from_value(message.get(0)).map_err(|error| error.to_string())?;
+    for (file, blob) in request.files_mut().into_iter().zip(message.iter().skip(1)) {
         read(file, blob.unchecked_ref()).await?;
     }
     Ok(request)

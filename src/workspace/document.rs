@@ -7,7 +7,7 @@ use super::run::{Recording, Run};
 use super::scene::{Scene, Side};
 use super::stored_view::FirstView;
 use super::timeline::Timeline;
-use crate::dialects::read_tolerantly;
+use crate::dialects::{add_tables, read_tolerantly, tables_needed_by};
 use crate::input::{self, shortened};
 use crate::ir::{Diagnostic, Ir, Severity};
 use crate::lesson::Lesson;
@@ -67,10 +67,13 @@ fn snapshot_of(files: Vec<InputFile>) -> Result<Snapshot, String> {
 
 impl Document {
     pub fn open(open: Open) -> Result<(Self, FirstView), String> {
+        // Bytecode needs them to be read at all.
+        add_tables(&open.dialects)?;
         let mut snapshot = match open.link {
             Some(link) => Snapshot::from_link(&link).map_err(|error| error.to_string())?,
             None => snapshot_of(open.files)?,
         };
+        add_tables(snapshot.dialects.iter().chain(&open.dialects))?;
         if !open.against.is_empty() {
             snapshot.against = Some(snapshot_of(open.against)?.input);
         }
@@ -89,10 +92,15 @@ impl Document {
         Ok((document, view))
     }
 
+    pub fn needed_dialects(&self) -> Vec<String> {
+        tables_needed_by(&[&self.text, self.against.as_ref().map_or("", |against| &against.1)])
+    }
+
     pub fn snapshot(&self, view_json: String) -> Snapshot {
         Snapshot {
             input: Source { name: self.name.clone(), text: String::clone(&self.text) },
             against: self.against.as_ref().map(|(name, text)| Source { name: name.clone(), text: String::clone(text) }),
+            dialects: self.needed_dialects(),
             pipeline: self.pipeline.clone(),
             view: RawValue::from_string(view_json).ok(),
         }

@@ -4,6 +4,7 @@ mod actions;
 mod answers;
 mod branch;
 mod catalogue;
+mod dialects;
 mod document;
 mod frame;
 mod graph;
@@ -81,7 +82,10 @@ impl Workspace {
                 self.earlier_texts.drop_large();
                 session.viewport.set_window(Window { start: session.viewport.top, count: height }, u32::MAX);
                 let session = if starts_lesson { session.turn_to(0, report) } else { session };
-                Response::Screen(Box::new(self.session.insert(session).screen()))
+                let dialects = session.document.needed_dialects();
+                let mut screen = self.session.insert(session).screen();
+                screen.document.dialects = dialects;
+                Response::Screen(Box::new(screen))
             }
             Request::Act(Action::SetPipeline(pipeline), _) if self.session().branches_for(&pipeline) => {
                 Response::Text(self.session().branch_text())
@@ -105,6 +109,7 @@ impl Workspace {
                 Response::Outline(outline::outline(self.session().timeline.scene.lens(), &filter, window))
             }
             Request::Hover(target) => Response::Hover(self.session().frame().hover(target)),
+            Request::ImportDialects(files) => Response::Dialects(dialects::import(files)?),
             Request::Passes => Response::Passes(catalogue::passes()),
             Request::WouldChange => {
                 Response::WouldChange(catalogue::would_change(&self.session().timeline.scene.after.ir, report)?)

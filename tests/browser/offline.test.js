@@ -38,6 +38,8 @@ test(
     await showsNewRelease();
     await explorer.press("Previous pass", "Edit");
     assert.match(await explorer.editor.textContent(), /func.func/);
+    await explorer.paste("%t = tosa.abs %missing : (tensor<f32>) -> tensor<f32>\ntosa.abz");
+    assert.match(await explorer.text(".problems"), /did you mean 'tosa.abs'/);
   },
   { serviceWorkers: "allow" },
 );

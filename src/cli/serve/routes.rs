@@ -47,7 +47,11 @@ impl Routes {
             Some(input) => input_tag(&input.name, &input.id, input.version().as_deref()),
             None => input_tag("", "", None),
         };
-        self.base.add_to(&String::from_utf8_lossy(html).replacen("</head>", &(tag + "</head>"), 1))
+        self.base.add_to(&String::from_utf8_lossy(html).replacen(
+            "</head>",
+            &(tag + &crate::cli::dialects::page_tag() + "</head>"),
+            1,
+        ))
     }
 }
 

@@ -24,7 +24,7 @@ fn tokens(text: &str) -> Vec<&str> {
     runs.map(|run| std::str::from_utf8(run).unwrap()).collect()
 }
 
-fn mutate(text: &str, rng: &mut Rng) -> String {
+pub(super) fn mutate(text: &str, rng: &mut Rng) -> String {
     let mut pieces = if rng.u8(..4) == 0 { text.split_inclusive('\n').collect() } else { tokens(text) };
     if pieces.is_empty() {
         return String::new();
@@ -47,7 +47,7 @@ fn mutate(text: &str, rng: &mut Rng) -> String {
     pieces.concat()
 }
 
-fn print_every_way(ir: &Ir) -> [String; 3] {
+pub(super) fn print_every_way(ir: &Ir) -> [String; 3] {
     let plain = PrintOptions::default();
     [plain, PrintOptions { generic: true, ..plain }, PrintOptions { keep_names: true, locations: true, ..plain }]
         .map(|options| print_to_string(ir, options))

@@ -4,8 +4,10 @@ mod broken_files;
 mod files;
 mod fuzz;
 mod limits;
+mod misfits;
 mod rejected;
 mod rejected_ops;
+mod tables;
 
 use crate::input::Lines;
 use crate::ir::{Diagnostic, Ir, Op, Value, ValueDef};

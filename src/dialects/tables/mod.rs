@@ -3,8 +3,8 @@
 use crate::syntax::BuiltInTables;
 use std::sync::Arc;
 
-pub const BUILT_IN: BuiltInTables =
-    BuiltInTables { names: include!(concat!(env!("OUT_DIR"), "/dialect_names.rs")), fetch };
+pub const TABLE_NAMES: &[&str] = include!(concat!(env!("OUT_DIR"), "/dialect_names.rs"));
+pub const BUILT_IN: BuiltInTables = BuiltInTables { names: TABLE_NAMES, fetch };
 
 #[cfg(not(target_arch = "wasm32"))]
 fn fetch(dialect: &str) -> Result<Arc<str>, String> {

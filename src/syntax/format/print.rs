@@ -60,7 +60,9 @@ impl Format {
                     let entries = ir.attrs(op).entries().iter().filter(|&&(name, value)| {
                         self.property_attrs.contains(&name.as_str()) && !ir.op_name(op).is_default(name.as_str(), value)
                     });
-                    printer.entries(" <{", entries, "}>");
+                    // MLIR leaves this blank even if no property follows.
+                    printer.write(" ");
+                    printer.entries("<{", entries, "}>");
                 }
                 Element::Regions(port) => {
                     printer.separated(self.regions(ir, op, port), |printer, &region| self.print_region(printer, region))

@@ -41,6 +41,9 @@ impl Registry {
             let alike = known.iter().filter(|it| it.starts_with(short) && it.len() == meant.len() && **it != meant);
             let names: Vec<_> = [&meant].into_iter().chain(alike).map(|it| format!("'{dialect}.{it}'")).collect();
             format!("did you mean {}?", names.join(" or "))
+        } else if short.split_once('.').is_some_and(|(family, _)| !known.iter().any(|it| it.starts_with(family))) {
+            // Projects extend some dialects under a prefix of their own, as in `transform.iree`.
+            return None;
         } else {
             "if it is of another version, load that version's definitions with --dialect".to_owned()
         };
@@ -57,7 +60,8 @@ impl Registry {
             let is_shuffled = known.len() == written.len() && known.chars().all(|letter| written.contains(letter));
             osa_distance(written, known) == 1 && (is_shuffled || known.len() > 4)
         };
-        let dialects = self.users_dialects().into_iter().chain(self.built_in.names.iter().copied());
+        let dialects =
+            self.all_users_tables().into_iter().map(|table| table.dialect()).chain(self.built_in.names.iter().copied());
         dialects.filter(is_slip).find(|dialect| self.short_names(dialect).contains(&op))
     }
 }

@@ -1,6 +1,7 @@
 //! The tables that a context has opened: the built-in ones that its files named, and the user's.
 
 use super::{Registry, prefix_of};
+use crate::ir::limits::MAX_DIALECT_TABLES;
 use crate::ir::{Context, locked};
 use crate::tablegen::{EntryKind, Table};
 use rustc_hash::FxHashMap;
@@ -22,9 +23,14 @@ pub(super) struct Tables {
 
 impl Registry {
     /// Gives the current context a user's table, before any IR is read. Of two entries, the later table's wins.
-    pub fn add_table(&'static self, text: Arc<str>) -> Result<(), String> {
-        let table = Table::read(text).ok_or("this dialect's table is damaged, or was made by a newer opscope")?;
-        locked(&self.loaded().tables.users).push(Context::keep(table));
+    pub fn add_table(&'static self, text: &str) -> Result<(), String> {
+        let mut tables = locked(&self.loaded().tables.users);
+        tables.retain(|table| table.text() != text);
+        if tables.len() == MAX_DIALECT_TABLES {
+            return Err(format!("a document may have at most {MAX_DIALECT_TABLES} tables of dialects"));
+        }
+        let table = Table::read(text.into()).ok_or("a dialect's table is damaged, or was made by a newer opscope")?;
+        tables.push(Context::keep(table));
         Ok(())
     }
 
@@ -57,7 +63,7 @@ impl Registry {
         self.users_tables(prefix_of(name)?).into_iter().find_map(|table| Some((table, table.get(kind, name)?)))
     }
 
-    pub(super) fn users_dialects(&'static self) -> Vec<&'static str> {
-        locked(&self.loaded().tables.users).iter().map(|table| table.dialect()).collect()
+    pub fn all_users_tables(&'static self) -> Vec<&'static Table> {
+        locked(&self.loaded().tables.users).clone()
     }
 }

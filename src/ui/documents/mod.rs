@@ -47,6 +47,9 @@ pub struct Content {
     pub input: Input,
     /// The second file or log, when two are compared.
     pub against: Vec<NamedBlob>,
+    /// The tables of the user's dialects.
+    #[serde(default)]
+    pub dialects: Vec<String>,
     /// Of a file that `opscope FILE` serves: what the server called this state of it.
     pub served: Option<String>,
     /// Of the user's own text.
@@ -145,7 +148,7 @@ impl Summary {
 
 impl Content {
     pub fn of(input: Input) -> Self {
-        Self { input, against: Vec::new(), served: None, revision: None }
+        Self { input, against: Vec::new(), dialects: Vec::new(), served: None, revision: None }
     }
 
     pub fn files(&self) -> &[NamedBlob] {

@@ -20,6 +20,8 @@ struct Unsaved {
     text: JsString,
     revision: Option<Revision>,
     base: Option<Revision>,
+    #[serde(default)]
+    dialects: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -36,7 +38,12 @@ struct Draft {
 pub fn leave(document: &Document) -> bool {
     let Document { summary, content, text: Some(text), base } = document.clone() else { return false };
     let key = format!("{PREFIX}{}", summary.id);
-    Storage::Local.save(&key, &Unsaved { summary, text, revision: content.revision, base }).is_some()
+    let whole = Unsaved { summary, text, revision: content.revision, base, dialects: content.dialects };
+    // A dialect can be loaded again, so the text comes first.
+    Storage::Local
+        .save(&key, &whole)
+        .or_else(|| Storage::Local.save(&key, &Unsaved { dialects: Vec::new(), ..whole }))
+        .is_some()
 }
 
 pub fn waiting() -> Vec<Document> {
@@ -60,9 +67,9 @@ pub fn release(document: &Document) {
 }
 
 fn unsaved(key: &str) -> Option<Document> {
-    let Unsaved { summary, text, revision, base } = Storage::Local.load(key)?;
+    let Unsaved { summary, text, revision, base, dialects } = Storage::Local.load(key)?;
     let input = Input::Files(vec![NamedBlob::of_text(&summary.name, &text)]);
-    Some(Document { summary, content: Content { revision, ..Content::of(input) }, text: Some(text), base })
+    Some(Document { summary, content: Content { revision, dialects, ..Content::of(input) }, text: Some(text), base })
 }
 
 fn draft() -> Option<Document> {

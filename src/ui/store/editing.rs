@@ -79,11 +79,13 @@ impl Store {
             Some(original) => {
                 let mut copy = Document::of_text(Origin::Edit, &name_of_copy(&original.summary), text.clone());
                 copy.summary.parent = Some(original.as_parent(place.clone()));
+                copy.content.dialects.clone_from(&original.content.dialects);
                 copy
             }
             None => Document::of_text(Origin::Typed, "draft.mlir", text.clone()),
         };
         document.write(text, &editing.writer);
+        document.content.dialects = self.with_loaded_dialects(&document.content.dialects);
         document.summary.place = place;
         document.summary.title =
             open.filter(|open| open.summary.origin.is_own()).and_then(|open| open.summary.title.clone());

@@ -4,6 +4,7 @@
 mod actions;
 mod arrival;
 mod connection;
+mod dialects;
 mod editing;
 mod following;
 mod history;
@@ -41,6 +42,8 @@ struct Shared {
     read: RefCell<Option<Content>>,
     /// The view from before an edit after which the passes cannot run.
     view_before_errors: RefCell<Option<StoredView>>,
+    /// The tables of the dialects that the user has loaded since the page opened.
+    loaded_dialects: RefCell<Vec<String>>,
     /// Counts the fetches of documents, of which only the latest may open.
     fetches: Cell<u32>,
 }
@@ -54,7 +57,8 @@ impl PartialEq for Store {
 impl Store {
     pub fn new(on_change: Callback<()>) -> Self {
         let window = Cell::new(Window { start: 0, count: 50 });
-        Self(Rc::new(Shared { on_change, window, ..Shared::default() }))
+        let loaded_dialects = dialects::served_tables().into();
+        Self(Rc::new(Shared { on_change, window, loaded_dialects, ..Shared::default() }))
     }
 
     pub fn state(&self) -> Rc<State> {

@@ -52,7 +52,7 @@ impl Opening {
         Ok(Self { place, position: Some(example.first_position()), ..Self::of_new(document) })
     }
 
-    fn of_files(files: Vec<NamedBlob>) -> Self {
+    pub fn of_files(files: Vec<NamedBlob>) -> Self {
         Self::of_new(Document::new(new_id(), Origin::File, Content::of(Input::Files(files))))
     }
 }
@@ -61,12 +61,6 @@ impl Opening {
 pub(super) type Fetching = Pin<Box<dyn Future<Output = Result<Opening, String>>>>;
 
 impl Store {
-    pub fn open_files(&self, files: Vec<NamedBlob>) {
-        if !files.is_empty() {
-            self.open(Opening::of_files(files));
-        }
-    }
-
     pub fn open_folder(&self, entries: Vec<FileSystemEntry>) {
         self.open_when_fetched(Box::pin(async {
             let files = folders::files_in(entries).await.ok().filter(|files| !files.is_empty());
@@ -137,6 +131,7 @@ impl Store {
         let name = format!("{}-step-{step}.mlir", files::stem(open.summary.shown_name()));
         let rewrite = rewrite.map(|rewrite| format!(", rewrite {rewrite}")).unwrap_or_default();
         let mut document = Document::of_text(Origin::Branch, &name, text.into());
+        document.content.dialects.clone_from(&open.content.dialects);
         let step = Some(format!("step {step} ({title}{rewrite})"));
         document.summary.parent = Some(Parent { step, ..open.as_parent(self.place()) });
         let job = self.job_for(self.opening_of_own(document, pipeline, then));
@@ -146,6 +141,7 @@ impl Store {
     /// The user's own text is kept before the engine sees it, which may not survive that.
     fn opening_of_own(&self, mut document: Document, pipeline: String, then: fn(&Store)) -> Opening {
         document.summary.place.pipeline = pipeline;
+        document.content.dialects = self.with_loaded_dialects(&document.content.dialects);
         self.keep(Rc::new(document.clone()), Keeping::Needed);
         Opening { then, ..Opening::of_kept(document, None) }
     }
@@ -188,7 +184,8 @@ impl Store {
     fn job_for(&self, Opening { mut document, place, position, turn, keeping, then }: Opening) -> Job {
         let traversals = self.0.history.borrow().traversals;
         let content = document.content.clone();
-        let mut job = self.reading(content, place, position, move |store, screen| {
+        let mut job = self.reading(content, place, position, move |store, mut screen| {
+            document.content.dialects = std::mem::take(&mut screen.document.dialects);
             let summary = &mut document.summary;
             summary.name.clone_from(&screen.document.name);
             summary.place =
@@ -232,6 +229,7 @@ impl Store {
             link: if let Input::Link(fragment) = &content.input { Some(fragment.clone()) } else { None },
             files: names(content.files()),
             against: names(&content.against),
+            dialects: self.with_loaded_dialects(&content.dialects),
             pipeline,
             stored_view: stored_view.clone(),
             view: position.map(|position| ViewState { position, ..ViewState::default() }),

@@ -2,8 +2,9 @@
 
 use super::queries::use_count;
 use super::{remark, section};
+use crate::dialects::REGISTRY;
 use crate::input::shortened;
-use crate::ir::{Attr, Op, Value};
+use crate::ir::{Attr, Op, UNNAMED, Value};
 use crate::workspace::phrasing::{code, counted, label, link, op_entry, plain, quiet};
 use crate::workspace::protocol::{Action, Entry, Section, Span, Text};
 use crate::workspace::scene::{Entity, Lens};
@@ -24,6 +25,33 @@ fn values_field(lens: Lens, name: &str, values: impl Iterator<Item = Value>) -> 
     (!links.is_empty()).then(|| Entry::Field(name.into(), links))
 }
 
+/// What the op is, or else how much of it is known and why.
+fn about_op(lens: Lens, op: Op) -> String {
+    const ANYTHING: &str = "Passes assume that it may do anything.";
+    let name = lens.written_name(op);
+    let Some(named) = lens.registry().resolve(name).def() else {
+        let inferred = if lens.kept_text(op).is_some() { ", so its structure was inferred from the text" } else { "" };
+        return format!(
+            "opscope does not know this op{inferred}. {ANYTHING} Drop its dialect's records on the page to teach it."
+        );
+    };
+    let summary = match named.summary {
+        summary if summary.is_empty() || summary.ends_with('.') => summary.to_owned(),
+        summary => format!("{summary}."),
+    };
+    let doubt = match (lens.def(op), REGISTRY.missing_syntax(name)) {
+        (Some(_), _) => return summary,
+        (None, Some(cause)) if lens.kept_text(op).is_some() => {
+            format!("Its structure was inferred from the text, because {cause}. The generic form is read exactly.")
+        }
+        (None, _) if lens.kept_text(op).is_some() => {
+            "Its text could not be read by its definition, so its structure was inferred.".to_owned()
+        }
+        (None, _) => format!("It does not fit its definition. {ANYTHING}"),
+    };
+    format!("{summary} {doubt}").trim_start().to_owned()
+}
+
 pub fn identity(lens: Lens, entity: Entity) -> Section {
     let name = label(&lens, &lens.side.names, entity);
     match entity {
@@ -32,19 +60,15 @@ pub fn identity(lens: Lens, entity: Entity) -> Section {
             section(title, name, [Entry::Field("type".into(), vec![type_of(lens, value)])])
         }
         Entity::Op(op) => {
-            let about = match (lens.def(op), lens.kept_text(op)) {
-                (_, Some(_)) => {
-                    "Its syntax is unknown, so its structure was inferred from the text. Passes assume that it may do anything."
-                }
-                (None, _) => "opscope does not know this op. Passes assume that it may do anything.",
-                (Some(def), _) => def.summary,
-            };
-            let about = (!about.is_empty()).then(|| remark(about));
-            section(
-                "Op",
-                lens.written_name(op),
-                about.into_iter().chain(values_field(lens, "results", lens.results(op))),
-            )
+            let about = about_op(lens, op);
+            let about = (!about.is_empty()).then(|| remark(&about));
+            let operands =
+                lens.def(op).map_or(&[][..], |def| def.operands).iter().enumerate().filter_map(|(port, group)| {
+                    let is_telling = lens.def(op)?.operands.len() > 1 && !group.name.starts_with(UNNAMED);
+                    is_telling.then(|| values_field(lens, group.name, lens.group(op, port)))?
+                });
+            let fields = values_field(lens, "results", lens.results(op)).into_iter().chain(operands);
+            section("Op", lens.written_name(op), about.into_iter().chain(fields))
         }
         Entity::Block(block) => {
             section("Block", name, values_field(lens, "arguments", lens.arguments(block).iter().copied()))

@@ -25,6 +25,8 @@ pub enum Request {
     Outline(String, Window),
     /// → `Hover`. The page itself lights up the tokens in sight that share the target.
     Hover(Target),
+    /// Makes tables of those files that hold TableGen's records. It changes nothing that is open. → `Dialects`
+    ImportDialects(Vec<InputFile>),
     /// Every pass that opscope can run. → `Passes`
     Passes,
     /// Tries each pass on the IR in sight, and undoes it. → `WouldChange`
@@ -45,6 +47,17 @@ pub enum Request {
     HtmlFile(Vec<InputFile>),
 }
 
+impl Request {
+    /// The files whose bytes travel beside the request, in their order.
+    pub fn files_mut(&mut self) -> Vec<&mut InputFile> {
+        match self {
+            Self::Open(open) => open.files.iter_mut().chain(&mut open.against).collect(),
+            Self::HtmlFile(files) | Self::ImportDialects(files) => files.iter_mut().collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Response {
     Screen(Box<Screen>),
@@ -54,6 +67,7 @@ pub enum Response {
     Outline(Windowed<OutlineEntry>),
     Hover(Hover),
     Passes(Vec<PassInfo>),
+    Dialects(ImportedDialects),
     /// The flags of the passes that would change the IR.
     WouldChange(Vec<String>),
     Graph(Graph),
@@ -65,6 +79,15 @@ pub enum Response {
     TooLarge,
     /// A sentence for the user.
     Failed(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ImportedDialects {
+    pub tables: Vec<String>,
+    /// A sentence that names them.
+    pub notice: String,
+    /// The positions of the files that hold no records.
+    pub other_files: Vec<u32>,
 }
 
 /// Sent while a request is at work. The worker thins these out, so they may be frequent.
@@ -86,6 +109,9 @@ pub struct Open {
     /// What to compare with, if not empty. Two files of IR make a timeline of two steps; of two
     /// logs, each step is shown as a diff against the same step of this one.
     pub against: Vec<InputFile>,
+    /// The tables of the user's dialects, besides any that a link or a snapshot file holds.
+    #[serde(default)]
+    pub dialects: Vec<String>,
     /// `None` takes the link's pipeline, or none.
     pub pipeline: Option<String>,
     /// A view that an earlier screen gave out, in any version of opscope and perhaps before an edit of the text. It takes

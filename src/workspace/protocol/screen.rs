@@ -53,6 +53,8 @@ pub struct Document {
     pub chunks: Vec<String>,
     /// Attributes worth tinting by, such as `device`. Any other can be typed.
     pub tint_choices: Vec<String>,
+    /// The tables of the user's dialects that the input needs. Only the answer to `Open` has them.
+    pub dialects: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! Drives the workspace as the page does.
 
 mod branches;
+mod dialects;
 mod every_position;
 mod format_1;
 mod lessons;
