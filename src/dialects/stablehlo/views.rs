@@ -6,5 +6,5 @@ crate::ir::views! {
     DotGeneral = "stablehlo.dot_general" {}
     Clamp = "stablehlo.clamp" {}
     UniformQuantize = "stablehlo.uniform_quantize" { operands(operand) }
-    UniformDequantize = "stablehlo.uniform_dequantize" {}
+    UniformDequantize = "stablehlo.uniform_dequantize" { operands(operand) }
 }

@@ -54,7 +54,7 @@ crate::ir::views! {
     Elu = "tf.Elu" {}
     Relu = "tf.Relu" {}
     Relu6 = "tf.Relu6" {}
-    Activation = Elu | Relu | Relu6 {}
+    Activation = Elu | Relu | Relu6 { operands(features) }
     FusedConv2D = "tf._FusedConv2D" { attrs(num_args) }
     FusedMatMul = "tf._FusedMatMul" {}
     FusedContraction = FusedConv2D | FusedMatMul { attrs(fused_ops, epsilon) }

@@ -133,7 +133,7 @@ fn check_speculatable(ir: &Ir, op: Op, lp: Op) -> Result<(), Why> {
 }
 
 /// A refusal for each value that the op takes from the loop. A region can capture one that is not among its operands.
-fn varying(ir: &Ir, op: Op, lp: Op) -> impl Iterator<Item = Why> {
+pub fn varying(ir: &Ir, op: Op, lp: Op) -> impl Iterator<Item = Why> {
     let values = ir.free_values(op).filter(move |&value| ir.is_defined_in(value, lp));
     values.map(move |it| VARIES.of((op, it)).seeing(Evidence::DefiningOp(it)).seeing(Evidence::ParentRegion(it)))
 }

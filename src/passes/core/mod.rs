@@ -19,7 +19,7 @@ mod properties;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use canonicalize::missing_rewrites;
-pub use licm::hoist_invariants;
+pub use licm::{hoist_invariants, varying};
 
 use crate::rewrite::Pass;
 

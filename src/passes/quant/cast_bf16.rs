@@ -2,6 +2,7 @@
 
 use crate::dialects::tf;
 use crate::ir::{Attr, Evidence, FloatKind, Ir, Op, PassResult, Reason, Trait, Type, Value, View};
+use crate::passes::tf::why_not::refuse_patterns;
 use crate::rewrite::{At, Edit, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
 
 pub static PASS: Pass = Pass::new(
@@ -9,16 +10,22 @@ pub static PASS: Pass = Pass::new(
     "Makes ops on bf16 compute in f32, the type that quantizers start from.",
     run,
 )
-.on_modules();
+.on_modules()
+.explaining(|rw, module, op, _| refuse_patterns(rw, module, op, PATTERNS));
 
 static WIDENED: Reason = Reason::new("widened", "{0} works on bf16, so it now computes in f32 between casts");
 static ROUND_TRIP: Reason =
     Reason::new("round-trip", "{0} casts back to the element type of {1}, so both casts are skipped");
 static SOURCE: Reason = Reason::new("source", "{0} stays bf16: it computes nothing, so its users cast what it gives");
 
+const PATTERNS: &[Pattern] = &[
+    Pattern::new("skip-casts", tf::Cast::NAMES, &skip_round_trip)
+        .needing("an operand that is cast from the result's element type"),
+    Pattern::new("widen", &[], &widen).needing("an operand or result of bf16, on an op that is no cast or constant"),
+];
+
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    let patterns = [Pattern::new("skip-casts", tf::Cast::NAMES, &skip_round_trip), Pattern::new("widen", &[], &widen)];
-    if !apply_patterns(rw, module, &patterns, GreedyConfig::DEFAULT)? {
+    if !apply_patterns(rw, module, PATTERNS, GreedyConfig::DEFAULT)? {
         return Err(rw.error(module, "quant-cast-bf16-ops-to-f32 failed: its rewrites do not settle"));
     }
     Ok(())

@@ -6,11 +6,13 @@ use super::{kernels, scales};
 use crate::dialects::quant::{Granularity, Storage, Uniform};
 use crate::dialects::tfl;
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Type, Value, View, Why};
+use crate::passes::tf::why_not::{Checked, refuse_all, unless};
 use crate::rewrite::{At, OptionDef, OptionKind, Options, Pass, Rewriter};
 
 pub static PASS: Pass =
     Pass::new("tfl-default-quant", "Marks each float tensor that lacks a quantized type with a default one.", run)
         .on_functions()
+        .looking_at("a function's f32 arguments, and ops outside tfl.custom_tf that give a tensor of f32", gives_floats)
         .with_options(&[
             OptionDef::new("default-min", OptionKind::Float, "-1.0", "The low end of the range."),
             OptionDef::new("default-max", OptionKind::Float, "1.0", "The high end of the range."),
@@ -27,6 +29,17 @@ static FLOAT_FACTOR: Reason =
     Reason::new("float-factor", "{0} stays float: it is the bias of {1}, and {2} has no scale");
 static NO_BIAS_SCALE: Reason =
     Reason::new("no-scale", "{0} stays float: the scales of the input and the weight of {1} do not combine");
+
+static DEQUANTIZED: Reason =
+    Reason::new("already-marked", "{0} gives the floats of a tensor that has its quantized type").routine();
+
+fn is_float(ir: &Ir, value: Value) -> bool {
+    ir.ty(value).is_tensor() && ir.ty(value).element() == Some(Type::f32())
+}
+
+fn gives_floats(ir: &Ir, op: Op) -> bool {
+    ir.results(op).any(|result| is_float(ir, result)) && tfl::CustomTf::enclosing(ir, op).is_none()
+}
 
 fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
     let (min, max) = (options.float("default-min"), options.float("default-max"));
@@ -47,23 +60,24 @@ fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
         let Some(user) = rw.users(value).next() else { continue };
         match bias_type(rw, value, user) {
             Ok(ty) => mark(rw, BIAS.of((value, user, ty.to_type(), error_note(rw, value, &ty))), value, ty.to_type())?,
-            Err(why) => rw.refuse(why),
+            Err(obstacles) => refuse_all(rw, obstacles),
         }
     }
     Ok(())
 }
 
 fn unmarked_values(rw: &mut Rewriter, function: Op) -> Vec<Value> {
-    let is_float = |ir: &Ir, value: Value| ir.ty(value).is_tensor() && ir.ty(value).element() == Some(Type::f32());
     let mut values = rw.body(function).map_or(Vec::new(), |body| rw.arguments(body).to_vec());
     for op in rw.walk_post_order(function).collect::<Vec<_>>() {
-        if !rw.results(op).any(|result| is_float(rw, result)) || tfl::CustomTf::enclosing(rw, op).is_some() {
+        if !gives_floats(rw, op) {
             continue;
         }
         if kernels::is_quantizable(rw, op) {
             values.extend(rw.results(op));
-        } else if !tfl::Dequantize::is(rw, op) {
-            rw.refuse(NO_KERNEL.of(op));
+        } else if tfl::Dequantize::is(rw, op) {
+            rw.refuse(DEQUANTIZED.of(op));
+        } else {
+            rw.refuse(NO_KERNEL.of(op).not_knowing(rw, op));
         }
     }
     values.retain(|&value| {
@@ -82,18 +96,18 @@ fn bias_user(ir: &Ir, value: Value) -> Option<Op> {
 }
 
 /// As in TensorFlow, `user` is the last of the value's users, and decides for all.
-fn bias_type(ir: &Ir, bias: Value, user: Op) -> Result<Uniform, Why> {
+fn bias_type(ir: &Ir, bias: Value, user: Op) -> Checked<Uniform> {
     static SHARED: Reason =
         Reason::new("shared-bias", "{0} stays float: it is a bias, but its last user {1} takes none");
     let (_, factors) =
-        kernels::bias(ir.name(user)).ok_or_else(|| SHARED.of((bias, user)).seeing(Evidence::Users(bias)))?;
+        kernels::bias(ir.name(user)).ok_or_else(|| vec![SHARED.of((bias, user)).seeing(Evidence::Users(bias))])?;
     let factor_type = |factor: Value| {
         let ty = TFL.source(ir, factor).and_then(|source| Uniform::of(ir.ty(source)));
         ty.ok_or_else(|| FLOAT_FACTOR.of((bias, user, factor)).seeing(Evidence::DefiningOp(factor)))
     };
-    let factors = factors.iter().filter_map(|&index| ir.operands(user).nth(index));
-    scales::for_bias(&factors.map(factor_type).collect::<Result<Vec<_>, _>>()?)
-        .ok_or_else(|| NO_BIAS_SCALE.of((bias, user)))
+    let factors = factors.iter().filter_map(|&index| ir.operands(user).nth(index)).map(factor_type);
+    unless(factors.clone().filter_map(Result::err).collect(), ())?;
+    scales::for_bias(&Vec::from_iter(factors.flatten())).ok_or_else(|| vec![NO_BIAS_SCALE.of((bias, user))])
 }
 
 /// For a constant, the end of a sentence that says what the type will cost it.
@@ -108,6 +122,7 @@ fn mark(rw: &mut Rewriter, why: Why, value: Value, element: Type) -> PassResult 
     let Some(at) = rw.defining_op(value).map(At::After).or_else(|| rw.argument_owner(value).map(At::Start)) else {
         return Ok(());
     };
+
     rw.rewrite(why.seeing(Evidence::Uses(value)), |edit| {
         let (quantize, marked) = TFL.insert(edit, at, value, element);
         edit.replace_uses_if(value, marked, |ir, operand| ir.owner(operand) != quantize);

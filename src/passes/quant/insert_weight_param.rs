@@ -1,10 +1,11 @@
 //! Marks the weight of a lifted StableHLO convolution or product for 8 bits, as the call's method asks.
 
-use super::pairs::{NOT_A_WEIGHT, TF, Weight};
+use super::pairs::{self, NOT_A_WEIGHT, TF, Weight};
 use super::weight_method::{self, WeightMethod};
 use crate::dialects::{stablehlo, tf};
 use crate::ir::{Evidence, Op, PassResult, Reason, Use, View, Why};
-use crate::rewrite::{GreedyConfig, Options, Pass, Pattern, Rewriter, apply_patterns};
+use crate::passes::tf::why_not::{Checked, both, or_refuse, refuse_patterns, unless};
+use crate::rewrite::{GreedyConfig, Options, Outcome, Pass, Pattern, Rewriter, apply_patterns};
 
 pub static PASS: Pass = Pass::new(
     "tf-stablehlo-insert-weight-param",
@@ -12,6 +13,7 @@ pub static PASS: Pass = Pass::new(
     run,
 )
 .on_functions()
+.explaining(obstacles)
 .differing("A weight that holds an infinity or a NaN stays float. Unknown fields of the method are ignored.");
 
 const WEIGHT_OPERAND: usize = 1;
@@ -23,30 +25,45 @@ static METHOD: Reason = Reason::new("other-method", "{0} stays float: the method
 static DIMENSION: Reason =
     Reason::new("no-such-dimension", "{0} stays float: {1} asks for dimension {2}, which it lacks");
 
+const PATTERNS: &[Pattern] = &[Pattern::new("mark-weight", &[], &mark).needing(pairs::UNMARKED_WEIGHT)];
+
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    let mark = |rw: &mut Rewriter, op| {
-        let mut weight = Weight::of(rw, op, TF)?;
-        let operand = rw.uses(weight.value).next().filter(|&first| !rw.is(rw.owner(first), TF.quantize))?;
-        let checked = check_use(rw, &weight, operand);
-        let axis = checked.map_err(|why| rw.refuse(why.seeing(Evidence::Uses(weight.value)))).ok()?;
-        Some(weight.mark(rw, operand, axis).map(|_| ()))
-    };
-    apply_patterns(rw, function, &[Pattern::new("mark-weight", &[], &mark)], GreedyConfig::DEFAULT).map(|_| ())
+    apply_patterns(rw, function, PATTERNS, GreedyConfig::DEFAULT).map(drop)
+}
+
+fn obstacles(rw: &mut Rewriter, function: Op, op: Op, _: &Options) {
+    pairs::refuse_weights_of(rw, op, TF, check_use);
+    refuse_patterns(rw, function, op, PATTERNS);
+}
+
+fn mark(rw: &mut Rewriter, op: Op) -> Outcome {
+    let mut weight = Weight::of(rw, op, TF)?;
+    let operand = rw.uses(weight.value).next().filter(|&first| !rw.is(rw.owner(first), TF.quantize))?;
+    let seeing =
+        |obstacles: Vec<Why>| obstacles.into_iter().map(|why| why.seeing(Evidence::Uses(weight.value))).collect();
+    let checked = check_use(rw, &weight, operand).map_err(seeing);
+    let axis = or_refuse(rw, checked)?;
+    Some(weight.mark(rw, operand, axis).map(drop))
 }
 
 /// Gives the axis whose indices get a scale each, if any.
-fn check_use(ir: &Rewriter, weight: &Weight, operand: Use) -> Result<Option<usize>, Why> {
+fn check_use(ir: &Rewriter, weight: &Weight, operand: Use) -> Checked<Option<usize>> {
     let (call, index) = (ir.owner(operand), ir.operand_number(operand));
-    if !ir.has_one_use(weight.value) {
-        return Err(SHARED.of((weight.op, call)));
-    }
+    let mut obstacles = Vec::from_iter((!ir.has_one_use(weight.value)).then(|| SHARED.of((weight.op, call))));
     let name = ir.attr(call, "_entry_function").and_then(|entry| entry.as_symbol()).unwrap_or_default();
     if !tf::XlaCallModule::is(ir, call) || !(name.contains("_conv") || name.contains("_dot_general")) {
-        return Err(NO_KERNEL.of((weight.op, call)));
+        obstacles.push(NO_KERNEL.of((weight.op, call)));
+        return Err(obstacles);
     }
     if index != WEIGHT_OPERAND {
-        return Err(NOT_A_WEIGHT.of((weight.op, call, index)));
+        obstacles.push(NOT_A_WEIGHT.of((weight.op, call, index)));
     }
+    let axis = channel_axis(ir, weight, call, name).map_err(|why| vec![why]);
+    both(unless(obstacles, ()), axis).map(|((), axis)| axis)
+}
+
+/// The axis that the call's method asks for. `name` is that of its entry function.
+fn channel_axis(ir: &Rewriter, weight: &Weight, call: Op, name: &str) -> Result<Option<usize>, Why> {
     let rank = weight.reals.ty().rank().unwrap_or(0) as i64;
     let dimension = match ir.str_attr(call, "_quantization_method").and_then(weight_method::parse) {
         None => return Err(METHOD.of((weight.op, call))),

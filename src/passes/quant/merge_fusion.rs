@@ -7,6 +7,7 @@ use crate::dialects::{func, stablehlo};
 use crate::ir::{
     Attr, Dense, Evidence, FUNCTION_TYPE, Ir, Op, PassResult, Reason, SymbolTables, Type, Use, Value, View, Why,
 };
+use crate::passes::tf::why_not::{ALONG_WITH, Checked, ONLY_IF, both, or_refuse, refuse_patterns, unless};
 use crate::rewrite::{At, Edit, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
 use std::cell::RefCell;
 
@@ -15,7 +16,8 @@ pub static PASS: Pass = Pass::new(
     "Moves the dequantization of a quantized function's result into the function.",
     run,
 )
-.on_modules();
+.on_modules()
+.explaining(obstacles);
 
 static MERGED: Reason = Reason::new(
     "merged",
@@ -34,31 +36,49 @@ struct Fusion {
 }
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    with_patterns(|patterns| apply_patterns(rw, module, patterns, GreedyConfig::DEFAULT).map(drop))
+}
+
+fn obstacles(rw: &mut Rewriter, module: Op, op: Op, _: &Options) {
+    if let Some(dequantize) = stablehlo::UniformDequantize::cast(rw, op) {
+        let call = func::Call::defining(rw, dequantize.operand(rw));
+        rw.refuse(
+            call.map_or(ONLY_IF.of((op, "it takes the result of a func.call")), |call| ALONG_WITH.of((op, call))),
+        );
+    } else if func::Func::is(rw, op) || stablehlo::UniformQuantize::is(rw, op) {
+        rw.refuse(ONLY_IF.of((op, "the dequantization after a call moves into its function")));
+    }
+    with_patterns(|patterns| refuse_patterns(rw, module, op, patterns));
+}
+
+fn with_patterns<T>(work: impl FnOnce(&[Pattern]) -> T) -> T {
     let symbols = RefCell::new(SymbolTables::default());
     let merge =
         |rw: &mut Rewriter, call| {
             let result = rw.results(call).next().filter(|_| rw.result_count(call) == 1)?;
             let ty = Uniform::of(rw.ty(result))?;
             let function = symbols.borrow_mut().resolve_attr(rw, call, func::Call::ATTR.callee)?;
-            let fusion = check_call(rw, call, result, function, &ty).map_err(|why| rw.refuse(why)).ok()?;
+            let checked = check_call(rw, call, result, function, &ty);
+            let fusion = or_refuse(rw, checked)?;
             Some(rw.rewrite(MERGED.of((call, function)).seeing(Evidence::Users(result)), |edit| {
                 merge(edit, result, &fusion)
             }))
         };
-    apply_patterns(rw, module, &[Pattern::new("merge-dequantize", func::Call::NAMES, &merge)], GreedyConfig::DEFAULT)
-        .map(|_| ())
+    work(&[
+        Pattern::new("merge-dequantize", func::Call::NAMES, &merge).needing("one result, of a uniform quantized type")
+    ])
 }
 
-fn check_call(ir: &Ir, call: Op, result: Value, function: Op, ty: &Uniform) -> Result<Fusion, Why> {
-    if let Some(user) = ir.op_users(call).find(|&user| !stablehlo::UniformDequantize::is(ir, user)) {
-        return Err(USED_QUANTIZED.of((call, user)).seeing(Evidence::Users(result)));
-    }
+fn check_call(ir: &Ir, call: Op, result: Value, function: Op, ty: &Uniform) -> Checked<Fusion> {
+    let others = ir.op_users(call).filter(|&user| !stablehlo::UniformDequantize::is(ir, user));
+    let mut obstacles: Vec<Why> =
+        others.map(|user| USED_QUANTIZED.of((call, user)).seeing(Evidence::Users(result))).collect();
     let name = ir.symbol_name(function).unwrap_or_default();
     if !name.starts_with("quantized_") {
-        return Err(NOT_FUSED.of((call, name)));
+        obstacles.push(NOT_FUSED.of((call, name)));
     }
     if ty.granularity != Granularity::Tensor {
-        return Err(PER_AXIS.of(call));
+        obstacles.push(PER_AXIS.of(call));
     }
     let fusion = || {
         let returned = func::Return::cast(ir, ir.last_op(ir.body(function)?)?)?.uses(ir).operands().next()?;
@@ -68,7 +88,8 @@ fn check_call(ir: &Ir, call: Op, result: Value, function: Op, ty: &Uniform) -> R
             requantize: stablehlo::UniformQuantize::defining(ir, ir.used_value(returned))?,
         })
     };
-    fusion().ok_or_else(|| NO_REQUANTIZE.of((call, function)))
+    let fusion = fusion().ok_or_else(|| vec![NO_REQUANTIZE.of((call, function))]);
+    both(unless(obstacles, ()), fusion).map(|((), fusion)| fusion)
 }
 
 fn merge(edit: &mut Edit, result: Value, &Fusion { function, returned, requantize }: &Fusion) {

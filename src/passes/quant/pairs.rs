@@ -4,7 +4,8 @@ use super::rounding::{self, Arithmetic};
 use super::scales;
 use crate::dialects::quant::{self, Uniform};
 use crate::dialects::tfl;
-use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Type, Use, Value, View, Why};
+use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Type, Use, Value, View};
+use crate::passes::tf::why_not::{Checked, or_refuse};
 use crate::rewrite::{At, Edit, NewOp, Rewriter};
 
 static MARKED: Reason =
@@ -21,6 +22,9 @@ static STATS: Reason = Reason::new("dropped-statistics", "{0} describes an activ
 
 pub const DIFFERENCES: &str =
     "A weight that holds an infinity or a NaN stays float. A skipped weight is a refusal, not a remark.";
+
+/// What each pattern that marks weights needs.
+pub const UNMARKED_WEIGHT: &str = "a constant of f32 elements, with a use that no quantize op marks yet";
 
 /// The names that one dialect has for the two ops.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,8 +79,8 @@ impl Weight {
         self.reals.ty().element_count().map_or(i64::MAX, |count| count as i64)
     }
 
-    pub fn check_size(&self, user: Op, least: i64) -> Result<(), Why> {
-        if self.size() < least { Err(TOO_SMALL.of((self.op, user, self.size(), least))) } else { Ok(()) }
+    pub fn check_size(&self, user: Op, least: i64) -> Checked<()> {
+        if self.size() < least { Err(vec![TOO_SMALL.of((self.op, user, self.size(), least))]) } else { Ok(()) }
     }
 
     /// Puts a pair between the weight and this use, with a scale for each index of `axis` or else one for all.
@@ -122,6 +126,24 @@ impl Weight {
         ends.filter(|&op| ir.is(op, self.pair.dequantize))
             .flat_map(|op| ir.results(op))
             .find(|&end| precedes(ir, end, user))
+    }
+}
+
+/// Refuses each constant that the op takes, for whatever keeps it from being marked as a weight of this op.
+pub fn refuse_weights_of<T>(
+    rw: &mut Rewriter,
+    op: Op,
+    pair: Pair,
+    check: impl Fn(&Rewriter, &Weight, Use) -> Checked<T>,
+) {
+    if rw.is(op, pair.quantize) {
+        return;
+    }
+    for operand in rw.operand_uses(op) {
+        if let Some(weight) = rw.defining_op(rw.used_value(operand)).and_then(|maker| Weight::of(rw, maker, pair)) {
+            let checked = check(rw, &weight, operand);
+            or_refuse(rw, checked);
+        }
     }
 }
 

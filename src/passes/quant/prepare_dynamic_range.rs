@@ -5,7 +5,8 @@
 use super::pairs::{self, NOT_A_WEIGHT, PLAIN_CONSTANT, TFL, Weight};
 use super::{kernels, rounding};
 use crate::dialects::{arith, func, quant, tfl};
-use crate::ir::{Attr, Dict, Evidence, Ir, Op, PassResult, Reason, Use, View, Why};
+use crate::ir::{Attr, Dict, Evidence, Ir, Op, PassResult, Reason, Use, View};
+use crate::passes::tf::why_not::{Checked, both, refuse_patterns, unless};
 use crate::rewrite::{
     At, GreedyConfig, NewOp, OptionDef, OptionKind, Options, Pass, Pattern, Rewriter, apply_patterns,
 };
@@ -22,6 +23,7 @@ pub static PASS: Pass = Pass::new(
     run,
 )
 .on_functions()
+.explaining(obstacles)
 .with_options(&[
     OptionDef::new(PER_CHANNEL, OptionKind::Bool, "true", "Gives each output channel its own scale."),
     OptionDef::new(PER_CHANNEL_DENSE, OptionKind::Bool, "true", "Does so for fully connected layers too."),
@@ -44,27 +46,55 @@ static UNLISTED: Reason = Reason::new(
 static PARTIAL: Reason =
     Reason::new("partial-lstm", "{0} stays float: {1} takes all its weights in 8 bits or none, and {2} is too small");
 
+static VARIABLE: Reason = Reason::new("weight-not-constant", "{0} takes its weight {1} from no constant of f32");
+
 struct Settings<'a> {
     options: &'a Options,
     min_elements: i64,
     custom_weights: Vec<(&'a str, Vec<usize>)>,
 }
 
+impl<'a> Settings<'a> {
+    fn read(options: &'a Options) -> Result<Self, String> {
+        let indices = |text: &str| text.split('-').map(|index| index.parse().ok()).collect();
+        let custom_weights = kernels::custom_settings(CUSTOM_OPS, options.text(CUSTOM_OPS), indices)?;
+        Ok(Self { options, min_elements: options.int(MIN_ELEMENTS), custom_weights })
+    }
+
+    fn with_patterns<T>(&self, work: impl FnOnce(&[Pattern]) -> T) -> T {
+        let is_half = self.options.flag(FLOAT16);
+        let prepare = |rw: &mut Rewriter, op| {
+            let weight = Weight::of(rw, op, TFL)?;
+            Some(if is_half { store_as_f16(rw, &weight) } else { mark_uses(rw, weight, self) })
+        };
+        let needs =
+            if is_half { "a constant of f32 elements that is not only returned" } else { pairs::UNMARKED_WEIGHT };
+        work(&[Pattern::new("prepare-weight", arith::Constant::NAMES, &prepare).needing(needs)])
+    }
+}
+
 fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
-    let indices = |text: &str| text.split('-').map(|index| index.parse().ok()).collect();
-    let custom_weights = kernels::custom_settings(CUSTOM_OPS, options.text(CUSTOM_OPS), indices)
-        .map_err(|message| rw.error(function, message))?;
-    let settings = Settings { options, min_elements: options.int(MIN_ELEMENTS), custom_weights };
+    let settings = Settings::read(options).map_err(|message| rw.error(function, message))?;
     for op in rw.walk(function).collect::<Vec<_>>() {
         respell(rw, op)?;
     }
     pairs::drop_statistics(rw, function, quant::TflStats::NAME)?;
-    let prepare = |rw: &mut Rewriter, op| {
-        let weight = Weight::of(rw, op, TFL)?;
-        Some(if options.flag(FLOAT16) { store_as_f16(rw, &weight) } else { mark_uses(rw, weight, &settings) })
-    };
-    let patterns = [Pattern::new("prepare-weight", arith::Constant::NAMES, &prepare)];
-    apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT).map(|_| ())
+    settings.with_patterns(|patterns| apply_patterns(rw, function, patterns, GreedyConfig::DEFAULT).map(drop))
+}
+
+fn obstacles(rw: &mut Rewriter, function: Op, op: Op, options: &Options) {
+    let Ok(settings) = Settings::read(options) else { return };
+    if !options.flag(FLOAT16) {
+        pairs::refuse_weights_of(rw, op, TFL, |rw, weight, operand| check_use(rw, weight, operand, &settings));
+        let weights = kernels::dynamic_range(rw.name(op)).map_or(&[][..], |kernel| kernel.weights);
+        for value in weights.iter().filter_map(|&index| rw.operands(op).nth(index)).collect::<Vec<_>>() {
+            let is_weight = rw.defining_op(value).is_some_and(|maker| Weight::of(rw, maker, TFL).is_some());
+            if !is_weight && !rw.ty(value).is_none() && !tfl::Dequantize::defines(rw, value) {
+                rw.refuse(VARIABLE.of((op, value)).seeing(Evidence::DefiningOp(value)));
+            }
+        }
+    }
+    settings.with_patterns(|patterns| refuse_patterns(rw, function, op, patterns));
 }
 
 /// Brings constants and casts to the one spelling that the rest of the pass looks for.
@@ -120,8 +150,8 @@ fn mark_uses(rw: &mut Rewriter, mut weight: Weight, settings: &Settings) -> Pass
         }
         let axis = match check_use(rw, &weight, operand, settings) {
             Ok(axis) => axis,
-            Err(why) => {
-                rw.refuse(why.seeing(Evidence::Uses(weight.value)));
+            Err(obstacles) => {
+                obstacles.into_iter().for_each(|why| rw.refuse(why.seeing(Evidence::Uses(weight.value))));
                 continue;
             }
         };
@@ -135,25 +165,25 @@ fn mark_uses(rw: &mut Rewriter, mut weight: Weight, settings: &Settings) -> Pass
 }
 
 /// Gives the axis whose indices get a scale each, if any.
-fn check_use(ir: &Ir, weight: &Weight, operand: Use, settings: &Settings) -> Result<Option<usize>, Why> {
+fn check_use(ir: &Ir, weight: &Weight, operand: Use, settings: &Settings) -> Checked<Option<usize>> {
     let (user, index) = (ir.owner(operand), ir.operand_number(operand));
+    let size = weight.check_size(user, settings.min_elements);
     if let Some(code) = kernels::custom_code(ir, user) {
-        if !settings.custom_weights.iter().any(|(name, indices)| *name == code && indices.contains(&index)) {
-            return Err(UNLISTED.of((weight.op, user, index)));
-        }
-        return weight.check_size(user, settings.min_elements).map(|()| None);
+        let is_listed = settings.custom_weights.iter().any(|(name, indices)| *name == code && indices.contains(&index));
+        let listed = if is_listed { Ok(()) } else { Err(vec![UNLISTED.of((weight.op, user, index))]) };
+        return both(listed, size).map(|_| None);
     }
-    let kernel = kernels::dynamic_range(ir.name(user)).ok_or_else(|| NO_KERNEL.of((weight.op, user)))?;
-    if !kernel.weights.contains(&index) {
-        return Err(NOT_A_WEIGHT.of((weight.op, user, index)));
-    }
-    weight.check_size(user, settings.min_elements)?;
+    let kernel = match kernels::dynamic_range(ir.name(user)) {
+        None => Err(vec![NO_KERNEL.of((weight.op, user)).not_knowing(ir, user)]),
+        Some(kernel) if !kernel.weights.contains(&index) => Err(vec![NOT_A_WEIGHT.of((weight.op, user, index))]),
+        Some(kernel) => Ok(kernel),
+    };
+    let (kernel, ()) = both(kernel, size)?;
     if tfl::UnidirectionalSequenceLstm::is(ir, user) {
         let constant = |&index: &usize| ir.defined_by(ir.operands(user).nth(index)?, arith::Constant::NAME);
-        let mut weights = kernel.weights.iter().filter_map(constant).filter_map(|op| Weight::of(ir, op, TFL));
-        if let Some(small) = weights.find(|other| other.size() < settings.min_elements) {
-            return Err(PARTIAL.of((weight.op, user, small.op)));
-        }
+        let weights = kernel.weights.iter().filter_map(constant).filter_map(|op| Weight::of(ir, op, TFL));
+        let small = weights.filter(|other| other.size() < settings.min_elements);
+        unless(small.map(|small| PARTIAL.of((weight.op, user, small.op))).collect(), ())?;
     }
     let is_allowed = settings.options.flag(PER_CHANNEL_DENSE) || !tfl::FullyConnected::is(ir, user);
     Ok(kernel.channel_axis.filter(|_| settings.options.flag(PER_CHANNEL) && is_allowed))

@@ -9,7 +9,8 @@ use crate::ir::{
     Attr, Dense, Evidence, FUNCTION_TYPE, FloatKind, Ir, Op, PassResult, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY,
     SymbolTables, Trait, Type, Use, Value, View,
 };
-use crate::rewrite::{At, Edit, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
+use crate::passes::tf::why_not::{STAYS_ITSELF, entered_function, refuse_patterns};
+use crate::rewrite::{At, Edit, GreedyConfig, NewOp, Options, Outcome, Pass, Pattern, Rewriter, apply_patterns};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -19,7 +20,7 @@ pub static PASS: Pass = Pass::new(
     "Stores each constant that reaches a product, convolution or gather as 8-bit integers.",
     run,
 )
-.on_modules()
+.on_modules().looking_at("ops inside functions", |ir, op| func::Func::enclosing(ir, op).is_some()).explaining(obstacles)
 .differing("A weight that holds an infinity or a NaN stays float. After 1,000 new functions, their names end in a number, not in ever more underscores.");
 
 const RESTORER: &str = "composite_dequantize_uniform";
@@ -54,6 +55,7 @@ fn only_moves_data(name: &str) -> bool {
     )
 }
 
+#[derive(Default)]
 struct State {
     symbols: SymbolTables,
     /// The name to try first. Each new function's has one more underscore.
@@ -64,20 +66,32 @@ struct State {
 }
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
-    let name = RESTORER.to_owned();
-    let state =
-        RefCell::new(State { symbols: SymbolTables::default(), name, names_taken: 0, dead_ends: FxHashSet::default() });
+    let state = RefCell::new(State { name: RESTORER.to_owned(), ..State::default() });
     let mut next = rw.children(module).next();
     // The new functions come after the current one, and so get their turn to be simplified.
     while let Some(function) = next {
         let store = |rw: &mut Rewriter, op| state.borrow_mut().store_weight(rw, module, function, op);
-        let patterns = [Pattern::new("store-weight", tf::Const::NAMES, &store)];
+        let patterns = [pattern(&store)];
         if func::Func::is(rw, function) && !apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT)? {
             return Err(rw.error(function, "quant-quantize-weights failed: its rewrites do not settle"));
         }
         next = rw.next_op(function);
     }
     Ok(())
+}
+
+fn pattern<'a>(store: &'a dyn Fn(&mut Rewriter, Op) -> Outcome) -> Pattern<'a> {
+    Pattern::new("store-weight", tf::Const::NAMES, store)
+        .needing("elements of f32 or bf16 that reach a product, convolution or gather")
+}
+
+fn obstacles(rw: &mut Rewriter, module: Op, op: Op, _: &Options) {
+    let Some(function) = entered_function(rw, module, op) else { return };
+    if takes_weights(rw.name(op)) {
+        rw.refuse(STAYS_ITSELF.of((op, "stores the constants that reach it")));
+    }
+    let store = |rw: &mut Rewriter, op| State::default().store_weight(rw, module, function, op);
+    refuse_patterns(rw, function, op, &[pattern(&store)]);
 }
 
 impl State {
@@ -89,7 +103,8 @@ impl State {
         let Some(consumer) = self.find_consumer(rw, weight) else {
             // The scales that this pass makes are no candidates.
             if rw.is_from_source(op) {
-                rw.refuse(NO_USER.of(op).seeing(Evidence::Users(weight)));
+                let why = NO_USER.of(op).seeing(Evidence::Users(weight));
+                rw.refuse(rw.users(weight).fold(why, |why, user| why.not_knowing(rw, user)));
             }
             return None;
         };

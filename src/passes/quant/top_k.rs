@@ -1,12 +1,14 @@
 //! `slice(topk(x, 10), first 3)` becomes `topk(x, 3)`.
 
-use crate::dialects::{arith, tfl};
-use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Type, Value, View, Why};
+use crate::dialects::{arith, func, tfl};
+use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Severity, Type, Value, View, Why};
+use crate::passes::tf::why_not::{ALONG_WITH, Checked, both, refuse_all, refuse_patterns, unless};
 use crate::rewrite::{At, GreedyConfig, Options, Pass, Pattern, Rewriter, apply_patterns};
 
 pub static PASS: Pass =
     Pass::new("tfl-optimize", "Only one pattern of TFLite's optimizer: folds a slice of a TopK into its k.", run)
         .on_functions()
+        .explaining(obstacles)
         .differing("The original has hundreds of other patterns, and options for them. None of those is here.");
 
 static NARROWED: Reason =
@@ -19,19 +21,47 @@ static OFFSET: Reason = Reason::new("offset", "{0} keeps its k: {1} does not sta
 static NOT_ROWS: Reason = Reason::new("partial-rows", "{0} keeps its k: {1} does not take the same few of every row");
 static UNEQUAL: Reason = Reason::new("unequal-slices", "{0} keeps its k: {1} values are used, but {2} indices");
 
+static NOT_PORTED: Reason = Reason::new(
+    "not-ported",
+    "{0} might be changed by TFLite's own tfl-optimize; opscope has one of its hundreds of patterns",
+);
+
+const PATTERNS: &[Pattern] =
+    &[Pattern::new("slice-into-top-k", tfl::TopKV2::NAMES, &narrow).needing("ranked results that are only sliced")];
+
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    let patterns = [Pattern::new("slice-into-top-k", tfl::TopKV2::NAMES, &narrow)];
-    apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT).map(|_| ())
+    // Once for a module is enough.
+    if rw
+        .parent_op(function)
+        .is_none_or(|module| rw.children(module).find(|&op| func::Func::is(rw, op)) == Some(function))
+    {
+        let message =
+            "tfl-optimize has only one pattern here, which folds a slice of a TopK into its k; TFLite's has hundreds";
+        rw.report(function, Severity::Warning, message);
+    }
+    apply_patterns(rw, function, PATTERNS, GreedyConfig::DEFAULT).map(drop)
+}
+
+fn obstacles(rw: &mut Rewriter, function: Op, op: Op, _: &Options) {
+    let sliced = tfl::Slice::cast(rw, op).and_then(|slice| tfl::TopKV2::defining(rw, slice.input(rw)));
+    if let Some(top_k) = sliced {
+        rw.refuse(ALONG_WITH.of((op, top_k)));
+        narrow(rw, top_k.op());
+    }
+    refuse_patterns(rw, function, op, PATTERNS);
+    if op != function {
+        rw.refuse(NOT_PORTED.of(op));
+    }
 }
 
 fn narrow(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
     let top_k = tfl::TopKV2::wrap(op);
     let k = match needed_k(rw, top_k) {
         Ok(k) => k?,
-        Err(why) => {
+        Err(obstacles) => {
             // A k that this pass made is already as small as it can be.
             if rw.is_source_value(top_k.k(rw)) {
-                rw.refuse(why);
+                refuse_all(rw, obstacles);
             }
             return None;
         }
@@ -52,34 +82,42 @@ fn narrow(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
     }))
 }
 
-fn needed_k(ir: &Ir, top_k: tfl::TopKV2) -> Result<Option<i64>, Why> {
+fn needed_k(ir: &Ir, top_k: tfl::TopKV2) -> Checked<Option<i64>> {
     let op = top_k.op();
-    let taken = |result| taken_of(ir, op, result).map_err(|why| why.seeing(Evidence::Users(result)));
-    match (taken(top_k.values(ir))?, taken(top_k.indices(ir))?) {
-        (Some(values), Some(indices)) if values != indices => Err(UNEQUAL.of((op, values, indices))),
+    let taken = |result| {
+        let seeing =
+            |obstacles: Vec<Why>| obstacles.into_iter().map(|why| why.seeing(Evidence::Users(result))).collect();
+        taken_of(ir, op, result).map_err(seeing)
+    };
+    match both(taken(top_k.values(ir)), taken(top_k.indices(ir)))? {
+        (Some(values), Some(indices)) if values != indices => Err(vec![UNEQUAL.of((op, values, indices))]),
         (values, indices) => Ok(values.or(indices)),
     }
 }
 
 /// How many of each row the result's one slice takes; `None` if the result is unused.
-fn taken_of(ir: &Ir, op: Op, result: Value) -> Result<Option<i64>, Why> {
-    if !ir.is_used(result) {
-        return Ok(None);
-    }
-    let user = ir.owner(ir.only_use(result).ok_or_else(|| SHARED.of((op, result)))?);
-    let slice = tfl::Slice::cast(ir, user).ok_or_else(|| NOT_SLICED.of((op, user)))?;
+fn taken_of(ir: &Ir, op: Op, result: Value) -> Checked<Option<i64>> {
+    let Some(user) = ir.users(result).next() else { return Ok(None) };
+    let alone = if ir.has_one_use(result) { Ok(()) } else { Err(vec![SHARED.of((op, result))]) };
+    let slicing = |user| tfl::Slice::cast(ir, user).filter(|slice| slice.input(ir) == result);
+    let taken = match ir.users(result).find(|&user| slicing(user).is_none()) {
+        Some(other) => Err(vec![NOT_SLICED.of((op, other))]),
+        None => taken_by(ir, op, tfl::Slice::wrap(user)),
+    };
+    both(alone, taken).map(|((), taken)| Some(taken))
+}
+
+fn taken_by(ir: &Ir, op: Op, slice: tfl::Slice) -> Checked<i64> {
     let bounds = |value| ir.constant(value)?.as_dense()?.to_i64s();
     let shape = |value: Value| ir.ty(value).shape().filter(|_| ir.ty(value).has_static_shape())?.split_last();
     let (Some(begin), Some(size), Some((_, rows)), Some((&taken, sliced_rows))) =
-        (bounds(slice.begin(ir)), bounds(slice.size(ir)), shape(result), shape(slice.output(ir)))
+        (bounds(slice.begin(ir)), bounds(slice.size(ir)), shape(slice.input(ir)), shape(slice.output(ir)))
     else {
-        return Err(NOT_CONSTANT.of((op, slice)));
+        return Err(vec![NOT_CONSTANT.of((op, slice))]);
     };
-    if begin.iter().any(|&start| start != 0) {
-        return Err(OFFSET.of((op, slice)));
-    }
+    let mut obstacles = Vec::from_iter(begin.iter().any(|&start| start != 0).then(|| OFFSET.of((op, slice))));
     if rows != sliced_rows || size.last() != Some(&taken) || !(1..=i32::MAX.into()).contains(&taken) {
-        return Err(NOT_ROWS.of((op, slice)));
+        obstacles.push(NOT_ROWS.of((op, slice)));
     }
-    Ok(Some(taken))
+    unless(obstacles, taken)
 }

@@ -1,13 +1,15 @@
 //! `convolution(x, filter) * scale` becomes `convolution(x, filter * scale)`, if filter and scale are constants.
 
+use super::why_not::{ALONG_WITH, Checked, or_refuse, refuse_patterns, unless};
 use crate::dialects::mhlo;
 use crate::dialects::tf::broadcast_shapes;
-use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Type, Value, View, Why};
-use crate::rewrite::{At, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
+use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Type, Value, View};
+use crate::rewrite::{At, GreedyConfig, NewOp, Options, Outcome, Pass, Pattern, Rewriter, apply_patterns};
 
 pub static PASS: Pass =
     Pass::new("fuse-mhlo-convolution-pass", "Folds a constant scale after an mhlo.convolution into its filter.", run)
         .on_functions()
+        .explaining(obstacles)
         .differing(
             "A scale that is broadcast along another dimension than the last, or computed by another op, is left \
              alone; TensorFlow miscompiles or crashes. Of MHLO's folds, only those of add, multiply and broadcast run.",
@@ -16,14 +18,18 @@ pub static PASS: Pass =
 static FUSED: Reason =
     Reason::new("fused", "{0} scales each channel of {1} by the constant {2}, so the filter is scaled instead");
 static VARIABLE_FILTER: Reason =
-    Reason::new("filter-not-constant", "{0} scales a convolution whose filter {1} is no constant");
+    Reason::new("filter-not-constant", "{0} scales a convolution whose filter {1} is no mhlo.constant");
 static VARIABLE_SCALE: Reason =
-    Reason::new("scale-not-constant", "{0} scales by {1}, which is no constant or broadcast of one");
+    Reason::new("scale-not-constant", "{0} scales by {1}, which is no mhlo.constant or broadcast of one");
 static NOT_PER_CHANNEL: Reason =
-    Reason::new("not-per-channel", "{0} scales by {1}, which is not one number for each channel");
+    Reason::new("not-per-channel", "{0} scales by {1}, which is not known to be one number for each channel");
 static SHARED: Reason = Reason::new("several-uses", "{0} is not alone in using {2}: {1} needs it unscaled");
 static OTHER_SHAPE: Reason =
-    Reason::new("other-shape", "{0} broadcasts its scale to {1}, which is not the shape of {2}");
+    Reason::new("other-shape", "{0} broadcasts its scale to {1}, which is no shape.shape_of of {2}");
+static NOT_SCALED: Reason = Reason::new("not-scaled", "{0} is not the left operand of an mhlo.multiply");
+
+const PATTERNS: &[Pattern] = &[Pattern::new("scale-filter", mhlo::Multiply::NAMES, &try_fuse)
+    .needing("a left operand that an mhlo.convolution gives")];
 
 struct Match {
     product: mhlo::Multiply,
@@ -34,39 +40,51 @@ struct Match {
 }
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    let fuse = |rw: &mut Rewriter, op| {
-        let product = mhlo::Multiply::wrap(op);
-        let found =
-            find(rw, product, mhlo::Convolution::defining(rw, product.lhs(rw))?).map_err(|why| rw.refuse(why)).ok()?;
-        Some(fuse(rw, found))
-    };
-    let patterns = [Pattern::new("scale-filter", mhlo::Multiply::NAMES, &fuse)];
-    apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT).map(drop)
+    apply_patterns(rw, function, PATTERNS, GreedyConfig::DEFAULT).map(drop)
 }
 
-fn find(ir: &Ir, product: mhlo::Multiply, convolution: mhlo::Convolution) -> Result<Match, Why> {
+fn try_fuse(rw: &mut Rewriter, op: Op) -> Outcome {
+    let product = mhlo::Multiply::wrap(op);
+    let found = find(rw, product, mhlo::Convolution::defining(rw, product.lhs(rw))?);
+    or_refuse(rw, found).map(|found| fuse(rw, found))
+}
+
+fn obstacles(rw: &mut Rewriter, function: Op, op: Op, _: &Options) {
+    if let Some(result) = mhlo::Convolution::cast(rw, op).map(|convolution| convolution.result(rw)) {
+        let product =
+            rw.users(result).filter_map(|user| mhlo::Multiply::cast(rw, user)).find(|it| it.lhs(rw) == result);
+        if let Some(product) = product {
+            rw.refuse(ALONG_WITH.of((op, product)));
+            try_fuse(rw, product.op());
+        } else {
+            rw.refuse(NOT_SCALED.of(op).seeing(Evidence::Users(result)));
+        }
+    }
+    refuse_patterns(rw, function, op, PATTERNS);
+}
+
+fn find(ir: &Ir, product: mhlo::Multiply, convolution: mhlo::Convolution) -> Checked<Match> {
     let (op, filter, factor, result) = (product.op(), convolution.rhs(ir), product.rhs(ir), product.lhs(ir));
+    let mut obstacles = Vec::new();
     if !mhlo::Constant::defines(ir, filter) {
-        return Err(VARIABLE_FILTER.of((op, filter)).seeing(Evidence::DefiningOp(filter)));
+        obstacles.push(VARIABLE_FILTER.of((op, filter)).seeing(Evidence::DefiningOp(filter)));
     }
     let broadcast = mhlo::Broadcast::defining(ir, factor);
     let scale = broadcast.map_or(factor, |broadcast| broadcast.operand(ir));
     if !mhlo::Constant::defines(ir, scale) {
-        return Err(VARIABLE_SCALE.of((op, factor)).seeing(Evidence::DefiningOp(scale)));
+        obstacles.push(VARIABLE_SCALE.of((op, factor)).seeing(Evidence::DefiningOp(scale)));
     }
     if !is_per_channel(ir, filter, scale, broadcast) {
-        return Err(NOT_PER_CHANNEL.of((op, scale)));
+        obstacles.push(NOT_PER_CHANNEL.of((op, scale)));
     }
-    let measured = |dynamic: mhlo::DynamicBroadcastInDim| {
-        let size = dynamic.output_dimensions(ir);
-        let shape_of = mhlo::ShapeOf::defining(ir, size).filter(|shape_of| shape_of.arg(ir) == result);
-        shape_of.ok_or_else(|| OTHER_SHAPE.of((op, size, convolution)).seeing(Evidence::DefiningOp(size)))
-    };
-    let shape_of = mhlo::DynamicBroadcastInDim::defining(ir, factor).map(measured).transpose()?;
-    match ir.users(result).find(|&user| user != op && Some(user) != shape_of.map(View::op)) {
-        Some(other) => Err(SHARED.of((op, other, convolution)).seeing(Evidence::Users(result))),
-        None => Ok(Match { product, convolution, scale, shape_of }),
+    let size = mhlo::DynamicBroadcastInDim::defining(ir, factor).map(|dynamic| dynamic.output_dimensions(ir));
+    let shape_of = size.and_then(|size| mhlo::ShapeOf::defining(ir, size)).filter(|it| it.arg(ir) == result);
+    if let (Some(size), None) = (size, shape_of) {
+        obstacles.push(OTHER_SHAPE.of((op, size, convolution)).seeing(Evidence::DefiningOp(size)));
     }
+    let other = ir.users(result).find(|&user| user != op && Some(user) != shape_of.map(View::op));
+    obstacles.extend(other.map(|other| SHARED.of((op, other, convolution)).seeing(Evidence::Users(result))));
+    unless(obstacles, Match { product, convolution, scale, shape_of })
 }
 
 fn is_per_channel(ir: &Ir, filter: Value, scale: Value, broadcast: Option<mhlo::Broadcast>) -> bool {

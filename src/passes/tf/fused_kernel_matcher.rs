@@ -1,12 +1,14 @@
 //! Turns a convolution or matrix product, its bias and perhaps its activation into one op.
 
+use super::why_not::{ALONG_WITH, Checked, or_refuse, refuse_patterns, unless};
 use crate::dialects::{func, tf};
 use crate::ir::{Attr, Evidence, FloatKind, Ir, Op, PassResult, Reason, View, Why};
-use crate::rewrite::{At, GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, apply_patterns};
+use crate::rewrite::{At, GreedyConfig, NewOp, Options, Outcome, Pass, Pattern, Rewriter, apply_patterns};
 
 pub static PASS: Pass =
     Pass::new("tf-fused-kernel-matcher", "Fuses tf.Conv2D or tf.MatMul with its bias and activation.", run)
         .on_functions()
+        .explaining(obstacles)
         .differing(super::FOLDS_FEWER);
 
 static FUSED: Reason = Reason::new("fused", "{0} feeds only {1}, which feeds only {2}, so the three become one op");
@@ -23,61 +25,104 @@ static GRADIENT: Reason =
 static ON_GPU: Reason =
     Reason::new("gpu", "{0} is on a GPU, whose only fused kernel is a convolution with bias and tf.Relu");
 
+static NO_CONTRACTION: Reason =
+    Reason::new("no-contraction", "{0} adds its bias to {1}, which no tf.Conv2D or tf.MatMul gives");
+static NOT_BIASED: Reason = Reason::new("not-biased", "{0} takes {1}, which no tf.BiasAdd gives");
+
+const PATTERNS: &[Pattern] = &[Pattern::new("fuse-contraction", tf::Contraction::NAMES, &try_fuse)];
+
 struct Match {
     bias_add: tf::BiasAdd,
     activation: Option<tf::Activation>,
 }
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
-    let fuse = |rw: &mut Rewriter, op| match find(rw, tf::Contraction::wrap(op)) {
-        Ok(found) => Some(fuse(rw, tf::Contraction::wrap(op), found)),
-        Err(why) => {
-            rw.refuse(why);
-            None
+    apply_patterns(rw, function, PATTERNS, GreedyConfig::DEFAULT).map(drop)
+}
+
+fn try_fuse(rw: &mut Rewriter, op: Op) -> Outcome {
+    let contraction = tf::Contraction::wrap(op);
+    let found = find(rw, contraction);
+    or_refuse(rw, found).map(|found| fuse(rw, contraction, found))
+}
+
+fn obstacles(rw: &mut Rewriter, function: Op, op: Op, _: &Options) {
+    let mut bias_add = tf::BiasAdd::cast(rw, op);
+    if let Some(input) = tf::Activation::cast(rw, op).map(|activation| activation.features(rw)) {
+        bias_add = tf::BiasAdd::defining(rw, input);
+        let maker = bias_add.map(View::op).or(tf::FusedContraction::defining(rw, input).map(View::op));
+        if let Some(maker) = maker
+            && !rw.has_one_use(input)
+        {
+            rw.refuse(SHARED_BIAS.of((op, maker)).seeing(Evidence::Uses(input)));
+        } else if bias_add.is_none() {
+            rw.refuse(NOT_BIASED.of((op, input)).seeing(Evidence::DefiningOp(input)));
         }
-    };
-    let patterns = [Pattern::new("fuse-contraction", tf::Contraction::NAMES, &fuse)];
-    apply_patterns(rw, function, &patterns, GreedyConfig::DEFAULT).map(drop)
-}
-
-fn find(ir: &Ir, contraction: tf::Contraction) -> Result<Match, Why> {
-    let (op, result) = (contraction.op(), contraction.output(ir));
-    if let Some(parent) = ir.parent_op(op).filter(|&parent| !func::Func::is(ir, parent)) {
-        return Err(NESTED.of((op, parent)).seeing(Evidence::ParentRegionOfOp(op)));
     }
-    let only =
-        ir.only_use(result).ok_or_else(|| SHARED.of((op, ir.uses(result).count())).seeing(Evidence::Uses(result)))?;
-    let bias_add = tf::BiasAdd::cast(ir, ir.owner(only)).filter(|add| add.value(ir) == result);
-    let bias_add = bias_add.ok_or_else(|| NO_BIAS.of((op, ir.owner(only))).seeing(Evidence::Uses(result)))?;
-    let activation = ir.only_use(bias_add.output(ir)).and_then(|only| tf::Activation::cast(ir, ir.owner(only)));
-    let found = Match { bias_add, activation };
-    check_kernel_exists(ir, contraction, &found).map(|()| found)
+    if let Some(bias_add) = bias_add {
+        let value = bias_add.value(rw);
+        if let Some(contraction) = tf::Contraction::defining(rw, value) {
+            rw.refuse(ALONG_WITH.of((op, contraction)));
+            try_fuse(rw, contraction.op());
+        } else {
+            rw.refuse(NO_CONTRACTION.of((bias_add, value)).seeing(Evidence::DefiningOp(value)));
+        }
+    }
+    refuse_patterns(rw, function, op, PATTERNS);
 }
 
-fn check_kernel_exists(ir: &Ir, contraction: tf::Contraction, found: &Match) -> Result<(), Why> {
-    let (op, is_convolution) = (contraction.op(), tf::Conv2D::is(ir, contraction.op()));
-    if let Some(convolution) = tf::Conv2D::cast(ir, op) {
-        let [own, of_bias] =
-            [convolution.data_format(ir), found.bias_add.data_format(ir)].map(|it| it.unwrap_or("NHWC"));
+fn find(ir: &Ir, contraction: tf::Contraction) -> Checked<Match> {
+    let (op, result, mut obstacles) = (contraction.op(), contraction.output(ir), Vec::new());
+    if let Some(parent) = ir.parent_op(op).filter(|&parent| !func::Func::is(ir, parent)) {
+        obstacles.push(NESTED.of((op, parent)).seeing(Evidence::ParentRegionOfOp(op)));
+    }
+    if ir.uses(result).nth(1).is_some() {
+        obstacles.push(SHARED.of((op, ir.uses(result).count())).seeing(Evidence::Uses(result)));
+    }
+    let bias_add = ir.users(result).filter_map(|user| tf::BiasAdd::cast(ir, user)).find(|add| add.value(ir) == result);
+    if let (None, Some(user)) = (bias_add, ir.users(result).next()) {
+        obstacles.push(NO_BIAS.of((op, user)).seeing(Evidence::Uses(result)));
+    }
+    let activation = bias_add.and_then(|add| tf::Activation::cast(ir, ir.owner(ir.only_use(add.output(ir))?)));
+    obstacles.extend(kernel_obstacles(ir, contraction, bias_add, activation));
+    match bias_add {
+        Some(bias_add) => unless(obstacles, Match { bias_add, activation }),
+        None => Err(obstacles),
+    }
+}
+
+fn kernel_obstacles(
+    ir: &Ir,
+    contraction: tf::Contraction,
+    bias_add: Option<tf::BiasAdd>,
+    activation: Option<tf::Activation>,
+) -> Vec<Why> {
+    let (op, mut obstacles) = (contraction.op(), Vec::new());
+    let convolution = tf::Conv2D::cast(ir, op);
+    if let Some((convolution, bias_add)) = convolution.zip(bias_add) {
+        let [own, of_bias] = [convolution.data_format(ir), bias_add.data_format(ir)].map(|it| it.unwrap_or("NHWC"));
         if own != of_bias {
-            return Err(LAYOUTS.of((op, found.bias_add, own, of_bias)));
+            obstacles.push(LAYOUTS.of((op, bias_add, own, of_bias)));
         }
     }
     let element = ir.ty(contraction.output(ir)).element_or_self();
     let (second, supported) =
-        if is_convolution { (FloatKind::F64, "f32 and f64") } else { (FloatKind::BF16, "f32 and bf16") };
+        if convolution.is_some() { (FloatKind::F64, "f32 and f64") } else { (FloatKind::BF16, "f32 and bf16") };
     if !element.float_kind().is_some_and(|kind| kind == FloatKind::F32 || kind == second) {
-        return Err(ELEMENT.of((op, element, supported)));
+        obstacles.push(ELEMENT.of((op, element, supported)));
     }
     if tf::MatMul::cast(ir, op).is_some_and(|product| [product.grad_a(ir), product.grad_b(ir)].contains(&Some(true))) {
-        return Err(GRADIENT.of(op));
+        obstacles.push(GRADIENT.of(op));
     }
     let names_gpu =
         |part: &str| matches!(part.strip_prefix("device:").unwrap_or(part).split(':').next(), Some("GPU" | "gpu"));
     let is_on_gpu =
         ir.str_attr(op, "device").is_some_and(|device| device.starts_with('/') && device.split('/').any(names_gpu));
-    let has_gpu_kernel = is_convolution && found.activation.is_some_and(|activation| tf::Relu::is(ir, activation.op()));
-    if is_on_gpu && !has_gpu_kernel { Err(ON_GPU.of(op)) } else { Ok(()) }
+    let has_gpu_kernel = convolution.is_some() && activation.is_some_and(|it| tf::Relu::is(ir, it.op()));
+    if is_on_gpu && !has_gpu_kernel {
+        obstacles.push(ON_GPU.of(op));
+    }
+    obstacles
 }
 
 fn fuse(rw: &mut Rewriter, contraction: tf::Contraction, Match { bias_add, activation }: Match) -> PassResult {

@@ -11,13 +11,20 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub static PASS: Pass =
     Pass::new("tf-group-by-dialect", "Moves each run of ops of one dialect into a function of its own.", run)
-        .on_modules();
+        .on_modules()
+        .looking_at("ops inside functions", |ir, op| func::Func::enclosing(ir, op).is_some())
+        .explaining(obstacles);
 
 static OUTLINED: Reason = Reason::new("outlined", "{0} starts a run of {1} ops, {2} long, which becomes {3}");
 static AT_HOME: Reason = Reason::new("dialect-stays", "{0} starts a run of {1} ops, which may stay in this region");
 static UNTYPED: Reason =
     Reason::new("unknown-type", "{0} starts a run that passes {1}, whose type is hidden in unknown syntax");
 static GROUPED: Reason = Reason::new("already-grouped", "{0} is already marked as holding one dialect");
+
+static STAYS: Reason = Reason::new("dialect-stays", "{0} is of the dialect {1}, whose ops may stay in {2}");
+static IN_UNTYPED: Reason =
+    Reason::new("unknown-type", "{0} is in a run that passes {1}, whose type is hidden in unknown syntax");
+static IN_GROUPED: Reason = Reason::new("already-grouped", "{0} lies in {1}, which is marked as holding one dialect");
 
 /// The dialects that may stay in a function's body.
 const TOP_LEVEL: &[&str] = &["func", "glue", "ml_program"];
@@ -41,6 +48,30 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
         }
     }
     Ok(())
+}
+
+fn obstacles(rw: &mut Rewriter, _: Op, op: Op, _: &Options) {
+    let Some((function, parent)) = func::Func::enclosing(rw, op).zip(rw.parent_op(op)) else { return };
+    if rw.has_attr(function.op(), "dialect") {
+        rw.refuse(IN_GROUPED.of((op, function)));
+    }
+    let dialect = rw.dialect(op);
+    let stays = if parent == function.op() {
+        TOP_LEVEL.contains(&dialect)
+    } else {
+        [rw.dialect(parent), "func"].contains(&dialect)
+    };
+    if stays {
+        return rw.refuse(STAYS.of((op, dialect, parent)).seeing(Evidence::ParentRegionOfOp(op)));
+    }
+    let in_run = |other: Option<Op>| other.filter(|&other| rw.dialect(other) == dialect);
+    let first = std::iter::successors(Some(op), |&op| in_run(rw.previous_op(op))).last();
+    let run: Vec<Op> = std::iter::successors(first, |&op| in_run(rw.next_op(op))).collect();
+    for hidden in live_ins(rw, &run).into_iter().chain(live_outs(rw, &run)) {
+        if rw.ty(hidden).is_unknown() {
+            rw.refuse(IN_UNTYPED.of((op, hidden)).seeing(Evidence::DefiningOp(hidden)).not_knowing_source(rw, hidden));
+        }
+    }
 }
 
 impl Grouper {
@@ -77,7 +108,7 @@ impl Grouper {
         self.counter += 1;
         let inputs = live_ins(rw, run);
         if let Some(&hidden) = inputs.iter().chain(&outputs).find(|&&value| rw.ty(value).is_unknown()) {
-            rw.refuse(UNTYPED.of((first, hidden)).seeing(Evidence::DefiningOp(hidden)));
+            rw.refuse(UNTYPED.of((first, hidden)).seeing(Evidence::DefiningOp(hidden)).not_knowing_source(rw, hidden));
             return Ok(());
         }
         let why =

@@ -8,16 +8,24 @@ use crate::ir::{
 };
 use crate::rewrite::{At, Mapping, Options, Pass, Rewriter};
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 pub static PASS: Pass =
     Pass::new("tf-guarantee-all-funcs-one-use", "Copies functions until each has at most one user.", run)
         .on_modules()
+        .looking_at("functions, and the ops that name one", |ir, op| func::Func::is(ir, op) || names_function(ir, op))
+        .explaining(obstacles)
         .differing("Recursion through tf.While or tf.If is refused like any other. TensorFlow then never ends.");
 
 static COPIED: Reason = Reason::new("copied", "{0} shares {1} with {2}, so it gets the copy {3}");
 static ONE_USER: Reason = Reason::new("one-user", "{0} has one user, {1}, and needs no copy");
+static KEPT: Reason =
+    Reason::new("kept-for-first", "{0} stays with its first user, {1}, and the others get copies").routine();
+static FIRST_USER: Reason =
+    Reason::new("first-user", "{0} is the first to name {1}, so it keeps the original").routine();
+static INNER_TABLE: Reason =
+    Reason::new("not-entered", "{0} lies in {1}, and the pass counts only the functions of its own module");
 static NO_USER: Reason = Reason::new("no-user", "{0} has no user");
 
 /// The module's functions in text order, by name.
@@ -26,6 +34,8 @@ struct Functions {
     users: IndexMap<&'static str, (Op, Vec<Op>), rustc_hash::FxBuildHasher>,
     /// The positions of those with several users.
     shared: BTreeSet<usize>,
+    /// Those that have been copied.
+    copied: FxHashSet<Op>,
 }
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
@@ -34,13 +44,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     rw.ops(body).for_each(|op| functions.declare(rw, op));
     rw.ops(body).for_each(|op| functions.add_users_in(rw, op));
     check_finite(rw, module, &functions)?;
-    for (function, users) in functions.users.values() {
-        match users[..] {
-            [] => rw.refuse(NO_USER.of(*function)),
-            [only] => rw.refuse(ONE_USER.of((*function, only))),
-            _ => {}
-        }
-    }
+    let original_count = functions.users.len();
     let (mut symbols, mut suffixes) = (SymbolTables::default(), 0..);
     // The users inside a round's copies count from the next round on; the copies' names follow from that.
     while !functions.shared.is_empty() {
@@ -48,6 +52,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
         for position in std::mem::take(&mut functions.shared) {
             let Some((&name, (function, users))) = functions.users.get_index_mut(position) else { continue };
             let (function, first) = (*function, users[0]);
+            functions.copied.insert(function);
             for user in users.split_off(1) {
                 if rw.kept_text(user).is_some() || renamed_in_dict(rw.attrs(user), name, "") == rw.attrs(user) {
                     return Err(rw.op_error(
@@ -72,7 +77,31 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
         copies.iter().for_each(|&copy| functions.declare(rw, copy));
         copies.iter().for_each(|&copy| functions.add_users_in(rw, copy));
     }
+    // Only now is it known who keeps one user: a copy of its caller would be another.
+    for &(function, ref users) in functions.users.values().take(original_count) {
+        let Some(&first) = users.first() else {
+            rw.refuse(NO_USER.of(function));
+            continue;
+        };
+        rw.refuse(if functions.copied.contains(&function) { &KEPT } else { &ONE_USER }.of((function, first)));
+        rw.refuse(FIRST_USER.of((first, function)));
+    }
     Ok(())
+}
+
+fn names_function(ir: &Ir, op: Op) -> bool {
+    let mut symbols = SymbolTables::default();
+    let names = symbol_references(ir, op).into_iter().filter(|reference| reference.as_symbol().is_some());
+    names.filter_map(|name| symbols.resolve(ir, op, name)).any(|symbol| func::Func::is(ir, symbol))
+}
+
+fn obstacles(rw: &mut Rewriter, module: Op, op: Op, _: &Options) {
+    let table =
+        rw.ancestors(op).take_while(|&outer| outer != module).find(|&outer| rw.has_trait(outer, Trait::SymbolTable));
+    let holder = rw.parent_op(op).filter(|&parent| parent != module && func::Func::is(rw, op));
+    if let Some(inner) = table.or(holder) {
+        rw.refuse(INNER_TABLE.of((op, inner)).not_knowing(rw, inner));
+    }
 }
 
 impl Functions {

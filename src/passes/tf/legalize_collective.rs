@@ -1,5 +1,6 @@
 //! Lowers TensorFlow's all-reduce ops to `mhlo.all_reduce`, and notes the one group that they use on the module.
 
+use super::why_not::{self, both, refuse_patterns};
 use crate::dialects::{builtin, mhlo, tf};
 use crate::ir::limits::MAX_FOLDED_ELEMENTS;
 use crate::ir::{Attr, Dense, Evidence, Ir, Op, PassResult, Reason, Severity, Type, Value, View, Why};
@@ -10,13 +11,14 @@ use std::cell::{Cell, RefCell};
 pub static PASS: Pass =
     Pass::new("xla-legalize-tf-collective", "Lowers TensorFlow's collective ops to mhlo.all_reduce.", run)
         .on_modules()
+        .explaining(obstacles)
         .differing(super::FOLDS_FEWER);
 
 static LOWERED: Reason =
     Reason::new("lowered", "{0} reduces over the constant groups {1}, so it becomes an mhlo.all_reduce");
 static RESOLVED: Reason =
     Reason::new("group-resolved", "{0} assigns the constant groups {1}, so its results are constants");
-static VARIABLE: Reason = Reason::new("not-constant", "{0} takes its {2} from {1}, which is no constant");
+static VARIABLE: Reason = Reason::new("not-constant", "{0} takes its {2} from {1}, which is no constant of integers");
 static MISSHAPEN: Reason = Reason::new("bad-shape", "{0} takes its {2} from {1}, which is not {3}");
 static MIXED: Reason = Reason::new("mixed-groups", "{0} takes its group's size from {1}, but its key from elsewhere");
 static CONFLICT: Reason = Reason::new("other-group", "{0} needs {1} to be {2}, but the module already has {3}");
@@ -32,10 +34,10 @@ struct Rejection {
     message: String,
 }
 
-type Checked<T> = Result<T, Box<Rejection>>;
+type Checked<T> = why_not::Checked<T, Rejection>;
 
 fn reject<T>(why: Why, message: impl Into<String>) -> Checked<T> {
-    Err(Box::new(Rejection { why, message: message.into() }))
+    Err(vec![Rejection { why, message: message.into() }])
 }
 
 struct Reduction {
@@ -48,6 +50,14 @@ struct Reduction {
 }
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
+    with_patterns(|patterns| apply_patterns(rw, module, patterns, GreedyConfig::DEFAULT).map(drop))
+}
+
+fn obstacles(rw: &mut Rewriter, module: Op, op: Op, _: &Options) {
+    with_patterns(|patterns| refuse_patterns(rw, module, op, patterns));
+}
+
+fn with_patterns<T>(work: impl FnOnce(&[Pattern]) -> T) -> T {
     let (channel, reported) = (Cell::new(FIRST_CHANNEL), RefCell::new(FxHashSet::default()));
     let lower = |rw: &mut Rewriter, op| {
         let outcome = match tf::CollectiveAssignGroupV2::cast(rw, op) {
@@ -57,16 +67,20 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
             None => reduction(rw, op)
                 .map(|reduction| lower(rw, tf::AllReduce::wrap(op), reduction, channel.replace(channel.get() + 1))),
         };
-        let explain = |rejection: Box<Rejection>| {
-            if reported.borrow_mut().insert(op) {
-                rw.report(op, Severity::Error, format_args!("'{}' op {}", rw.name(op), rejection.message));
-            }
-            rw.refuse(rejection.why);
+        let rejections = match outcome {
+            Ok(result) => return Some(result),
+            Err(rejections) => rejections,
         };
-        outcome.map_err(explain).ok()
+        for Rejection { why, message } in rejections {
+            if reported.borrow_mut().insert(op) {
+                rw.report(op, Severity::Error, format_args!("'{}' op {message}", rw.name(op)));
+            }
+            rw.refuse(why);
+        }
+        None
     };
     let roots = [tf::CollectiveAssignGroupV2::NAME, tf::CollectiveReduceV2::NAME, tf::XlaAllReduce::NAME];
-    apply_patterns(rw, module, &[Pattern::new("lower-collective", &roots, &lower)], GreedyConfig::DEFAULT).map(drop)
+    work(&[Pattern::new("lower-collective", &roots, &lower)])
 }
 
 fn integers(ir: &Ir, op: Op, value: Value, role: &'static str) -> Checked<&'static Dense> {
@@ -115,7 +129,7 @@ fn collective_groups(ir: &Ir, reduce: tf::CollectiveReduceV2) -> Checked<(Dense,
         let info = assigned_info(&groups);
         return Ok((groups, info, false));
     }
-    let info = [scalar(ir, op, size, "group_size")?, scalar(ir, op, key, "group_key")?];
+    let info: [Attr; 2] = both(scalar(ir, op, size, "group_size"), scalar(ir, op, key, "group_key"))?.into();
     match info[0].as_i64().filter(|count| (0..=MAX_FOLDED_ELEMENTS as i64).contains(count)) {
         Some(count) => Ok((Dense::from_i64s(Type::tensor(&[1, count], Type::i64()), 0..count), info, true)),
         None => {
@@ -147,34 +161,37 @@ fn reduction(ir: &Ir, op: Op) -> Checked<Reduction> {
         ("Max", mhlo::Maximum::NAME),
         ("Mean", mhlo::Add::NAME),
     ];
-    let reduction = if let Some(reduce) = tf::XlaAllReduce::cast(ir, op) {
-        let groups = assigned_groups(ir, op, reduce.group_assignment(ir))?;
-        Reduction {
-            group_info: assigned_info(&groups),
-            groups,
-            crosses_partitions: reduce.mode(ir) != Some("CrossReplica"),
-            combiner: choice(ir, op, tf::XlaAllReduce::ATTR.reduce_op, &COMBINERS)?,
-            is_mean: reduce.reduce_op(ir) == Some("Mean"),
-        }
+    let (groups, method) = if let Some(reduce) = tf::XlaAllReduce::cast(ir, op) {
+        let groups = assigned_groups(ir, op, reduce.group_assignment(ir)).map(|groups| {
+            let info = assigned_info(&groups);
+            (groups, info, reduce.mode(ir) != Some("CrossReplica"))
+        });
+        let combiner = choice(ir, op, tf::XlaAllReduce::ATTR.reduce_op, &COMBINERS);
+        (groups, combiner.map(|combiner| (combiner, reduce.reduce_op(ir) == Some("Mean"))))
     } else {
-        let (groups, group_info, crosses_partitions) = collective_groups(ir, tf::CollectiveReduceV2::wrap(op))?;
-        let (combiner, is_mean) = (
-            choice(ir, op, tf::CollectiveReduceV2::ATTR.merge_op, &COMBINERS[..4])?,
-            choice(ir, op, tf::CollectiveReduceV2::ATTR.final_op, &[("Id", false), ("Div", true)])?,
-        );
-        Reduction { groups, group_info, crosses_partitions, combiner, is_mean }
+        let combiner = choice(ir, op, tf::CollectiveReduceV2::ATTR.merge_op, &COMBINERS[..4]);
+        let is_mean = choice(ir, op, tf::CollectiveReduceV2::ATTR.final_op, &[("Id", false), ("Div", true)]);
+        (collective_groups(ir, tf::CollectiveReduceV2::wrap(op)), both(combiner, is_mean))
     };
-    for (name, wanted) in GROUP_ATTRS.into_iter().zip(reduction.group_info) {
-        let noted = ir.enclosing(op, builtin::Module::NAME).and_then(|module| ir.attr(module, name));
-        if let Some(noted) = noted.filter(|&noted| noted != wanted) {
-            let [old, new] = [noted, wanted].map(|number| number.as_i64().unwrap_or_default());
-            let message = format!(
-                "module already contains an attribute {name}={old}, and overwriting it with a new value {new} is not allowed"
-            );
-            return reject(CONFLICT.of((op, name, new, old)), message);
+    let agreement = match groups {
+        Ok((_, [size, key], _)) => {
+            both(check_noted(ir, op, GROUP_ATTRS[0], size), check_noted(ir, op, GROUP_ATTRS[1], key)).map(drop)
         }
-    }
-    Ok(reduction)
+        Err(_) => Ok(()),
+    };
+    let (((groups, group_info, crosses_partitions), (combiner, is_mean)), ()) = both(both(groups, method), agreement)?;
+    Ok(Reduction { groups, group_info, crosses_partitions, combiner, is_mean })
+}
+
+/// Checks that the module notes no other value under this name.
+fn check_noted(ir: &Ir, op: Op, name: &'static str, wanted: Attr) -> Checked<()> {
+    let noted = builtin::Module::enclosing(ir, op).and_then(|module| ir.attr(module.op(), name));
+    let Some(noted) = noted.filter(|&noted| noted != wanted) else { return Ok(()) };
+    let [old, new] = [noted, wanted].map(|number| number.as_i64().unwrap_or_default());
+    let message = format!(
+        "module already contains an attribute {name}={old}, and overwriting it with a new value {new} is not allowed"
+    );
+    reject(CONFLICT.of((op, name, new, old)), message)
 }
 
 fn resolve(rw: &mut Rewriter, assign: tf::CollectiveAssignGroupV2, groups: Dense) -> PassResult {

@@ -11,7 +11,10 @@ use std::cmp::Reverse;
 
 pub static PASS: Pass =
     Pass::new("tf-merge-control-flow", "Merges the tf.IfRegion ops of a cluster that test one condition.", run)
-        .on_modules();
+        .on_modules()
+        .looking_at("tf.IfRegion ops inside a tf_device.cluster", |ir, op| {
+            tf::IfRegion::is(ir, op) && tf_device::Cluster::enclosing(ir, op).is_some()
+        });
 
 static MERGED: Reason =
     Reason::new("merged", "{0} is the first of {2} ifs on {1} that need nothing computed between them, so they merge");
@@ -22,6 +25,8 @@ static EFFECT_BETWEEN: Reason =
 static DEEP_USE: Reason =
     Reason::new("nested-use", "{0} cannot merge with {2}: {1} uses that if's result from a region of its own");
 static OTHER_BLOCK: Reason = Reason::new("other-block", "{0} and {1} test one condition, but lie in different blocks");
+static NEXT_APART: Reason =
+    Reason::new("next-if-apart", "{0} stays by itself, as {1}, the next if on its condition, cannot merge with it");
 static ONLY_ONE: Reason = Reason::new("only-if", "{0} is the cluster's only if on {1}");
 
 /// Ifs to merge, and the ops between them that must then follow the merged one.
@@ -61,9 +66,12 @@ fn plan(ir: &Ir, cluster: Op, effects: &SideEffects, budget: &mut Budget) -> Pas
         }
         let mut rest = &ifs[..];
         while let Some(block) = rest.first().and_then(|&first| ir.parent_block(first)) {
-            let (segment, refusal) = longest_segment(ir, block, rest, effects, budget)?;
+            let (segment, obstacles) = longest_segment(ir, block, rest, effects, budget)?;
             rest = &rest[segment.ifs.len()..];
-            refusals.extend(refusal);
+            refusals.extend(obstacles);
+            if let ([alone], [next, ..]) = (&segment.ifs[..], rest) {
+                refusals.push(NEXT_APART.of((*alone, *next)));
+            }
             segments.extend((segment.ifs.len() > 1).then_some(segment));
         }
     }
@@ -77,7 +85,7 @@ fn longest_segment(
     ifs: &[Op],
     effects: &SideEffects,
     budget: &mut Budget,
-) -> PassResult<(Segment, Option<Why>)> {
+) -> PassResult<(Segment, Vec<Why>)> {
     let mut segment = Segment { ifs: vec![ifs[0]], followers: Vec::new() };
     let mut members = FxHashSet::from_iter([ifs[0]]);
     let mut dependents = Dependents::new(ir, block, Some(effects));
@@ -85,43 +93,45 @@ fn longest_segment(
     for pair in ifs.windows(2) {
         let (previous, next) = (pair[0], pair[1]);
         if ir.parent_block(next) != Some(block) {
-            return Ok((segment, Some(OTHER_BLOCK.of((next, previous)).seeing(Evidence::ParentRegionOfOp(next)))));
+            return Ok((segment, vec![OTHER_BLOCK.of((next, previous)).seeing(Evidence::ParentRegionOfOp(next))]));
         }
         let between = dependents.advance_to(next, budget)?;
-        if let Err(why) = check_joins(ir, (previous, next), &members, &dependents, effects) {
-            return Ok((segment, Some(why)));
+        let obstacles = join_obstacles(ir, (previous, next), &members, &dependents, effects);
+        if !obstacles.is_empty() {
+            return Ok((segment, obstacles));
         }
         segment.ifs.push(next);
         segment.followers.extend(between);
         members.insert(next);
         dependents.add_member(next);
     }
-    Ok((segment, None))
+    Ok((segment, Vec::new()))
 }
 
-fn check_joins(
+fn join_obstacles(
     ir: &Ir,
     (previous, next): (Op, Op),
     members: &FxHashSet<Op>,
     dependents: &Dependents,
     effects: &SideEffects,
-) -> Result<(), Why> {
-    if let Some(&earlier) = effects.predecessors(next).iter().find(|&&earlier| dependents.contains(earlier)) {
-        return Err(EFFECT_BETWEEN.of((next, earlier, previous)));
-    }
+) -> Vec<Why> {
+    let ordered = effects.predecessors(next).iter().filter(|&&earlier| dependents.contains(earlier));
+    let mut obstacles: Vec<Why> =
+        ordered.map(|&earlier| EFFECT_BETWEEN.of((next, earlier, previous)).not_knowing(ir, earlier)).collect();
+    let mut named = FxHashSet::default();
     for (child, user) in ir.children(next).flat_map(|child| ir.walk(child).map(move |user| (child, user))) {
         for (value, source) in ir.operands(user).filter_map(|value| Some((value, ir.defining_op(value)?))) {
-            if dependents.contains(source) {
-                return Err(VALUE_BETWEEN.of((next, source, previous)).seeing(Evidence::DefiningOp(value)));
+            if dependents.contains(source) && named.insert(source) {
+                obstacles.push(VALUE_BETWEEN.of((next, source, previous)).seeing(Evidence::DefiningOp(value)));
             }
             // TensorFlow takes what lies deeper than a branch for an op between the ifs.
             let is_needed = || ir.has_used_results(child) || !effects.successors(child).is_empty();
-            if user != child && members.contains(&source) && is_needed() {
-                return Err(DEEP_USE.of((next, user, source)).seeing(Evidence::ParentRegionOfOp(user)));
+            if user != child && members.contains(&source) && is_needed() && named.insert(user) {
+                obstacles.push(DEEP_USE.of((next, user, source)).seeing(Evidence::ParentRegionOfOp(user)));
             }
         }
     }
-    Ok(())
+    obstacles
 }
 
 fn merge(rw: &mut Rewriter, segment: &Segment, merged_into: &mut FxHashMap<Op, Op>) -> PassResult {

@@ -17,6 +17,7 @@ mod order_by_dialect;
 mod remove_unused_arguments;
 mod tensor_device_copy;
 mod test_clustering_policy;
+pub mod why_not;
 
 use crate::rewrite::Pass;
 

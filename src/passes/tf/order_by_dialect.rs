@@ -1,5 +1,6 @@
 //! Reorders each block so that ops of one dialect stand together, as far as values and side effects allow.
 
+use super::why_not::{TERMINATOR, entered_function};
 use crate::analysis::tf::SideEffects;
 use crate::dialects::func;
 use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Trait, Value, View, Why};
@@ -8,23 +9,66 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 pub static PASS: Pass =
-    Pass::new("tf-order-by-dialect", "Reorders ops so that those of one dialect stand together.", run).on_modules();
+    Pass::new("tf-order-by-dialect", "Reorders ops so that those of one dialect stand together.", run)
+        .on_modules()
+        .looking_at("ops inside functions", |ir, op| func::Func::enclosing(ir, op).is_some())
+        .explaining(obstacles);
 
 static JOINED: Reason = Reason::new("joined-dialect", "{0} needs nothing in between, so it moves up to follow {1}");
 static READY: Reason = Reason::new("ready-first", "{0} moves in front of {1}, which still waits");
 static NEEDS_VALUE: Reason = Reason::new("needs-value", "{0} cannot follow {2} directly: it needs {1}");
 static AFTER_EFFECT: Reason = Reason::new("effect-order", "{0} cannot follow {2} directly: it must stay after {1}");
 
+static IN_PLACE: Reason = Reason::new("already-joined", "{0} already follows {1}, which is of its own dialect");
+static FIRST: Reason =
+    Reason::new("first-of-dialect", "{0} is the first {1} op of its block, so there is none for it to follow");
+
+const IGNORE_EFFECTS: &str = "ignore_side_effects_for_testing";
+
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let (known, ignored) = (SideEffects::of(rw, module), SideEffects::default());
     for function in rw.children(module).filter(|&op| func::Func::is(rw, op)).collect::<Vec<_>>() {
-        let effects = if rw.has_attr(function, "ignore_side_effects_for_testing") { &ignored } else { &known };
+        let effects = if rw.has_attr(function, IGNORE_EFFECTS) { &ignored } else { &known };
         let regions = rw.walk_post_order(function).flat_map(|op| rw.regions(op));
         for block in regions.flat_map(|&region| rw.blocks(region)).collect::<Vec<_>>() {
             Schedule::new(rw, block, effects).apply(rw)?;
         }
     }
     Ok(())
+}
+
+fn is_pinned(ir: &Ir, op: Op) -> bool {
+    ir.has_trait(op, Trait::Terminator) || ir.successor_count(op) > 0
+}
+
+/// What stands between the op and the last one of its dialect, and has to.
+fn obstacles(rw: &mut Rewriter, module: Op, op: Op, _: &Options) {
+    let Some((function, block)) = entered_function(rw, module, op).zip(rw.parent_block(op)) else { return };
+    if is_pinned(rw, op) {
+        return rw.refuse(TERMINATOR.of(op));
+    }
+    let mut earlier = std::iter::successors(rw.previous_op(op), |&op| rw.previous_op(op));
+    let Some(previous) = earlier.find(|&other| rw.dialect(other) == rw.dialect(op)) else {
+        return rw.refuse(FIRST.of((op, rw.dialect(op))));
+    };
+    if rw.next_op(previous) == Some(op) {
+        return rw.refuse(IN_PLACE.of((op, previous)));
+    }
+    let effects =
+        if rw.has_attr(function, IGNORE_EFFECTS) { SideEffects::default() } else { SideEffects::of(rw, function) };
+    let nodes = Schedule::new(rw, block, &effects).nodes;
+    for &(source, value) in nodes.iter().filter(|node| node.op == op).flat_map(|node| &node.needs) {
+        if rw.is_before(previous, nodes[source].op) {
+            rw.refuse(waits(rw, op, nodes[source].op, value, previous));
+        }
+    }
+}
+
+fn waits(ir: &Ir, op: Op, source: Op, value: Option<Value>, previous: Op) -> Why {
+    match value {
+        Some(value) => NEEDS_VALUE.of((op, source, previous)).seeing(Evidence::DefiningOp(value)),
+        None => AFTER_EFFECT.of((op, source, previous)).not_knowing(ir, op).not_knowing(ir, source),
+    }
 }
 
 struct Node {
@@ -48,8 +92,7 @@ struct Schedule {
 
 impl Schedule {
     fn new(ir: &Ir, block: Block, effects: &SideEffects) -> Self {
-        let is_pinned = |op| ir.has_trait(op, Trait::Terminator) || ir.successor_count(op) > 0;
-        let ops: Vec<Op> = ir.ops(block).filter(|&op| !is_pinned(op)).collect();
+        let ops: Vec<Op> = ir.ops(block).filter(|&op| !is_pinned(ir, op)).collect();
         let positions: FxHashMap<Op, usize> = ops.iter().copied().zip(0..).collect();
         let mut schedule = Self::default();
         for &op in &ops {
@@ -113,11 +156,6 @@ impl Schedule {
     fn explain_gap(&mut self, ir: &Ir, previous: Op) -> Option<Why> {
         let node = &self.nodes[self.unexplained.get_mut(ir.dialect(previous))?.pop_first()?];
         let &(source, value) = node.needs.iter().find(|need| !self.nodes[need.0].is_placed)?;
-        let mentions = (node.op, self.nodes[source].op, previous);
-        Some(
-            value.map_or(AFTER_EFFECT.of(mentions), |value| {
-                NEEDS_VALUE.of(mentions).seeing(Evidence::DefiningOp(value))
-            }),
-        )
+        Some(waits(ir, node.op, self.nodes[source].op, value, previous))
     }
 }

@@ -1,5 +1,6 @@
 //! Erases each `tf.Identity` that does not copy its tensor to another device.
 
+use super::why_not::{or_refuse, unless};
 use crate::dialects::func::argument_attrs;
 use crate::dialects::tf;
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value, View, Why};
@@ -7,11 +8,12 @@ use crate::rewrite::{Options, Pass, Rewriter};
 
 pub static PASS: Pass =
     Pass::new("tf-tensor-device-copy", "Erases the tf.Identity ops that copy nothing between devices.", run)
-        .on_functions();
+        .on_functions()
+        .looking_at("tf.Identity and tf.IdentityN", tf::AnyIdentity::is);
 
 static NO_COPY: Reason = Reason::new("no-copy", "{0} takes nothing from another device");
 static ON_TPU: Reason = Reason::new("on-tpu", "{0} is on a TPU, where the runtime makes any copy itself");
-static COPIES: Reason = Reason::new("copies", "{0} copies {1} from {2} to another device");
+static COPIES: Reason = Reason::new("copies", "{0} takes {1} from {2}, and is not itself placed there");
 static UNPLACED: Reason =
     Reason::new("unknown-source", "{0} takes {1}, an argument of an inner region, whose device is not known");
 
@@ -24,14 +26,14 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
         }
         let checked = match rw.str_attr(op, "device") {
             Some(device) if device.contains("TPU") => Ok(&ON_TPU),
-            _ => inputs.iter().try_for_each(|&input| check_stays(rw, function, op, input)).map(|()| &NO_COPY),
+            _ => unless(
+                inputs.iter().filter_map(|&input| check_stays(rw, function, op, input).err()).collect(),
+                &NO_COPY,
+            ),
         };
-        match checked {
-            Ok(reason) => {
-                let why = inputs.iter().copied().map(Evidence::DefiningOp).fold(reason.of(op), Why::seeing);
-                rw.rewrite(why, |edit| edit.replace_op(op, &inputs))?;
-            }
-            Err(why) => rw.refuse(why),
+        if let Some(reason) = or_refuse(rw, checked) {
+            let why = inputs.iter().copied().map(Evidence::DefiningOp).fold(reason.of(op), Why::seeing);
+            rw.rewrite(why, |edit| edit.replace_op(op, &inputs))?;
         }
     }
     Ok(())

@@ -3,6 +3,7 @@
 //! A result asks with `tf.constraint = "rank"`, `"shape"` or `"value"`. TensorFlow's test policy knows two ops:
 //! both need their operand's shape to know their value, and `test.OpA` needs its rank to know its shape.
 
+use super::why_not::STAYS_ITSELF;
 use crate::dialects::func::{self, result_attrs};
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Severity, Value, View};
 use crate::rewrite::{Options, Pass, Rewriter};
@@ -14,11 +15,15 @@ pub static PASS: Pass = Pass::new(
     run,
 )
 .on_functions()
+.looking_at("functions and the ops inside them", |_, _| true)
 .differing("Remarks come in text order.");
 
 static PROPAGATED: Reason = Reason::new("propagated", "The {1} of {0} is not known without the {3} of {2}");
 static SATISFIED: Reason = Reason::new("needs-nothing", "The {1} of {0} is known whatever its operands are");
 static NO_POLICY: Reason = Reason::new("no-policy", "No policy says what the {1} of {0} depends on");
+
+static UNASKED: Reason = Reason::new("unconstrained", "Nothing is asked of the results of {0}").routine();
+static STOPPED: Reason = Reason::new("not-reached", "{0} is not reached, as the sweep stops at {1}").routine();
 
 /// Each includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,11 +51,11 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
     let mut constraints = asked_by_results(rw, function)?;
     let ops: Vec<Op> = rw.walk_post_order(function).filter(|&op| op != function).collect();
     // Users come first, so one sweep sees all that is asked of an op.
-    for &op in ops.iter().rev() {
-        if !propagate(rw, op, &mut constraints) {
-            break;
-        }
+    let mut sweep = ops.into_iter().rev();
+    if let Some(last) = sweep.find(|&op| !propagate(rw, op, &mut constraints)) {
+        sweep.for_each(|op| rw.refuse(STOPPED.of((op, last))));
     }
+    rw.refuse(STAYS_ITSELF.of((function, "reports constraints")));
     for op in rw.walk(function).collect::<Vec<_>>() {
         for index in 0..rw.operand_count(op) {
             if let Some(constraint) = constraints.get(&rw.operand(op, index)) {
@@ -80,7 +85,10 @@ fn asked_by_results(ir: &Ir, function: Op) -> PassResult<Constraints> {
 /// False if something is asked of an op that the policy does not know.
 fn propagate(rw: &mut Rewriter, op: Op, constraints: &mut Constraints) -> bool {
     let asked: Vec<Option<Constraint>> = rw.results(op).map(|result| constraints.get(&result).copied()).collect();
-    let Some(strictest) = asked.iter().copied().max().flatten() else { return true };
+    let Some(strictest) = asked.iter().copied().max().flatten() else {
+        rw.refuse(UNASKED.of(op));
+        return true;
+    };
     let needed = match (rw.name(op), asked[0]) {
         ("test.OpA" | "test.OpB", Some(Constraint::Value)) => Some(Constraint::Shape),
         ("test.OpA", Some(Constraint::Shape)) => Some(Constraint::Rank),

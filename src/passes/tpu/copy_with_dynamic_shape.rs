@@ -9,7 +9,8 @@ use super::region_ops::{
     use_results_outside,
 };
 use crate::dialects::{builtin, tf, tf_device};
-use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Value, View};
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Value, View, Why};
+use crate::passes::tf::why_not::{ONLY_IF, refuse_all};
 use crate::rewrite::{At, Edit, Options, Pass, Rewriter};
 
 pub static PASS: Pass = Pass::new(
@@ -17,7 +18,13 @@ pub static PASS: Pass = Pass::new(
     "Moves a copy with a dynamic shape from the end of a host launch into a launch on the TPU.",
     run,
 )
-.on_functions();
+.on_functions()
+.looking_at("tf.TPUCopyWithDynamicShape", tf::TPUCopyWithDynamicShape::is)
+.explaining(|rw, _, op, _| {
+    if tf_device::Launch::is(rw, op) {
+        rw.refuse(ONLY_IF.of((op, "a tf.TPUCopyWithDynamicShape leaves it")));
+    }
+});
 
 static LIFTED: Reason = Reason::new("left-host-launch", "{1} only returns what {0} gives, so the copy can follow it");
 static LAUNCHED: Reason = Reason::new("launched-on-tpu", "{0} runs on {1}, the TPU that it copies to");
@@ -36,10 +43,11 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
         let device = rw.str_attr(launch, DEVICE).unwrap_or_default();
         let is_first_host = device == FIRST_HOST_ALIAS || device == first_tpu.host().to_string();
         rw.require(copy, is_first_host, format_args!("is on a device that is not a recognized host 0: {device}"))?;
-        match use_in_launch(rw, copy, launch) {
-            Some((value, user)) => rw.refuse(USED_ON_HOST.of((copy, user)).seeing(Evidence::Users(value))),
-            None => by_launch.entry(launch).or_default().push(copy),
+        let obstacles = uses_in_launch(rw, copy, launch);
+        if obstacles.is_empty() {
+            by_launch.entry(launch).or_default().push(copy);
         }
+        refuse_all(rw, obstacles);
     }
     for (launch, copies) in by_launch {
         let host = rw.str_attr(launch, DEVICE).unwrap_or_default();
@@ -63,9 +71,10 @@ fn first_tpu(ir: &Ir, function: Op) -> PassResult<DeviceName> {
     first.map_err(|cause| ir.op_error(module, format_args!("has an error in fetching its TPU devices: {cause}")))
 }
 
-fn use_in_launch(ir: &Ir, copy: Op, launch: Op) -> Option<(Value, Op)> {
-    let mut uses = ir.results(copy).flat_map(|result| ir.users(result).map(move |user| (result, user)));
-    uses.find(|&(_, user)| Some(user) != body_terminator(ir, launch))
+fn uses_in_launch(ir: &Ir, copy: Op, launch: Op) -> Vec<Why> {
+    let uses = ir.results(copy).flat_map(|result| ir.users(result).map(move |user| (result, user)));
+    let on_host = uses.filter(|&(_, user)| Some(user) != body_terminator(ir, launch));
+    on_host.map(|(value, user)| USED_ON_HOST.of((copy, user)).seeing(Evidence::Users(value))).collect()
 }
 
 /// The launch returns the copies' inputs in place of their results.

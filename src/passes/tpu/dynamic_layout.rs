@@ -8,16 +8,18 @@ use super::variables::device_of;
 use crate::analysis::tf::{Resource, ResourceAliases, SideEffects, holds_resource};
 use crate::dialects::{func, tf, tf_device};
 use crate::ir::{Attr, DYNAMIC, Evidence, Ir, Op, PassResult, Reason, Type, Use, Value, View, Why};
+use crate::passes::tf::why_not::{Checked, STAYS_ITSELF, both, or_refuse, unless};
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
 use prost::Message;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub static PASS: Pass = Pass::new(
     "tf-tpu-dynamic-layout-pass",
     "Copies a program's inputs from an iterator on the CPU to the TPU in the layout that the compiler picks.",
     run,
 )
-.on_modules()
+.on_modules().looking_at("tf._TPUCompileMlir and tf.TPUExecute ops in functions", |ir, op| { (tf::TPUCompileMlir::is(ir, op) || tf::TPUExecute::is(ir, op)) && func::Func::enclosing(ir, op).is_some() })
+.explaining(|rw, _, op, _| if tf::IteratorGetNext::is(rw, op) { rw.refuse(STAYS_ITSELF.of((op, "copies its results on their way to a tf.TPUExecute"))); })
 .differing("Compile metadata that is malformed, or does not match the execute ops, gets a warning or a refusal; TensorFlow ignores it or crashes.");
 
 static COPIED: Reason = Reason::new(
@@ -33,22 +35,41 @@ static OTHER_USES: Reason =
 static NOT_ITERATOR: Reason = Reason::new("not-from-iterator", "{0} takes {1}, which no tf.IteratorGetNext gives");
 static UNKNOWN_ITERATOR: Reason = Reason::new("unknown-iterator", "{0} takes data from {1}, which may be any resource");
 static NOT_ON_CPU: Reason =
-    Reason::new("not-on-cpu", "{0} takes data from an iterator that may be {1}, which is not placed on a CPU");
+    Reason::new("not-on-cpu", "{0} takes data from an iterator that may be {1}, which is not known to be on a CPU");
 static IN_REPLICATE: Reason =
     Reason::new("inside-replicate", "{0} takes {1}, which is made inside the replicate and so not on the host");
 static NO_DEVICES: Reason = Reason::new("no-devices", "{0} is in {1}, which does not list the devices to copy to");
 static NO_METADATA: Reason =
     Reason::new("not-in-metadata", "{0} takes {1}, which the compile metadata does not describe");
 
+static MALFORMED: Reason =
+    Reason::new("bad-metadata", "{0} has compile metadata that is malformed, or does not fit its programs");
+static NOTHING_FREED: Reason =
+    Reason::new("no-layout-freed", "{0} has no argument that is copied in the program's layout").routine();
+static NO_PROGRAM: Reason = Reason::new(
+    "no-compile-op",
+    "{0} does not take its program from the launch of a compile op whose layouts the pass can free",
+);
+
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let analysis = SideEffects::of(rw, module);
     for function in rw.collect_named(module, func::Func::NAME) {
         let iterators = Iterators::of(rw, function, analysis.aliases());
+        let mut planned = FxHashSet::default();
         for compile in rw.collect_named(function, tf::TPUCompileMlir::NAME) {
-            match find_executes(rw, compile) {
-                Ok((launch, executes)) => free_layouts(rw, &iterators, (compile, launch), &executes)?,
-                Err(why) => rw.refuse(why),
+            let found = find_executes(rw, compile);
+            if let Some((launch, executes)) = or_refuse(rw, found)
+                && free_layouts(rw, &iterators, (compile, launch), &executes)?
+            {
+                planned.extend(executes.into_iter().map(|(execute, _)| execute));
             }
+        }
+        for execute in tf::TPUExecute::collect(rw, function) {
+            rw.refuse(if planned.contains(&execute.op()) {
+                STAYS_ITSELF.of((execute, "copies its inputs"))
+            } else {
+                NO_PROGRAM.of(execute).seeing(Evidence::DefiningOp(execute.key(rw)))
+            });
         }
     }
     Ok(())
@@ -79,7 +100,10 @@ impl<'a> Iterators<'a> {
         let iterator = tf::IteratorGetNext::defining(ir, input).ok_or_else(not_from_iterator)?.iterator(ir);
         let resources = self.aliases.resources(iterator);
         if resources == [Resource::Unknown] {
-            return Err(UNKNOWN_ITERATOR.of((execute, iterator)).seeing(Evidence::DefiningOp(iterator)));
+            return Err(UNKNOWN_ITERATOR
+                .of((execute, iterator))
+                .seeing(Evidence::DefiningOp(iterator))
+                .not_knowing_source(ir, iterator));
         }
         let alias = resources.iter().chain([&Resource::Unknown]).find_map(|resource| self.off_cpu.get(resource));
         alias.map_or(Ok(()), |&alias| Err(NOT_ON_CPU.of((execute, alias)).seeing(Evidence::DefiningOp(alias))))
@@ -90,40 +114,48 @@ impl<'a> Iterators<'a> {
 type Launched = (Op, Op);
 
 /// The compile op's launch, and the op that executes each core's program.
-fn find_executes(ir: &Ir, compile: Op) -> Result<(Op, Vec<Launched>), Why> {
+fn find_executes(ir: &Ir, compile: Op) -> Checked<(Op, Vec<Launched>)> {
     let launch_of =
         |op| own_launch(ir, op).ok_or_else(|| NOT_ALONE.of((compile, op)).seeing(Evidence::ParentRegionOfOp(op)));
-    let launch = launch_of(compile)?;
+    let launch = launch_of(compile).map_err(|why| vec![why])?;
     let execute_of = |program: Value| {
         let execute = ir.only_use(program).map(|key| ir.owner(key)).filter(|&user| tf::TPUExecute::is(ir, user));
         let execute = execute.ok_or_else(|| OTHER_USES.of((compile, program)).seeing(Evidence::Users(program)))?;
         Ok((execute, launch_of(execute)?))
     };
-    Ok((launch, ir.results(launch).skip(1).map(execute_of).collect::<Result<_, Why>>()?))
+    let (mut executes, mut obstacles) = (Vec::new(), Vec::new());
+    for program in ir.results(launch).skip(1) {
+        match execute_of(program) {
+            Ok(execute) => executes.push(execute),
+            Err(why) => obstacles.push(why),
+        }
+    }
+    unless(obstacles, (launch, executes))
 }
 
+/// Says whether the metadata could be read.
 fn free_layouts(
     rw: &mut Rewriter,
     iterators: &Iterators,
     (compile, launch): Launched,
     executes: &[Launched],
-) -> PassResult {
+) -> PassResult<bool> {
     let metadata =
         tf::TPUCompileMlir::wrap(compile).metadata(rw).and_then(|attr| CompileMetadata::decode(attr.as_bytes()?).ok());
     let decoded = metadata.and_then(|metadata| Some((metadata.arguments_by_core(executes.len())?, metadata)));
     let Some((arguments_by_core, mut metadata)) = decoded else {
         warn_malformed(rw, compile, "compile metadata");
-        return Ok(());
+        rw.refuse(MALFORMED.of(compile));
+        return Ok(false);
     };
     let mut freed = 0usize;
     for (&(execute, execute_launch), arguments) in executes.iter().zip(arguments_by_core) {
         let program = tf::TPUExecute::wrap(execute);
         for (index, operand) in program.uses(rw).args().enumerate() {
             let input = rw.used_value(operand);
-            let planned = plan_copies(rw, iterators, execute_launch, operand).and_then(|copies| {
-                Ok((copies, *arguments.get(index).ok_or_else(|| NO_METADATA.of((execute, input)))?))
-            });
-            let Ok((copies, argument)) = planned.map_err(|why| rw.refuse(why)) else { continue };
+            let argument = arguments.get(index).copied().ok_or_else(|| vec![NO_METADATA.of((execute, input))]);
+            let planned = both(plan_copies(rw, iterators, execute_launch, operand).map_err(|why| vec![why]), argument);
+            let Some((copies, argument)) = or_refuse(rw, planned) else { continue };
             rw.rewrite(COPIED.of((execute, input)).seeing(Evidence::DefiningOp(input)), |edit| {
                 let layout = edit.create_value(At::After(launch), new_get_layout(program.key(edit), index));
                 copies.iter().for_each(|copy| copy.insert(edit, layout));
@@ -133,11 +165,13 @@ fn free_layouts(
         }
     }
     if freed == 0 {
-        return Ok(());
+        rw.refuse(NOTHING_FREED.of(compile));
+        return Ok(true);
     }
     rw.rewrite(UNRESTRICTED.of((compile, freed)), |edit| {
         edit.set_attr(compile, tf::TPUCompileMlir::ATTR.metadata, Attr::bytes(&metadata.encode_to_vec()))
-    })
+    })?;
+    Ok(true)
 }
 
 struct PlannedCopy {

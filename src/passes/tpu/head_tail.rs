@@ -4,13 +4,14 @@ use super::IndexSet;
 use super::attributes::{MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION, is_marked_for_host};
 use super::devices::Devices;
 use super::region_ops::{
-    ancestor_beside, body_ops, body_terminator, bypass_results, inputs_from_siblings, new_launch, return_instead,
-    returned, set_returned, take_regions,
+    ancestor_beside, body_ops, body_terminator, bypass_results, inputs_from_siblings, is_body_op, new_launch,
+    return_instead, returned, set_returned, take_regions,
 };
 use crate::analysis::tf::SideEffects;
 use crate::dialects::{tf, tf_device};
-use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Value, Why};
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Value, View, Why};
 use crate::passes::tf::clusters::wrap_ops;
+use crate::passes::tf::why_not::{ONLY_IF, or_refuse, unless};
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
 
 pub static PASS: Pass = Pass::new(
@@ -18,7 +19,8 @@ pub static PASS: Pass = Pass::new(
     "Moves the host ops at the head and the tail of a cluster into launches before and after it.",
     run,
 )
-.on_modules()
+.on_modules().looking_at("ops that are marked for the host and lie directly in a tf_device.cluster", |ir, op| { is_marked_for_host(ir, op) && is_body_op::<tf_device::Cluster>(ir, op) })
+.explaining(|rw, _, op, _| if tf_device::Cluster::is(rw, op) && !is_marked_for_host(rw, op) { rw.refuse(ONLY_IF.of((op, "a host op leaves its head or its tail"))); })
 .differing("A loop at the tail is moved out; TensorFlow makes the cluster return the loop's own arguments and fails to verify.");
 
 static TO_HEAD: Reason = Reason::new("head", "{0} needs nothing that {1} computes, so it runs first");
@@ -92,12 +94,13 @@ fn ordering_blocker(
 fn lift_head(rw: &mut Rewriter, effects: &SideEffects, cluster: Op, candidates: &[Op]) -> PassResult<IndexSet<Op>> {
     let mut head = IndexSet::default();
     for &op in candidates {
-        let needed = inputs_from_siblings(rw, op).next();
-        if let Some(earlier) = ordering_blocker(rw, op, effects.predecessors(op).iter().rev().copied(), &head) {
-            rw.refuse(STAYS_AFTER.of((op, earlier)));
-        } else if let Some((value, _)) = needed {
-            rw.refuse(NEEDS_DEVICE.of((op, value)).seeing(Evidence::ParentRegion(value)));
-        } else {
+        let earlier = ordering_blocker(rw, op, effects.predecessors(op).iter().rev().copied(), &head);
+        let mut obstacles =
+            Vec::from_iter(earlier.map(|it| STAYS_AFTER.of((op, it)).not_knowing(rw, op).not_knowing(rw, it)));
+        let needed: IndexSet<Value> = inputs_from_siblings(rw, op).map(|(value, _)| value).collect();
+        obstacles
+            .extend(needed.into_iter().map(|value| NEEDS_DEVICE.of((op, value)).seeing(Evidence::ParentRegion(value))));
+        if or_refuse(rw, unless(obstacles, ())).is_some() {
             let why = rw.operands(op).take(2).map(Evidence::ParentRegion).fold(TO_HEAD.of((op, cluster)), Why::seeing);
             rw.rewrite(why, |edit| unmark_and_move(edit, op, At::Before(cluster)))?;
             head.insert(op);
@@ -114,12 +117,15 @@ fn sink_tail(rw: &mut Rewriter, effects: &SideEffects, cluster: Op, candidates: 
         let later = effects.successors(op).iter().copied().filter(|&later| later != terminator);
         let stays =
             |user: &Op| *user != terminator && !ancestor_beside(rw, op, *user).is_some_and(|it| tail.contains(&it));
-        let device_use = rw.results(op).find_map(|result| Some((result, rw.users(result).find(stays)?)));
-        if let Some(later) = ordering_blocker(rw, op, later, &tail) {
-            rw.refuse(STAYS_BEFORE.of((op, later)));
-        } else if let Some((result, user)) = device_use {
-            rw.refuse(FEEDS_DEVICE.of((op, user)).seeing(Evidence::Users(result)));
-        } else {
+        let later = ordering_blocker(rw, op, later, &tail);
+        let mut obstacles =
+            Vec::from_iter(later.map(|it| STAYS_BEFORE.of((op, it)).not_knowing(rw, op).not_knowing(rw, it)));
+        for result in rw.results(op) {
+            obstacles.extend(
+                rw.users(result).filter(stays).map(|user| FEEDS_DEVICE.of((op, user)).seeing(Evidence::Users(result))),
+            );
+        }
+        if or_refuse(rw, unless(obstacles, ())).is_some() {
             let why = rw.results(op).take(2).map(Evidence::Users).fold(TO_TAIL.of((op, cluster)), Why::seeing);
             rw.rewrite(why, |edit| unmark_and_move(edit, op, At::Before(*tail.last().unwrap_or(&terminator))))?;
             tail.insert(op);

@@ -5,6 +5,7 @@ use super::region_ops::{body_ops, is_argument_of, operands_within};
 use super::variables::device_of;
 use crate::dialects::{tf, tf_device};
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value, View};
+use crate::passes::tf::why_not::{or_refuse, unless};
 use crate::rewrite::{At, Options, Pass, Rewriter};
 use rustc_hash::FxHashMap;
 
@@ -13,12 +14,18 @@ pub static PASS: Pass = Pass::new(
     "Reads a variable on the CPU once, in front of a replicate, rather than once in each replica.",
     run,
 )
-.on_functions();
+.on_functions()
+.looking_at("tf.ReadVariableOp ops directly in a tf_device.replicate", |ir, op| {
+    tf::ReadVariableOp::is(ir, op) && tf_device::Replicate::parent_of(ir, op).is_some()
+});
 
 static HOISTED: Reason = Reason::new("hoisted", "{0} reads {1} on the CPU, and nothing earlier in {2} may change it");
 static NOT_ON_CPU: Reason =
     Reason::new("not-on-cpu", "{0} reads {1}, which is not a function argument placed on a CPU");
-static MAY_BE_WRITTEN: Reason = Reason::new("may-be-written", "{0} comes after {1}, which may change {2}");
+static MAY_BE_WRITTEN: Reason = Reason::new(
+    "may-be-written",
+    "{0} comes after {1}, which also takes {2}, and the pass counts any use but a read as a write",
+);
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
     for replicate in rw.collect_named(function, tf_device::Replicate::NAME) {
@@ -29,11 +36,14 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
                 continue;
             };
             let variable = read.resource(rw);
+            let mut obstacles = Vec::new();
             if !is_cpu_argument(rw, function, read)? {
-                rw.refuse(NOT_ON_CPU.of((op, variable)).seeing(Evidence::ParentRegion(variable)));
-            } else if let Some(&writer) = last_user.get(&variable) {
-                rw.refuse(MAY_BE_WRITTEN.of((op, writer, variable)).seeing(Evidence::Users(variable)));
-            } else {
+                obstacles.push(NOT_ON_CPU.of((op, variable)).seeing(Evidence::ParentRegion(variable)));
+            }
+            if let Some(&user) = last_user.get(&variable) {
+                obstacles.push(MAY_BE_WRITTEN.of((op, user, variable)).seeing(Evidence::Users(variable)));
+            }
+            if or_refuse(rw, unless(obstacles, ())).is_some() {
                 let why = HOISTED.of((op, variable, replicate)).seeing(Evidence::Users(variable));
                 rw.rewrite(why, |edit| edit.move_op(op, At::Before(replicate)))?;
             }

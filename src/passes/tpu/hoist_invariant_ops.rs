@@ -1,9 +1,11 @@
 //! Moves an op that is the same in every replica in front of its replicate.
 
+use super::IndexSet;
 use super::attributes::DEVICE;
-use super::region_ops::{body_ops, devices_behind, is_argument_of, replica_operands};
+use super::region_ops::{body_ops, devices_behind, is_argument_of, is_body_op, replica_operands};
 use crate::dialects::{tf, tf_device};
-use crate::ir::{Evidence, Ir, Op, PassResult, Reason, View, Why};
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value, View, Why};
+use crate::passes::tf::why_not::refuse_all;
 use crate::rewrite::{At, NewOp, Options, Pass, Rewriter};
 
 pub static PASS: Pass = Pass::new(
@@ -11,7 +13,14 @@ pub static PASS: Pass = Pass::new(
     "Moves an op that is the same in every replica in front of its replicate.",
     run,
 )
-.on_functions();
+.on_functions()
+.looking_at(
+    "the ops directly in a tf_device.replicate but for its return, and tf.Shape at any depth in it",
+    |ir, op| {
+        is_body_op::<tf_device::Replicate>(ir, op)
+            || (tf::Shape::is(ir, op) && tf_device::Replicate::enclosing(ir, op).is_some())
+    },
+);
 
 static HOISTED: Reason = Reason::new("hoisted", "{0} needs nothing from inside {1}");
 static FIRST_SHAPE: Reason =
@@ -20,7 +29,11 @@ static VARIABLE_SHAPE: Reason =
     Reason::new("variable-shape", "all replicas of the variable {1} have one shape, so {0} can ask the first, {2}");
 static VARIES: Reason = Reason::new("varies", "{0} needs {1}, which the replicate defines");
 static VIRTUAL_DEVICE: Reason =
-    Reason::new("virtual-device", "{0} runs on {1}, which is another device in each replica");
+    Reason::new("virtual-device", "{0} runs, wholly or in part, on {1}, which is another device in each replica");
+static NESTED_SHAPE: Reason = Reason::new(
+    "nested",
+    "{0} lies too deep in {1} to move, and measures {2}, which is no argument of it nor a read of one",
+);
 static ORDINAL: Reason = Reason::new("device-ordinal", "{0} stands for the replica's own device number");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
@@ -30,10 +43,13 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
         }
         // Definitions precede their uses, so a single sweep frees a whole chain.
         for op in body_ops(rw, replicate) {
-            match check_invariant(rw, op, replicate) {
-                Ok(why) => rw.rewrite(why, |edit| edit.move_op(op, At::Before(replicate)))?,
-                Err(why) => rw.refuse(why),
+            let obstacles = obstacles(rw, op, replicate);
+            if obstacles.is_empty() {
+                let why =
+                    rw.operands(op).take(2).map(Evidence::ParentRegion).fold(HOISTED.of((op, replicate)), Why::seeing);
+                rw.rewrite(why, |edit| edit.move_op(op, At::Before(replicate)))?;
             }
+            refuse_all(rw, obstacles);
         }
     }
     Ok(())
@@ -48,6 +64,9 @@ fn take_shape_of_first_replica(rw: &mut Rewriter, replicate: Op, measure: tf::Sh
     let read = tf::ReadVariableOp::defining(rw, input);
     let argument = read.map_or(input, |read| read.resource(rw));
     if !is_argument_of(rw, replicate, argument) {
+        if rw.parent_op(shape) != Some(replicate) {
+            rw.refuse(NESTED_SHAPE.of((shape, replicate, input)).seeing(Evidence::DefiningOp(input)));
+        }
         return Ok(());
     }
     let around = std::iter::once(shape).chain(rw.ancestors(shape));
@@ -72,15 +91,13 @@ fn take_shape_of_first_replica(rw: &mut Rewriter, replicate: Op, measure: tf::Sh
     })
 }
 
-fn check_invariant(ir: &Ir, op: Op, replicate: Op) -> Result<Why, Why> {
-    if let Some(device) = ir.walk(op).find_map(|inner| virtual_device(ir, replicate, inner)) {
-        return Err(VIRTUAL_DEVICE.of((op, device)));
-    }
+fn obstacles(ir: &Ir, op: Op, replicate: Op) -> Vec<Why> {
+    let device = ir.walk(op).find_map(|inner| virtual_device(ir, replicate, inner));
+    let mut obstacles = Vec::from_iter(device.map(|device| VIRTUAL_DEVICE.of((op, device))));
     if tf::TPUDeviceOrdinalPlaceholder::is(ir, op) {
-        return Err(ORDINAL.of(op));
+        obstacles.push(ORDINAL.of(op));
     }
-    match ir.free_values(op).find(|&value| ir.is_defined_in(value, replicate)) {
-        Some(value) => Err(VARIES.of((op, value)).seeing(Evidence::ParentRegion(value))),
-        None => Ok(ir.operands(op).take(2).map(Evidence::ParentRegion).fold(HOISTED.of((op, replicate)), Why::seeing)),
-    }
+    let varying: IndexSet<Value> = ir.free_values(op).filter(|&value| ir.is_defined_in(value, replicate)).collect();
+    obstacles.extend(varying.into_iter().map(|value| VARIES.of((op, value)).seeing(Evidence::ParentRegion(value))));
+    obstacles
 }

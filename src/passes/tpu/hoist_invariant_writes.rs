@@ -4,6 +4,7 @@ use super::region_ops::{body_ops, replica_count, returned, set_returned, take_re
 use super::variables::resource_operands;
 use crate::dialects::{tf, tf_device};
 use crate::ir::{Evidence, Op, PassResult, Reason, Value, View, limits};
+use crate::passes::tf::why_not::{or_refuse, unless};
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
 use rustc_hash::FxHashMap;
 
@@ -12,7 +13,10 @@ pub static PASS: Pass = Pass::new(
     "Moves the last write to a variable that all replicas share behind the replicate.",
     run,
 )
-.on_functions();
+.on_functions()
+.looking_at("tf.AssignVariableOp ops directly in a tf_device.replicate", |ir, op| {
+    tf::AssignVariableOp::is(ir, op) && tf_device::Replicate::parent_of(ir, op).is_some()
+});
 
 static WIDENED: Reason =
     Reason::new("returns-written-values", "{0} also returns what is last written to shared variables");
@@ -20,13 +24,18 @@ static SUNK: Reason = Reason::new(
     "write-moved-out",
     "{0} is the last access to the shared {1}, so the first replica's value is written once",
 );
-static PER_REPLICA: Reason = Reason::new("per-replica", "{0} writes {1}, which is another variable in each replica");
-static NOT_LAST: Reason = Reason::new("not-last", "{0} is followed by {1}, which also accesses {2}");
+static PER_REPLICA: Reason = Reason::new(
+    "per-replica",
+    "{0} writes {1}, which the replicate defines, so it may be another variable in each replica",
+);
+static NO_WRITES: Reason = Reason::new("no-writes-move", "{0} has no write that can move behind it").routine();
+static NOT_LAST: Reason = Reason::new("not-last", "{0} is followed by {1}, which also takes {2}");
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
     for replicate in rw.collect_named(function, tf_device::Replicate::NAME) {
         let writes = last_shared_writes(rw, replicate);
         if writes.is_empty() {
+            rw.refuse(NO_WRITES.of(replicate));
             continue;
         }
         let (kept, replicas) = (rw.result_count(replicate), replica_count(rw, replicate));
@@ -51,13 +60,13 @@ fn last_shared_writes(rw: &mut Rewriter, replicate: Op) -> Vec<tf::AssignVariabl
     for op in body_ops(rw, replicate).into_iter().rev() {
         if let Some(write) = tf::AssignVariableOp::cast(rw, op) {
             let variable = write.resource(rw);
-            if rw.is_defined_in(variable, replicate) {
-                rw.refuse(PER_REPLICA.of((op, variable)).seeing(Evidence::ParentRegion(variable)));
-            } else if let Some(&later) = next_access.get(&variable) {
-                rw.refuse(NOT_LAST.of((op, later, variable)).seeing(Evidence::Users(variable)));
-            } else {
-                writes.push(write);
-            }
+            let per_replica = rw
+                .is_defined_in(variable, replicate)
+                .then(|| PER_REPLICA.of((op, variable)).seeing(Evidence::ParentRegion(variable)));
+            let followed = next_access
+                .get(&variable)
+                .map(|&later| NOT_LAST.of((op, later, variable)).seeing(Evidence::Users(variable)));
+            writes.extend(or_refuse(rw, unless(per_replica.into_iter().chain(followed).collect(), write)));
         }
         next_access.extend(resource_operands(rw, op).map(|resource| (resource, op)));
     }

@@ -2,10 +2,11 @@
 
 use super::attributes::MIRRORED_VARIABLES;
 use super::region_ops::is_argument_of;
-use super::signature_attrs::{Annotation, annotate, cluster_function};
+use super::signature_attrs::{Annotation, annotate, cluster_function, refuse_unannotated};
 use crate::dialects::func::ARGUMENT_ATTRS;
 use crate::dialects::{tf, tf_device};
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, SymbolTables, Value, View};
+use crate::passes::tf::why_not::STAYS_ITSELF;
 use crate::rewrite::{Options, Pass, Rewriter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,7 +15,9 @@ pub static PASS: Pass = Pass::new(
     "Marks the arguments of a replicated cluster's function that hold the same data in every replica.",
     run,
 )
-.on_modules();
+.on_modules()
+.looking_at("tf_device.cluster_func", tf_device::ClusterFunc::is)
+.explaining(refuse_unannotated);
 
 static SHARED: Reason = Reason::new("same-value", "operand {1} of {0} comes from {2}, outside the replicate");
 static MIRRORED: Reason = Reason::new("mirrored", "operand {1} of {0} comes from the mirrored variable {2}");
@@ -47,6 +50,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
             };
             annotations.push(Annotation { index, value: Attr::bool(true), why });
         }
+        rw.refuse(STAYS_ITSELF.of((call, "marks the arguments of its function")));
         annotate(rw, function, ARGUMENT_ATTRS, "mhlo.is_same_data_across_replicas", &annotations)?;
     }
     Ok(())

@@ -3,9 +3,10 @@
 use super::region_ops::ancestor_beside;
 use super::signature_attrs::{cluster_function, dictionaries};
 use super::variables::new_read;
-use crate::dialects::func::ARGUMENT_ATTRS;
+use crate::dialects::func::{self, ARGUMENT_ATTRS};
 use crate::dialects::{tf, tf_device};
-use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, SymbolTables, Type, Value, View, Why};
+use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, SymbolTables, Type, Value, View};
+use crate::passes::tf::why_not::{Checked, ONLY_IF, refuse_all, unless};
 use crate::rewrite::{At, Edit, Options, Pass, Rewriter};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -16,6 +17,14 @@ pub static PASS: Pass = Pass::new(
     run,
 )
 .on_modules()
+.looking_at("the tf.AssignVariableOp ops that write a result of a tf_device.cluster_func", |ir, op| {
+    tf::AssignVariableOp::cast(ir, op).is_some_and(|write| tf_device::ClusterFunc::defines(ir, write.value(ir)))
+})
+.explaining(|rw, _, op, _| {
+    if tf_device::ClusterFunc::is(rw, op) || func::Func::is(rw, op) {
+        rw.refuse(ONLY_IF.of((op, "a write of its cluster's results needs a new read")));
+    }
+})
 .differing(
     "A variable that is defined after the cluster is passed over; TensorFlow reads it too early and fails to verify.",
 );
@@ -23,7 +32,8 @@ pub static PASS: Pass = Pass::new(
 static READ_ADDED: Reason =
     Reason::new("read-added", "{0} writes a result of {1} to {2}, which the cluster does not read");
 static PASSED: Reason = Reason::new("reads-passed", "{0} and its function {1} take the new reads");
-static ALREADY_READ: Reason = Reason::new("already-read", "{0} writes {1}, which {2} already reads for the cluster");
+static ALREADY_READ: Reason =
+    Reason::new("already-read", "{0} writes {1}, which {2} already reads for the cluster or for a replicate");
 static WRITTEN_TWICE: Reason =
     Reason::new("written-twice", "{0} is not the only write of the cluster's results to {1}");
 static OTHER_USES: Reason = Reason::new("other-uses", "{0} is not the only use of {1}");
@@ -44,7 +54,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
                     let why = READ_ADDED.of((write, call, variable)).seeing(Evidence::Users(variable));
                     reads.push(rw.rewrite(why, |edit| edit.create_value(At::Before(call), new_read(variable, ty)))?);
                 }
-                Err(why) => rw.refuse(why),
+                Err(obstacles) => refuse_all(rw, obstacles),
             }
         }
         if !reads.is_empty() {
@@ -64,11 +74,7 @@ fn reads_feeding(ir: &Ir, op: Op) -> impl Iterator<Item = (Value, Op)> + '_ {
 }
 
 /// For each assignment of one of the call's results: the assignment if it needs a read, or why it gets none.
-fn decide_on_writes(
-    ir: &Ir,
-    call: Op,
-    replicated_reads: &FxHashMap<Value, Op>,
-) -> Vec<Result<tf::AssignVariableOp, Why>> {
+fn decide_on_writes(ir: &Ir, call: Op, replicated_reads: &FxHashMap<Value, Op>) -> Vec<Checked<tf::AssignVariableOp>> {
     let storing =
         |operand| tf::AssignVariableOp::cast(ir, ir.owner(operand)).filter(|write| write.uses(ir).value() == operand);
     let writes: Vec<_> = ir.results(call).flat_map(|result| ir.uses(result)).filter_map(storing).collect();
@@ -78,20 +84,21 @@ fn decide_on_writes(
 
     let decide = |write: tf::AssignVariableOp| {
         let (variable, value) = (write.resource(ir), write.value(ir));
+        let mut obstacles = Vec::new();
         if !ir.has_one_use(value) {
-            return Err(OTHER_USES.of((write, value)).seeing(Evidence::Uses(value)));
+            obstacles.push(OTHER_USES.of((write, value)).seeing(Evidence::Uses(value)));
         }
         if write_counts[&variable] > 1 {
-            return Err(WRITTEN_TWICE.of((write, variable)).seeing(Evidence::Users(variable)));
+            obstacles.push(WRITTEN_TWICE.of((write, variable)).seeing(Evidence::Users(variable)));
         }
         if let Some(&read) = own_reads.get(&variable).or_else(|| replicated_reads.get(&variable)) {
-            return Err(ALREADY_READ.of((write, variable, read)).seeing(Evidence::Users(variable)));
+            obstacles.push(ALREADY_READ.of((write, variable, read)).seeing(Evidence::Users(variable)));
         }
         let is_late = |maker: Op| ancestor_beside(ir, maker, call).is_some_and(|call| !ir.is_before(maker, call));
         if ir.defining_op(variable).is_some_and(is_late) {
-            return Err(DEFINED_LATER.of((write, variable)).seeing(Evidence::DefiningOp(variable)));
+            obstacles.push(DEFINED_LATER.of((write, variable)).seeing(Evidence::DefiningOp(variable)));
         }
-        Ok(write)
+        unless(obstacles, write)
     };
     writes.into_iter().map(decide).collect()
 }

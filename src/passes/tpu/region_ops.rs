@@ -1,7 +1,7 @@
 //! Building `tf_device`'s region ops, and changing what they return.
 
 use crate::dialects::tf_device;
-use crate::ir::{Attr, Block, Ir, Op, Use, Value, View};
+use crate::ir::{Attr, Block, Ir, Op, Trait, Use, Value, View};
 use crate::rewrite::{At, Edit, NewOp};
 
 pub fn new_launch(device: Attr) -> NewOp {
@@ -20,6 +20,11 @@ pub fn body_terminator(ir: &Ir, op: Op) -> Option<Op> {
 /// What the op's first block returns.
 pub fn returned(ir: &Ir, op: Op) -> Vec<Value> {
     body_terminator(ir, op).map(|terminator| ir.operands(terminator).collect()).unwrap_or_default()
+}
+
+/// Whether the op lies directly in an op of this kind, and does not end its block.
+pub fn is_body_op<Parent: View>(ir: &Ir, op: Op) -> bool {
+    Parent::parent_of(ir, op).is_some() && !ir.has_trait(op, Trait::Terminator)
 }
 
 /// Whether the op's block holds only the op, and returns exactly its results.

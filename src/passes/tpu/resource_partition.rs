@@ -8,6 +8,7 @@ use super::variables::{device_of, is_composite, new_read};
 use crate::dialects::tf::{self, subtypes};
 use crate::dialects::tf_device;
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Type, Value, View, Why};
+use crate::passes::tf::why_not::{ONLY_IF, STAYS_ITSELF, refuse_all};
 use crate::rewrite::{At, NewOp, Options, Pass, Rewriter};
 use rustc_hash::FxHashSet;
 
@@ -16,7 +17,9 @@ pub static PASS: Pass = Pass::new(
     "Turns a cluster's reads and writes of a partitioned variable into reads and writes of its parts.",
     run,
 )
-.on_functions();
+.on_functions()
+.looking_at("tf_device.cluster_func, and the reads and writes of variables around it", tf_device::ClusterFunc::is)
+.explaining(obstacles);
 
 static WRITE_SPLIT: Reason =
     Reason::new("write-partitioned", "{0} writes the partitioned {1}, so each of {2} cores writes its part");
@@ -28,6 +31,9 @@ static UNTYPED_PART: Reason =
     Reason::new("untyped-part", "{0} accesses the part {1}, whose type does not say what it holds");
 static OTHER_USES: Reason = Reason::new("other-uses", "{0} is not the only use of {1}");
 
+static WHOLE: Reason = Reason::new("not-partitioned", "{0} accesses {1}, which no tf.TPUPartitionedInputV2 joins");
+static NO_CLUSTER: Reason = Reason::new("no-cluster", "{0} {1} tf_device.cluster_func");
+
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
     let mut done = FxHashSet::default();
     for call in rw.collect_named(function, tf_device::ClusterFunc::NAME) {
@@ -35,6 +41,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
             rw.refuse(NOT_SPMD.of(call));
             continue;
         }
+        rw.refuse(STAYS_ITSELF.of((call, "splits the reads and writes around it")));
         let parallel = rw.enclosing(call, tf_device::ParallelExecute::NAME);
         let outermost = parallel.unwrap_or(call);
         if done.insert(outermost) {
@@ -55,6 +62,39 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
         }
     }
     Ok(())
+}
+
+fn obstacles(rw: &mut Rewriter, _: Op, op: Op, _: &Options) {
+    let is_call = |&op: &Op| tf_device::ClusterFunc::is(rw, op);
+    let mut all = Vec::new();
+    let (variable, calls, relation): (_, Vec<Op>, _) = if let Some(read) = tf::ReadVariableOp::cast(rw, op) {
+        (read.resource(rw), rw.users(read.value(rw)).filter(is_call).collect(), "feeds no")
+    } else if let Some(write) = tf::AssignVariableOp::cast(rw, op) {
+        let value = write.value(rw);
+        all.extend((!rw.has_one_use(value)).then(|| OTHER_USES.of((op, value)).seeing(Evidence::Uses(value))));
+        let makers = rw.defining_op(value).into_iter().flat_map(|maker| rw.walk(maker));
+        let gives_value = |&call: &Op| {
+            Some(rw.enclosing(call, tf_device::ParallelExecute::NAME).unwrap_or(call)) == rw.defining_op(value)
+        };
+        (write.resource(rw), makers.filter(is_call).filter(gives_value).collect(), "writes no result of a")
+    } else {
+        let condition = match rw.name(op) {
+            tf::TPUPartitionedInputV2::NAME => "its last use is a read that is split",
+            tf_device::ParallelExecute::NAME => "it has one region, which holds a cluster that uses SPMD",
+            _ => return,
+        };
+        return rw.refuse(ONLY_IF.of((op, condition)));
+    };
+    match tf::TPUPartitionedInputV2::defining(rw, variable) {
+        Some(whole) => all.extend(typed_parts(rw, op, whole.op()).err()),
+        None => all.push(WHOLE.of((op, variable)).seeing(Evidence::DefiningOp(variable))),
+    }
+    if calls.is_empty() {
+        all.push(NO_CLUSTER.of((op, relation)));
+    } else if calls.iter().all(|&call| rw.bool_attr(call, USE_SPMD) != Some(true)) {
+        all.extend(calls.into_iter().map(|call| NOT_SPMD.of(call)));
+    }
+    refuse_all(rw, all);
 }
 
 /// The variables that `whole` joins, each with the type that it holds.

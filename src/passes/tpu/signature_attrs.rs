@@ -3,7 +3,8 @@
 use crate::dialects::func::{self, ARGUMENT_ATTRS};
 use crate::dialects::tf_device;
 use crate::ir::{Attr, Block, Dict, Ir, Op, PassResult, Reason, SymbolTables, View, Why};
-use crate::rewrite::Rewriter;
+use crate::passes::tf::why_not::{ONLY_IF, STAYS_ITSELF};
+use crate::rewrite::{Options, Rewriter};
 
 /// Each rewrite stores the function's whole list again, so a long list is written in batches.
 const MAX_STEPS: usize = 32;
@@ -17,6 +18,15 @@ pub fn cluster_function(ir: &Ir, symbols: &mut SymbolTables, call: Op) -> PassRe
         .filter(|&function| func::Func::is(ir, function));
     let found = function.and_then(|function| Some((function, ir.body(function)?)));
     found.ok_or_else(|| ir.op_error(call, "needs 'func' to name a function with a body"))
+}
+
+/// Answers for an op other than a `tf_device.cluster_func`, under a pass that does nothing but annotate.
+pub fn refuse_unannotated(rw: &mut Rewriter, _: Op, op: Op, _: &Options) {
+    if func::Func::is(rw, op) {
+        rw.refuse(ONLY_IF.of((op, "a tf_device.cluster_func runs it, and gives it an attribute that it lacks")));
+    } else if !tf_device::ClusterFunc::is(rw, op) {
+        rw.refuse(STAYS_ITSELF.of((op, "annotates tf_device.cluster_func ops or their functions")));
+    }
 }
 
 /// An attribute for one argument or result.

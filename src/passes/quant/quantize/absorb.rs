@@ -40,38 +40,85 @@ pub fn is_boundary(ir: &Ir, op: Op) -> bool {
     tfl::Quantize::is(ir, op) || tfl::Dequantize::is(ir, op) || ir.has_trait(op, Trait::Terminator)
 }
 
+/// Looks at one op under the pass's settings.
+struct Candidate<'a> {
+    ir: &'a Ir,
+    op: Op,
+    is_hybrid: bool,
+    /// What keeps an op under dynamic range from taking its weights in 8 bits.
+    weights_only: Option<&'static str>,
+    keeps_results: bool,
+}
+
+impl<'a> Candidate<'a> {
+    fn new(ir: &'a Ir, op: Op, settings: &Settings) -> Self {
+        let is_hybrid = settings.is_dynamic_range
+            && (kernels::dynamic_range(ir.name(op)).is_some() || settings.custom_op(ir, op).is_some());
+        let weights_only = is_hybrid.then(|| weights_only_cause(ir, op, settings)).flatten();
+        Self { ir, op, is_hybrid, weights_only, keeps_results: kernels::keeps_float_results(ir, op) }
+    }
+
+    fn may_stay(&self, value: Value) -> bool {
+        self.is_hybrid || self.ir.ty(value).element_or_self() != Type::f32()
+    }
+
+    /// What the op takes in place of this operand.
+    fn operand(&self, value: Value) -> Result<Value, Why> {
+        match TFL.source(self.ir, value) {
+            Some(source) if self.weights_only.is_none() => Ok(source),
+            _ if self.may_stay(value) => Ok(value),
+            _ => Err(FLOAT_OPERAND.of((self.op, value)).seeing(Evidence::DefiningOp(value))),
+        }
+    }
+
+    /// The quantize op that this result absorbs.
+    fn result(&self, value: Value) -> Result<Option<tfl::Quantize>, Why> {
+        match self.ir.only_use(value).and_then(|only| tfl::Quantize::cast(self.ir, self.ir.owner(only))) {
+            _ if self.keeps_results => Ok(None),
+            None if !self.may_stay(value) => Err(FLOAT_RESULT.of((self.op, value)).seeing(Evidence::Users(value))),
+            quantize => Ok(quantize),
+        }
+    }
+}
+
+/// What keeps the op float, whatever stands around it.
+fn bans(ir: &Ir, op: Op, settings: &Settings) -> impl Iterator<Item = Why> {
+    let is_blocked = !settings.is_dynamic_range && settings.lists(settings::BLOCKED_OPS, ir.name(op));
+    let is_place_blocked = location_name(ir, op).is_some_and(|name| settings.lists(settings::BLOCKED_LOCATIONS, name));
+    let bans = [
+        (!settings.is_quantizable(ir, op)).then(|| NO_KERNEL.of(op).not_knowing(ir, op)),
+        is_blocked.then(|| BLOCKED.of((op, settings::BLOCKED_OPS))),
+        is_place_blocked.then(|| BLOCKED.of((op, settings::BLOCKED_LOCATIONS))),
+    ];
+    bans.into_iter().flatten()
+}
+
+/// Stops at the first obstacle, as a wide op is tried from each of its neighbours.
 pub fn plan(ir: &Ir, op: Op, settings: &Settings) -> Result<Plan, Why> {
-    if !settings.is_quantizable(ir, op) {
-        return Err(NO_KERNEL.of(op));
+    if let Some(why) = bans(ir, op, settings).next() {
+        return Err(why);
     }
-    if !settings.is_dynamic_range && settings.lists(settings::BLOCKED_OPS, ir.name(op)) {
-        return Err(BLOCKED.of((op, settings::BLOCKED_OPS)));
-    }
-    if location_name(ir, op).is_some_and(|name| settings.lists(settings::BLOCKED_LOCATIONS, name)) {
-        return Err(BLOCKED.of((op, settings::BLOCKED_LOCATIONS)));
-    }
-    let is_hybrid = settings.is_dynamic_range
-        && (kernels::dynamic_range(ir.name(op)).is_some() || settings.custom_op(ir, op).is_some());
-    let weights_only = is_hybrid.then(|| weights_only_cause(ir, op, settings)).flatten();
-    let may_stay = |value: Value| is_hybrid || ir.ty(value).element_or_self() != Type::f32();
-    let operand = |value: Value| match TFL.source(ir, value).filter(|_| weights_only.is_none()) {
-        Some(source) => Ok(source),
-        None if may_stay(value) => Ok(value),
-        None => Err(FLOAT_OPERAND.of((op, value)).seeing(Evidence::DefiningOp(value))),
-    };
-    let keeps_results = kernels::keeps_float_results(ir, op);
-    let result = |value: Value| match ir.only_use(value).map(|only| ir.owner(only)) {
-        _ if keeps_results => Ok(None),
-        Some(user) if let Some(quantize) = tfl::Quantize::cast(ir, user) => Ok(Some(quantize)),
-        _ if may_stay(value) => Ok(None),
-        _ => Err(FLOAT_RESULT.of((op, value)).seeing(Evidence::Users(value))),
-    };
+    let candidate = Candidate::new(ir, op, settings);
     Ok(Plan {
-        operands: ir.operands(op).map(operand).collect::<Result<_, _>>()?,
-        quantizes: ir.results(op).map(result).collect::<Result<_, _>>()?,
-        weights_only: weights_only.map(|cause| WEIGHTS_ONLY.of((op, cause))),
-        is_hybrid,
+        operands: ir.operands(op).map(|value| candidate.operand(value)).collect::<Result<_, _>>()?,
+        quantizes: ir.results(op).map(|value| candidate.result(value)).collect::<Result<_, _>>()?,
+        weights_only: candidate.weights_only.map(|cause| WEIGHTS_ONLY.of((op, cause))),
+        is_hybrid: candidate.is_hybrid,
     })
+}
+
+/// All that `plan` can fail on.
+pub fn obstacles(ir: &Ir, op: Op, settings: &Settings) -> Vec<Why> {
+    let candidate = Candidate::new(ir, op, settings);
+    let operands = ir.operands(op).filter_map(|value| candidate.operand(value).err());
+    let results = ir.results(op).filter_map(|value| candidate.result(value).err());
+    bans(ir, op, settings).chain(operands).chain(results).collect()
+}
+
+impl Plan {
+    pub fn absorbs_nothing(&self, ir: &Ir, op: Op) -> bool {
+        ir.operands(op).eq(self.operands.iter().copied()) && self.quantizes.iter().all(Option::is_none)
+    }
 }
 
 fn location_name(ir: &Ir, op: Op) -> Option<&'static str> {

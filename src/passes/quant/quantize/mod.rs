@@ -5,12 +5,14 @@
 mod absorb;
 mod settings;
 mod verify;
+mod why_not;
 
 use super::pairs::{self, TFL};
 use super::rounding::{self, Arithmetic};
 use crate::dialects::quant::{Storage, Uniform, is_quantized};
 use crate::dialects::{arith, tfl};
 use crate::ir::{Attr, Evidence, Op, PassResult, Reason, Trait, Type, Use, View, Why};
+use crate::passes::tf::why_not::{refuse_all, refuse_patterns};
 use crate::rewrite::{GreedyConfig, NewOp, Options, Pass, Pattern, Rewriter, UNUSED, apply_patterns};
 use rustc_hash::{FxHashMap, FxHashSet};
 use settings::Settings;
@@ -21,6 +23,7 @@ pub static PASS: Pass = Pass::new(
     run,
 )
 .on_functions()
+.explaining(obstacles)
 .with_options(settings::OPTIONS)
 .differing(
     "qdq-conversion-mode=Strict is not supported. An op with side effects whose results stay as they are, such as an \
@@ -57,18 +60,27 @@ fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
             break;
         }
     }
-    let arithmetic = if options.flag(settings::LEGACY) { Arithmetic::Legacy } else { Arithmetic::Double };
-    let store = |rw: &mut Rewriter, op| store_constant(rw, tfl::Quantize::wrap(op), arithmetic);
-    apply_patterns(
-        rw,
-        function,
-        &[Pattern::new("store-constant", tfl::Quantize::NAMES, &store)],
-        GreedyConfig::DEFAULT,
-    )?;
+    with_store_pattern(options, |patterns| apply_patterns(rw, function, patterns, GreedyConfig::DEFAULT))?;
     if options.flag(settings::WHOLE_MODEL) {
         verify::remove_marks(rw, function)?;
     }
     Ok(())
+}
+
+fn with_store_pattern<T>(options: &Options, work: impl FnOnce(&[Pattern]) -> T) -> T {
+    let arithmetic = if options.flag(settings::LEGACY) { Arithmetic::Legacy } else { Arithmetic::Double };
+    let store = |rw: &mut Rewriter, op| store_constant(rw, tfl::Quantize::wrap(op), arithmetic);
+    work(&[Pattern::new("store-constant", tfl::Quantize::NAMES, &store).needing("a constant of floats as its input")])
+}
+
+fn obstacles(rw: &mut Rewriter, function: Op, op: Op, options: &Options) {
+    if let Ok(settings) = Settings::read(options)
+        && op != function
+    {
+        let all = why_not::obstacles(rw, op, &settings);
+        refuse_all(rw, all);
+    }
+    with_store_pattern(options, |patterns| refuse_patterns(rw, function, op, patterns));
 }
 
 struct Sweep<'a> {
@@ -149,7 +161,7 @@ impl Sweep<'_> {
             return Ok(false);
         }
         if !self.settings.is_quantizable(rw, op) && self.settings.verifies_whole_model() {
-            self.refuse(rw, op, absorb::NO_KERNEL.of(op));
+            self.refuse(rw, op, absorb::NO_KERNEL.of(op).not_knowing(rw, op));
             return verify::copy_for_float_model(rw, op);
         }
         match absorb::plan(rw, op, self.settings) {

@@ -3,7 +3,7 @@
 //! A group will stand where its last op does, so two unite only if no outside user of the earlier one precedes that place.
 
 use super::clusters::{live_outs, wrap_ops};
-use crate::dialects::tf_device;
+use crate::dialects::{func, tf_device};
 use crate::ir::{Block, Evidence, Ir, Op, PassResult, Reason, Trait, View, Why};
 use crate::rewrite::{At, NewOp, OptionDef, OptionKind, Options, Pass, Rewriter};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,6 +12,11 @@ use std::collections::BTreeSet;
 pub static PASS: Pass =
     Pass::new("cluster-ops-by-policy", "Wraps connected groups of the listed ops in tf_device.cluster regions.", run)
         .on_functions()
+        .looking_at("ops inside the function that end no block and lie in no tf_device.cluster", |ir, op| {
+            func::Func::enclosing(ir, op).is_some()
+                && !ir.has_trait(op, Trait::Terminator)
+                && tf_device::Cluster::enclosing(ir, op).is_none()
+        })
         .with_options(&[
             OptionDef::new("oplist", OptionKind::List, "", "The ops to cluster, such as tf.Add,tf.Mul."),
             OptionDef::new("min-cluster-size", OptionKind::Int, "1", "Smaller groups are left as they are."),
@@ -25,6 +30,8 @@ static CLUSTERED: Reason =
     Reason::new("clustered", "{0} ends a group, {1} ops in all, whose results nothing needs before that place");
 static TOO_SMALL: Reason =
     Reason::new("too-small", "The group that {0} ends has {1} of the {2} ops that a cluster needs");
+static IN_SMALL: Reason =
+    Reason::new("too-small", "The group of {0} has {1} of the {2} ops that a cluster needs").routine();
 static EARLY_USER: Reason =
     Reason::new("early-user", "{0} cannot join {2}: {1} needs a result of its group before then");
 static OTHER_DEVICE: Reason = Reason::new("other-device", "{0} cannot join {1}, which is on another device");
@@ -53,21 +60,24 @@ fn run(rw: &mut Rewriter, function: Op, options: &Options) -> PassResult {
 fn candidates(rw: &mut Rewriter, block: Block, listed: &FxHashSet<&str>) -> Vec<Op> {
     let mut ops: Vec<Op> = rw.ops(block).filter(|&op| !rw.has_trait(op, Trait::Terminator)).collect();
     ops.retain(|&op| {
-        let why = match listed.contains(rw.name(op)) {
-            true if rw.is_effect_free(op) => return true,
-            true => EFFECTS.of(op),
-            false => NOT_LISTED.of((op, rw.name(op))),
-        };
-        rw.refuse(why);
-        false
+        let (is_listed, effect) = (listed.contains(rw.name(op)), rw.first_with_effects(op));
+        if !is_listed {
+            let why = NOT_LISTED.of((op, rw.name(op)));
+            rw.refuse(if listed.contains(rw.written_name(op)) { why.not_knowing(rw, op) } else { why });
+        }
+        if let Some(source) = effect {
+            rw.refuse(EFFECTS.of(op).not_knowing(rw, source));
+        }
+        is_listed && effect.is_none()
     });
     ops
 }
 
 fn wrap(rw: &mut Rewriter, ops: &[Op], least: usize) -> PassResult {
-    let Some(&last) = ops.last() else { return Ok(()) };
+    let Some((&last, others)) = ops.split_last() else { return Ok(()) };
     if ops.len() < least {
         rw.refuse(TOO_SMALL.of((last, ops.len(), least)));
+        others.iter().for_each(|&op| rw.refuse(IN_SMALL.of((op, ops.len(), least))));
         return Ok(());
     }
     let why = live_outs(rw, ops).into_iter().map(Evidence::Users).fold(CLUSTERED.of((last, ops.len())), Why::seeing);

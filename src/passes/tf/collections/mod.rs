@@ -9,4 +9,5 @@ pub mod tensor_array;
 pub mod tensor_list;
 mod tracked;
 mod traversal;
+mod unvisited;
 mod widen;

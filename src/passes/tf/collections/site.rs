@@ -55,6 +55,11 @@ impl Site {
     }
 }
 
+/// Whether the op is of a kind that `Site::of` accepts.
+pub fn is_site(ir: &Ir, op: Op) -> bool {
+    tf::Loop::is(ir, op) || tf::Branch::is(ir, op) || tf::BranchRegion::is(ir, op) || callee_reference(ir, op).is_some()
+}
+
 pub fn is_identity(ir: &Ir, op: Op) -> bool {
     tf::AnyIdentity::is(ir, op) && ir.operand_count(op) == ir.result_count(op)
 }

@@ -14,6 +14,9 @@ pub static PASS: Pass = Pass::new(
     |rw, module, _| decompose(rw, module, &STACKS),
 )
 .on_modules()
+.looking_at("stack ops, and the identities, loops, conditionals and calls that may pass one on", |ir, op| {
+    STACKS.concerns(ir, op)
+})
 .differing("Loops and conditionals may share a function if they pass it their stacks alike.");
 
 static STACKS: Family =

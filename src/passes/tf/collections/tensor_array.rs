@@ -15,7 +15,7 @@ pub static PASS: Pass = Pass::new(
     "Replaces tensor arrays and their gradients with local variables that hold a buffer.",
     |rw, module, _| decompose(rw, module, &ARRAYS),
 )
-.on_modules()
+.on_modules().looking_at("tensor array ops, and the identities, loops, conditionals and calls that may pass one on", |ir, op| ARRAYS.concerns(ir, op))
 .differing("A `tf.While` that carries an array keeps its other results, where TensorFlow replaces them with their initial values.");
 
 static ARRAYS: Family = Family {

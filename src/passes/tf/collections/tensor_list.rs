@@ -13,6 +13,9 @@ pub static PASS: Pass = Pass::new(
     |rw, module, _| decompose(rw, module, &LISTS),
 )
 .on_modules()
+.looking_at("tensor list ops, and the identities, loops, conditionals and calls that may pass one on", |ir, op| {
+    LISTS.concerns(ir, op)
+})
 .differing("Loops and conditionals may share a function if they pass it their lists alike.");
 
 static LISTS: Family = Family {
@@ -42,6 +45,9 @@ static GATHERED: Reason =
 static SCATTERED: Reason = Reason::new("list-scattered", "{0} becomes a scatter into the buffer");
 static RETYPED: Reason =
     Reason::new("list-retyped", "{0} works on buffers as it did on lists, so only its type changes");
+
+static NO_LIST: Reason =
+    Reason::new("no-list", "{0} works on {1}, which is no tensor list that the pass knows of").routine();
 
 /// Gives what stands for the op's results.
 type Lowering = fn(&mut Builder, &mut Tracked) -> PassResult<Vec<Value>>;
@@ -73,7 +79,10 @@ fn lower(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> Option<PassResult>
 
 fn retype(rw: &mut Rewriter, tracked: &mut Tracked, op: Op) -> Option<PassResult> {
     let (buffer, result) = (rw.operands(op).next()?, rw.results(op).next()?);
-    let list = tracked.collections.get(&buffer)?.clone();
+    let Some(list) = tracked.collections.get(&buffer).cloned() else {
+        rw.refuse(NO_LIST.of((op, buffer)));
+        return None;
+    };
     tracked.collections.insert(result, list);
     Some(rw.rewrite(RETYPED.of(op).seeing(Evidence::DefiningOp(buffer)), |edit| edit.set_type(result, edit.ty(buffer))))
 }

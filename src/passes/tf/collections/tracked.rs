@@ -1,5 +1,7 @@
 //! What is known of the values that stand for collections.
 
+use super::site::{is_identity, is_site};
+use crate::dialects::tf;
 use crate::ir::{Block, Ir, Op, PassResult, SymbolTables, Value};
 use crate::rewrite::Rewriter;
 use rustc_hash::FxHashMap;
@@ -25,6 +27,19 @@ pub struct Family {
     /// Ends the name of a public function's private copy.
     pub copy_suffix: &'static str,
     pub lower: Lower,
+}
+
+impl Family {
+    /// Whether the op is one of the collection's own.
+    pub fn owns(&self, ir: &Ir, op: Op) -> bool {
+        self.op_prefixes.iter().any(|prefix| ir.name(op).starts_with(prefix))
+    }
+
+    /// Whether the pass may change the op.
+    pub fn concerns(&self, ir: &Ir, op: Op) -> bool {
+        let works_on_lists = matches!(ir.name(op), tf::StopGradient::NAME | tf::AddN::NAME | tf::ZerosLike::NAME);
+        self.owns(ir, op) || is_identity(ir, op) || is_site(ir, op) || (self.kind == Kind::List && works_on_lists)
+    }
 }
 
 /// The name of a stack's or list's one companion. An array's are named for their gradients' sources.

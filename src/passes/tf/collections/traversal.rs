@@ -1,14 +1,13 @@
 //! Walks from `@main` through its loops, conditionals and calls, in the order in which they run.
 
 use super::gradients::Gradients;
-use super::site::{Shape, Site, is_identity};
+use super::site::{Shape, Site, is_identity, is_site};
 use super::tracked::{Family, Kind, Tracked};
+use super::unvisited::refuse_unvisited;
 use super::widen::{self, Layout};
 use crate::analysis::tf::holds_resource;
 use crate::dialects::{func, tf};
-use crate::ir::{
-    Attr, Block, Evidence, Ir, Op, PassResult, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables, Trait, View,
-};
+use crate::ir::{Attr, Block, Ir, Op, PassResult, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables, View};
 use crate::rewrite::{At, Mapping, Rewriter};
 use rustc_hash::FxHashMap;
 
@@ -20,13 +19,10 @@ static COPY_TAKES_OVER: Reason =
     Reason::new("copy-takes-over", "{0} keeps its signature after all, so its rewritten copy takes its name");
 static COPY_PLACED: Reason =
     Reason::new("copy-placed", "{0} is finished, and goes after the copies of the functions that it calls");
-static NOTHING_PASSED: Reason = Reason::new("nothing-passed", "no {1} passes into or out of {0}");
-static NOT_REACHED: Reason =
-    Reason::new("not-reached", "{0} lies in {1}, to which no TensorFlow loop, conditional or call leads from @main");
-static NOT_ENTERED: Reason =
-    Reason::new("region-not-entered", "{0} lies in {1}, and the pass enters only TensorFlow's loops and conditionals");
-static NOT_SUPPORTED: Reason =
-    Reason::new("not-decomposed", "{0} is not among the {1} ops that the pass can decompose");
+static NOTHING_PASSED: Reason = Reason::new("nothing-passed", "{0} is given no {1} as an operand");
+static NOTHING_ADDED: Reason = Reason::new("nothing-added", "{0} is given a {1}, but nothing has to go along with it");
+static NOT_FOLLOWED: Reason = Reason::new("op-not-followed", "{0} is a {1}, which this pass does not follow");
+static NO_BODY: Reason = Reason::new("no-body", "{0} runs a function whose body is not here");
 
 enum Task {
     /// This op and those after it.
@@ -81,7 +77,10 @@ pub fn decompose(rw: &mut Rewriter, module: Op, family: &'static Family) -> Pass
             Task::Leave(visit) => traversal.leave(rw, visit)?,
         }
     }
-    traversal.explain_the_rest(rw);
+    if rw.is_recording() {
+        let is_visited = |block| traversal.entered.get(&block).is_some_and(|&(rewritten, _)| rewritten == block);
+        refuse_unvisited(rw, module, family, main.is_some(), &is_visited);
+    }
     Ok(())
 }
 
@@ -105,12 +104,17 @@ impl Traversal {
                 format_args!("is a call with nested references, which {} decomposition does not support", family.noun),
             ));
         }
+        let is_followed = |site: &Site| match site.shape {
+            Shape::Call => call.is_some(),
+            _ => family.kind == Kind::List || !tf::Case::is(rw, op),
+        };
         match Site::of(rw, &mut self.tracked.symbols, op) {
-            Some(site) if site.shape == Shape::Call && call.is_none() => Ok(()),
-            Some(_) if tf::Case::is(rw, op) && family.kind != Kind::List => Ok(()),
-            Some(site) => self.enter(rw, site),
-            None => Ok(()),
+            Some(site) if is_followed(&site) => return self.enter(rw, site),
+            Some(_) => rw.refuse(NOT_FOLLOWED.of((op, rw.name(op)))),
+            None if is_site(rw, op) => rw.refuse(NO_BODY.of(op)),
+            None => {}
         }
+        Ok(())
     }
 
     fn enter(&mut self, rw: &mut Rewriter, mut site: Site) -> PassResult {
@@ -203,7 +207,9 @@ impl Traversal {
         if changes {
             return widen::rebuild(rw, &mut self.tracked, &site, &layout);
         }
-        rw.refuse(NOTHING_PASSED.of((site.op, self.tracked.family.noun)));
+        rw.refuse(
+            if layout.is_empty() { &NOTHING_PASSED } else { &NOTHING_ADDED }.of((site.op, self.tracked.family.noun)),
+        );
         Ok(())
     }
 
@@ -218,22 +224,6 @@ impl Traversal {
         })?;
         self.tracked.symbols.insert(rw, copy);
         Ok(())
-    }
-
-    fn explain_the_rest(&self, rw: &mut Rewriter) {
-        let family = self.tracked.family;
-        let is_candidate = |&op: &Op| family.op_prefixes.iter().any(|prefix| rw.name(op).starts_with(prefix));
-        let rest: Vec<Op> =
-            if rw.is_recording() { rw.walk(self.module).filter(is_candidate).collect() } else { Vec::new() };
-        let is_rewritten = |block: Block| self.entered.get(&block).is_some_and(|&(rewritten, _)| rewritten == block);
-        for op in rest {
-            let is_closed = |&outer: &Op| !rw.body(outer).is_some_and(is_rewritten);
-            rw.refuse(match rw.ancestors(op).take_while(|&outer| outer != self.module).filter(is_closed).last() {
-                Some(function) if rw.has_trait(function, Trait::FunctionLike) => NOT_REACHED.of((op, function)),
-                Some(holder) => NOT_ENTERED.of((op, holder)).seeing(Evidence::ParentRegionOfOp(op)),
-                None => NOT_SUPPORTED.of((op, family.noun)),
-            });
-        }
     }
 }
 

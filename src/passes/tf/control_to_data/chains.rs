@@ -57,20 +57,20 @@ impl Classes {
     }
 }
 
-/// The islands of each chain, or else an op that may touch any resource.
+/// The islands of each chain, or else the ops that may touch any resource.
 pub fn find(
     ir: &Ir,
     function: Op,
     effects: &SideEffects,
     composite: Option<&FxHashSet<Value>>,
-) -> Result<Vec<Vec<Op>>, Op> {
+) -> Result<Vec<Vec<Op>>, Vec<Op>> {
     let arguments = ir.body(function).map_or(&[][..], |body| ir.arguments(body)).iter().copied();
     let values = arguments.chain(ir.walk(function).flat_map(|op| ir.results(op)));
     let handles =
         values.filter(|value| holds_resource(ir.ty(*value)) && composite.is_some_and(|all| all.contains(value)));
     let divided: FxHashSet<Resource> =
         handles.flat_map(|handle| effects.aliases().resources(handle)).copied().collect();
-    let mut classes = Classes::default();
+    let (mut classes, mut culprits) = (Classes::default(), Vec::new());
     for island in ir.collect_named(function, tf_executor::Island::NAME) {
         let Some(op) = wrapped_op(ir, island) else { continue };
         let is_local = composite.is_some_and(|composite| uses_only_composite_variables(ir, op, composite));
@@ -81,11 +81,15 @@ pub fn find(
         {
             let key = (resource, ir.attr(op, "device").filter(|_| is_local || divided.contains(&resource)));
             if key == (Resource::Unknown, None) {
-                return Err(op);
+                culprits.push(op);
+                break;
             }
             let index = classes.add(key, island);
             previous.replace(index).into_iter().for_each(|previous| classes.unite(previous, index));
         }
+    }
+    if !culprits.is_empty() {
+        return Err(culprits);
     }
     let leaders = (0..classes.leaders.len()).filter(|&index| classes.leaders[index] == index);
     Ok(leaders.map(|leader| classes.chain(leader)).collect())

@@ -6,6 +6,7 @@
 mod chains;
 mod composite;
 
+use super::why_not::{ALONG_WITH, or_refuse, unless};
 use crate::analysis::SymbolUses;
 use crate::analysis::tf::SideEffects;
 use crate::dialects::func::{self, ARGUMENT_ATTRS, RESULT_ATTRS};
@@ -21,7 +22,7 @@ pub static PASS: Pass = Pass::new(
     "Replaces the control outputs of a while body with one data chain for each group of resources.",
     run,
 )
-.on_modules()
+.on_modules().looking_at("functions, with their graphs, islands and tf.While ops", func::Func::is).explaining(obstacles)
 .with_options(&[OptionDef::new(
     "composite-tpuexecute-side-effects",
     OptionKind::Bool,
@@ -43,6 +44,14 @@ static UNKNOWN: Reason = Reason::new("unknown-effects", "{0} keeps its controls,
 static NO_CONTROLS: Reason = Reason::new("no-controls", "{0} has no control outputs");
 static IS_CONDITION: Reason = Reason::new("is-condition", "{0} is the condition of {1}");
 
+static NO_LOOP: Reason = Reason::new("no-loop", "{0} is the body of no tf.While");
+static IN_FUNCTION: Reason = Reason::new(
+    "changes-with-other",
+    "{0} joins a chain, by way of its island, only when the control outputs of {1} are converted",
+);
+static UNCHAINED: Reason =
+    Reason::new("no-resources", "{0} joins no chain, as it touches no resource that outlives an iteration");
+
 struct Body {
     function: Op,
     fetch: Op,
@@ -62,20 +71,42 @@ fn run(rw: &mut Rewriter, module: Op, options: &Options) -> PassResult {
     for (function, fetch) in functions.into_iter().zip(fetches) {
         let loops: Vec<Op> = uses.users(function).iter().copied().filter(|&user| tf::While::is(rw, user)).collect();
         if loops.is_empty() {
+            rw.refuse(NO_LOOP.of(function));
             continue;
         }
         let conditioned =
             loops.iter().find(|&&lp| symbols.resolve_attr(rw, lp, tf::While::ATTR.cond) == Some(function));
-        match (conditioned, chains::find(rw, function, &effects, composite.as_ref())) {
-            (Some(&lp), _) => rw.refuse(IS_CONDITION.of((function, lp))),
-            (_, Err(culprit)) => rw.refuse(UNKNOWN.of((function, culprit))),
-            _ if rw.operand_types(fetch).all(|ty| ty != control_type()) => rw.refuse(NO_CONTROLS.of(function)),
-            (_, Ok(chains)) => bodies.push(Body { function, fetch, loops, chains }),
+        let mut obstacles = Vec::from_iter(conditioned.map(|&lp| IS_CONDITION.of((function, lp))));
+        let chains = chains::find(rw, function, &effects, composite.as_ref()).unwrap_or_else(|culprits| {
+            obstacles
+                .extend(culprits.into_iter().map(|culprit| UNKNOWN.of((function, culprit)).not_knowing(rw, culprit)));
+            Vec::new()
+        });
+        if rw.operand_types(fetch).all(|ty| ty != control_type()) {
+            obstacles.push(NO_CONTROLS.of(function));
         }
+        bodies.extend(or_refuse(rw, unless(obstacles, Body { function, fetch, loops, chains })));
     }
     // Widening a loop makes a new island, and the loop may be one of another body's chained ops.
     let mut rebuilt = FxHashMap::default();
     bodies.iter().try_for_each(|body| convert(rw, body, &mut symbols, &mut rebuilt))
+}
+
+fn obstacles(rw: &mut Rewriter, _: Op, op: Op, _: &Options) {
+    let Some(function) = func::Func::enclosing(rw, op) else { return };
+    let inner = tf_executor::Island::cast(rw, op).and_then(|island| wrapped_op(rw, island.op())).unwrap_or(op);
+    if tf::While::is(rw, inner)
+        && let Some(body) = rw.referenced_symbol(inner, tf::While::ATTR.body)
+    {
+        rw.refuse(ALONG_WITH.of((op, body)));
+    }
+    if tf_executor::Island::parent_of(rw, inner).is_some() && !tf_executor::Yield::is(rw, inner) {
+        let effects = SideEffects::of(rw, function.op());
+        let is_stateless = effects.accesses(inner).iter().all(|access| effects.aliases().is_fresh(access.resource));
+        rw.refuse(if is_stateless { UNCHAINED.of(op) } else { IN_FUNCTION.of((op, function)) });
+    } else if tf_executor::Graph::is(rw, op) || rw.next_op(op).is_none() && !tf_executor::Yield::is(rw, op) {
+        rw.refuse(ALONG_WITH.of((op, function)));
+    }
 }
 
 /// Checks that the function is ready for export: one graph, whose islands hold one op each.

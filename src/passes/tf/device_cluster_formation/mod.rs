@@ -4,6 +4,7 @@ mod cycles;
 
 use super::clusters::{live_outs, sink_early_users, wrap_ops};
 use super::dependents::{Budget, Dependents};
+use super::why_not::{ONLY_IF, TERMINATOR, entered_function};
 use crate::analysis::tf::SideEffects;
 use crate::dialects::{func, tf_device, tf_executor};
 use crate::ir::{Attr, Block, Evidence, Ir, Op, PassResult, Reason, Trait, View, Why};
@@ -12,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub static PASS: Pass =
     Pass::new("tf-device-cluster-formation", "Wraps the ops of each device in tf_device.launch regions.", run)
-        .on_modules()
+        .on_modules().looking_at("ops directly in a function or a tf_executor.island", is_candidate).explaining(obstacles)
         .differing(
             "Launches are built in the order of their last ops, where TensorFlow takes the devices in the order of a \
              hash table. A value that a region captures counts as needed, and launches that would wait for each other are \
@@ -31,6 +32,7 @@ static LAUNCH_CYCLE: Reason = Reason::new(
     "{0} starts a new launch: it needs {1}, whose device already waits for the launch of {2}",
 );
 static NO_DEVICE: Reason = Reason::new("no-device", "{0} has no device");
+static HIDDEN_DEVICE: Reason = Reason::new("no-device", "{0} has no device that can be read");
 
 struct Cluster {
     device: Attr,
@@ -59,6 +61,27 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     Ok(())
 }
 
+fn is_candidate(ir: &Ir, op: Op) -> bool {
+    ir.parent_op(op).is_some_and(|parent| func::Func::is(ir, parent) || tf_executor::Island::is(ir, parent))
+}
+
+fn obstacles(rw: &mut Rewriter, module: Op, op: Op, _: &Options) {
+    if !is_candidate(rw, op) {
+        return;
+    }
+    if let Some(function) = entered_function(rw, module, op)
+        && let Some(inner) = func::Func::parent_of(rw, op)
+        && inner.op() != function
+    {
+        rw.refuse(ONLY_IF.of((op, "its function lies directly in the module")));
+    }
+    if rw.has_trait(op, Trait::Terminator) {
+        rw.refuse(TERMINATOR.of(op));
+    } else if device_of(rw, op).is_none() {
+        rw.refuse(if rw.kept_text(op).is_some() { HIDDEN_DEVICE.of(op).not_knowing(rw, op) } else { NO_DEVICE.of(op) });
+    }
+}
+
 fn device_of(ir: &Ir, op: Op) -> Option<Attr> {
     ir.attr(op, "device").filter(|device| device.as_bytes().is_some_and(|name| !name.is_empty()))
 }
@@ -79,10 +102,12 @@ fn plan(ir: &Ir, block: Block, effects: &SideEffects, budget: &mut Budget) -> Pa
         let open_device = |other| {
             device_of(ir, other).filter(|device| open.get(device).map(|it| &it.index) == cluster_of.get(&other))
         };
-        let joined =
-            open.get(&device).map(|it| check_joins(ir, op, it, &clusters[it.index].ops, effects, &open_device));
-        if let Some(Err(why)) = joined {
-            refusals.push(why);
+        let obstacles =
+            open.get(&device).map(|it| join_obstacles(ir, op, it, &clusters[it.index].ops, effects, &open_device));
+        if let Some(obstacles) = obstacles
+            && !obstacles.is_empty()
+        {
+            refusals.extend(obstacles);
             open.remove(&device);
         }
         let latest = open.entry(device).or_insert_with(|| {
@@ -101,19 +126,19 @@ fn plan(ir: &Ir, block: Block, effects: &SideEffects, budget: &mut Budget) -> Pa
 }
 
 /// `open_device` gives the device of an op that lies in a cluster which may still grow.
-fn check_joins(
+fn join_obstacles(
     ir: &Ir,
     op: Op,
     cluster: &Open,
     members: &[Op],
     effects: &SideEffects,
     open_device: &dyn Fn(Op) -> Option<Attr>,
-) -> Result<(), Why> {
-    let (Some(&first), Some(&last)) = (members.first(), members.last()) else { return Ok(()) };
+) -> Vec<Why> {
+    let (Some(&first), Some(&last)) = (members.first(), members.last()) else { return Vec::new() };
     let is_between = |&&earlier: &&Op| ir.parent_block(earlier) == ir.parent_block(last) && ir.is_before(last, earlier);
-    if let Some(&effect) = effects.predecessors(op).iter().find(is_between) {
-        return Err(AFTER_EFFECT.of((op, effect, first)));
-    }
+    let ordered = |&effect: &Op| AFTER_EFFECT.of((op, effect, first)).not_knowing(ir, op).not_knowing(ir, effect);
+    let mut obstacles: Vec<Why> = effects.predecessors(op).iter().filter(is_between).map(ordered).collect();
+    let mut named = FxHashSet::default();
     for (index, value) in ir.free_values(op).enumerate() {
         let Some(source) = ir.defining_op(value) else { continue };
         let is_operand = index < ir.operand_count(op);
@@ -122,9 +147,11 @@ fn check_joins(
             Some(device) if is_operand && cluster.waiting_devices.contains(&device) => &LAUNCH_CYCLE,
             _ => continue,
         };
-        return Err(reason.of((op, source, first)).seeing(Evidence::DefiningOp(value)));
+        if named.insert(source) {
+            obstacles.push(reason.of((op, source, first)).seeing(Evidence::DefiningOp(value)));
+        }
     }
-    Ok(())
+    obstacles
 }
 
 fn launch(rw: &mut Rewriter, Cluster { device, ops }: Cluster) -> PassResult {

@@ -59,7 +59,7 @@ pub fn form_cluster(rw: &mut Rewriter, effects: &SideEffects, ops: &[Op], metada
         if needed.contains(&op) {
             let cause = format!("'{}' op has a cyclic dependency with a compilation cluster", rw.name(op));
             rw.report(op, Severity::Warning, cause);
-            rw.refuse(CYCLIC.of((op, on)));
+            rw.refuse(CYCLIC.of((op, on)).not_knowing(rw, op));
             continue;
         }
         let why = through.map_or_else(

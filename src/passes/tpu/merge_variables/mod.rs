@@ -9,6 +9,7 @@ use super::region_ops::{enclose, fills_its_block, own_launch, take_regions};
 use crate::analysis::tf::{SideEffects, holds_resource};
 use crate::dialects::{tf, tf_device};
 use crate::ir::{Evidence, Ir, Op, PassResult, Reason, Value, View, Why};
+use crate::passes::tf::why_not::{ALONG_WITH, refuse_all};
 use crate::rewrite::{At, Edit, NewOp, Options, Pass, Rewriter};
 use accesses::Accesses;
 use plan::Merge;
@@ -20,7 +21,7 @@ pub static PASS: Pass = Pass::new(
     "Lets an execute op read and update variables in place, instead of through reads before it and assignments after.",
     run,
 )
-.on_modules()
+.on_modules().looking_at("tf.TPUExecute, the reads that feed it and the assignments of its results", |ir, op| { tf::TPUExecute::is(ir, op) || execute_served_by(ir, op).is_some() })
 .differing("A read or assignment in another block than the execute op's launch is passed over; TensorFlow assumes that there is none.");
 
 static MERGED: Reason = Reason::new(
@@ -29,6 +30,10 @@ static MERGED: Reason = Reason::new(
 );
 static READ_ERASED: Reason = Reason::new("read-merged", "nothing uses {0} now that the execute op takes {1} itself");
 static NOT_ALONE: Reason = Reason::new("not-alone-in-launch", "{0} does not have a launch and its region to itself");
+
+static NO_READS: Reason = Reason::new("nothing-merges", "{0} has no operand whose read can merge into it");
+static STILL_USED: Reason =
+    Reason::new("read-still-used", "{0} has merged into the execute op, but stays for its other users");
 
 #[derive(Clone, Copy)]
 struct Execute {
@@ -63,12 +68,46 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     let mut accesses = Accesses::of(rw, module, analysis.aliases());
     for op in rw.collect_named(module, tf::TPUExecute::NAME) {
         match Execute::of(rw, op).and_then(|execute| Ok((execute, plan::plan(rw, &accesses, execute)?))) {
-            Ok((_, merges)) if merges.is_empty() => {}
+            Ok((_, merges)) if merges.is_empty() => rw.refuse(NO_READS.of(op)),
             Ok((execute, merges)) => merge(rw, &mut accesses, execute, &merges)?,
-            Err(why) => rw.refuse(why),
+            Err(why) => {
+                rw.refuse(why);
+                refuse_accesses(rw, op);
+            }
         }
     }
     Ok(())
+}
+
+/// The `tf.TPUExecute` that takes this read, or whose result this assignment writes.
+fn execute_served_by(ir: &Ir, access: Op) -> Option<Op> {
+    if tf::ReadVariableOp::is(ir, access) {
+        return ir.op_users(access).find(|&user| tf::TPUExecute::is(ir, user));
+    }
+    let returned_for = |&result: &Value| {
+        let is_wrapper = |&op: &Op| matches!(ir.name(op), tf_device::Launch::NAME | tf_device::ParallelExecute::NAME);
+        let regions = ir.regions(ir.defining_op(result).filter(is_wrapper)?).iter();
+        let ends = regions.filter_map(|&region| ir.last_op(ir.entry_block(region)?));
+        ends.flat_map(|end| ir.operands(end)).nth(ir.value_index(result))
+    };
+    let written = tf::AssignVariableOp::cast(ir, access)?.value(ir);
+    // At most a parallel_execute and a launch lie in between.
+    std::iter::successors(Some(written), returned_for)
+        .take(3)
+        .find_map(|value| tf::TPUExecute::defining(ir, value))
+        .map(View::op)
+}
+
+/// Refuses the reads and assignments of an execute op into which nothing merges.
+fn refuse_accesses(rw: &mut Rewriter, execute: Op) {
+    if !rw.is_recording() {
+        return;
+    }
+    let reads = rw.operands(execute).filter_map(|value| rw.defined_by(value, tf::ReadVariableOp::NAME));
+    let users = std::iter::once(execute).chain(rw.ancestors(execute)).take(3).flat_map(|op| rw.op_users(op));
+    let accesses = reads.chain(users.filter(|&user| execute_served_by(rw, user) == Some(execute)));
+    let obstacles = accesses.map(|access| ALONG_WITH.of((access, execute))).collect();
+    refuse_all(rw, obstacles);
 }
 
 fn merge(rw: &mut Rewriter, accesses: &mut Accesses, execute: Execute, merges: &IndexMap<Value, Merge>) -> PassResult {
@@ -98,10 +137,10 @@ fn merge(rw: &mut Rewriter, accesses: &mut Accesses, execute: Execute, merges: &
     for (&variable, &Merge { read, .. }) in merges {
         if !rw.has_used_results(read) {
             accesses.forget(rw, read);
-            rw.rewrite(
-                READ_ERASED.of((read, variable)).seeing(Evidence::Uses(tf::ReadVariableOp::wrap(read).value(rw))),
-                |edit| edit.erase(read),
-            )?;
+            let why = READ_ERASED.of((read, variable)).seeing(Evidence::Uses(tf::ReadVariableOp::wrap(read).value(rw)));
+            rw.rewrite(why, |edit| edit.erase(read))?;
+        } else {
+            rw.refuse(STILL_USED.of(read));
         }
     }
     Ok(())

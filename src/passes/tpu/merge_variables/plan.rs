@@ -4,6 +4,7 @@ use super::Execute;
 use super::accesses::Accesses;
 use crate::dialects::{tf, tf_device};
 use crate::ir::{Evidence, Ir, Op, Reason, Value, View, Why};
+use crate::passes::tf::why_not::refuse_all;
 use crate::passes::tpu::IndexMap;
 use crate::passes::tpu::attributes::DEVICE;
 use crate::passes::tpu::variables::{device_of, is_composite};
@@ -30,11 +31,16 @@ pub struct Merge {
 pub fn plan(rw: &mut Rewriter, accesses: &Accesses, execute: Execute) -> Result<IndexMap<Value, Merge>, Why> {
     let mut merges = find_reads(rw, execute)?;
     let Some(earliest) = merges.values().map(|merge| merge.read).min_by_key(|&read| rw.order(read)) else {
-        return Ok(merges);
+        return find_updates(rw, execute, &mut merges).map(|()| merges);
     };
     merges.retain(|&variable, merge| {
         let why = if accesses.is_unknown(variable) {
-            Some(UNKNOWN_VARIABLE.of((merge.read, variable)).seeing(Evidence::DefiningOp(variable)))
+            Some(
+                UNKNOWN_VARIABLE
+                    .of((merge.read, variable))
+                    .seeing(Evidence::DefiningOp(variable))
+                    .not_knowing_source(rw, variable),
+            )
         } else {
             // As in TensorFlow, any read since the earliest candidate starts the stretch that must be clear.
             let start = accesses.first_read(rw, variable, earliest, execute.outermost).unwrap_or(merge.read);
@@ -43,9 +49,7 @@ pub fn plan(rw: &mut Rewriter, accesses: &Accesses, execute: Execute) -> Result<
         };
         why.map(|why| rw.refuse(why)).is_none()
     });
-    if !merges.is_empty() {
-        find_updates(rw, execute, &mut merges)?;
-    }
+    find_updates(rw, execute, &mut merges)?;
     for (&variable, merge) in &mut merges {
         if let Some((_, assign)) = merge.update
             && let Some(blocker) = accesses.between(rw, variable, execute.outermost, assign)
@@ -66,8 +70,9 @@ fn find_reads(rw: &mut Rewriter, execute: Execute) -> Result<IndexMap<Value, Mer
     for operand in 0..rw.operand_count(execute.op) {
         let Some(read) = tf::ReadVariableOp::defining(rw, rw.operand(execute.op, operand)) else { continue };
         let (read, variable) = (read.op(), read.resource(rw));
-        if let Err(why) = check_block(rw, read, execute).and_then(|()| check_device(rw, read, execute)) {
-            rw.refuse(why);
+        let checks = [check_block(rw, read, execute), check_device(rw, read, execute)];
+        if checks.iter().any(Result::is_err) {
+            checks.into_iter().filter_map(Result::err).for_each(|why| rw.refuse(why));
         } else if merges.insert(variable, Merge { operand, read, update: None }).is_some() {
             return Err(READ_TWICE.of((execute.op, variable)).seeing(Evidence::Users(variable)));
         }
@@ -96,17 +101,19 @@ fn check_device(ir: &Ir, read: Op, execute: Execute) -> Result<(), Why> {
 fn find_updates(rw: &mut Rewriter, execute: Execute, merges: &mut IndexMap<Value, Merge>) -> Result<(), Why> {
     for (index, number) in execute.outputs(rw).enumerate() {
         let output = rw.result(execute.outermost, number);
-        let Some(assign) = rw.users(output).find_map(|user| tf::AssignVariableOp::cast(rw, user)) else { continue };
-        let (assign, variable) = (assign.op(), assign.resource(rw));
-        let merge = check_block(rw, assign, execute).and_then(|()| match merges.get_mut(&variable) {
-            _ if !rw.has_one_use(output) => Err(OTHER_USES.of((assign, output)).seeing(Evidence::Uses(output))),
-            None => Err(NOT_READ.of((assign, variable, execute.op)).seeing(Evidence::Users(variable))),
-            Some(merge) => Ok(merge),
-        });
-        match merge {
-            Ok(Merge { update: Some(_), .. }) => return Err(WRITTEN_TWICE.of((execute.op, variable))),
-            Ok(merge) => merge.update = Some((index, assign)),
-            Err(why) => rw.refuse(why),
+        for assign in rw.users(output).filter_map(|user| tf::AssignVariableOp::cast(rw, user)).collect::<Vec<_>>() {
+            let (assign, variable) = (assign.op(), assign.resource(rw));
+            let mut obstacles = Vec::from_iter(check_block(rw, assign, execute).err());
+            if !rw.has_one_use(output) {
+                obstacles.push(OTHER_USES.of((assign, output)).seeing(Evidence::Uses(output)));
+            }
+            match merges.get_mut(&variable) {
+                None => obstacles.push(NOT_READ.of((assign, variable, execute.op)).seeing(Evidence::Users(variable))),
+                Some(_) if !obstacles.is_empty() => {}
+                Some(Merge { update: Some(_), .. }) => return Err(WRITTEN_TWICE.of((execute.op, variable))),
+                Some(merge) => merge.update = Some((index, assign)),
+            }
+            refuse_all(rw, obstacles);
         }
     }
     Ok(())

@@ -14,7 +14,7 @@ mod transfer;
 use super::attributes::{MAP_OUTSIDE_COMPILATION, OUTSIDE_COMPILATION, is_marked_for_host};
 use super::devices::Devices;
 use crate::dialects::tf_device;
-use crate::ir::{Evidence, Ir, Op, PassResult, Reason};
+use crate::ir::{Evidence, Ir, Op, PassResult, Reason, View};
 use crate::rewrite::{Options, Pass, Rewriter};
 use channels::Channels;
 use transfer::Transfers;
@@ -24,7 +24,7 @@ pub static PASS: Pass = Pass::new(
     "Splits a cluster into a device part and a host part that run side by side and exchange values.",
     run,
 )
-.on_modules()
+.on_modules().looking_at("ops that are marked for the host, with the clusters, branches and loops that hold them", |ir, op| { tf_device::Cluster::is(ir, op) || is_marked_for_host(ir, op) })
 .differing(
     "The module in `host_mlir_module` has no locations. The pass stops at the first error. A few inputs that \
      TensorFlow turns into invalid IR give valid IR, such as a mapped op with several results, or a host value that a cluster of several cores returns.",
@@ -32,6 +32,8 @@ pub static PASS: Pass = Pass::new(
 
 static UNMARKED: Reason =
     Reason::new("mark-dropped", "{0} was not moved out of any cluster, so its mark means nothing");
+
+static NO_HOST_OPS: Reason = Reason::new("no-host-ops", "{0} holds no op that is marked for the host");
 
 fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     for op in rw.walk_post_order(module).filter(|&op| is_marked_for_host(rw, op)) {
@@ -43,6 +45,8 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
     for cluster in rw.collect_named(module, tf_device::Cluster::NAME) {
         if holds_host_ops(rw, cluster) {
             split_cluster(rw, &mut devices, cluster, &mut is_mapped)?;
+        } else {
+            rw.refuse(NO_HOST_OPS.of(cluster));
         }
     }
     let has_mark = |&op: &Op| rw.has_attr(op, OUTSIDE_COMPILATION) || rw.has_attr(op, MAP_OUTSIDE_COMPILATION);

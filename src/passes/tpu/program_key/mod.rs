@@ -8,6 +8,7 @@ use super::region_ops::{ancestor_beside, body_ops, body_terminator, bypass_resul
 use crate::dialects::{tf, tf_device};
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, View};
 use crate::passes::tf::clusters::{live_outs, wrap_ops};
+use crate::passes::tf::why_not::ONLY_IF;
 use crate::rewrite::{At, Edit, Options, Pass, Rewriter};
 use compiles::Compiles;
 
@@ -16,7 +17,9 @@ pub static PASS: Pass = Pass::new(
     "Gives embedding preprocessing ops the key of the compiled program, moving them behind the compile op if need be.",
     run,
 )
-.on_functions();
+.on_functions()
+.looking_at("ops with the attribute mini_batch_splits or mini_batch_in_csr", is_marked)
+.explaining(obstacles);
 
 const SPLITS: &str = "mini_batch_splits";
 const IN_CSR: &str = "mini_batch_in_csr";
@@ -29,6 +32,20 @@ static SPLIT: Reason = Reason::new("launch-split", "{0} and its users move to a 
 static RAISED: Reason =
     Reason::new("compile-raised", "{0} needs a program key, so the compile op {1} moves in front of it");
 static NO_KEY: Reason = Reason::new("no-key", "no program key is made before {0}, so it keeps {1}");
+
+static HAS_KEY: Reason = Reason::new("already-keyed", "{0} already takes {1}, the program key");
+
+fn is_marked(ir: &Ir, op: Op) -> bool {
+    ir.has_attr(op, SPLITS) || ir.has_attr(op, IN_CSR)
+}
+
+fn obstacles(rw: &mut Rewriter, _: Op, op: Op, _: &Options) {
+    if !is_marked(rw, op) && (tf_device::Launch::is(rw, op) || tf::TPUCompileMlir::is(rw, op)) {
+        rw.refuse(
+            ONLY_IF.of((op, "an op with mini_batch_splits comes before the compile op's launch, and has no key yet")),
+        );
+    }
+}
 
 fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
     let marked = |name| rw.walk_post_order(function).filter(|&op| rw.has_attr(op, name)).collect::<Vec<_>>();
@@ -52,6 +69,10 @@ fn run(rw: &mut Rewriter, function: Op, _: &Options) -> PassResult {
 
 fn insert_key(rw: &mut Rewriter, compiles: &Compiles, op: Op) -> PassResult {
     match compiles.key_before(rw, op) {
+        Some((_, key)) if key == rw.operand(op, KEY_OPERAND) => {
+            rw.refuse(HAS_KEY.of((op, key)));
+            Ok(())
+        }
         Some((compile, key)) => rw.rewrite(KEYED.of((op, key, compile)).seeing(Evidence::DefiningOp(key)), |edit| {
             edit.set_operand(op, KEY_OPERAND, key)
         }),

@@ -5,10 +5,11 @@ mod search;
 use super::attributes::{CORES_PER_REPLICA, SHARDING, SHARDING_V2, USE_SPMD, cores_per_replica, string_attr};
 use super::protos::{Sharding, ShardingKind, warn_malformed};
 use super::region_ops::returned;
-use super::signature_attrs::{Annotation, annotate, cluster_function};
+use super::signature_attrs::{Annotation, annotate, cluster_function, refuse_unannotated};
 use crate::dialects::func::{ARGUMENT_ATTRS, RESULT_ATTRS, argument_attrs};
 use crate::dialects::{tf, tf_device};
 use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Severity, SymbolTables, Value, View, Why};
+use crate::passes::tf::why_not::refuse_all;
 use crate::rewrite::{Options, Pass, Rewriter};
 use rustc_hash::FxHashSet;
 use search::{Direction, Search};
@@ -18,7 +19,7 @@ pub static PASS: Pass = Pass::new(
     "Finds how each argument and result of a cluster's function is spread over the cores.",
     run,
 )
-.on_modules()
+.on_modules().looking_at("tf_device.cluster_func", tf_device::ClusterFunc::is).explaining(refuse_unannotated)
 .differing("A sharding that cannot be decoded is passed on as it is, as in TensorFlow, but with a warning. An op on a core that the replica lacks is an error, and so is a `num_cores_per_replica` outside 1 to 16,384.");
 
 static PARTITIONED: Reason =
@@ -35,6 +36,7 @@ static NO_SPMD: Reason = Reason::new(
 );
 static RECORDED: Reason =
     Reason::new("shardings-recorded", "the cluster {0} lists the shardings of the arguments and results of {1}");
+static UP_TO_DATE: Reason = Reason::new("already-recorded", "the cluster {0} already lists the shardings found");
 static ONE_CORE: Reason = Reason::new("on-one-core", "the cluster {0} cannot use SPMD: {1} would be on one core only");
 static TOO_MANY_DIMENSIONS: Reason = Reason::new(
     "rank-too-low",
@@ -111,8 +113,9 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
                 warn_malformed(rw, op, "sharding");
             }
         }
-        if let Err(why) = computation.check(rw, &choices, uses_spmd) {
-            rw.refuse(why);
+        let obstacles = computation.obstacles(rw, &choices, uses_spmd);
+        if !obstacles.is_empty() {
+            refuse_all(rw, obstacles);
             rw.rewrite(NO_SPMD.of(call), |edit| edit.set_attr(call, USE_SPMD, Attr::bool(false)))?;
             choices = computation.choose(rw, None, false)?;
         }
@@ -174,23 +177,27 @@ impl Computation {
         Ok(())
     }
 
-    fn check(&self, rw: &mut Rewriter, choices: &[Choice], uses_spmd: bool) -> Result<(), Why> {
+    fn obstacles(&self, rw: &mut Rewriter, choices: &[Choice], uses_spmd: bool) -> Vec<Why> {
+        let mut obstacles = Vec::new();
         for (&value, choice) in self.values.iter().zip(choices) {
             let Some(sharding) = Sharding::from_attr(choice.sharding) else { continue };
             let split = sharding.tensor_rank();
             match (sharding.kind(), rw.ty(value).rank()) {
-                (ShardingKind::Maximal, _) if uses_spmd => return Err(ONE_CORE.of((self.call, value))),
+                (ShardingKind::Maximal, _) if uses_spmd => obstacles.push(ONE_CORE.of((self.call, value))),
                 (ShardingKind::Tiled, Some(rank)) if rank < split => {
-                    if let Source::Partitioned(op) = choice.source {
+                    // TensorFlow stops at the first.
+                    if let Source::Partitioned(op) = choice.source
+                        && obstacles.is_empty()
+                    {
                         let cause = format!("a tensor of rank {rank} is sharded in {} extra dimensions", split - rank);
                         rw.report(op, Severity::Warning, cause);
                     }
-                    return Err(TOO_MANY_DIMENSIONS.of((self.call, value, rank, split)));
+                    obstacles.push(TOO_MANY_DIMENSIONS.of((self.call, value, rank, split)));
                 }
                 _ => {}
             }
         }
-        Ok(())
+        obstacles
     }
 
     fn record(&self, rw: &mut Rewriter, choices: &[Choice]) -> PassResult {
@@ -206,10 +213,12 @@ impl Computation {
             annotate(rw, self.function, list, "mhlo.sharding", &annotations)?;
         }
         let list = |choices: &[Choice]| Attr::array(&Vec::from_iter(choices.iter().map(|choice| choice.sharding)));
-        rw.rewrite(RECORDED.of((self.call, self.function)), |edit| {
-            edit.set_attr(self.call, "input_sharding_configuration", list(arguments));
-            edit.set_attr(self.call, "output_sharding_configuration", list(results));
-        })
+        let attrs = rw.attrs(self.call).with("input_sharding_configuration", list(arguments));
+        let attrs = attrs.with("output_sharding_configuration", list(results));
+        if attrs == rw.attrs(self.call) {
+            rw.refuse(UP_TO_DATE.of(self.call));
+        }
+        rw.rewrite(RECORDED.of((self.call, self.function)), |edit| edit.set_attrs(self.call, attrs))
     }
 }
 
