@@ -1,7 +1,7 @@
 //! `opscope explain`: each rewrite and refusal of a pipeline, with its reason.
 
-use super::Failure;
 use super::files::{input_name, read_input, write_json, write_output};
+use super::{Failure, report};
 use crate::dialects::read;
 use crate::input::{self, Lines};
 use crate::ir::{Ir, Op, Why};
@@ -66,6 +66,9 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         write_json(&Account { events: by_pass.flat_map(|(_, events)| events).collect() })?;
     } else {
         write_output(None, by_pass.map(|(pass, events)| listing(&name, pass, &events)).collect::<String>())?;
+    }
+    for diagnostic in recording.passes.iter().flat_map(|pass| &pass.diagnostics) {
+        report(input::render(&name, &text, &lines, diagnostic));
     }
     let error = recording.passes.last().and_then(|pass| pass.error.as_ref());
     error.map_or(Ok(()), |error| Err(failure(error.to_diagnostic(&ir))))

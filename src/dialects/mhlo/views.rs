@@ -14,5 +14,6 @@ crate::ir::views! {
     Return = "mhlo.return" {}
 
     BroadcastDivide = "chlo.broadcast_divide" { attrs(broadcast_dimensions) }
+    BroadcastMaximum = "chlo.broadcast_maximum" {}
     ShapeOf = "shape.shape_of" { operands(arg) }
 }

@@ -3,7 +3,7 @@
 //! The function's last step, from its 32-bit sums to 8 bits, becomes the dequantization, so nothing is rounded twice.
 
 use crate::dialects::quant::{Granularity, Uniform};
-use crate::dialects::{func, stablehlo};
+use crate::dialects::{func, mhlo, stablehlo};
 use crate::ir::{
     Attr, Dense, Evidence, FUNCTION_TYPE, Ir, Op, PassResult, Reason, SymbolTables, Type, Use, Value, View, Why,
 };
@@ -123,7 +123,7 @@ fn merge(edit: &mut Edit, result: Value, &Fusion { function, returned, requantiz
         output = op(edit, stablehlo::Clamp::NAME, &[low, output, high]);
     } else if name.contains("_relu_") {
         let low = scalar(edit, 0.0);
-        output = op(edit, "chlo.broadcast_maximum", &[output, low]);
+        output = op(edit, mhlo::BroadcastMaximum::NAME, &[output, low]);
     }
     edit.set_use(returned, output);
     if !edit.has_used_results(requantize.op()) {
