@@ -174,14 +174,17 @@ fn transpose(input: &Dense, axes: &[usize]) -> Option<Dense> {
 
 fn fold_measure(ir: &Ir, op: Op, _: &[Option<Attr>]) -> Fold {
     let (input, result) = (ir.ty(Measure::wrap(op).input(ir)), result_type(ir, op));
-    let scalar = |number: Option<i64>| number.filter(|_| result.rank() == Some(0)).map(|number| (result, vec![number]));
+    if !result.element_or_self().is_int() {
+        return Fold::NoMatch;
+    }
+    let scalar = |number: Option<i64>| (result.rank() == Some(0)).then_some((result, vec![number?]));
     let measured = match ir.name(op) {
         Rank::NAME => scalar(input.rank().map(|rank| rank as i64)),
         Size::NAME => scalar(input.element_count().map(|count| count as i64)),
-        _ => {
-            let shape = input.shape().filter(|_| input.has_static_shape());
-            shape.map(|shape| (result.with_shape(&[shape.len() as i64]), shape.to_vec()))
+        _ if input.has_static_shape() => {
+            input.shape().map(|shape| (result.with_shape(&[shape.len() as i64]), shape.to_vec()))
         }
+        _ => None,
     };
-    constant(measured.filter(|_| result.element_or_self().is_int()).map(|(ty, numbers)| Dense::from_i64s(ty, numbers)))
+    constant(measured.map(|(ty, numbers)| Dense::from_i64s(ty, numbers)))
 }

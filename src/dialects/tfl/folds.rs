@@ -13,7 +13,7 @@ pub fn folder(name: &str) -> Option<fn(&Ir, Op, Constants) -> Fold> {
         Reshape::NAME | Squeeze::NAME => fold_reshape,
         Slice::NAME => |ir, op, _| unchanged(ir, op, Slice::wrap(op).input(ir)).unwrap_or(Fold::NoMatch),
         Shape::NAME => {
-            |ir, op, _| describe_input(ir, op, |ty| ty.shape().filter(|_| ty.has_static_shape()).map(Vec::from))
+            |ir, op, _| describe_input(ir, op, |ty| ty.has_static_shape().then(|| ty.shape().map(Vec::from))?)
         }
         Rank::NAME => |ir, op, _| describe_input(ir, op, |ty| Some(vec![ty.rank()? as i64])),
         Add::NAME => |ir, op, constants| fold_arithmetic(ir, op, constants, Float::add, Some(0.0)),

@@ -112,7 +112,10 @@ fn bias_type(ir: &Ir, bias: Value, user: Op) -> Checked<Uniform> {
 
 /// For a constant, the end of a sentence that says what the type will cost it.
 fn error_note(rw: &Rewriter, value: Value, ty: &Uniform) -> String {
-    let reals = pairs::float_constant(rw, value).filter(|_| rw.is_recording());
+    if !rw.is_recording() {
+        return String::new();
+    }
+    let reals = pairs::float_constant(rw, value);
     let rounded = reals.and_then(|reals| rounding::quantize(reals, ty, Arithmetic::Double));
     let note = |error| format!("; the largest error is {}", crate::syntax::short_number(error));
     rounded.map_or(String::new(), |rounded| note(rounded.largest_error))

@@ -55,7 +55,10 @@ fn with_patterns<T>(work: impl FnOnce(&[Pattern]) -> T) -> T {
     let symbols = RefCell::new(SymbolTables::default());
     let merge =
         |rw: &mut Rewriter, call| {
-            let result = rw.results(call).next().filter(|_| rw.result_count(call) == 1)?;
+            if rw.result_count(call) != 1 {
+                return None;
+            }
+            let result = rw.results(call).next()?;
             let ty = Uniform::of(rw.ty(result))?;
             let function = symbols.borrow_mut().resolve_attr(rw, call, func::Call::ATTR.callee)?;
             let checked = check_call(rw, call, result, function, &ty);

@@ -71,8 +71,8 @@ pub struct Weight {
 impl Weight {
     pub fn of(ir: &Ir, op: Op, pair: Pair) -> Option<Self> {
         let value = ir.results(op).next()?;
-        let reals = float_constant(ir, value).filter(|_| ir.ty(value).element() == Some(Type::f32()))?;
-        Some(Self { op, value, reals, pair, marked: Vec::new() })
+        let reals = float_constant(ir, value)?;
+        (ir.ty(value).element() == Some(Type::f32())).then(|| Self { op, value, reals, pair, marked: Vec::new() })
     }
 
     pub fn size(&self) -> i64 {

@@ -68,7 +68,7 @@ fn respell_constant(rw: &mut Rewriter, op: Op) -> Option<PassResult> {
 fn mark_uses(rw: &mut Rewriter, mut weight: Weight, is_per_channel: bool) -> PassResult {
     for operand in rw.uses(weight.value).filter(|&operand| !rw.is(rw.owner(operand), TF.quantize)).collect::<Vec<_>>() {
         match check_use(rw, &weight, operand) {
-            Ok(axis) => _ = weight.mark(rw, operand, axis.filter(|_| is_per_channel))?,
+            Ok(axis) => _ = weight.mark(rw, operand, if is_per_channel { axis } else { None })?,
             Err(obstacles) => obstacles.into_iter().for_each(|why| rw.refuse(why.seeing(Evidence::Uses(weight.value)))),
         }
     }

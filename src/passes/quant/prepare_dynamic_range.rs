@@ -114,7 +114,9 @@ fn respell(rw: &mut Rewriter, op: Op) -> PassResult {
         _ => return Ok(()),
     };
     let mut attrs = attr.map_or(Dict::empty(), |(name, value)| Dict::empty().with(name, value));
-    if let Some(mark) = rw.attr(op, "volatile").filter(|_| rw.dialect(op) == "quantfork") {
+    if rw.dialect(op) == "quantfork"
+        && let Some(mark) = rw.attr(op, "volatile")
+    {
         attrs = attrs.with("volatile", mark);
     }
     let why = if name == arith::Constant::NAME { PLAIN_CONSTANT.of(op) } else { RESPELLED.of((op, name)) };
@@ -186,5 +188,5 @@ fn check_use(ir: &Ir, weight: &Weight, operand: Use, settings: &Settings) -> Che
         unless(small.map(|small| PARTIAL.of((weight.op, user, small.op))).collect(), ())?;
     }
     let is_allowed = settings.options.flag(PER_CHANNEL_DENSE) || !tfl::FullyConnected::is(ir, user);
-    Ok(kernel.channel_axis.filter(|_| settings.options.flag(PER_CHANNEL) && is_allowed))
+    Ok(if settings.options.flag(PER_CHANNEL) && is_allowed { kernel.channel_axis } else { None })
 }

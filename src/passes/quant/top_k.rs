@@ -109,7 +109,7 @@ fn taken_of(ir: &Ir, op: Op, result: Value) -> Checked<Option<i64>> {
 
 fn taken_by(ir: &Ir, op: Op, slice: tfl::Slice) -> Checked<i64> {
     let bounds = |value| ir.constant(value)?.as_dense()?.to_i64s();
-    let shape = |value: Value| ir.ty(value).shape().filter(|_| ir.ty(value).has_static_shape())?.split_last();
+    let shape = |value: Value| Some(ir.ty(value)).filter(|ty| ty.has_static_shape())?.shape()?.split_last();
     let (Some(begin), Some(size), Some((_, rows)), Some((&taken, sliced_rows))) =
         (bounds(slice.begin(ir)), bounds(slice.size(ir)), shape(slice.input(ir)), shape(slice.output(ir)))
     else {

@@ -117,7 +117,9 @@ impl Functions {
         loop {
             for op in ops {
                 self.add_user(ir, op);
-                regions.extend(ir.regions(op).iter().filter(|_| !ir.has_trait(op, Trait::SymbolTable)));
+                if !ir.has_trait(op, Trait::SymbolTable) {
+                    regions.extend(ir.regions(op));
+                }
             }
             let Some(&region) = regions.pop() else { return };
             ops = ir.region_ops(region).collect();

@@ -111,9 +111,9 @@ fn assigned_info(groups: &Dense) -> [Attr; 2] {
 
 fn scalar(ir: &Ir, op: Op, value: Value, role: &'static str) -> Checked<Attr> {
     let dense = integers(ir, op, value, role)?;
-    match dense.attr_at(0).filter(|_| dense.len() == 1) {
-        Some(number) => Ok(number),
-        None => reject(MISSHAPEN.of((op, value, role, "a scalar")), format!("{role} must be a scalar")),
+    match dense.attr_at(0) {
+        Some(number) if dense.len() == 1 => Ok(number),
+        _ => reject(MISSHAPEN.of((op, value, role, "a scalar")), format!("{role} must be a scalar")),
     }
 }
 

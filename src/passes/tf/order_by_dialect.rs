@@ -125,7 +125,9 @@ impl Schedule {
         loop {
             let same = previous.and_then(|previous| self.ready_by_dialect.get(rw.dialect(previous))?.first().copied());
             let Some(index) = same.or(self.ready.first().copied()) else { return Ok(()) };
-            if let Some(why) = previous.filter(|_| same.is_none()).and_then(|previous| self.explain_gap(rw, previous)) {
+            if same.is_none()
+                && let Some(why) = previous.and_then(|previous| self.explain_gap(rw, previous))
+            {
                 rw.refuse(why);
             }
             first_unplaced += self.nodes[first_unplaced..].iter().take_while(|node| node.is_placed).count();

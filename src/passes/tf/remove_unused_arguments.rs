@@ -83,7 +83,7 @@ fn plan(ir: &Ir, function: Op) -> Checked<Plan> {
     let is_always = |index, value| exits.iter().all(|&exit| ir.operand(exit, index) == value);
     let returned = exits.last().into_iter().flat_map(|&exit| ir.operands(exit)).enumerate();
     let forwarded: Vec<Option<Value>> = returned
-        .map(|(index, value)| Some(value).filter(|_| ir.argument_owner(value) == Some(body) && is_always(index, value)))
+        .map(|(index, value)| (ir.argument_owner(value) == Some(body) && is_always(index, value)).then_some(value))
         .collect();
     // TensorFlow discounts the uses in one return only.
     let is_forwarding =

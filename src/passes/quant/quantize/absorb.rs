@@ -150,10 +150,12 @@ pub fn apply(rw: &mut Rewriter, op: Op, plan: &Plan, settings: &Settings) -> Pas
     }
     let seeing = |why: Why, ir: &Ir| {
         let before = absorbed.map(|(old, _)| Evidence::DefiningOp(old));
-        let after = ir.results(op).next().filter(|_| has_quantizes).map(Evidence::Users);
+        let after = if has_quantizes { ir.results(op).next().map(Evidence::Users) } else { None };
         before.into_iter().chain(after).fold(why, Why::seeing)
     };
-    if let Some(verifier) = settings.verifier.filter(|_| !kernels::keeps_float_results(rw, op)) {
+    if let Some(verifier) = settings.verifier
+        && !kernels::keeps_float_results(rw, op)
+    {
         return rw.rewrite(seeing(VERIFIED.of(op), rw), |edit| {
             let copy = quantized_copy(edit, op, plan);
             verify::compare(edit, op, copy, verifier, settings.verifies_whole_model());

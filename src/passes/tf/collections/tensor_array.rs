@@ -160,10 +160,8 @@ fn concatenate(build: &mut Builder, _: &mut Tracked, variable: Value) -> PassRes
     let (count, &[length, ref rest @ ..]) = dimensions(ty) else {
         return Err(build.edit.op_error(op, "cannot concat a tensor array in which each element is a scalar"));
     };
-    let total = count
-        .checked_mul(length)
-        .filter(|_| count != DYNAMIC)
-        .ok_or_else(|| build.edit.op_error(op, "cannot concat so many elements"))?;
+    let total = if count == DYNAMIC { None } else { count.checked_mul(length) };
+    let total = total.ok_or_else(|| build.edit.op_error(op, "cannot concat so many elements"))?;
     let buffer = build.read(variable);
     let joined = build.reshape(buffer, Type::tensor(&[&[total], rest].concat(), ty.element_or_self()));
     let joined = refined(build, tf::TensorArrayConcatV3::wrap(op).value(build.edit), joined);

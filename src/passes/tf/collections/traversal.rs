@@ -139,10 +139,8 @@ impl Traversal {
                     ));
                 }
                 _ => {
-                    let function = rw
-                        .block_op(body)
-                        .filter(|_| site.shape == Shape::Call && (kind != Kind::Stack || !layout.is_empty()));
-                    original = function.filter(|&function| rw.visibility(function) != "private");
+                    let may_change = site.shape == Shape::Call && (kind != Kind::Stack || !layout.is_empty());
+                    original = rw.block_op(body).filter(|&function| may_change && rw.visibility(function) != "private");
                     if let Some(function) = original {
                         site.bodies[0] = self.copy(rw, function, site.op)?.unwrap_or(body);
                         self.entered.insert(site.bodies[0], (site.bodies[0], layout.clone()));
@@ -201,7 +199,9 @@ impl Traversal {
                     || self.tracked.collections.len() > collections_before
             }
         };
-        if let Some((original, copy)) = original.zip(rw.block_op(site.bodies[0])).filter(|_| kind != Kind::Stack) {
+        if kind != Kind::Stack
+            && let Some((original, copy)) = original.zip(rw.block_op(site.bodies[0]))
+        {
             self.place_copy(rw, original, copy, changes)?;
         }
         if changes {
@@ -217,7 +217,7 @@ impl Traversal {
         let why = if is_different { COPY_PLACED.of(copy) } else { COPY_TAKES_OVER.of(original) };
         rw.rewrite(why, |edit| {
             edit.body(self.module).into_iter().for_each(|block| edit.move_op(copy, At::End(block)));
-            if let Some(name) = edit.attr(original, SYMBOL_NAME).filter(|_| !is_different) {
+            if !is_different && let Some(name) = edit.attr(original, SYMBOL_NAME) {
                 edit.set_attr(copy, SYMBOL_NAME, name);
                 edit.replace_op_with(original, copy);
             }

@@ -60,7 +60,10 @@ pub fn add_arguments(
             let argument = edit.arguments(body)[passed.argument];
             let mut collection = tracked.require(edit, site.op, operand(edit, passed))?.clone();
             edit.set_type(argument, passed.ty);
-            let ty = collection.companion(SIZE).filter(|_| kind != Kind::Array).map_or(passed.ty, |size| edit.ty(size));
+            let ty = match collection.companion(SIZE) {
+                Some(size) if kind != Kind::Array => edit.ty(size),
+                _ => passed.ty,
+            };
             collection.companions = passed.companions.iter().map(|&name| (name, edit.add_argument(body, ty))).collect();
             if kind == Kind::Array {
                 tracked
@@ -87,7 +90,9 @@ fn returned(ir: &Ir, body: Block) -> Vec<Value> {
 }
 
 fn append_results(edit: &mut Edit, body: Block, values: &[Value]) {
-    if let Some(exit) = edit.last_op(body).filter(|_| !values.is_empty()) {
+    if !values.is_empty()
+        && let Some(exit) = edit.last_op(body)
+    {
         edit.set_operands(exit, &[&returned(edit, body), values].concat());
     }
 }
@@ -137,8 +142,8 @@ pub fn rebuild(rw: &mut Rewriter, tracked: &mut Tracked, site: &Site, layout: &L
         let takes_input_types = site.shape == Shape::Loop && !site.has_regions(edit);
         let models = if takes_input_types { edit.arguments(first).to_vec() } else { returned(edit, first) };
         let mut new = NewOp::like(edit, op).operands(operands).results(models.into_iter().map(|value| edit.ty(value)));
-        if let Some(name) =
-            edit.block_op(first).and_then(|callee| edit.symbol_name(callee)).filter(|_| site.shape == Shape::Call)
+        if site.shape == Shape::Call
+            && let Some(name) = edit.block_op(first).and_then(|callee| edit.symbol_name(callee))
         {
             new = new.attr(tf::AnyPartitionedCall::ATTR.f, Attr::symbol(name));
         }

@@ -79,7 +79,7 @@ pub fn find(
         for resource in
             effects.accesses(op).iter().map(|access| access.resource).filter(|&it| !effects.aliases().is_fresh(it))
         {
-            let key = (resource, ir.attr(op, "device").filter(|_| is_local || divided.contains(&resource)));
+            let key = (resource, if is_local || divided.contains(&resource) { ir.attr(op, "device") } else { None });
             if key == (Resource::Unknown, None) {
                 culprits.push(op);
                 break;

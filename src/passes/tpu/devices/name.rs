@@ -69,7 +69,7 @@ fn word(text: &'static str) -> Option<&'static str> {
 }
 
 fn number(text: &'static str) -> Option<u32> {
-    text.parse().ok().filter(|_| !text.starts_with('+'))
+    if text.starts_with('+') { None } else { text.parse().ok() }
 }
 
 impl fmt::Display for DeviceName {

@@ -171,7 +171,9 @@ fn replace_execute(edit: &mut Edit, execute: Execute, new: NewOp, dropped: &FxHa
     let launch = copy_attrs(edit, execute.launch, &[DEVICE], NewOp::new(tf_device::Launch::NAME).regions(1));
     let mut outermost = enclose(edit, At::Before(merged), launch, &[merged], &Vec::from_iter(edit.results(merged)));
     let kept = kept_results(edit, execute.outermost, first_output);
-    if let Some(terminator) = edit.next_op(execute.launch).filter(|_| execute.outermost != execute.launch) {
+    if execute.outermost != execute.launch
+        && let Some(terminator) = edit.next_op(execute.launch)
+    {
         edit.set_operands(terminator, &Vec::from_iter(edit.results(outermost)));
         edit.erase(execute.launch);
         let new = NewOp::new(tf_device::ParallelExecute::NAME).regions(edit.regions(execute.outermost).len());

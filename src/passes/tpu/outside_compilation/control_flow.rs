@@ -24,7 +24,7 @@ pub fn mirror_on_host(rw: &mut Rewriter, transfers: &mut Transfers, op: Op) -> P
     }
     let blocks: Vec<Block> = rw.regions(op).iter().filter_map(|&region| rw.only_block(region)).collect();
 
-    let first_end = blocks.first().and_then(|&block| rw.last_op(block)).filter(|_| blocks.len() == 2);
+    let first_end = if let [first, _] = blocks[..] { rw.last_op(first) } else { None };
     let twin = match first_end {
         Some(_) if let Some(branch) = tf::IfRegion::cast(rw, op) => {
             let (condition, names) = (branch.cond(rw), tf::IfRegion::ATTR);

@@ -70,12 +70,14 @@ fn shard_type(ir: &Ir, op: Op, whole: Type, cores: usize) -> PassResult<Type> {
     let refusal = |wanted: &str| {
         Err(ir.op_error(op, format_args!("has map_outside_compilation, so its input and output {wanted}")))
     };
-    match whole.shape().filter(|_| whole.is_tensor()) {
-        None => refusal("types must be ranked tensors"),
-        Some([] | [..0, ..]) => refusal("shapes must have rank at least one, and a known first dimension"),
-        Some([first, ..]) if first % cores as i64 != 0 => {
+    let (true, Some(shape)) = (whole.is_tensor(), whole.shape()) else {
+        return refusal("types must be ranked tensors");
+    };
+    match shape {
+        [] | [..0, ..] => refusal("shapes must have rank at least one, and a known first dimension"),
+        [first, ..] if first % cores as i64 != 0 => {
             refusal(&format!("shapes must be divisible by num_cores_per_replica={cores}"))
         }
-        Some([first, rest @ ..]) => Ok(whole.with_shape(&[&[first / cores as i64], rest].concat())),
+        [first, rest @ ..] => Ok(whole.with_shape(&[&[first / cores as i64], rest].concat())),
     }
 }

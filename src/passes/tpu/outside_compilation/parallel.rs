@@ -40,7 +40,10 @@ pub fn run_side_by_side(rw: &mut Rewriter, transfers: &Transfers, hosts: &[Attr]
             if !address.is_empty() {
                 mapping.values.extend(address.iter().copied().zip(transfers.channels.create_address(edit, end, core)));
             }
-            for &op in side.ops.iter().filter(|_| is_mapped) {
+            if !is_mapped {
+                return;
+            }
+            for &op in &side.ops {
                 let (copy, ordinal) =
                     (edit.clone_op(op, end, &mut mapping), tf::FixedHostTransfer::ATTR.device_ordinal);
                 if tf::HostTransfer::is(edit, copy) && edit.has_attr(copy, ordinal) {

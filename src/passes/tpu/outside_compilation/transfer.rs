@@ -174,7 +174,10 @@ impl HostSide {
 fn reuse_received(rw: &mut Rewriter, side: &HostSide, op: Op) -> PassResult {
     let copy_of = |operand: Use| Some((operand, *side.received.get(&rw.used_value(operand))?));
     let copies: Vec<(Use, Value)> = rw.operand_uses(op).filter_map(copy_of).collect();
-    let Some(&(first, copy)) = copies.first().filter(|_| !has_dynamic_result(rw, op)) else { return Ok(()) };
+    let Some(&(first, copy)) = copies.first() else { return Ok(()) };
+    if has_dynamic_result(rw, op) {
+        return Ok(());
+    }
     let why = REUSED.of((op, rw.used_value(first))).seeing(Evidence::DefiningOp(copy));
     rw.rewrite(why, |edit| copies.iter().for_each(|&(operand, copy)| edit.set_use(operand, copy)))
 }

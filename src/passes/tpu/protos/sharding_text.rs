@@ -13,7 +13,7 @@ pub fn parse(text: &str) -> Option<Sharding> {
     let mut reader = Reader(text);
     reader.expect("{")?;
     let sharding = if reader.0.trim_start().starts_with(['{', '}']) { reader.tuple() } else { reader.single() };
-    sharding.filter(|_| reader.0.trim().is_empty())
+    if reader.0.trim().is_empty() { sharding } else { None }
 }
 
 struct Reader<'a>(&'a str);
@@ -44,7 +44,8 @@ impl Reader<'_> {
 
     fn enclosed<T>(&mut self, open: &str, item: fn(&mut Self) -> Option<T>, close: &str) -> Option<Vec<T>> {
         self.expect(open)?;
-        self.list(item).filter(|_| self.skip(close))
+        let items = self.list(item)?;
+        self.skip(close).then_some(items)
     }
 
     fn plain_kind(&mut self) -> Option<i32> {

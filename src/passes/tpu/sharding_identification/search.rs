@@ -43,7 +43,7 @@ impl Search {
             check_spellings_agree(ir, op)?;
             return Ok(stated_sharding(ir, op).map(|sharding| (op, sharding)));
         }
-        let stated = stated_sharding(ir, op).filter(|_| direction == Direction::ToMakers);
+        let stated = if direction == Direction::ToMakers { stated_sharding(ir, op) } else { None };
         let (None, Some(core)) = (stated, pinned_core(ir, op)) else {
             return Ok(stated.map(|sharding| (op, sharding)));
         };
