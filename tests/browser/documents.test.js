@@ -157,6 +157,17 @@ for (const [way, leaveAndReturn] of Object.entries(WAYS_TO_LEAVE_AT_ONCE)) {
   });
 }
 
+test("an edit whose reading was cancelled is still there when the editor opens again", async (explorer) => {
+  await type(explorer, "first");
+  // An engine that never answers stands for one that is at work.
+  await explorer.page.workers()[0].evaluate(() => {
+    self.onmessage = null;
+  });
+  await explorer.page.keyboard.insertText(op("last"));
+  await explorer.press("Cancel", "Edit", "Edit");
+  assert.match(await explorer.editor.textContent(), /%first.*%last/);
+});
+
 test("two tabs that edit one document keep both texts", async (explorer) => {
   await explorer.paste(op("common"));
   const other = await explorer.newTab();

@@ -160,7 +160,8 @@ impl Store {
             fresh.document.summary.title = kept.and_then(|kept| kept.document.summary.title);
             return Some(fresh);
         }
-        if kept.is_none() {
+        // The link that Share left in the address is the next best thing.
+        if kept.is_none() && dom::fragment().is_none() {
             let text = "The document that was open here is no longer kept in this browser.";
             self.update(|state| state.notify(Tone::Warning, text));
         }

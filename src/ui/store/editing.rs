@@ -139,7 +139,7 @@ impl Store {
 
     pub(super) fn edit(&self) {
         if self.state().document.is_none() {
-            spawn_local(self.clone().edit_without_engine());
+            spawn_local(self.clone().edit_latest());
         } else if self.fits_editor() {
             self.load_editor(true);
         } else {
@@ -149,15 +149,18 @@ impl Store {
     }
 
     /// Nothing is open, and the user's latest text may be the very thing that the engine could not read.
-    async fn edit_without_engine(self) {
-        if let Some(document) = self.latest_if_own().await
-            && document.summary.bytes <= MAX_EDITABLE_BYTES.into()
-            && let [file] = document.content.files()
+    async fn edit_latest(self) {
+        match self.latest_if_own().await.filter(|latest| latest.summary.bytes <= MAX_EDITABLE_BYTES.into()) {
+            Some(latest) => self.edit_without_engine(Rc::new(latest), true).await,
+            None => self.show_editor(None, "".into(), true),
+        }
+    }
+
+    async fn edit_without_engine(self, own: Rc<Document>, takes_focus: bool) {
+        if let [file] = own.content.files()
             && let Ok(text) = JsFuture::from(file.blob.text()).await
         {
-            self.show_editor(Some(Rc::new(document)), text.into(), true);
-        } else {
-            self.show_editor(None, "".into(), true);
+            self.show_editor(Some(own), text.into(), takes_focus);
         }
     }
 
@@ -187,7 +190,14 @@ impl Store {
 
     fn load_editor(&self, takes_focus: bool) {
         self.ask_text(Request::Text(TextOf::Input), move |store, text| {
-            store.show_editor(store.state().document.clone(), text.into(), takes_focus);
+            let read = store.0.read.borrow().as_ref().and_then(|content| content.revision.clone());
+            match store.state().document.clone() {
+                // The reading of the last edit was cancelled or failed, so the engine has an older text.
+                Some(open) if open.content.revision != read => {
+                    spawn_local(store.clone().edit_without_engine(open, takes_focus))
+                }
+                open => store.show_editor(open, text.into(), takes_focus),
+            }
         });
     }
 
