@@ -5,8 +5,11 @@
 
 use super::Session;
 use super::protocol::TimelineKind;
+use crate::analysis::symbol_references;
+use crate::dialects::{func, tf};
 use crate::ir::{
-    Attr, Block, FUNCTION_TYPE, Ir, Op, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY, Severity, SymbolTables, Trait, Type,
+    Attr, Block, Call, FUNCTION_TYPE, Ir, Op, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY, Severity, SymbolTables, Trait,
+    Type, View,
 };
 use crate::passes::PASSES;
 use crate::rewrite::{At, Edit, Journal, NewOp, Rewriter, parse_pipeline};
@@ -43,17 +46,18 @@ impl Session {
 /// Gives their names, as they are printed.
 fn declare_missing_symbols(edit: &mut Edit) -> Vec<String> {
     let (mut tables, mut names) = (SymbolTables::default(), Vec::new());
-    for user in edit.walk(edit.root()).collect::<Vec<_>>() {
-        if let Some((reference, declaration)) = declaration_for(edit, user)
-            && tables.resolve(edit, user, reference).is_none()
-            && let Some(name) = reference.as_symbol()
-            && let Some(body) = body_of_symbol_table(edit, user)
-        {
-            let private =
-                declaration.attr(SYMBOL_NAME, Attr::string(name)).attr(SYMBOL_VISIBILITY, Attr::string("private"));
-            let symbol = edit.create(At::End(body), private);
-            tables.insert(edit, symbol);
-            names.push(reference.to_string());
+    let needs_its_symbols = |&op: &Op| edit.def(op).is_some_and(|def| def.verify_symbol_uses.is_some());
+    for user in edit.walk(edit.root()).filter(needs_its_symbols).collect::<Vec<_>>() {
+        for reference in symbol_references(edit, user) {
+            if tables.resolve(edit, user, reference).is_none()
+                && let Some(name) = reference.as_symbol()
+                && let Some(declaration) = declaration_for(edit, user, reference)
+                && let Some(body) = body_of_symbol_table(edit, user)
+            {
+                let symbol = edit.create(At::End(body), declaration.attr(SYMBOL_NAME, Attr::string(name)));
+                tables.insert(edit, symbol);
+                names.push(reference.to_string());
+            }
         }
     }
     names
@@ -63,19 +67,29 @@ fn body_of_symbol_table(ir: &Ir, user: Op) -> Option<Block> {
     ir.body(ir.ancestors(user).find(|&outer| ir.has_trait(outer, Trait::SymbolTable))?)
 }
 
-/// The symbol that the op names, and a nameless op that would declare it.
-fn declaration_for(ir: &Ir, user: Op) -> Option<(Attr, NewOp)> {
-    let function = |ty| NewOp::new("func.func").attr(FUNCTION_TYPE, Attr::of_type(ty)).regions(1);
-    let results: Vec<Type> = ir.result_types(user).collect();
-    Some(match (ir.def(user)?.name, &results[..]) {
-        ("func.call", _) => {
-            let inputs: Vec<Type> = ir.operand_types(user).collect();
-            (ir.attr(user, "callee")?, function(Type::function(&inputs, &results)))
+/// A nameless op that would declare what `user` means by the reference.
+fn declaration_for(ir: &Ir, user: Op, reference: Attr) -> Option<NewOp> {
+    let private = |name| NewOp::new(name).attr(SYMBOL_VISIBILITY, Attr::string("private"));
+    let result = ir.result_types(user).next();
+    if ir.is(user, "memref.get_global") {
+        return Some(private("memref.global").attr("type", Attr::of_type(result?)));
+    }
+    let ty = if func::Constant::is(ir, user) { result? } else { type_of_callee(ir, user, reference)? };
+    Some(private(func::Func::NAME).attr(FUNCTION_TYPE, Attr::of_type(ty)).regions(1))
+}
+
+fn type_of_callee(ir: &Ir, user: Op, reference: Attr) -> Option<Type> {
+    let (operands, mut results): (Vec<_>, Vec<_>) = (ir.operand_types(user).collect(), ir.result_types(user).collect());
+    let inputs = if let Some(looping) = tf::While::cast(ir, user) {
+        if looping.cond(ir) == Some(reference) {
+            results = vec![Type::tensor(&[], Type::int(1))];
         }
-        ("func.constant", &[ty]) => (ir.attr(user, "value")?, function(ty)),
-        ("memref.get_global", &[ty]) => {
-            (ir.attr(user, "name")?, NewOp::new("memref.global").attr("type", Attr::of_type(ty)))
-        }
-        _ => return None,
-    })
+        &operands[..]
+    } else if tf::Branch::is(ir, user) {
+        operands.get(1..)?
+    } else {
+        let call = ir.interface::<Call>(user).filter(|call| call.callee(ir, user) == Some(reference))?;
+        operands.get(call.arguments(ir, user))?
+    };
+    Some(Type::function(inputs, &results))
 }

@@ -17,7 +17,7 @@ use crate::workspace::protocol::Tone;
 /// A place changes with every scroll, and is written to the database no more often than this.
 const PLACE_INTERVAL_MS: u32 = 250;
 /// A larger document is written while the user goes on.
-const MAX_BYTES_AWAITED: u64 = 8_000_000;
+const MAX_BYTES_AWAITED: u64 = 50_000_000;
 
 #[derive(Default)]
 pub(super) struct Keeper {

@@ -50,6 +50,27 @@ fn a_branch_declares_what_the_log_has_not_shown_and_so_can_run() {
 }
 
 #[test]
+fn a_branch_declares_the_functions_of_tensorflows_calls_and_control_flow() {
+    let log = r#"// -----// IR Dump After A (a) //----- //
+func.func @main(%c: tensor<i1>, %x: tensor<f32>) -> tensor<f32> {
+  %0 = "tf.If"(%c, %x) {then_branch = @yes, else_branch = @no, is_stateless = true} : (tensor<i1>, tensor<f32>) -> tensor<f32>
+  %1 = "tf.While"(%0) {cond = @again, body = @turn, is_stateless = true} : (tensor<f32>) -> tensor<f32>
+  %2 = "tf.PartitionedCall"(%1) {f = @last} : (tensor<f32>) -> tensor<f32>
+  return %2 : tensor<f32>
+}
+
+// -----// IR Dump After A (a) //----- //
+func.func @other() {
+  return
+}
+"#;
+    let text = branch(&mut Page::open(log, ""), "cse");
+    assert!(text.contains("@again(tensor<f32>) -> tensor<i1>") && text.contains("@no(tensor<f32>) -> tensor<f32>"));
+    let page = Page::open(&text, "inline, canonicalize, symbol-dce");
+    assert_eq!((&page.screen.document.diagnostics, page.screen.timeline.steps), (&Vec::new(), 4));
+}
+
+#[test]
 fn a_fork_of_a_module_keeps_its_missing_symbol_missing() {
     let mut page = Page::open("func.func @f() {\n  call @g() : () -> ()\n  return\n}\n", "");
     assert_eq!(page.ask(Request::Text(TextOf::Branch)), page.ask(Request::Text(TextOf::Position)));
