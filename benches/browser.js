@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { launchChromium } from "../tests/browser/support/chromium.js";
 import { serveSite } from "../tests/browser/support/site.js";
-import { LOG_KINDS, logFile, moduleFile, moduleOfSize } from "./inputs.js";
+import { distinctFile, LOG_KINDS, logFile, moduleFile, moduleOfSize } from "./inputs.js";
 import { judged, MLIR_OPT, memory, RUNS, ratio, row, runOnce, table, time, times } from "./measure.js";
 import { shapes } from "./shapes.js";
 
@@ -134,14 +134,32 @@ export async function opening() {
 }
 
 /**
- * The peak resident memory of the largest tab's process, with its worker.
+ * The resident memory of the largest tab's process, with its worker.
  * @param {Page} page
+ * @param {"VmHWM" | "VmRSS"} field At its peak, or now.
  */
-async function tabMegabytes(page) {
+async function tabMegabytes(page, field = "VmHWM") {
   const session = await page.context().browser()?.newBrowserCDPSession();
   const { processInfo = [] } = (await session?.send("SystemInfo.getProcessInfo")) ?? {};
-  const peak = (/** @type {number} */ id) => readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1];
-  return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(({ id }) => Number(peak(id)) / 1024));
+  const pattern = new RegExp(`${field}:\\s*(\\d+)`);
+  const size = (/** @type {number} */ id) => readFileSync(`/proc/${id}/status`, "utf8").match(pattern)?.[1];
+  return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(({ id }) => Number(size(id)) / 1024));
+}
+
+export async function manyFiles() {
+  const target = "Target: the tab's memory after the 30th within 1.25× of that after the 5th.";
+  table("30 different files of 20 MB, in one tab", target, ["After file", "Tab's memory", "To the 5th"]);
+  await visit(async (page) => {
+    let settled = Number.NaN;
+    for (let number = 1; number <= 30; number++) {
+      if (typeof (await open(page, distinctFile(number, 20))) === "string") return row(number, "fails", "");
+      const megabytes = await tabMegabytes(page, "VmRSS");
+      if (number === 5) settled = megabytes;
+      const factor = megabytes / settled;
+      if ([1, 5, 10, 20, 30].includes(number))
+        row(number, `${megabytes.toFixed(0)} MB`, judged(times(factor), factor <= 1.25));
+    }
+  });
 }
 
 /**

@@ -47,6 +47,24 @@ export function editedFile(path) {
   return cached(`edited-${path.split("/").pop()}`, () => readFileSync(path, "utf8").replace(/\bmuli\b|\bMul\b/g, edit));
 }
 
+/** @param {string} path */
+export function genericFile(path) {
+  const words = ["opt", path, "--mlir-print-op-generic"];
+  return cached(`generic-${path.split("/").pop()}`, () => execFileSync(OPSCOPE, words, { maxBuffer: 2 ** 30 }));
+}
+
+/**
+ * A module that shares no type or attribute with that of another number.
+ * @param {number} number
+ * @param {number} megabytes
+ */
+export function distinctFile(number, megabytes) {
+  const line = (/** @type {number} */ index) =>
+    `%v${index} = "shop.item"() {label = "item ${index} of file ${number}"} : () -> tensor<${number}x${index}xf32>\n`;
+  const length = Math.round((megabytes * 1e6) / line(100_000).length);
+  return cached(`distinct-${number}-${megabytes}MB.mlir`, () => Array.from({ length }, (_, at) => line(at)).join(""));
+}
+
 /** @param {number} megabytes */
 export function moduleOfSize(megabytes) {
   const bytesPerOp = readFileSync(moduleFile("functions", 10_000)).length / 10_000;

@@ -2,8 +2,17 @@
 
 import { execFileSync } from "node:child_process";
 import { basename } from "node:path";
-import { editedFile, examples, logFile, moduleFile, moduleOfSize, repeatedFile, sampleFiles } from "./inputs.js";
-import { judged, MLIR_OPT, measure, memory, OPSCOPE, ratio, row, table, time, times } from "./measure.js";
+import {
+  editedFile,
+  examples,
+  genericFile,
+  logFile,
+  moduleFile,
+  moduleOfSize,
+  repeatedFile,
+  sampleFiles,
+} from "./inputs.js";
+import { judged, MLIR_OPT, measure, memory, OPSCOPE, ratio, row, runOnce, table, time, times } from "./measure.js";
 import { shapes } from "./shapes.js";
 
 const COLUMNS = ["Input", "opscope", "mlir-opt", "Speed-up", "opscope memory", "mlir-opt memory", "Share"];
@@ -16,9 +25,10 @@ const MEMORY_SHARES = new Map([
  * @param {string} name
  * @param {string[]} words
  * @param {{ speedUp: number, memoryShare: number }} target
+ * @param {string[]} peerWords
  */
-function compare(name, words, target) {
-  const [ours, theirs] = measure([OPSCOPE, "opt", ...words], [...MLIR_OPT, ...words]);
+function compare(name, words, target, peerWords = words) {
+  const [ours, theirs] = measure([OPSCOPE, "opt", ...words], [...MLIR_OPT, ...peerWords]);
   const [speedUp, share] = [ratio(theirs, ours, "seconds"), ratio(ours, theirs, "megabytes")];
   const speed = [time(ours), time(theirs), judged(times(speedUp), speedUp >= target.speedUp)];
   row(name, ...speed, memory(ours), memory(theirs), judged(times(share), share <= target.memoryShare));
@@ -49,8 +59,12 @@ export function passes() {
 
 export function samples() {
   const files = sampleFiles();
-  table("Real models", files.length ? "mlir-opt fails on dialects that it lacks." : "None in ../shared.", COLUMNS);
-  for (const file of files) compare(basename(file), [file], { speedUp: 0, memoryShare: Infinity });
+  const target = "Target: 6× as fast on the training step. mlir-opt gets the generic form of dialects that it lacks.";
+  table("Real models", files.length ? target : "None in ../shared.", COLUMNS);
+  for (const file of files) {
+    const peerFile = runOnce([...MLIR_OPT, file]) === "fails" ? genericFile(file) : file;
+    compare(basename(file), [file], { speedUp: file.includes("training") ? 6 : 0, memoryShare: Infinity }, [peerFile]);
+  }
 }
 
 export function log() {

@@ -16,6 +16,7 @@ const TABLES = {
   "pass-scaling": native.passScaling,
   visit: browser.firstVisit,
   opening: browser.opening,
+  "many-files": browser.manyFiles,
   timeline: browser.timeline,
   interaction: browser.interaction,
 };
