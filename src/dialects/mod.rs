@@ -1,11 +1,14 @@
 //! The known dialects: op tables, custom syntax, verifiers and folds.
 
+mod affine;
 pub mod arith;
+mod bufferization;
 pub mod builtin;
 pub mod cf;
 mod fold_needs;
 pub mod func;
 mod inlining;
+mod linalg;
 mod math;
 pub mod memref;
 pub mod mhlo;
@@ -24,6 +27,7 @@ pub mod tfl;
 mod type_rules;
 pub mod ub;
 mod users;
+mod vector;
 
 pub use fold_needs::fold_needs;
 pub use inlining::llvm::rehome_stack_slots;
@@ -49,6 +53,10 @@ pub static REGISTRY: Registry = Registry { built_in: tables::BUILT_IN, dialects:
     &ub::DIALECT,
     &memref::DIALECT,
     &tensor::DIALECT,
+    &affine::DIALECT,
+    &linalg::DIALECT,
+    &vector::DIALECT,
+    &bufferization::DIALECT,
     &quant::DIALECT,
     &quant::forks::TFLITE,
     &quant::forks::TENSORFLOW,

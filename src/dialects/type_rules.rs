@@ -19,3 +19,10 @@ pub fn dynamic_count(sizes: &[i64]) -> usize {
 pub fn encoding(ty: Type) -> Option<Attr> {
     if let TypeKind::Tensor { encoding, .. } = ty.kind() { *encoding } else { None }
 }
+
+/// Whether `order` has each of the first `rank` dimensions once.
+pub fn is_permutation(order: &[i64], rank: usize) -> bool {
+    let mut sorted = order.to_vec();
+    sorted.sort_unstable();
+    sorted.into_iter().eq(0..rank as i64)
+}

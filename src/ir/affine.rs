@@ -4,6 +4,7 @@
 use super::context::with_storage;
 use super::extent::{Extent, Measured};
 use super::intern::compare_by_address;
+use super::{Attr, AttrKind};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AffineMap {
@@ -13,9 +14,30 @@ pub struct AffineMap {
 }
 
 impl AffineMap {
+    /// The map that gives the last `kept` of its dimensions.
+    pub fn minor_identity(dims: usize, kept: usize) -> Self {
+        let results = (dims.saturating_sub(kept)..dims).map(AffineExpr::dim).collect();
+        Self { dims: dims as u32, symbols: 0, results }
+    }
+
+    pub fn input_count(&self) -> usize {
+        self.dims as usize + self.symbols as usize
+    }
+
     pub fn is_identity(&self) -> bool {
         self.results.len() == self.dims as usize
             && self.results.iter().zip(0..).all(|(result, index)| result.kind() == Dim(index))
+    }
+}
+
+impl Attr {
+    pub fn affine_map(map: AffineMap) -> Self {
+        Self::new(AttrKind::AffineMap(map))
+    }
+
+    #[inline]
+    pub fn as_affine_map(self) -> Option<&'static AffineMap> {
+        if let AttrKind::AffineMap(map) = self.kind() { Some(map) } else { None }
     }
 }
 
@@ -97,6 +119,10 @@ impl AffineExpr {
         Self::new(Constant(value))
     }
 
+    pub fn dim(index: usize) -> Self {
+        Self::new(Dim(index as u32))
+    }
+
     pub fn binary(op: AffineOp, lhs: Self, rhs: Self) -> Self {
         let simplified = match op {
             Add => simplify_sum(lhs, rhs),
@@ -132,6 +158,29 @@ impl AffineExpr {
 
     pub fn as_constant(self) -> Option<i64> {
         if let Constant(value) = self.kind() { Some(value) } else { None }
+    }
+
+    #[inline]
+    pub fn as_dim(self) -> Option<usize> {
+        if let Dim(index) = self.kind() { Some(index as usize) } else { None }
+    }
+
+    /// The value at these dimensions; `None` if it needs a symbol, overflows or divides by less than 1.
+    pub fn evaluate(self, dim: &dyn Fn(usize) -> Option<i64>) -> Option<i64> {
+        let (op, lhs, rhs) = match self.kind() {
+            Dim(index) => return dim(index as usize),
+            Symbol(_) => return None,
+            Constant(value) => return Some(value),
+            Binary(op, lhs, rhs) => (op, lhs.evaluate(dim)?, rhs.evaluate(dim)?),
+        };
+        match op {
+            Add => lhs.checked_add(rhs),
+            Mul => lhs.checked_mul(rhs),
+            _ if rhs < 1 => None,
+            Mod => Some(lhs.rem_euclid(rhs)),
+            FloorDiv => Some(lhs.div_euclid(rhs)),
+            CeilDiv => Some(lhs.div_euclid(rhs) + i64::from(lhs % rhs != 0)),
+        }
     }
 
     fn operands(self, wanted: AffineOp) -> Option<(Self, Self)> {

@@ -306,6 +306,8 @@ macro_rules! view_part {
     (@attr $attr:ident int) => { view_part!(@attr_as $attr, i64, Attr::as_i64); };
     (@attr $attr:ident bool) => { view_part!(@attr_as $attr, bool, Attr::as_bool); };
     (@attr $attr:ident array) => { view_part!(@attr_as $attr, &'static [Attr], Attr::as_array); };
+    (@attr $attr:ident ints) => { view_part!(@attr_as $attr, &'static [i64], Attr::as_i64_array); };
+    (@attr $attr:ident map) => { view_part!(@attr_as $attr, &'static $crate::ir::AffineMap, Attr::as_affine_map); };
     (@attr $attr:ident type) => { view_part!(@attr_as $attr, Type, Attr::as_type); };
     (@attr_as $attr:ident, $ty:ty, $read:expr) => {
         #[inline]

@@ -15,7 +15,7 @@ mod short_number;
 
 use attr_parser::builtin_scalar;
 pub use attr_parser::{AttrParser, DialectHooks};
-pub use attr_printer::{AliasCollector, Aliases, AttrPrinter, write_float};
+pub use attr_printer::{AffineToken, AliasCollector, Aliases, AttrPrinter, affine_tokens, write_float};
 pub use cursor::{Cursor, PResult, suffix_len};
 pub use format::{Directive, Slot};
 pub use notation::{CustomNotation, Notation};

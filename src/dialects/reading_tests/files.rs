@@ -1,5 +1,6 @@
 //! Each `.mlir` file in `tests/syntax` prints as its `.expected` file, and that prints as itself.
 //! Where syntax is unknown, an `.outline` file pins what was inferred.
+//! Where the custom form hides much, a `.generic` file pins that.
 
 use super::outline;
 use crate::dialects::read;
@@ -24,6 +25,10 @@ fn files_print_as_expected() {
         let printed = print_to_string(&ir, PrintOptions::default());
         expect_file![path.with_extension("expected")].assert_eq(&printed);
         assert_eq!(print_to_string(&read(printed.clone()).unwrap(), PrintOptions::default()), printed);
+        if path.with_extension("generic").exists() {
+            let generic = print_to_string(&ir, PrintOptions { generic: true, ..PrintOptions::default() });
+            expect_file![path.with_extension("generic")].assert_eq(&generic);
+        }
         if ir.walk(ir.root()).any(|op| ir.kept_text(op).is_some()) {
             expect_file![path.with_extension("outline")].assert_eq(&outline(&ir));
         }

@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 
 type Names<'a> = FxHashMap<&'a str, AffineExpr>;
 
+/// Reads a dimension or a symbol.
+type Input<'i, 'a> = dyn FnMut(&mut AttrParser<'a>) -> PResult<AffineExpr> + 'i;
+
 impl<'a> AttrParser<'a> {
     pub(super) fn affine_map(&mut self) -> PResult<Attr> {
         self.expect("<")?;
@@ -17,7 +20,7 @@ impl<'a> AttrParser<'a> {
     /// `(dims)[symbols] -> (results)`.
     pub fn bare_affine_map(&mut self) -> PResult<Attr> {
         let (names, dims, symbols) = self.affine_header("->")?;
-        let results = self.list_until(")", |parser| parser.affine_sum(&names))?.into();
+        let results = self.list_until(")", |parser| parser.named_sum(&names))?.into();
         Ok(Attr::new(AttrKind::AffineMap(AffineMap { dims, symbols, results })))
     }
 
@@ -57,41 +60,49 @@ impl<'a> AttrParser<'a> {
     }
 
     fn constraint(&mut self, names: &Names) -> PResult<(AffineExpr, bool)> {
-        let lhs = self.affine_sum(names)?;
+        let lhs = self.named_sum(names)?;
         let relation = self.peek();
         if !((self.eat(">") || self.eat("<") || self.eat("=")) && self.eat("=")) {
             return Err(self.expected("'==', '<=' or '>=' in affine constraint"));
         }
-        let rhs = self.affine_sum(names)?;
+        let rhs = self.named_sum(names)?;
         let (greater, less) = if relation == b'<' { (rhs, lhs) } else { (lhs, rhs) };
         Ok((greater.plus(less.times(-1)), relation == b'='))
     }
 
-    fn affine_sum(&mut self, names: &Names) -> PResult<AffineExpr> {
-        let mut sum = self.affine_product(names)?;
+    fn named_sum(&mut self, names: &Names) -> PResult<AffineExpr> {
+        self.affine_sum(&mut |parser| {
+            let (at, name) = (parser.at(), parser.word().ok_or_else(|| parser.expected("affine expression"))?);
+            let undeclared = || parser.error_at(at, format!("use of undeclared identifier '{name}'"));
+            names.get(name).copied().ok_or_else(undeclared)
+        })
+    }
+
+    pub fn affine_sum(&mut self, input: &mut Input<'_, 'a>) -> PResult<AffineExpr> {
+        let mut sum = self.affine_product(input)?;
         while let sign @ (b'+' | b'-') = self.peek() {
             self.advance(1);
-            let term = self.affine_product(names)?;
+            let term = self.affine_product(input)?;
             sum = sum.plus(if sign == b'-' { term.times(-1) } else { term });
             self.check_depth(self.at(), sum.extent().depth)?;
         }
         Ok(sum)
     }
 
-    fn affine_product(&mut self, names: &Names) -> PResult<AffineExpr> {
+    fn affine_product(&mut self, input: &mut Input<'_, 'a>) -> PResult<AffineExpr> {
         const OPERATORS: [(&str, AffineOp); 4] = [
             ("*", AffineOp::Mul),
             ("mod", AffineOp::Mod),
             ("floordiv", AffineOp::FloorDiv),
             ("ceildiv", AffineOp::CeilDiv),
         ];
-        let mut product = self.affine_operand(names)?;
+        let mut product = self.affine_operand(input)?;
         loop {
             let at = self.at();
             let Some((spelling, op)) = OPERATORS.into_iter().find(|(spelling, _)| self.eat(spelling)) else {
                 return Ok(product);
             };
-            let rhs = self.affine_operand(names)?;
+            let rhs = self.affine_operand(input)?;
             if rhs.has_dims() && (op != AffineOp::Mul || product.has_dims()) {
                 let operand = if op == AffineOp::Mul { "one" } else { "the right" };
                 return Err(self.error_at(at, format!("non-affine expression: {operand} operand of '{spelling}' has to be either a constant or symbolic")));
@@ -101,19 +112,17 @@ impl<'a> AttrParser<'a> {
         }
     }
 
-    fn affine_operand(&mut self, names: &Names) -> PResult<AffineExpr> {
-        let at = self.at();
+    fn affine_operand(&mut self, input: &mut Input<'_, 'a>) -> PResult<AffineExpr> {
         if self.eat("(") {
-            let inner = self.nested(|parser| parser.affine_sum(names))?;
+            let inner = self.nested(|parser| parser.affine_sum(input))?;
             return self.expect(")").map(|()| inner);
         }
         if self.eat("-") {
-            return Ok(self.nested(|parser| parser.affine_operand(names))?.times(-1));
+            return Ok(self.nested(|parser| parser.affine_operand(input))?.times(-1));
         }
         if self.peek().is_ascii_digit() {
             return self.integer().map(AffineExpr::constant);
         }
-        let name = self.word().ok_or_else(|| self.expected("affine expression"))?;
-        names.get(name).copied().ok_or_else(|| self.error_at(at, format!("use of undeclared identifier '{name}'")))
+        input(self)
     }
 }

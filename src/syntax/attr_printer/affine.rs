@@ -2,6 +2,7 @@
 
 use super::AttrPrinter;
 use crate::ir::{AffineExpr, AffineKind, AffineMap, AffineOp, IntegerSet};
+use AffineToken::{Dim, Number, Symbol, Text};
 
 impl AttrPrinter {
     pub(super) fn affine_map(&mut self, map: &AffineMap) {
@@ -45,55 +46,72 @@ impl AttrPrinter {
     }
 
     fn affine_expr(&mut self, expr: AffineExpr) {
-        match expr.kind() {
-            AffineKind::Dim(index) => self.affine_input('d', index),
-            AffineKind::Symbol(index) => self.affine_input('s', index),
-            AffineKind::Constant(value) => self.integer(value),
-            AffineKind::Binary(AffineOp::Add, lhs, rhs) => {
-                self.affine_expr(lhs);
-                self.affine_term(rhs);
-            }
-            AffineKind::Binary(AffineOp::Mul, lhs, rhs) if rhs.as_constant() == Some(-1) => {
-                self.out.push('-');
-                self.affine_operand(lhs);
-            }
-            AffineKind::Binary(op, lhs, rhs) => {
-                self.affine_operand(lhs);
-                self.out.push_str(match op {
-                    AffineOp::Mod => " mod ",
-                    AffineOp::FloorDiv => " floordiv ",
-                    AffineOp::CeilDiv => " ceildiv ",
-                    _ => " * ",
-                });
-                self.affine_operand(rhs);
-            }
+        affine_tokens(expr, &mut |token| match token {
+            Text(text) => self.out.push_str(text),
+            Number(value) => self.integer(value),
+            Dim(index) => self.affine_input('d', index),
+            Symbol(index) => self.affine_input('s', index),
+        });
+    }
+}
+
+/// A piece of an expression's text. An op may show its operands in place of the dimensions and symbols.
+pub enum AffineToken {
+    Text(&'static str),
+    Number(i128),
+    Dim(u32),
+    Symbol(u32),
+}
+
+pub fn affine_tokens(expr: AffineExpr, emit: &mut dyn FnMut(AffineToken)) {
+    match expr.kind() {
+        AffineKind::Dim(index) => emit(Dim(index)),
+        AffineKind::Symbol(index) => emit(Symbol(index)),
+        AffineKind::Constant(value) => emit(Number(value.into())),
+        AffineKind::Binary(AffineOp::Add, lhs, rhs) => {
+            affine_tokens(lhs, emit);
+            term_tokens(rhs, emit);
+        }
+        AffineKind::Binary(AffineOp::Mul, lhs, rhs) if rhs.as_constant() == Some(-1) => {
+            emit(Text("-"));
+            operand_tokens(lhs, emit);
+        }
+        AffineKind::Binary(op, lhs, rhs) => {
+            operand_tokens(lhs, emit);
+            emit(Text(match op {
+                AffineOp::Mod => " mod ",
+                AffineOp::FloorDiv => " floordiv ",
+                AffineOp::CeilDiv => " ceildiv ",
+                _ => " * ",
+            }));
+            operand_tokens(rhs, emit);
         }
     }
+}
 
-    /// The right side of a sum, with its sign.
-    fn affine_term(&mut self, term: AffineExpr) {
-        let constant = term.as_constant().filter(|&value| value < 0);
-        let product = term.with_constant(AffineOp::Mul).filter(|&(_, factor)| factor < 0);
-        self.out.push_str(if constant.is_some() || product.is_some() { " - " } else { " + " });
-        match (constant, product) {
-            (Some(value), _) => self.integer(value.unsigned_abs()),
-            (_, Some((rest, -1))) if matches!(rest.kind(), AffineKind::Binary(AffineOp::Add, ..)) => {
-                self.affine_operand(rest)
-            }
-            (_, Some((rest, -1))) => self.affine_expr(rest),
-            (_, Some((rest, factor))) => {
-                self.affine_operand(rest);
-                self.out.push_str(" * ");
-                self.integer(factor.unsigned_abs());
-            }
-            (None, None) => self.affine_expr(term),
+/// The right side of a sum, with its sign.
+fn term_tokens(term: AffineExpr, emit: &mut dyn FnMut(AffineToken)) {
+    let constant = term.as_constant().filter(|&value| value < 0);
+    let product = term.with_constant(AffineOp::Mul).filter(|&(_, factor)| factor < 0);
+    emit(Text(if constant.is_some() || product.is_some() { " - " } else { " + " }));
+    match (constant, product) {
+        (Some(value), _) => emit(Number(value.unsigned_abs().into())),
+        (_, Some((rest, -1))) if matches!(rest.kind(), AffineKind::Binary(AffineOp::Add, ..)) => {
+            operand_tokens(rest, emit)
         }
+        (_, Some((rest, -1))) => affine_tokens(rest, emit),
+        (_, Some((rest, factor))) => {
+            operand_tokens(rest, emit);
+            emit(Text(" * "));
+            emit(Number(factor.unsigned_abs().into()));
+        }
+        (None, None) => affine_tokens(term, emit),
     }
+}
 
-    fn affine_operand(&mut self, expr: AffineExpr) {
-        let is_compound = matches!(expr.kind(), AffineKind::Binary(..));
-        self.out.push_str(if is_compound { "(" } else { "" });
-        self.affine_expr(expr);
-        self.out.push_str(if is_compound { ")" } else { "" });
-    }
+fn operand_tokens(expr: AffineExpr, emit: &mut dyn FnMut(AffineToken)) {
+    let is_compound = matches!(expr.kind(), AffineKind::Binary(..));
+    emit(Text(if is_compound { "(" } else { "" }));
+    affine_tokens(expr, emit);
+    emit(Text(if is_compound { ")" } else { "" }));
 }

@@ -9,6 +9,7 @@ mod elements;
 mod floats;
 mod types;
 
+pub use affine::{AffineToken, affine_tokens};
 pub use aliases::Aliases;
 pub use collector::AliasCollector;
 pub use floats::write_float;

@@ -95,7 +95,7 @@ impl OpParser<'_> {
     }
 
     /// Reads on from the `<`. A known op holds its properties among its attributes.
-    pub(in crate::syntax) fn properties(&mut self, state: &mut OpState) -> PResult<()> {
+    pub fn properties(&mut self, state: &mut OpState) -> PResult<()> {
         match state.name.def() {
             Some(_) if self.peek() == b'{' => state.add_properties(self.dict()?),
             Some(_) => return Err(self.error_at(state.at.unwrap_or(0), "invalid properties: expected a dictionary")),

@@ -1,8 +1,8 @@
 //! Operands, and the arguments that an op declares for its regions.
 
 use super::{OpParser, OpState};
-use crate::ir::{Attr, Diagnostic, Dict, Type};
-use crate::syntax::PResult;
+use crate::ir::{Attr, Code, Diagnostic, Dict, Type};
+use crate::syntax::{Cursor, PResult};
 use smallvec::SmallVec;
 
 /// A `%name` or `%name#member` whose type is not known yet.
@@ -25,7 +25,7 @@ pub struct Argument<'a> {
     pub location: Option<Attr>,
 }
 
-impl<'a> OpParser<'a> {
+impl<'a> Cursor<'a> {
     #[inline]
     pub fn operand(&mut self) -> PResult<Operand<'a>> {
         let at = self.at();
@@ -39,7 +39,9 @@ impl<'a> OpParser<'a> {
         let number = self.sigil_name(b'#').and_then(|name| name[1..].parse().ok());
         number.ok_or_else(|| self.error_at(at, "invalid SSA value result number"))
     }
+}
 
+impl<'a> OpParser<'a> {
     /// Comma-separated operands, perhaps none.
     #[inline]
     pub fn operand_list(&mut self) -> PResult<Operands<'a>> {
@@ -82,6 +84,13 @@ impl<'a> OpParser<'a> {
     ) -> Box<Diagnostic> {
         let message = format!("number of operands and types do not match: got {operands} operands and {types} types");
         self.error_at(state.at.unwrap_or(self.at()), message)
+    }
+
+    /// An error in an op that is spelt well, so that no other version's syntax can explain it.
+    #[cold]
+    pub fn invalid_op(&self, state: &OpState, message: impl std::fmt::Display) -> Box<Diagnostic> {
+        let message = format!("custom op '{}' {message}", state.name.as_str());
+        self.error_at(state.at.unwrap_or(self.at()), message).coded(Code::Invalid)
     }
 
     /// Gives the op these operands, all of one type.

@@ -45,6 +45,10 @@ impl OpState {
         self.loose_attrs.push((name, value));
     }
 
+    pub fn replace_attrs(&mut self, attrs: Dict) {
+        (self.dict, self.loose_attrs) = (attrs, SmallVec::new());
+    }
+
     pub fn set_segment_sizes(&mut self, sizes: impl IntoIterator<Item = usize>) {
         let sizes: SmallVec<[i32; 8]> = sizes.into_iter().map(|size| size as i32).collect();
         self.set_attr(OPERAND_SEGMENT_SIZES, Attr::i32_array(&sizes));
@@ -59,7 +63,7 @@ impl OpState {
         }
         match self.attr(OLD_SPELLING) {
             Some(sizes) => {
-                (self.dict, self.loose_attrs) = (self.all_attrs().without(OLD_SPELLING), SmallVec::new());
+                self.replace_attrs(self.all_attrs().without(OLD_SPELLING));
                 self.set_attr(OPERAND_SEGMENT_SIZES, sizes);
             }
             None => self.set_segment_sizes(self.name.def().into_iter().flat_map(|def| def.operands).map(|_| 0)),

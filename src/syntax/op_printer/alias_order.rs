@@ -45,7 +45,9 @@ impl AliasOrder<'_> {
         if let Some(properties) = ir.properties(op) {
             self.collector.visit_without_alias(Part::Attr(properties));
         }
-        if !self.would_add_alias(op) {
+        // A body that the custom form hides has locations too.
+        let may_hide_locations = self.options.locations && !ir.regions(op).is_empty();
+        if !may_hide_locations && !self.would_add_alias(op) {
             return ir.regions(op).iter().for_each(|&region| self.visit_region(region, true));
         }
         if !self.options.generic && ir.op_name(op).syntax::<OpSyntax>().is_some() {

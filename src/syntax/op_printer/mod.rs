@@ -68,6 +68,14 @@ impl<'a> OpPrinter<'a> {
     fn op(&mut self, op: Op) {
         let ir = self.ir;
         self.result_names(op);
+        self.op_after_results(op);
+        self.trailing_location(ir.location(op));
+    }
+
+    /// The op without its results' names or its location.
+    #[inline]
+    pub fn op_after_results(&mut self, op: Op) {
+        let ir = self.ir;
         match ir.op_name(op).syntax::<OpSyntax>().filter(|_| !self.options.generic) {
             Some(syntax) => {
                 self.custom_name(op);
@@ -81,7 +89,6 @@ impl<'a> OpPrinter<'a> {
                 None => self.generic_op(op),
             },
         }
-        self.trailing_location(ir.location(op));
     }
 
     fn trailing_location(&mut self, location: Option<Attr>) {

@@ -109,6 +109,13 @@ impl OpPrinter<'_> {
         }
     }
 
+    /// New lines and regions lie one level deeper while `print` runs.
+    pub fn indented(&mut self, print: impl FnOnce(&mut Self)) {
+        self.indent += 1;
+        print(self);
+        self.indent -= 1;
+    }
+
     /// Starts a line at the op's own indentation.
     #[inline]
     pub fn newline(&mut self) {
