@@ -32,6 +32,7 @@ func.func @memory(%m: memref<4x4xf32>, %tag: memref<1xi32>, %n: index, %k: index
   %parts:2 = affine.delinearize_index %n into (%k, 3) : index, index
   %row = affine.vector_load %m[%n, %parts#1] : memref<4x4xf32>, vector<2xf32>
   %whole = affine.linearize_index disjoint [%n, %k] by (2, %k) : index
-  affine.vector_store %row, %m[%whole, %whole] : memref<4x4xf32>, vector<2xf32>
+  %loose = affine.linearize_index [%n, %k] by (2) : index
+  affine.vector_store %row, %m[%whole, %loose] : memref<4x4xf32>, vector<2xf32>
   return
 }

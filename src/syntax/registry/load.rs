@@ -259,6 +259,8 @@ impl Loader {
         };
         let default = entry.defaults.iter().find(|default| default.0 == name).map(|default| kept(&default.1));
         let presence = match (arity, default) {
+            // A flag that MLIR holds as a C++ `bool` is never absent.
+            _ if rule.is_native && matches!(spelling, AttrSpelling::Flag) => Presence::Default("false"),
             (Arity::One, None) => Presence::Required,
             (Arity::One, Some(text)) => Presence::Default(text),
             (_, None) => Presence::Optional,
