@@ -29,8 +29,8 @@ pub static OPS: &[OpDef] = &[
         }),
         ..checked(Shuffle::NAME, verify_shuffle, "Picks elements from two vectors, by their numbers.")
     },
-    OpDef::DEFAULT.named("vector.scalable.extract", "Gives a part of a scalable vector."),
-    OpDef::DEFAULT.named("vector.scalable.insert", "Replaces a part of a scalable vector."),
+    checked(ScalableExtract::NAME, verify_scalable, "Gives a part of a scalable vector."),
+    checked(ScalableInsert::NAME, verify_scalable, "Replaces a part of a scalable vector."),
     OpDef::DEFAULT.named("vector.step", "Gives the indices 0, 1, 2 and so on."),
     OpDef::DEFAULT.named("vector.print", "Prints a value or a string, for tests."),
     OpDef { name_hint: Some(|_, _| Some("vscale".into())), ..OpDef::DEFAULT }
@@ -103,6 +103,12 @@ fn verify_insert_slice(ir: &Ir, op: Op) -> PassResult {
     let padded = [&vec![1; offsets.len() - strides.len()], sizes(part)].concat();
     verify_within(ir, op, &dims(whole), &offsets, &padded, &strides)?;
     require_same_elements(ir, op, part, whole)
+}
+
+fn verify_scalable(ir: &Ir, op: Op) -> PassResult {
+    let part = ScalableInsert::cast(ir, op).map_or(result_type(ir, op), |insert| ir.ty(insert.value_to_store(ir)));
+    let (position, length) = (ScalablePart::wrap(op).pos(ir).unwrap_or(0) as u64, part.element_count().unwrap_or(1));
+    ir.require(op, position.is_multiple_of(length), "expected the position to be a multiple of the part's length")
 }
 
 fn verify_from_elements(ir: &Ir, op: Op) -> PassResult {

@@ -12,7 +12,7 @@ pub static OPS: &[OpDef] = &[
     checked(Transpose::NAME, verify_transpose, "Puts a vector's dimensions in another order."),
     checked(Interleave::NAME, verify_interleave, "Takes the elements of two vectors in turn."),
     checked(Deinterleave::NAME, verify_deinterleave, "Splits a vector into its even and its odd elements."),
-    OpDef::DEFAULT.named("vector.type_cast", "Views a buffer of scalars as a buffer that holds one vector."),
+    checked(TypeCast::NAME, verify_type_cast, "Views a buffer of scalars as a buffer that holds one vector."),
 ];
 
 fn source_and_result(ir: &Ir, op: Op) -> (Type, Type) {
@@ -62,6 +62,14 @@ fn verify_transpose(ir: &Ir, op: Op) -> PassResult {
     require_same_elements(ir, op, source, result)?;
     let fits = permuted.iter().map(|dim| &dim.size).eq(super::sizes(result));
     ir.require(op, fits, format_args!("dimension size mismatch between '{source}', permuted, and '{result}'"))
+}
+
+fn verify_type_cast(ir: &Ir, op: Op) -> PassResult {
+    let [source, result] = [ir.ty(TypeCast::wrap(op).memref(ir)), result_type(ir, op)].map(|ty| {
+        let element = ty.element_or_self();
+        ([ty.shape().unwrap_or_default(), super::sizes(element)].concat(), element.element_or_self())
+    });
+    ir.require(op, source == result, "expects the same scalars and concatenated shapes in operand and result")
 }
 
 fn doubled(half: Type) -> Type {

@@ -13,6 +13,10 @@ crate::ir::views! {
     ExtractSlice = "vector.extract_strided_slice" { operands(source) attrs(offsets, sizes, strides) }
     InsertSlice = "vector.insert_strided_slice" { operands(value_to_store, dest) attrs(offsets, strides) }
     Unary = Bitcast | Broadcast | ShapeCast | Deinterleave | ToElements | ExtractSlice { operands(source) }
+    ScalableExtract = "vector.scalable.extract" {}
+    ScalableInsert = "vector.scalable.insert" { operands(value_to_store) }
+    ScalablePart = ScalableExtract | ScalableInsert { attrs(pos: int) }
+    TypeCast = "vector.type_cast" { operands(memref) }
     Interleave = "vector.interleave" { operands(lhs) }
     FromElements = "vector.from_elements" { results(dest) }
     Shuffle = "vector.shuffle" { attrs(mask: ints) }
