@@ -49,14 +49,14 @@ pub fn op_entry(lens: Lens, op: Op) -> Text {
     let symbol = lens.symbol_name(op).map(|name| format!(" @{name}"));
     let text = format!("{}{}{}", result.unwrap_or_default(), lens.written_name(op), symbol.unwrap_or_default());
     let link = Span::Link(shortened(&text, MAX_CODE_BYTES), Action::Reveal(lens.target(Entity::Op(op))));
-    let line = lens.row_of(Entity::Op(op)).filter(|_| !lens.side.is_implicit_root(op));
+    let line = if lens.side.is_implicit_root(op) { None } else { lens.row_of(Entity::Op(op)) };
     std::iter::once(link).chain(line.map(|row| quiet(format!(" line {}", row + 1)))).collect()
 }
 
 /// The ops around an element, outermost first.
 pub fn enclosing_ops(lens: Lens, element: Element) -> Text {
     let Some(op) = element.op(&lens) else { return Text::new() };
-    let own = Some(op).filter(|_| !matches!(element, Element::Op(_)));
+    let own = (!matches!(element, Element::Op(_))).then_some(op);
     let ops: Vec<Op> = own.into_iter().chain(lens.ancestors(op)).filter(|&op| op != lens.root()).collect();
     ops.into_iter().rev().filter_map(|op| op_entry(lens, op).into_iter().next()).collect()
 }

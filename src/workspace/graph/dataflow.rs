@@ -92,12 +92,15 @@ impl Builder<'_> {
             return;
         }
         let rows = &lens.side.rows;
-        let Some(parent) = self.container(lens, op).filter(|_| rows.height(Element::Op(op)) > 0) else { return };
+        if rows.height(Element::Op(op)) == 0 {
+            return;
+        }
+        let Some(parent) = self.container(lens, op) else { return };
         let target = lens.target(Entity::Op(op));
         let shown: Vec<Region> =
             lens.regions(op).iter().copied().filter(|&region| rows.height(Element::Close(region)) > 0).collect();
         let fold = if let Target::Op(id) = target {
-            Some(Fold::Regions(id)).filter(|_| !shown.is_empty() && !lens.is_old)
+            (!shown.is_empty() && !lens.is_old).then_some(Fold::Regions(id))
         } else {
             None
         };
@@ -127,7 +130,10 @@ impl Builder<'_> {
             &detail,
         );
         (node.fold, node.change) = (fold, frame.change_of(lens, Element::Op(op)));
-        for &region in shown.iter().filter(|_| is_open) {
+        if !is_open {
+            return;
+        }
+        for &region in &shown {
             let holder = if shown.len() == 1 { index } else { self.sketch.nodes.len() };
             if shown.len() > 1 {
                 let name = lens

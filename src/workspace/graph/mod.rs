@@ -116,13 +116,12 @@ impl Frame<'_> {
             .map_or(0, |(first, last)| last.end - first.start);
         // A neighbourhood stays while the selection is in it, so that a click does not redraw what was clicked.
         let earlier = state.subject.and_then(|subject| subject.2).filter(|&centre| lens.has(Entity::Op(centre)));
-        let centre = earlier
-            .filter(|_| state.drawing.sketch.indices.contains_key(&Entity::Op(anchor).target()))
-            .unwrap_or(anchor);
+        let is_drawn = state.drawing.sketch.indices.contains_key(&Entity::Op(anchor).target());
+        let centre = if is_drawn { earlier.unwrap_or(anchor) } else { anchor };
         (
             kind,
             Entity::Op(function),
-            Some(centre).filter(|_| height as usize > MAX_DRAWN_OPS && self.selection.slice.is_none()),
+            (height as usize > MAX_DRAWN_OPS && self.selection.slice.is_none()).then_some(centre),
         )
     }
 
@@ -161,7 +160,7 @@ impl Frame<'_> {
             }
         };
         sketch.title = label(&lens, &lens.side.names, Entity::Op(holder));
-        let earlier = Some(&state.drawing).filter(|_| is_same && state.holds_still);
+        let earlier = (is_same && state.holds_still).then_some(&state.drawing);
         let serial = state.serial + u32::from(earlier.is_none());
         *state = GraphState {
             drawing: Drawing::new(sketch, earlier),

@@ -32,8 +32,10 @@ fn definition(lens: Lens, value: Value) -> Text {
     match lens.value_def(value) {
         ValueDef::Result(op, _) => op_entry(lens, op),
         ValueDef::Argument(block, index) => {
-            let owner =
-                lens.block_op(block).filter(|_| lens.is_entry_block(block)).map_or(Entity::Block(block), Entity::Op);
+            let owner = match lens.block_op(block) {
+                Some(op) if lens.is_entry_block(block) => Entity::Op(op),
+                _ => Entity::Block(block),
+            };
             vec![code("nullptr"), quiet(format!(" it is argument #{index} of ")), link(lens, owner)]
         }
         ValueDef::Label(_) | ValueDef::Undefined => vec![quiet("Nothing defines this name.")],

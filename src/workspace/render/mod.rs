@@ -125,7 +125,7 @@ impl Frame<'_> {
             let between = lens.source().as_bytes().get(at.min(other) as usize..at.max(other) as usize);
             between.is_some_and(|between| memchr::memchr(b'\n', between).is_none())
         };
-        let at = lens.offset(op).filter(|_| lens.is_from_source(op));
+        let at = if lens.is_from_source(op) { lens.offset(op) } else { None };
         let diagnostic =
             at.and_then(|at| diagnostics.iter().take(100).find(|diagnostic| on_same_line(at, diagnostic.at)));
         let own = diagnostic

@@ -101,7 +101,10 @@ pub fn fate_in(ir: &Ir, change: Change) -> Option<(Op, Fate)> {
         Change::Retarget { operand, .. } => (ir.owner(operand), Fate::Modified),
         Change::Operands { op, .. } | Change::Successors { op, .. } | Change::Attrs { op, .. } => (op, Fate::Modified),
         Change::Retype { value, .. } => (ir.value_op(value)?, Fate::Modified),
-        Change::Arguments { block, .. } => (ir.block_op(block).filter(|_| ir.is_entry_block(block))?, Fate::Modified),
-        Change::PlaceBlock { .. } | Change::OpReplaced { .. } | Change::ValueReplaced { .. } => return None,
+        Change::Arguments { block, .. } if ir.is_entry_block(block) => (ir.block_op(block)?, Fate::Modified),
+        Change::Arguments { .. }
+        | Change::PlaceBlock { .. }
+        | Change::OpReplaced { .. }
+        | Change::ValueReplaced { .. } => return None,
     })
 }

@@ -157,10 +157,11 @@ impl Layout {
             return (offset == 0).then(|| ViewRow::Gap(after.clone()));
         }
         let half = |rows: &Range<u32>, others: &Range<u32>, offset: u32, change: Option<Change>| {
-            let partner = others.clone().nth(offset as usize).filter(|_| change == Some(Change::Modified));
+            let partner = if change == Some(Change::Modified) { others.clone().nth(offset as usize) } else { None };
             Some(Half { row: rows.clone().nth(offset as usize)?, change, partner })
         };
-        let old_half = half(before, after, offset, old.or(*new)).filter(|_| self.is_side_by_side || old.is_some());
+        let old_half =
+            if self.is_side_by_side || old.is_some() { half(before, after, offset, old.or(*new)) } else { None };
         let new_half =
             offset.checked_sub(self.rows_above_new(piece)).and_then(|offset| half(after, before, offset, *new));
         (index < self.len).then_some(ViewRow::Halves { old: old_half, new: new_half })

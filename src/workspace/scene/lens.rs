@@ -103,7 +103,7 @@ fn with_id(target: Target, map: impl Fn(u32) -> u32) -> Target {
 
 impl Lens<'_> {
     pub fn target(&self, entity: Entity) -> Target {
-        let Some(diff) = self.scene.diff.as_ref().filter(|_| self.is_old) else { return entity.target() };
+        let (Some(diff), true) = (&self.scene.diff, self.is_old) else { return entity.target() };
         entity
             .counterpart(self, &self.scene.after.ir, diff)
             .map_or_else(|| with_id(entity.target(), |id| id | OLD), Entity::target)

@@ -1,6 +1,9 @@
 //! A sequence of weighted nodes in which any segment can be cut out and put elsewhere in logarithmic time.
 //!
-//! It is a treap with parent links. Callers choose the node numbers, from 1; 0 is no node.
+//! It is a treap: a binary tree in the order of the sequence, and a heap by a hash of each node's number, which keeps it
+//! shallow and alike on every platform. Each node holds its subtree's weight, so the node at an offset is found on the way
+//! down. Each has a link to its parent, so a node's offset is summed, and the tree split there, on the way up, with no key
+//! to search by. Callers choose the node numbers, from 1; 0 is no node.
 
 #[derive(Clone, Copy, Default)]
 struct Node {

@@ -1,10 +1,10 @@
 //! Names a thing in the IR without its id: by its place in the text, or by the rewrite that made it, and then by a
 //! path down from there. A place is a byte offset in the module's text.
 
-use crate::ir::{Ir, Op, Value, ValueDef};
+use crate::ir::{Op, Value, ValueDef};
 use crate::workspace::protocol::Target;
 use crate::workspace::run::{RewriteName, Run};
-use crate::workspace::scene::{Entity, Lens, written_name_of};
+use crate::workspace::scene::{Entity, Lens, Side, written_name_of};
 use crate::workspace::timeline::Timeline;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,8 @@ enum Start {
     /// A module that the text leaves implicit.
     Root,
     Op(String, u32),
-    Argument(u32),
+    /// With its region's number, as `stablehlo.while` declares one name for both of its regions.
+    Argument(u32, u32),
     /// With the op's name, the place that it inherited, and how many such ops the rewrite made before it.
     MadeOp(RewriteName, String, Option<u32>, u32),
     MadeBlock(RewriteName, u32),
@@ -64,7 +65,17 @@ fn as_part(lens: Lens, entity: Entity) -> Option<(Entity, Part)> {
     }
 }
 
-fn start_at(ir: &Ir, run: Option<&Run>, entity: Entity) -> Option<Start> {
+/// Where the text declares the argument, and which of its op's regions it was read into.
+fn declaration_of(side: &Side, value: Value) -> Option<(u32, u32)> {
+    let at = written_name_of(&side.ir, value)?;
+    match side.ir.argument_owner(value).and_then(|block| side.origins().holder(Entity::Block(block))) {
+        Some((Entity::Region(region), _)) => Some((at, side.ir.region_index(region) as u32)),
+        _ => Some((at, 0)),
+    }
+}
+
+fn start_at(side: &Side, run: Option<&Run>, entity: Entity) -> Option<Start> {
+    let ir = &side.ir;
     Some(match entity {
         Entity::Op(op) if ir.is_from_source(op) => match ir.offset(op) {
             Some(at) => Start::Op(ir.written_name(op).to_owned(), at),
@@ -74,7 +85,7 @@ fn start_at(ir: &Ir, run: Option<&Run>, entity: Entity) -> Option<Start> {
             let (maker, nth) = run?.op_maker(ir, op)?;
             Start::MadeOp(maker, ir.written_name(op).to_owned(), ir.offset(op), nth)
         }
-        Entity::Value(value) => Start::Argument(written_name_of(ir, value)?),
+        Entity::Value(value) => declaration_of(side, value).map(|(at, region)| Start::Argument(at, region))?,
         Entity::Block(block) => run?.block_maker(ir, block).map(|(maker, nth)| Start::MadeBlock(maker, nth))?,
         Entity::Region(_) | Entity::Symbol(_) => return None,
     })
@@ -93,13 +104,13 @@ impl Reference {
             path.insert(0, part);
             entity = holder;
         }
-        Some(Self { from: start_at(&lens, timeline.source.run(), entity)?, path, before: lens.is_old })
+        Some(Self { from: start_at(lens.side, timeline.source.run(), entity)?, path, before: lens.is_old })
     }
 
     pub fn for_each_place(&mut self, visit: &mut dyn FnMut(&mut u32)) {
         match &mut self.from {
             Start::Root => {}
-            Start::Op(_, at) | Start::Argument(at) => visit(at),
+            Start::Op(_, at) | Start::Argument(at, _) => visit(at),
             Start::MadeOp(maker, _, at, _) => [&mut maker.at, &mut maker.via, at].into_iter().flatten().for_each(visit),
             Start::MadeBlock(maker, _) => [&mut maker.at, &mut maker.via].into_iter().flatten().for_each(visit),
         }
@@ -116,7 +127,7 @@ pub struct Resolver<'a> {
 #[derive(Default)]
 struct Tables<'a> {
     ops: OnceCell<FxHashMap<(u32, &'a str), Op>>,
-    arguments: OnceCell<FxHashMap<u32, Value>>,
+    arguments: OnceCell<FxHashMap<(u32, u32), Value>>,
     parts: OnceCell<FxHashMap<(Entity, Part), Entity>>,
 }
 
@@ -128,7 +139,7 @@ impl<'a> Resolver<'a> {
     pub fn target(&self, reference: &Reference) -> Option<Target> {
         let (scene, tables) = (&self.timeline.scene, &self.tables[usize::from(reference.before)]);
         let lens = if reference.before { scene.old_lens() } else { scene.lens() };
-        let start = tables.start(&lens.side.ir, self.timeline.source.run(), &reference.from)?;
+        let start = tables.start(lens.side, self.timeline.source.run(), &reference.from)?;
         let entity = reference.path.iter().try_fold(start, |holder, part| tables.part(lens, holder, part))?;
         Some(lens.target(entity))
     }
@@ -136,7 +147,8 @@ impl<'a> Resolver<'a> {
 
 impl<'a> Tables<'a> {
     /// Where the reader tried a stretch of text twice, its later attempt wins.
-    fn start(&self, ir: &'a Ir, run: Option<&Run>, start: &Start) -> Option<Entity> {
+    fn start(&self, side: &'a Side, run: Option<&Run>, start: &Start) -> Option<Entity> {
+        let ir = &side.ir;
         match start {
             Start::Root => Some(Entity::Op(ir.root())),
             Start::Op(name, at) => {
@@ -146,12 +158,13 @@ impl<'a> Tables<'a> {
                 });
                 ops.get(&(*at, name.as_str())).copied().map(Entity::Op)
             }
-            Start::Argument(at) => {
+            &Start::Argument(at, region) => {
                 let arguments = self.arguments.get_or_init(|| {
                     let values = (1..=ir.value_count() as u32).map(Value::from_number);
-                    values.filter_map(|value| Some((written_name_of(ir, value)?, value))).collect()
+                    values.filter_map(|value| Some((declaration_of(side, value)?, value))).collect()
                 });
-                arguments.get(at).copied().map(Entity::Value)
+                // The reader of unknown syntax may have given the name to another region.
+                arguments.get(&(at, region)).or(arguments.get(&(at, 0))).copied().map(Entity::Value)
             }
             Start::MadeOp(maker, name, at, nth) => run?.op_made_by(ir, maker, name, *at, *nth).map(Entity::Op),
             Start::MadeBlock(maker, nth) => run?.block_made_by(ir, maker, *nth).map(Entity::Block),

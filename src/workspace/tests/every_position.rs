@@ -66,7 +66,8 @@ fn play(name: &str, text: &str) {
 
 #[test]
 fn rows_and_diffs_hold_at_every_position() {
-    let files = [files_under("www/examples"), files_under("tests/passes")].concat();
+    let files =
+        [files_under("www/examples"), files_under("tests/passes"), files_under("tests/fixtures/dialects")].concat();
     let fails = |path: &&std::path::PathBuf| {
         std::panic::catch_unwind(|| play(&path.to_string_lossy(), &std::fs::read_to_string(path).unwrap())).is_err()
     };

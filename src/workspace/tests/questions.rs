@@ -129,3 +129,13 @@ fn an_island_goes_by_the_op_that_it_wraps() {
     page.set(|options| (options.graph, options.tint) = (GraphKind::Dataflow, "device".into()));
     assert!(page.graph().nodes.iter().any(|node| node.label == "tf.A" && node.tint == Some(0)));
 }
+
+#[test]
+fn an_op_whose_syntax_hides_its_body_is_one_row_and_one_node() {
+    let mut page = Page::open(include_str!("../../../tests/fixtures/dialects/linalg.mlir"), "");
+    let graph = page.set(|options| options.graph = GraphKind::Dataflow).click("%product").graph();
+    let named = graph.nodes.iter().filter(|node| node.shape == Shape::Plain && node.label.starts_with("linalg."));
+    let labels: Vec<_> = named.map(|node| node.label.as_str()).take(4).collect();
+    assert_eq!(labels, ["linalg.fill", "linalg.fill", "linalg.matmul", "linalg.transpose"]);
+    assert_eq!(page.slice("%init", Direction::Back, None), [1, 2, 3, 4, 5, 20]);
+}

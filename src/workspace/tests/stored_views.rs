@@ -28,7 +28,7 @@ impl Page {
 /// Whatever can be clicked, at any step, be it written, implicit or made by a pass.
 #[test]
 fn every_target_and_rewrite_of_every_example_is_named_and_found_again() {
-    for path in files_under("www/examples") {
+    for path in [files_under("www/examples"), files_under("tests/fixtures/dialects")].concat() {
         let text = std::fs::read_to_string(&path).unwrap();
         let mut page = Page::open(&text, pipeline_of(&text));
         let mut targets = indexmap::IndexSet::new();
