@@ -1,18 +1,19 @@
 //! Spares the verifier from checking an op against its table entry when one just like it has passed.
 
-use super::verify_def::{verify_before_contents, verify_place};
+use super::verify_def::{verify_before_contents, verify_place, verify_region_shapes};
 use crate::ir::{Dict, Ir, Op, OpDef, OpName, PassResult, Type};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
 const MAX_TYPES: usize = 4;
 
-/// All that a table entry looks at in an op without regions, but for its place.
+/// All that a table entry looks at in an op, but for its place and the blocks of its regions.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Shape {
     name: OpName,
     attrs: Dict,
-    operands_and_successors: (u32, u32),
+    /// Of operands, successors and regions.
+    counts: [u32; 3],
     /// Of the operands, then of the results.
     types: [Option<Type>; MAX_TYPES],
 }
@@ -22,14 +23,14 @@ impl Shape {
     fn of(ir: &Ir, op: Op) -> Option<Self> {
         let (operands, results) = (ir.operands(op), ir.results(op));
         let operand_count = operands.len();
-        if operand_count + results.len() > MAX_TYPES || !ir.regions(op).is_empty() {
+        if operand_count + results.len() > MAX_TYPES {
             return None;
         }
         let mut types = [None; MAX_TYPES];
         operands.enumerate().for_each(|(index, value)| types[index] = Some(ir.ty(value)));
         results.enumerate().for_each(|(index, value)| types[operand_count + index] = Some(ir.ty(value)));
-        let operands_and_successors = (operand_count as u32, ir.successor_count(op) as u32);
-        Some(Self { name: ir.op_name(op), attrs: ir.attrs(op), operands_and_successors, types })
+        let counts = [operand_count as u32, ir.successor_count(op) as u32, ir.regions(op).len() as u32];
+        Some(Self { name: ir.op_name(op), attrs: ir.attrs(op), counts, types })
     }
 }
 
@@ -46,7 +47,8 @@ impl SoundShapes {
         let Some(shape) = Shape::of(ir, op) else { return verify_before_contents(ir, op, def) };
         let slot = FxBuildHasher.hash_one(shape) as usize & (self.0.len() - 1);
         if self.0[slot] == Some(shape) {
-            return verify_place(ir, op, def);
+            verify_place(ir, op, def)?;
+            return if ir.regions(op).is_empty() { Ok(()) } else { verify_region_shapes(ir, op, def) };
         }
         verify_before_contents(ir, op, def)?;
         self.0[slot] = Some(shape);

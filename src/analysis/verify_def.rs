@@ -131,7 +131,7 @@ fn verify_attrs(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
     Ok(())
 }
 
-fn verify_region_shapes(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
+pub fn verify_region_shapes(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
     for (index, &region) in ir.regions(op).iter().enumerate() {
         if let Some(&Port { name, blocks: (fewest, most), .. }) = def.regions.get(index).or(def.regions.last())
             && (fewest, most) != (0, u32::MAX)

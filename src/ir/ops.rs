@@ -210,8 +210,9 @@ impl Ir {
 
     fn segment(&self, op: Op, sizes: &str, port: usize, count: usize) -> Range<usize> {
         let sizes = self.attr(op, sizes).and_then(Attr::as_i32_array).unwrap_or_default();
-        let end_of = |ports| sizes.iter().take(ports).fold(0, |end, &size| count.min(end + size.max(0) as usize));
-        end_of(port)..end_of(port + 1)
+        let after = |start: usize, size: &i32| count.min(start + (*size).max(0) as usize);
+        let start = sizes.iter().take(port).fold(0, after);
+        start..sizes.get(port).map_or(start, |size| after(start, size))
     }
 
     /// The operands or results to which the op's definition gives this name; `None` if it has no such group.

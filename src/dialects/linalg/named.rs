@@ -9,7 +9,9 @@ use super::verify::{verify_body, verify_indexing, verify_maps};
 use super::views::{Contract, Convolution, Elementwise, Fill, Generic, Structured};
 use crate::ir::*;
 use crate::syntax::{CustomSyntax, OpParser, OpPrinter, OpState, PResult};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::sync::Mutex;
 
 const MAPS: &str = Generic::ATTR.indexing_maps;
 /// Where MLIR keeps the maps of an op that has no attribute for them. Its generic form shows this.
@@ -23,11 +25,17 @@ fn takes_maps(name: OpName) -> bool {
 
 /// The maps of an op that does not state any.
 fn usual_maps(name: OpName, attrs: Dict, rank: usize, operand_count: usize) -> Option<Attr> {
-    match name.as_str() {
+    let known = &Context::local::<UsualMaps>().0;
+    *locked(known).entry((name, attrs, rank, operand_count)).or_insert_with(|| match name.as_str() {
         Elementwise::NAME => Some(identity_maps(rank, operand_count)),
         name => implied_maps(mnemonic(name), attrs),
-    }
+    })
 }
+
+type Usage = (OpName, Dict, usize, usize);
+
+#[derive(Default)]
+struct UsualMaps(Mutex<FxHashMap<Usage, Option<Attr>>>);
 
 fn parse(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     let name = state.name;

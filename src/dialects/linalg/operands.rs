@@ -74,8 +74,9 @@ fn parse_group(
 
 pub fn print_operands(printer: &mut OpPrinter, op: Op) {
     let ir = printer.ir;
-    print_group(printer, " ins(", Structured(op).inputs(ir));
-    print_group(printer, " outs(", Structured(op).inits(ir));
+    let input_count = Structured(op).inputs(ir).len();
+    print_group(printer, " ins(", ir.operands(op).take(input_count));
+    print_group(printer, " outs(", ir.operands(op).skip(input_count));
 }
 
 fn print_group(printer: &mut OpPrinter, open: &str, operands: impl Group<Value>) {

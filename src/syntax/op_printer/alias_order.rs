@@ -13,6 +13,7 @@ struct AliasOrder<'a> {
     collector: AliasCollector<'a>,
     /// Runs of ops tend to share their attributes.
     last_plain_attrs: Dict,
+    plain_attrs: FxHashSet<Dict>,
     /// Unknown ops that are spelled alike share their text.
     seen_texts: FxHashSet<*const KeptText>,
 }
@@ -24,6 +25,7 @@ pub(super) fn collect_aliases(ir: &Ir, root: Op, names: &Names, options: PrintOp
         options,
         collector: AliasCollector::new(ir.preamble()),
         last_plain_attrs: Dict::empty(),
+        plain_attrs: FxHashSet::default(),
         seen_texts: FxHashSet::default(),
     };
     order.visit_op(root);
@@ -63,8 +65,11 @@ impl AliasOrder<'_> {
     fn would_add_alias(&mut self, op: Op) -> bool {
         let (ir, attrs) = (self.ir, self.ir.attrs(op));
         if attrs != self.last_plain_attrs && !attrs.is_empty() {
-            if attrs.entries().iter().any(|&(_, attr)| self.collector.would_add_alias(Part::Attr(attr))) {
-                return true;
+            if !self.plain_attrs.contains(&attrs) {
+                if attrs.entries().iter().any(|&(_, attr)| self.collector.would_add_alias(Part::Attr(attr))) {
+                    return true;
+                }
+                self.plain_attrs.insert(attrs);
             }
             self.last_plain_attrs = attrs;
         }

@@ -114,7 +114,9 @@ fn write_number(out: &mut String, prefix: &str, number: u32) {
 /// The name that an op's table entry suggests, with its sigil, and made safe to print.
 pub(super) fn hinted_name(ir: &Ir, op: crate::ir::Op, value: Value) -> Option<String> {
     let hint = ir.def(op)?.name_hint?(ir, value).filter(|hint| !hint.is_empty())?;
-    let mut name = String::from(if hint.starts_with(|c: char| c.is_ascii_digit()) { "%_" } else { "%" });
+    // With room for a suffix that makes it unique.
+    let mut name = String::with_capacity(hint.len() + 8);
+    name.push_str(if hint.starts_with(|c: char| c.is_ascii_digit()) { "%_" } else { "%" });
     for byte in hint.bytes() {
         match byte {
             b' ' => name.push('_'),

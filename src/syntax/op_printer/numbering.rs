@@ -18,14 +18,16 @@ struct Numbering<'a> {
     /// The generic form takes no hints, and numbers straight through the file.
     is_generic: bool,
     next: Counters,
-    /// The hinted names in scope, outermost first.
-    taken: IndexSet<String, FxBuildHasher>,
+    /// Each hinted name once, however many regions use it. They become `Names::texts`.
+    texts: IndexSet<String, FxBuildHasher>,
+    /// The numbers of those in scope, outermost first.
+    taken: IndexSet<usize, FxBuildHasher>,
 }
 
 impl Names {
     pub(super) fn numbered(ir: &Ir, root: Op, is_generic: bool) -> Self {
         let (names, next, taken) = (Self::blank(ir), Counters::default(), IndexSet::default());
-        let mut numbering = Numbering { ir, names, is_generic, next, taken };
+        let mut numbering = Numbering { ir, names, is_generic, next, texts: IndexSet::default(), taken };
         numbering.name_results(root);
         // A region is numbered whole before those inside it, and of these the last goes first.
         let mut pending: Vec<_> = ir.regions(root).iter().map(|&region| (region, numbering.next, 0)).collect();
@@ -38,6 +40,7 @@ impl Names {
             numbering.name_region(region, &mut inner);
             pending.extend(inner.drain(..).map(|region| (region, numbering.next, numbering.taken.len())));
         }
+        numbering.names.texts = numbering.texts.into_iter().collect();
         for op in ir.walk(root).filter(|&op| !ir.regions(op).is_empty()) {
             numbering.names.share_within(ir, op);
         }
@@ -95,12 +98,16 @@ impl Numbering<'_> {
     }
 
     fn unique(&mut self, hint: String) -> Stem {
-        let mut name = hint.clone();
-        while self.taken.contains(&name) {
-            name = format!("{hint}_{}", post_increment(&mut self.next.conflicts));
+        let (len, mut name) = (hint.len(), hint);
+        loop {
+            let number = self.texts.get_index_of(&name).unwrap_or_else(|| self.texts.insert_full(name.clone()).0);
+            if self.taken.insert(number) {
+                return Stem::Text(number as u32);
+            }
+            name.truncate(len);
+            name.push('_');
+            name.push_str(itoa::Buffer::new().format(post_increment(&mut self.next.conflicts)));
         }
-        self.taken.insert(name.clone());
-        self.names.add_text(name)
     }
 }
 
