@@ -5,10 +5,14 @@ pub mod arith;
 mod bufferization;
 pub mod builtin;
 pub mod cf;
+mod complex;
 mod fold_needs;
 pub mod func;
+mod gpu;
+mod index;
 mod inlining;
 mod linalg;
+pub mod llvm;
 mod math;
 pub mod memref;
 pub mod mhlo;
@@ -24,6 +28,7 @@ pub mod tf_device;
 pub mod tf_executor;
 mod tf_saved_model;
 pub mod tfl;
+mod triton;
 mod type_rules;
 pub mod ub;
 mod users;
@@ -57,6 +62,12 @@ pub static REGISTRY: Registry = Registry { built_in: tables::BUILT_IN, dialects:
     &linalg::DIALECT,
     &vector::DIALECT,
     &bufferization::DIALECT,
+    &index::DIALECT,
+    &complex::DIALECT,
+    &llvm::DIALECT,
+    &gpu::DIALECT,
+    &triton::DIALECT,
+    &triton::GPU_DIALECT,
     &quant::DIALECT,
     &quant::forks::TFLITE,
     &quant::forks::TENSORFLOW,

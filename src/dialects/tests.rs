@@ -31,6 +31,10 @@ fn every_refinement_names_what_its_table_has() {
             let names = |def: &OpDef| [ports(def), def.attrs.iter().map(|it| it.name).collect()].concat();
             assert!(names(refinement).iter().all(|name| names(whole).contains(name)), "{}", refinement.name);
         }
+        dialect
+            .summaries
+            .iter()
+            .for_each(|(op, text)| assert_eq!(def(&format!("{}.{op}", dialect.name)).summary, *text));
         dialect.custom.iter().for_each(|custom| assert_eq!(def(custom.op).name, custom.op));
     }
 }

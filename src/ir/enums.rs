@@ -36,17 +36,25 @@ impl EnumDef {
             let name = self.cases.iter().find(|case| case.1 == value).map(|case| case.0.to_owned());
             return name.or_else(|| (!self.separator.is_empty()).then(String::new));
         }
-        let is_hiding = |bits: u64| self.has_primary_groups && bits.count_ones() > 1;
-        let groups = self.cases.iter().filter(|case| is_hiding(case.1));
+        let (groups, flags): (Vec<usize>, Vec<usize>) = (0..self.cases.len()).partition(|&index| self.is_hiding(index));
         let (mut shown, mut named, mut words) = (value, 0, Vec::new());
-        for &(word, bits) in groups.chain(self.cases.iter().filter(|case| !is_hiding(case.1))) {
+        for index in groups.into_iter().rev().chain(flags) {
+            let (word, bits) = self.cases[index];
             if bits != 0 && shown & bits == bits {
                 words.push(word);
                 named |= bits;
-                shown &= if is_hiding(bits) { !bits } else { !0 };
+                shown &= if self.is_hiding(index) { !bits } else { !0 };
             }
         }
         (named == value).then(|| words.join(self.separator))
+    }
+
+    /// Whether the case is a group that hides its flags. A second name for one flag of a larger group is a group too.
+    fn is_hiding(&self, index: usize) -> bool {
+        let bits = self.cases[index].1;
+        let is_renamed = || self.cases[..index].iter().any(|case| case.1 == bits);
+        let is_in_group = || self.cases.iter().any(|case| case.1 != bits && case.1 & bits == bits);
+        self.has_primary_groups && (bits.count_ones() > 1 || (is_renamed() && is_in_group()))
     }
 }
 

@@ -56,7 +56,9 @@ pub use interfaces::*;
 pub use intern::Ident;
 pub use kept_text::{KeptPiece, KeptRegion, KeptText};
 pub use location::Location;
-pub use op_def::{DeclaredEffect, Effect, EffectKind, Fold, OpDef, Trait, UNNAMED, Verifier, port_name};
+pub use op_def::{
+    DeclaredEffect, Effect, EffectKind, Fold, OpDef, SymbolVerifier, Trait, UNNAMED, Verifier, port_name,
+};
 pub use op_error::{OpError, PassResult};
 pub use op_name::{Defaults, OpName, OpRegistry};
 pub use ops::{OPERAND_SEGMENT_SIZES, RESULT_SEGMENT_SIZES, even_range};

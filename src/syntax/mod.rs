@@ -25,5 +25,5 @@ pub use op_parser::{Argument, OpParser, OpState, Operand, Operands, parse, parse
 #[cfg(not(target_arch = "wasm32"))]
 pub use op_printer::print;
 pub use op_printer::{MarkKind, Names, OpPrinter, OpText, PrintOptions, RegionStyle, print_to_string};
-pub use registry::{BuiltInTables, CustomSyntax, Dialect, Registry};
+pub use registry::{BuiltInTables, CustomSyntax, Dialect, NamedTypeMap, Registry};
 pub use short_number::short_number;

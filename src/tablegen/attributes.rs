@@ -16,8 +16,11 @@ pub(super) fn enum_entry(record: Record) -> EnumEntry {
     }
 }
 
-/// The cases that C++ such as `Flags::a | Flags::b` names.
+/// The cases that C++ such as `Flags::a | Flags::b` names. `{}` is the one that is zero.
 pub(super) fn cases_named<'r>(enumeration: Record<'r>, code: &str) -> Option<Vec<Record<'r>>> {
+    if code == "{}" {
+        return Some(vec![enumeration.records("enumerants").find(|case| case.integer("value") == Some(0))?]);
+    }
     let case = |symbol| enumeration.records("enumerants").find(|case| case.text("symbol") == cpp::unqualified(symbol));
     code.split('|').map(case).collect()
 }
@@ -64,21 +67,31 @@ impl<'r> Importer<'r> {
         self.built_type(&cpp::squeezed(attr.record("valueType")?.text("builderCall")))
     }
 
+    /// The definition of this attribute class and its enumeration, if that is its only parameter.
+    fn enum_wrapper(&self, class: &str) -> Option<(Record<'r>, Record<'r>)> {
+        let wrapper = self.definition(class)?.record;
+        let [only] = &wrapper.arguments("parameters").collect::<Vec<_>>()[..] else { return None };
+        Some((wrapper, self.enum_of_class(&cpp::squeezed(only.text))?))
+    }
+
     /// The text of the attribute's default, if it has one that is understood.
     pub(super) fn attr_default(&self, attr: Record<'r>) -> Option<String> {
         let (code, base) = (cpp::squeezed(attr.text("defaultValue")), attr.chain("baseAttr").last()?);
         if base.is("EnumAttrInfo") {
             return enum_value(base, &code);
         }
-        if let Some(enumeration) = base.record("enum") {
-            let (words, name) = (spell_cases(enumeration, &cases_named(enumeration, &code)?), base.text("mnemonic"));
-            return match &*cpp::squeezed(base.text("assemblyFormat")).replace("```", "`") {
-                "$value" => Some(format!("#{}<{name} {words}>", base.dialect())),
-                "`<`$value`>`" => Some(format!("#{}.{name}<{words}>", base.dialect())),
+        let storage = attr.text("storageType").trim();
+        if let Some((wrapper, enumeration)) =
+            base.record("enum").map(|it| (base, it)).or_else(|| self.enum_wrapper(storage))
+        {
+            let (words, name) = (spell_cases(enumeration, &cases_named(enumeration, &code)?), wrapper.text("mnemonic"));
+            let format = cpp::squeezed(wrapper.text("assemblyFormat")).replace("```", "`");
+            return match format.split_once(&format!("${}", wrapper.arguments("parameters").next()?.name))? {
+                ("", "") => Some(format!("#{}<{name} {words}>", wrapper.dialect())),
+                ("`<`", "`>`") => Some(format!("#{}.{name}<{words}>", wrapper.dialect())),
                 _ => None,
             };
         }
-        let storage = attr.text("storageType").trim();
         let list = code.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
         if let Some(element) = dense_array_element(storage) {
             return Some(if list?.is_empty() {

@@ -19,7 +19,7 @@ pub enum Prose {
 /// An op, type or attribute, under its name in IR.
 pub(super) struct Definition<'r> {
     pub name: String,
-    record: Record<'r>,
+    pub record: Record<'r>,
     /// Its C++ class, with namespaces.
     class: String,
 }

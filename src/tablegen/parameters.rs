@@ -9,6 +9,14 @@ use super::{NotationEntry, Parameter, ParameterKind};
 const SIGNED: &str = "int int8_t int16_t int32_t int64_t long APInt";
 const UNSIGNED: &str = "unsigned unsignedint uint8_t uint16_t uint32_t uint64_t size_t";
 
+/// Whether the parameter is a number, and all that its own parser reads is one word.
+fn is_keyword(parameter: Record, cpp_type: &str) -> bool {
+    let parser = parameter.text("parser");
+    cpp_type == "unsigned"
+        && parser.contains("$_parser.parseKeyword(&")
+        && parser.matches("$_parser.parse").count() == 1
+}
+
 impl<'r> Importer<'r> {
     pub(super) fn notation_entry(&mut self, record: Record<'r>) -> NotationEntry {
         let format = record.text("assemblyFormat");
@@ -34,10 +42,13 @@ impl<'r> Importer<'r> {
         let kind = match self.enum_of_class(&cpp_type) {
             Some(enumeration) if record.is("EnumParameter") => ParameterKind::Enum(self.use_enum(enumeration)),
             _ if record.text("parser").is_empty() => self.kind_of(&cpp_type, 0)?,
+            _ if is_keyword(record, &cpp_type) => ParameterKind::Keyword,
             _ => return None,
         };
         let printer = record.text("printer");
-        if !printer.is_empty() && !matches!(kind, ParameterKind::Enum(_) | ParameterKind::String) {
+        if !printer.is_empty()
+            && !matches!(kind, ParameterKind::Enum(_) | ParameterKind::String | ParameterKind::Keyword)
+        {
             return None;
         }
         let code = cpp::squeezed(record.text("defaultValue"));

@@ -119,6 +119,8 @@ pub enum ParameterKind {
     Bool,
     Float,
     String,
+    /// A word that only C++ can check, such as `DW_TAG_member`.
+    Keyword,
     Enum(String),
     /// In quotes, unless it is one word.
     QuotedEnum(String),

@@ -7,7 +7,7 @@ mod folds;
 mod ops;
 mod patterns;
 mod predicates;
-mod speculation;
+pub(super) mod speculation;
 mod syntax;
 mod verify;
 mod views;

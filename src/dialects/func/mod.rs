@@ -2,8 +2,9 @@
 
 mod patterns;
 mod signature;
+pub(super) mod signature_syntax;
 mod syntax;
-mod verify;
+pub(super) mod verify;
 mod views;
 
 pub use patterns::PATTERNS;

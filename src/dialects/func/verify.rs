@@ -10,6 +10,13 @@ fn first_mismatch(found: impl Iterator<Item = Type>, wanted: &[Type]) -> Option<
 
 pub fn function(ir: &Ir, op: Op) -> PassResult {
     let (inputs, results) = ir.signature(op).unwrap_or_default();
+    let is_declared_public = ir.body(op).is_none() && ir.visibility(op) == "public";
+    signature(ir, op, inputs, results, 0)?;
+    ir.require(op, !is_declared_public, "symbol declaration cannot have public visibility")
+}
+
+/// What holds for any function. Its entry block takes `more` arguments after the inputs.
+pub fn signature(ir: &Ir, op: Op, inputs: &[Type], results: &[Type], more: usize) -> PassResult {
     for (name, what, count) in [(ARGUMENT_ATTRS, "argument", inputs.len()), (RESULT_ATTRS, "result", results.len())] {
         let Some(dicts) = ir.attr(op, name).and_then(Attr::as_array) else { continue };
         ir.require(op, dicts.len() == count, format_args!("expects {what} attribute array to have {count} elements"))?;
@@ -17,10 +24,8 @@ pub fn function(ir: &Ir, op: Op) -> PassResult {
         let are_prefixed = entries.all(|entry| entry.0.as_str().contains('.'));
         ir.require(op, are_prefixed, format_args!("{what}s may only have dialect attributes"))?;
     }
-    let Some(body) = ir.body(op) else {
-        return ir.require(op, ir.visibility(op) != "public", "symbol declaration cannot have public visibility");
-    };
-    let (arguments, count) = (ir.arguments(body), inputs.len());
+    let Some(body) = ir.body(op) else { return Ok(()) };
+    let (arguments, count) = (ir.arguments(body), inputs.len() + more);
     ir.require(
         op,
         arguments.len() == count,
@@ -52,28 +57,39 @@ pub fn function_return(ir: &Ir, op: Op) -> PassResult {
 }
 
 pub fn call(ir: &Ir, op: Op, symbols: &mut SymbolTables) -> PassResult {
+    call_of(ir, op, symbols, "func.func")
+}
+
+/// For a call of any dialect, whose callee must be an op of this name.
+pub fn call_of(ir: &Ir, op: Op, symbols: &mut SymbolTables, function_name: &str) -> PassResult {
     let callee = symbols.resolve_attr(ir, op, "callee");
     // Unknown syntax hides a function's signature.
     if callee.is_some_and(|callee| ir.kept_text(callee).is_some()) {
         return Ok(());
     }
     let Some((inputs, results)) =
-        callee.filter(|&callee| ir.is(callee, "func.func")).and_then(|callee| ir.signature(callee))
+        callee.filter(|&callee| ir.is(callee, function_name)).and_then(|callee| ir.signature(callee))
     else {
         let name = ir.attr(op, "callee").and_then(Attr::as_symbol).unwrap_or_default();
         return Err(ir.op_error(op, format_args!("'{name}' does not reference a valid function")));
     };
-    call_types(ir, op, 0, inputs, results)
+    call_types(ir, op, ir.operand_types(op), inputs, results)
 }
 
 pub fn indirect_call(ir: &Ir, op: Op) -> PassResult {
     let (inputs, results) = ir.ty(ir.operand(op, 0)).as_function().unwrap_or_default();
-    call_types(ir, op, 1, inputs, results)
+    call_types(ir, op, ir.operand_types(op).skip(1), inputs, results)
 }
 
-fn call_types(ir: &Ir, op: Op, first_input: usize, inputs: &[Type], results: &[Type]) -> PassResult {
-    ir.require(op, ir.operand_count(op) - first_input == inputs.len(), "incorrect number of operands for callee")?;
-    if let Some((index, found, wanted)) = first_mismatch(ir.operand_types(op).skip(first_input), inputs) {
+pub fn call_types(
+    ir: &Ir,
+    op: Op,
+    given: impl ExactSizeIterator<Item = Type>,
+    inputs: &[Type],
+    results: &[Type],
+) -> PassResult {
+    ir.require(op, given.len() == inputs.len(), "incorrect number of operands for callee")?;
+    if let Some((index, found, wanted)) = first_mismatch(given, inputs) {
         let message = format_args!(
             "operand type mismatch: expected type '{wanted}', but provided '{found}' for operand number {index}"
         );

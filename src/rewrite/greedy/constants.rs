@@ -62,7 +62,11 @@ impl ConstantPool {
 
     fn key(&self, ir: &Ir, op: Op) -> Option<Key> {
         let result = ir.results(op).next()?;
-        let value = ir.constant(result)?;
+        if !ir.has_trait(op, Trait::ConstantLike) {
+            return None;
+        }
+        // Even one that no fold can read, such as `llvm.mlir.constant(1 : index) : i64`, is shared.
+        let value = ir.attr(op, "value")?;
         let region = constant_region(ir, ir.region_op(self.scope)?, ir.parent_region(op)?);
         Some(Key { region, dialect: ir.dialect(op), value, ty: ir.ty(result) })
     }

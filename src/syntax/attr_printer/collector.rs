@@ -3,6 +3,7 @@
 use super::dialect::DialectPart;
 use super::{Aliases, AttrPrinter};
 use crate::ir::{Attr, AttrKind, Ident, Part, Preamble, Resource, TypeKind};
+use crate::syntax::registry::keeps_aliases_in_context;
 use crate::syntax::scan::{alias_mentions, string_len};
 use crate::syntax::suffix_len;
 use indexmap::IndexMap;
@@ -21,6 +22,8 @@ pub struct AliasCollector<'a> {
     source_indices: FxHashMap<&'static str, usize>,
     /// For each of the file's aliases, whether text that is printed as written names it.
     is_mentioned: Vec<bool>,
+    /// What keeps the alias that the file gave it, with that alias's index.
+    kept_aliases: FxHashMap<Part, usize>,
     visited: IndexMap<Part, Visit, FxBuildHasher>,
     noted: FxHashSet<Part>,
     /// The keys, each with its rank in the order of first use.
@@ -60,6 +63,16 @@ fn for_each_printed_part(whole: Part, visit: &mut dyn FnMut(Part)) {
     watcher.into_seen().into_iter().for_each(|(_, inner)| visit(inner));
 }
 
+/// Lists what the text of `whole` spells out, in its order: all but the parts that have aliases, or were `seen`.
+fn list_written_parts(whole: Part, aliases: &Aliases, seen: &mut FxHashSet<Part>, written: &mut Vec<Part>) {
+    written.push(whole);
+    for_each_printed_part(whole, &mut |inner| {
+        if aliases.name_of(inner).is_none() && seen.insert(inner) {
+            list_written_parts(inner, aliases, seen, written);
+        }
+    });
+}
+
 #[inline]
 fn is_scalar(part: Part) -> bool {
     match part {
@@ -72,8 +85,11 @@ fn is_scalar(part: Part) -> bool {
 
 impl<'a> AliasCollector<'a> {
     pub fn new(preamble: &'a Preamble) -> Self {
+        let is_kept = |part| DialectPart::of(part).is_some_and(|it| keeps_aliases_in_context(it.name));
+        let aliased = preamble.aliases.iter().enumerate().rev().map(|(index, &(_, part))| (part, index));
         Self {
             preamble,
+            kept_aliases: aliased.filter(|&(part, _)| is_kept(part)).collect(),
             source_indices: preamble
                 .aliases
                 .iter()
@@ -152,6 +168,9 @@ impl<'a> AliasCollector<'a> {
             && let AttrKind::DenseResource { key, .. } = attr.kind()
         {
             self.use_resource(*key);
+        }
+        if let Some(&index) = self.kept_aliases.get(&part) {
+            self.is_mentioned[index] = true;
         }
         fixed_text(part).map(|text| self.visit_kept_text(text)).is_none()
     }
@@ -238,9 +257,13 @@ impl<'a> AliasCollector<'a> {
             Part::Type(_) => None,
         };
         let mut unaliased: Vec<u64> = self.noted.iter().filter_map(id_of).collect();
+        if unaliased.is_empty() && !self.visited.keys().any(|part| id_of(part).is_some()) {
+            return;
+        }
         unaliased.sort_unstable();
-        let defined = aliases.leading.iter().map(|(_, part)| part);
-        for id in defined.chain(self.visited.keys()).filter_map(id_of).chain(unaliased) {
+        let (mut defined, mut seen) = (Vec::new(), FxHashSet::default());
+        aliases.leading.iter().for_each(|&(_, part)| list_written_parts(part, aliases, &mut seen, &mut defined));
+        for id in defined.iter().chain(self.visited.keys()).filter_map(id_of).chain(unaliased) {
             let number = aliases.distinct_numbers.len() as u64;
             aliases.distinct_numbers.entry(id).or_insert(number);
         }

@@ -37,7 +37,8 @@ impl Format {
         };
         let elements = compiler.sequence(&grammar::read(def.format)?)?;
         let Compiler { mut spelled_attrs, typed_groups, has_one_list, has_prop_dict, .. } = compiler;
-        spelled_attrs.extend((!has_one_list).then_some(OPERAND_SEGMENT_SIZES));
+        let spells_sizes = !has_one_list && def.is_inherent(OPERAND_SEGMENT_SIZES);
+        spelled_attrs.extend(spells_sizes.then_some(OPERAND_SEGMENT_SIZES));
         spelled_attrs.extend((!typed_groups.contains(&Group::AllResults)).then_some(RESULT_SEGMENT_SIZES));
         let unspelled = def.attrs.iter().map(|attr| attr.name).filter(|name| !spelled_attrs.contains(name));
         let property_attrs: Vec<_> = if has_prop_dict { unspelled.collect() } else { Vec::new() };

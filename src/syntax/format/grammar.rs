@@ -110,6 +110,7 @@ fn takes_arguments(directive: &str) -> bool {
 }
 
 /// MLIR decides where blanks go from the format alone, with these two bits of state.
+#[derive(Clone, Copy)]
 pub struct Spacing {
     wants_space: bool,
     follows_punctuation: bool,

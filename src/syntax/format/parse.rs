@@ -271,6 +271,12 @@ impl<'a> Reading<'_, 'a> {
                 self.found.runs[2..][..def.operands.len()].iter().map(|run| span(run.operands).len()),
             );
         }
+        // A list of lists that an optional group left out is empty.
+        for port in def.operands.iter().filter(|port| !port.segments.is_empty()) {
+            if self.state.attr(port.segments).is_none() {
+                self.state.set_attr(port.segments, Attr::i32_array(&[]));
+            }
+        }
         self.add_results()?;
         self.found.successors.sort_by_key(|&(port, _)| port);
         self.state.successors.extend(self.found.successors.iter().map(|&(_, block)| block));

@@ -2,9 +2,10 @@
 
 use super::attrs::print_attr;
 use super::{DirectiveArgument, Element, Format, Group, Slot, port_of};
-use crate::ir::{Arity, Attr, Block, Dict, Ir, Op, Port, Region, Type, Value};
+use crate::ir::{Arity, Attr, AttrDef, AttrSpelling, Block, Dict, Ir, Op, Port, Region, Type, Value};
 use crate::syntax::{OpPrinter, RegionStyle};
 use smallvec::SmallVec;
+use std::borrow::Cow;
 use std::ops::Range;
 
 impl Format {
@@ -54,7 +55,7 @@ impl Format {
                         print_attr(printer, &self.def.attrs[index], attr, is_qualified);
                     }
                 }
-                Element::AttrDict { has_keyword: false } => printer.attr_dict(op, &self.spelled_attrs),
+                Element::AttrDict { has_keyword: false } => printer.attr_dict(op, &self.spelled_attrs_of(ir, op)),
                 Element::AttrDict { has_keyword: true } => printer.attr_dict_with_keyword(op, &self.spelled_attrs),
                 Element::PropDict => {
                     let entries = ir.attrs(op).entries().iter().filter(|&&(name, value)| {
@@ -84,6 +85,15 @@ impl Format {
                 }
             }
         }
+    }
+
+    #[inline]
+    fn spelled_attrs_of(&self, ir: &Ir, op: Op) -> Cow<'_, [&'static str]> {
+        let mut spelled = Cow::from(&self.spelled_attrs[..]);
+        for stray in self.def.attrs.iter().filter(|attr| is_stray(attr, ir.attrs(op))) {
+            spelled.to_mut().retain(|&name| name != stray.name);
+        }
+        spelled
     }
 
     fn print_region(&self, printer: &mut OpPrinter, region: Region) {
@@ -142,9 +152,10 @@ impl Format {
             Element::Operands(group) | Element::Types(group, _) | Element::FunctionType(group, _) => {
                 self.values(ir, op, group).len() > 0
             }
-            Element::Attr { name, .. } => {
+            Element::Attr { index, name, .. } => {
                 let (attrs, op_name) = (ir.attrs(op), ir.op_name(op));
                 attrs != op_name.defaults()
+                    && !is_stray(&self.def.attrs[index], attrs)
                     && attrs.get(name.as_str()).is_some_and(|attr| !op_name.is_default(name.as_str(), attr))
             }
             Element::Regions(port) => self.regions(ir, op, port).iter().any(|&it| ir.entry_block(it).is_some()),
@@ -157,6 +168,15 @@ impl Format {
             _ => false,
         }
     }
+}
+
+/// Whether an attribute of another kind bears the name of a native enumeration, as in IR from when that was an
+/// attribute. MLIR leaves it in the dictionary.
+#[inline]
+fn is_stray(def: &AttrDef, attrs: Dict) -> bool {
+    def.is_native
+        && matches!(def.rule.spelling, AttrSpelling::Enum(_) | AttrSpelling::NamedEnum(..))
+        && attrs.get(def.name).is_some_and(|attr| attr.as_int().is_none())
 }
 
 /// Only the last group of regions or successors can be variadic.

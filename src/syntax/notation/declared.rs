@@ -46,8 +46,10 @@ impl Compiler {
                     elements.extend((!literal.trim().is_empty()).then_some(Element::Literal(literal)));
                 }
                 Node::Optional(first, second) => {
-                    let outer = self.anchors.take();
+                    let (outer, spacing) = (self.anchors.take(), self.spacing);
                     let (first, is_inverted) = (self.sequence(first)?, self.anchors.is_none());
+                    // Unlike in an op's format, the first branch leaves no trace in the spacing.
+                    self.spacing = spacing;
                     let second = self.sequence(second)?;
                     let anchors = std::mem::replace(&mut self.anchors, outer)?;
                     elements.push(Element::Optional { anchors, is_inverted, first, second });

@@ -12,7 +12,7 @@ pub(super) use parameter::Parameter;
 
 use super::registry::Strictness;
 use super::{AttrParser, AttrPrinter, PResult};
-use crate::ir::Attr;
+use crate::ir::{Attr, EnumDef};
 
 /// A notation that is C++ upstream.
 pub struct CustomNotation {
@@ -58,6 +58,12 @@ impl Notation {
 
     pub(super) fn alias_stem(&self, name: &str, parameters: &[Attr]) -> Option<&'static str> {
         self.alias_by_dialect.and_then(|stem| stem(name, parameters)).or(self.alias)
+    }
+
+    /// The cases of an attribute whose one parameter is an enumeration.
+    pub fn cases(&self) -> Option<&'static EnumDef> {
+        let Body::Declared(declared) = &self.body else { return None };
+        if let [only] = &declared.parameters[..] { only.cases } else { None }
     }
 
     /// Where the parameter of this name stands, if the notation is declared.

@@ -8,7 +8,7 @@ pub struct Parameter {
     pub name: String,
     kind: ParameterKind,
     /// Of the parameter or its items, if they are enumerations.
-    cases: Option<&'static EnumDef>,
+    pub(super) cases: Option<&'static EnumDef>,
     /// Its value when it is left out; `None` if it must be written.
     pub default: Option<Attr>,
 }
@@ -72,6 +72,7 @@ impl Parameter {
             (ParameterKind::Bool, _) => Attr::bool(parser.integer()? != 0),
             (ParameterKind::Float, _) => Attr::f64(parser.float_literal()?),
             (ParameterKind::String, _) => Attr::bytes(&parser.string()?),
+            (ParameterKind::Keyword, _) => Attr::string(parser.word().ok_or_else(|| parser.expected("a keyword"))?),
             _ => parser.attr()?,
         })
     }
@@ -107,6 +108,7 @@ impl Parameter {
             (ParameterKind::Type, .., Some(ty)) => printer.ty(ty),
             (ParameterKind::StrippedType(name), .., Some(ty)) => printer.stripped_type(name, ty),
             (ParameterKind::StrippedAttr(_), ..) => printer.stripped_attr(value),
+            (ParameterKind::Keyword, ..) => printer.key(value.as_bytes().unwrap_or_default()),
             (ParameterKind::Attr, ..) => printer.attr(value),
             _ => printer.attr_without_type(value),
         }

@@ -1,6 +1,6 @@
 //! Reads an op at a glance when an earlier line spelled the same, but for the names of its values and blocks.
 //!
-//! Only an op that is exactly one line, and whose operands come in the order of the text, sets a precedent.
+//! Only an op that is exactly one line, and whose operands are just the values that the line names, sets a precedent.
 
 use super::{OpParser, Operand};
 use crate::ir::{Attr, Block, Dict, Ir, Op, OpExtras, OpName, OpParts, Type, Value};
@@ -19,8 +19,8 @@ struct Precedent {
     name: OpName,
     /// Present if the text leaves out the name's dialect.
     default_dialect: Option<&'static str>,
-    /// The result number and the type of each.
-    operands: Box<[(u32, Type)]>,
+    /// Of each: which of the line's names it has, its result number and its type.
+    operands: Box<[(u32, u32, Type)]>,
     results: Box<[Type]>,
     attrs: Dict,
     location: Option<Attr>,
@@ -99,10 +99,12 @@ struct Requests<'a> {
 }
 
 impl Requests<'_> {
-    /// Whether the op has just the line's names, in their order.
+    /// Whether the op has just the line's names: the blocks in their order, the values in any.
     fn make_up(&self, line: &Line, ir: &Ir, op: Op) -> bool {
         let (values, blocks) = (self.operands.iter().map(|it| it.2), self.successors.iter().map(|it| it.1));
-        self.operands.iter().map(|it| it.0.at).eq(line.value_names.iter().map(|name| name.1))
+        let mut places: Vec<u32> = self.operands.iter().map(|it| it.0.at).collect();
+        places.sort_unstable();
+        places.into_iter().eq(line.value_names.iter().map(|name| name.1))
             && self.successors.iter().map(|it| it.0).eq(line.block_names.iter().map(|name| name.1))
             && are_same_and_distinct(values, ir.operands(op))
             && are_same_and_distinct(blocks, ir.successors(op))
@@ -223,8 +225,8 @@ impl<'a> OpParser<'a> {
         }
         self.precedents.values.clear();
         for index in 0..self.precedents.line.value_names.len() {
-            let (name, at) = self.precedents.line.value_names[index];
-            let (member, ty) = self.precedents.all[number].operands[index];
+            let (place, member, ty) = self.precedents.all[number].operands[index];
+            let (name, at) = self.precedents.line.value_names[place as usize];
             let value = self.resolve(Operand { name, member, at }, ty)?;
             self.precedents.values.push(value);
         }
@@ -255,11 +257,12 @@ impl<'a> OpParser<'a> {
         if depends_on_surroundings {
             return;
         }
+        let place = |operand: Operand| line.value_names.partition_point(|name| name.1 < operand.at) as u32;
         numbers.insert(line.spelling[..].into(), all.len());
         all.push(Precedent {
             name: ir.op_name(op),
             default_dialect: (!is_named_in_full).then_some(self.default_dialect),
-            operands: requests.operands.iter().map(|&(operand, ty, _)| (operand.member, ty)).collect(),
+            operands: requests.operands.iter().map(|&(operand, ty, _)| (place(operand), operand.member, ty)).collect(),
             results: ir.result_types(op).collect(),
             attrs: ir.attrs(op),
             location: ir.location(op),

@@ -1,6 +1,8 @@
 //! The parts of an op, gathered while it is read.
 
-use crate::ir::{Attr, Block, Dict, Ident, OPERAND_SEGMENT_SIZES, OpName, Region, Trait, Type, Value};
+use crate::ir::{
+    Attr, AttrDef, AttrSpelling, Block, Dict, Ident, OPERAND_SEGMENT_SIZES, OpName, Region, Trait, Type, Value,
+};
 use smallvec::SmallVec;
 
 pub struct OpState {
@@ -83,7 +85,8 @@ impl OpState {
     /// As in MLIR, an attribute that comes later does not override a property.
     #[inline]
     pub(super) fn add_properties(&mut self, dict: Dict) {
-        self.add_dict(dict);
+        let declared = self.name.def().map_or(&[][..], |def| def.attrs);
+        self.add_dict(declared.iter().filter(|attr| attr.is_native).fold(dict, with_enum_as_number));
         self.has_properties = true;
     }
 
@@ -98,5 +101,15 @@ impl OpState {
             return self.dict;
         }
         Dict::new(self.name.defaults().entries().iter().chain(self.dict.entries()).chain(&self.loose_attrs).copied())
+    }
+}
+
+/// A native enumeration may come as its dialect's attribute, as `#llvm.overflow<nsw>` does in bytecode.
+fn with_enum_as_number(properties: Dict, def: &AttrDef) -> Dict {
+    let AttrSpelling::NamedEnum(_, cases) = def.rule.spelling else { return properties };
+    let number = |attr: Attr| attr.as_dialect(attr.dialect_name()?)?.first()?.as_i64();
+    match properties.get(def.name).and_then(number) {
+        Some(value) => properties.with(def.name, Attr::int_of(Type::int(cases.width), value)),
+        None => properties,
     }
 }

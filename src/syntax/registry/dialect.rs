@@ -22,6 +22,8 @@ pub struct Dialect {
     pub refinements: &'static [&'static [OpDef]],
     /// Runs on each imported op after that, for what a family of them shares.
     pub refine: Option<fn(&mut OpDef)>,
+    /// What imported ops do, by their names without the prefix, where no refinement says it.
+    pub summaries: &'static [(&'static str, &'static str)],
     /// For ops whose syntax no declarative format describes.
     pub custom: &'static [CustomSyntax],
     /// Likewise for a family of them. The syntax's `op` is not looked at.
@@ -30,6 +32,8 @@ pub struct Dialect {
     pub type_maps: &'static [NamedTypeMap],
     pub notations: &'static [CustomNotation],
     pub alias: Option<AliasStem>,
+    /// Its own tools give aliases to attributes that keep their text here, so those of the file are printed.
+    pub keeps_aliases: bool,
     /// For types and attributes that keep their text, as their parts need no aliases.
     pub parse_type: Option<ParseHook<Type>>,
     pub parse_attr: Option<ParseHook<Attr>>,
@@ -48,12 +52,14 @@ impl Dialect {
         lookup: None,
         refinements: &[],
         refine: None,
+        summaries: &[],
         custom: &[],
         family_syntax: None,
         directives: &[],
         type_maps: &[],
         notations: &[],
         alias: None,
+        keeps_aliases: false,
         parse_type: None,
         parse_attr: None,
         has_all_custom_forms: false,

@@ -135,6 +135,10 @@ pub(super) fn op_def(
         format: or_imported(by_hand.format, &entry.format),
         ..*by_hand
     };
+    if def.summary.is_empty() {
+        let listed = dialect.summaries.iter().find(|it| name.split_once('.') == Some((dialect.name, it.0)));
+        def.summary = listed.map_or("", |it| it.1);
+    }
     add_declared_behaviour(&mut def, &entry);
     if let Some(refine) = dialect.refine {
         refine(&mut def);
@@ -205,11 +209,11 @@ impl Loader {
 
     fn port(&self, written: &str, rule: u32, entry: &OpEntry) -> Option<Port> {
         let (port, (rule, what, check)) = (bare_port(written), self.rule(rule)?);
-        let of_class = || self.named_map(&rule.only_class)?(Type::none()).map(|ty| Func::of(move |()| ty));
+        let of_class = self.named_map(&rule.only_class).and_then(|build| build(Type::none()));
         let rule = TypeRule {
-            what,
-            test: Func::of(move |ty| check(Part::Type(ty)) != Some(false)),
-            only: self.fixed(&rule.only).or_else(of_class),
+            what: of_class.map_or(what, |only| kept(&only.to_string())),
+            test: Func::of(move |ty| of_class.is_none_or(|only| only == ty) && check(Part::Type(ty)) != Some(false)),
+            only: self.fixed(&rule.only).or_else(|| of_class.map(|ty| Func::of(move |()| ty))),
             stripped: if let Spelling::Stripped(name) = &rule.spelling { kept(name) } else { "" },
         };
         let mut derivations = entry.derived.iter().filter(|(target, ..)| target == port.name);

@@ -10,8 +10,8 @@ mod notations;
 mod spelling;
 mod tables;
 
-pub use dialect::{CustomSyntax, Dialect};
-pub(super) use notations::notation_in_context;
+pub use dialect::{CustomSyntax, Dialect, NamedTypeMap};
+pub(super) use notations::{keeps_aliases_in_context, notation_in_context};
 pub use tables::BuiltInTables;
 
 use super::format::Format;

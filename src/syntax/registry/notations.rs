@@ -12,6 +12,12 @@ pub(in crate::syntax) fn notation_in_context(name: &str, is_type: bool) -> Optio
     Context::local::<Loaded>().registry.get()?.notation(name, is_type)
 }
 
+/// Likewise, whether the dialect of this type or attribute `keeps_aliases`.
+pub(in crate::syntax) fn keeps_aliases_in_context(name: &str) -> bool {
+    let registry = Context::local::<Loaded>().registry.get();
+    registry.and_then(|registry| registry.dialect_of(name)).is_some_and(|dialect| dialect.keeps_aliases)
+}
+
 impl Registry {
     fn load_notation(&'static self, name: &str, is_type: bool) -> Option<Notation> {
         let (kind, sigil) = if is_type { (EntryKind::Type, '!') } else { (EntryKind::Attr, '#') };
