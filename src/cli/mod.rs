@@ -19,6 +19,7 @@ mod query;
 mod serve;
 mod site;
 mod steps;
+mod trace;
 mod workspace;
 
 use clap::{Parser, Subcommand};
@@ -32,6 +33,7 @@ const EXAMPLES: &str = "\
 Examples:
   opscope model.mlir                                      explore a file in the browser
   mlir-opt --mlir-print-ir-after-all … 2>&1 | opscope -   explore a pass log
+  opscope trace -- my-opt in.mlir --my-pass               step through your compiler's rewrites
   opscope opt model.mlir --canonicalize --cse             run passes, as mlir-opt does
   opscope diff before.mlir after.mlir                     compare, ignoring renumbering
 
@@ -51,6 +53,7 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    Trace(trace::Arguments),
     Opt(opt::Arguments),
     Inspect(inspect::Arguments),
     Explain(explain::Arguments),
@@ -78,6 +81,7 @@ fn run() -> Result<(), Failure> {
     line.dialects.load()?;
     let Some(command) = line.command else { return serve::run(line.serve) };
     match command {
+        Command::Trace(arguments) => trace::run(arguments),
         Command::Opt(arguments) => opt::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),

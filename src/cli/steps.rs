@@ -17,9 +17,25 @@ pub struct Arguments {
     /// List the steps as JSON
     #[arg(long)]
     json: bool,
-    /// Print the whole module at step N, counted from 0
-    #[arg(long, value_name = "N", conflicts_with = "json")]
-    show: Option<usize>,
+    /// Print the whole module at step N, counted from 0; in a trace, N.M is after its rewrite M, counted from 1
+    #[arg(long, value_name = "N[.M]", conflicts_with = "json", value_parser = position)]
+    show: Option<(usize, Option<usize>)>,
+}
+
+fn position(text: &str) -> Result<(usize, Option<usize>), std::num::ParseIntError> {
+    Ok(match text.split_once('.') {
+        Some((step, rewrite)) => (step.parse()?, Some(rewrite.parse()?)),
+        None => (text.parse()?, None),
+    })
+}
+
+fn module_after_rewrite(log: &Log, step: usize, number: usize) -> Result<String, String> {
+    let work = log.work(step).filter(|work| work.traced.is_some());
+    let count = work.ok_or("only a log of `opscope trace` has the IR after each rewrite")?.rewrites.len();
+    log.module_after_rewrite(step, number).ok_or_else(|| match number > count || step == 0 {
+        true => format!("no rewrite {step}.{number}; that step has {count}"),
+        false => format!("the edits of step {step} are damaged"),
+    })
 }
 
 #[derive(serde::Serialize)]
@@ -46,14 +62,18 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     })?;
     warn_of_missing_ir(&log);
     match arguments.show {
-        Some(step) if step >= log.steps() => {
+        Some((step, _)) if step >= log.steps() => {
             Err(files::bad_input(&arguments.log, format!("no step {step}; its steps are 0 to {}", log.steps() - 1)))
         }
-        Some(step) if log.is_llvm(step) => {
+        Some((step, Some(number))) => {
+            let module = module_after_rewrite(&log, step, number);
+            files::write_output(None, module.map_err(|cause| files::bad_input(&arguments.log, cause))?)
+        }
+        Some((step, None)) if log.is_llvm(step) => {
             report(format_args!("note: step {step} is a dump of LLVM IR, which is printed as it stands in the log"));
             files::write_output(None, format!("{}\n", log.dump(step)))
         }
-        Some(step) => files::write_output(None, log.module_at(step)),
+        Some((step, None)) => files::write_output(None, log.module_at(step)),
         None if arguments.json => {
             let steps = (0..log.steps()).map(|step| {
                 let header = log.header(step);
@@ -74,7 +94,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 }
 
 fn warn_of_missing_ir(log: &Log) {
-    let mut empty = (0..log.steps()).filter(|&step| !log.has_ir(step) && !log.is_llvm(step));
+    let mut empty =
+        (0..log.steps()).filter(|&step| !log.has_ir(step) && !log.is_llvm(step) && log.work(step).is_none());
     if let Some(first) = empty.next() {
         let (count, line) = (empty.count() + 1, log.line(first));
         report(format_args!(

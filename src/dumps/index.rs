@@ -66,6 +66,9 @@ pub fn find_dumps(text: &str) -> Vec<Dump> {
     if let Some(last) = dumps.last_mut() {
         last.notes.extend(note(text, read..text.len()));
     }
+    for dump in &mut dumps {
+        dump.notes = dump.notes.drain(..).flat_map(|note| super::work::untagged(text, note)).collect();
+    }
     dumps
 }
 

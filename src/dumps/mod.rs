@@ -21,11 +21,15 @@ mod rebuild;
 #[cfg(test)]
 mod tests;
 mod units;
+mod work;
 
 pub use changes::{Credit, Effect};
 pub use folder::read_files;
 pub use header::{Header, When};
 pub use units::{Unit, UnitId, Units, Version};
+#[cfg(not(target_arch = "wasm32"))]
+pub use work::{Attempt, Record, TracedPass, write_edit};
+pub use work::{Event, Work};
 
 use history::{History, Time};
 use index::Dump;
@@ -36,6 +40,9 @@ use std::sync::Arc;
 /// A long log can be shown once this many of its dumps are placed. Later ones change nothing about them.
 const OPENING_STEPS: usize = 1000;
 
+/// Ends debug output that has no dump, so that its events have a step.
+const STEP_OF_DEBUG_OUTPUT: &str = "// -----// IR Dump After debug output //----- //\n";
+
 /// A log with at least one step. Steps are counted from 0.
 pub struct Log {
     text: Arc<String>,
@@ -45,6 +52,7 @@ pub struct Log {
     effects: Vec<OnceCell<Effect>>,
     units: OnceCell<Units>,
     outer_passes: OnceCell<Vec<Option<usize>>>,
+    work: OnceCell<rustc_hash::FxHashMap<usize, Work>>,
 }
 
 /// The run of one pipeline on one input.
@@ -56,16 +64,24 @@ pub struct Compilation {
 
 impl Log {
     /// `None` if the text is not a log.
-    pub fn index(text: Arc<String>) -> Option<Self> {
-        let dumps = index::find_dumps(&text);
+    pub fn index(mut text: Arc<String>) -> Option<Self> {
+        let mut dumps = index::find_dumps(&text);
+        if dumps.is_empty() && work::is_debug_output(&text) {
+            text = format!("{text}\n{STEP_OF_DEBUG_OUTPUT}").into();
+            dumps = index::find_dumps(&text);
+        }
         let effects = vec![OnceCell::new(); dumps.len()];
-        let (histories, units, outer_passes) = Default::default();
-        (!dumps.is_empty()).then_some(Self { text, dumps, histories, effects, units, outer_passes })
+        let (histories, units, outer_passes, work) = Default::default();
+        (!dumps.is_empty()).then_some(Self { text, dumps, histories, effects, units, outer_passes, work })
     }
 
     /// One dump that was saved with its header is a module with a comment, and passes can run on it.
     pub fn is_lone_module(&self) -> bool {
-        self.steps() == 1 && self.notes(0).next().is_none() && !self.header(0).failed && self.text.starts_with("//")
+        self.steps() == 1
+            && self.work(0).is_none()
+            && self.notes(0).next().is_none()
+            && !self.header(0).failed
+            && self.text.starts_with("//")
     }
 
     /// Whether MLIR follows the step's header.

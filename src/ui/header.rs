@@ -106,16 +106,24 @@ fn PipelineBox() -> Html {
         let input = input.clone();
         store.callback(move |store, event: SubmitEvent| {
             event.prevent_default();
-            input.cast::<HtmlInputElement>().inspect(|input| store.act(Action::SetPipeline(input.value())));
+            let Some(typed) = input.cast::<HtmlInputElement>().map(|input| input.value()) else { return };
+            match store.live_step() {
+                Some(live) if !typed.trim().is_empty() => store.run_tool(live, typed),
+                _ => store.act(Action::SetPipeline(typed)),
+            }
         })
     };
     // The editor says that errors hold up the passes. A line here would move it at every typo.
     let is_typo = state.editor.is_some() && state.has_input_errors();
     let error = if is_typo { None } else { document.pipeline_error.as_ref() };
+    let placeholder = store.live_step().map_or_else(
+        || "for example: cse, canonicalize".into(),
+        |live| format!("passes of {}, to run on this step", live.tool),
+    );
     html! {
         <form class="pipeline" onsubmit={run}>
             <label for="pipeline">{ "Pipeline" }</label>
-            <input id="pipeline" ref={input} type="text" placeholder="for example: cse, canonicalize" enterkeyhint="go"
+            <input id="pipeline" ref={input} type="text" {placeholder} enterkeyhint="go"
                 autocomplete="off" autocapitalize="off" spellcheck="false"
                 aria-invalid={error.map(|_| "true")} aria-describedby={error.map(|_| "pipeline-error")} />
             <IconButton icon={Icon::ADD} label="Add a pass" shortcut="a"

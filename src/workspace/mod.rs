@@ -116,6 +116,9 @@ impl Workspace {
             }
             Request::Text(TextOf::Input) => Response::Text(String::clone(&self.session().document.text)),
             Request::Text(TextOf::Position) => Response::Text(self.session().module_text()),
+            Request::Text(TextOf::Source) => {
+                Response::Text(String::clone(self.session().timeline.scene.after.ir.source()))
+            }
             Request::Text(TextOf::Branch) => Response::Text(self.session().branch_text()),
             Request::Text(TextOf::Reproducer) => Response::Text(self.session().reproducer()?),
             Request::Text(TextOf::GraphSvg) => Response::Text(self.session().frame().graph_svg()),

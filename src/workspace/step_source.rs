@@ -11,7 +11,7 @@ use super::step_tree::Node;
 use crate::ir::{Ir, Op, Why};
 use crate::rewrite::Stage;
 
-/// Only a source with a journal has rewrites, so those methods have defaults.
+/// The methods that only one kind of source can answer have defaults.
 pub trait StepSource {
     fn kind(&self) -> TimelineKind;
 
@@ -50,13 +50,14 @@ pub trait StepSource {
         target
     }
 
-    fn rewrite_count(&self, _step: u32) -> u32 {
-        0
+    fn rewrite_count(&self, step: u32) -> u32;
+
+    /// Whether a live tool could tell more of the step.
+    fn has_untraced_rewrites(&self, _step: u32) -> bool {
+        false
     }
 
-    fn events(&self, _: &Scene, _step: u32, _: Window) -> Windowed<Event> {
-        Windowed::default()
-    }
+    fn events(&self, scene: &Scene, step: u32, window: Window) -> Windowed<Event>;
 
     /// The reason for the rewrite at this position.
     fn reason(&self, _: Position) -> Option<&Why> {
@@ -79,9 +80,7 @@ pub trait StepSource {
     }
 
     /// The first later position at which the condition holds, or why there is none.
-    fn find(&self, _: &mut Scene, _from: Position, _: &Until) -> Result<Position, String> {
-        Err("Run until needs passes that opscope ran. Fork this step and type a pipeline.".into())
-    }
+    fn find(&self, scene: &mut Scene, from: Position, until: &Until) -> Result<Position, String>;
 
     /// If each step is a text of its own: the problems of the one in sight, each with its offset in the module.
     fn problems(&self) -> Option<&[(Problem, u32)]> {

@@ -73,7 +73,9 @@ impl Timeline {
         let last = self.source.step_count() - 1;
         let step = position.step.min(last);
         let rewrite = match position.rewrite {
-            Some(number) if step > 0 => Some(number.min(self.source.rewrite_count(step))),
+            Some(number) if step > 0 || self.source.rewrite_count(step) > 0 => {
+                Some(number.min(self.source.rewrite_count(step)))
+            }
             _ => None,
         };
         self.position = Position { step, rewrite };
@@ -164,12 +166,13 @@ impl Timeline {
         let (Position { step, rewrite }, count) = (self.position, |step| self.source.rewrite_count(step));
         let at = |step, number| Position { step, rewrite: Some(number) };
         let last_before =
-            |step| (1..step).rfind(|&earlier| count(earlier) > 0).map(|earlier| at(earlier, count(earlier)));
+            |step| (0..step).rfind(|&earlier| count(earlier) > 0).map(|earlier| at(earlier, count(earlier)));
         match (direction, rewrite) {
             (Direction::Forward, Some(shown)) if shown < count(step) => Some(at(step, shown + 1)),
-            (Direction::Forward, _) => {
-                (step + 1..self.source.step_count()).find(|&later| count(later) > 0).map(|later| at(later, 1))
-            }
+            // Step 0 has rewrites only in debug output, and nothing lies before it.
+            (Direction::Forward, _) => (step + u32::from(step > 0 || rewrite.is_some())..self.source.step_count())
+                .find(|&later| count(later) > 0 || self.source.has_untraced_rewrites(later))
+                .map(|later| at(later, 1)),
             (Direction::Back, None) => last_before(step + 1),
             (Direction::Back, Some(0)) => last_before(step),
             (Direction::Back, Some(1)) => Some(last_before(step).unwrap_or_default()),

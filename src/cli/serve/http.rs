@@ -1,4 +1,4 @@
-//! As much HTTP as one user's browser needs: a request on each connection, and no request bodies.
+//! As much HTTP as one user's browser needs: one request on each connection.
 
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
@@ -14,8 +14,21 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub struct Request<'a> {
     pub method: &'a str,
     pub target: &'a str,
-    /// `None` unless there is exactly one.
+    /// Each is `None` unless there is exactly one such header.
     pub host: Option<&'a str>,
+    pub origin: Option<&'a str>,
+    pub token: Option<&'a str>,
+    length: Option<&'a str>,
+    rest: &'a mut dyn Read,
+}
+
+impl Request<'_> {
+    /// It is read only for a request that has been accepted.
+    pub fn body(&mut self) -> Option<Vec<u8>> {
+        let length: usize = self.length?.parse().ok().filter(|&length| length <= crate::ir::limits::MAX_FILE_BYTES)?;
+        let mut body = Vec::new();
+        (self.rest.take(length as u64).read_to_end(&mut body).ok()? == length).then_some(body)
+    }
 }
 
 pub struct Response<'a> {
@@ -36,7 +49,7 @@ impl<'a> Response<'a> {
     }
 }
 
-type Answer<'a> = dyn Fn(&Request) -> Response<'a> + Sync + 'a;
+type Answer<'a> = dyn Fn(&mut Request) -> Response<'a> + Sync + 'a;
 
 /// Goes on until the process ends.
 pub fn serve(listener: &TcpListener, answer: &Answer) {
@@ -68,15 +81,22 @@ pub fn exchange(mut from: impl Read, to: &mut impl Write, answer: &Answer) -> io
         let mut parsed = httparse::Request::new(&mut headers);
         match parsed.parse(&head[..filled]) {
             Ok(httparse::Status::Partial) if filled < MAX_HEAD_BYTES => {}
-            Ok(httparse::Status::Complete(_)) => {
-                let mut hosts = parsed.headers.iter().filter(|header| header.name.eq_ignore_ascii_case("host"));
-                let host = hosts.next().filter(|_| hosts.next().is_none());
-                let request = Request {
+            Ok(httparse::Status::Complete(end)) => {
+                let header = |name: &str| {
+                    let mut named = parsed.headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
+                    let (Some(only), None) = (named.next(), named.next()) else { return None };
+                    str::from_utf8(only.value).ok()
+                };
+                let mut request = Request {
                     method: parsed.method.unwrap_or_default(),
                     target: parsed.path.unwrap_or_default(),
-                    host: host.and_then(|header| str::from_utf8(header.value).ok()),
+                    host: header("host"),
+                    origin: header("origin"),
+                    token: header("opscope-token"),
+                    length: header("content-length"),
+                    rest: &mut head[end..filled].chain(from),
                 };
-                return send(to, &answer(&request), request.method != "HEAD");
+                return send(to, &answer(&mut request), request.method != "HEAD");
             }
             _ => return send(to, &Response::refusal("400 Bad Request", "The request is malformed or too long."), true),
         }

@@ -1,5 +1,6 @@
 //! The one input that the server gives out.
 
+use crate::cli::trace::LiveTool;
 use crate::cli::{Failure, files};
 use crate::snapshot::html::input_id;
 use std::borrow::Cow;
@@ -17,6 +18,8 @@ enum Contents {
     /// From a pipe, which can be read only once.
     Fixed(String),
     OnDisk(PathBuf),
+    /// It grows as the user steps into passes.
+    Trace(LiveTool),
 }
 
 impl Input {
@@ -33,9 +36,18 @@ impl Input {
         })
     }
 
+    pub fn of_trace(name: String, tool: LiveTool) -> Self {
+        Self { name, id: input_id(tool.first_log().as_bytes()), contents: Contents::Trace(tool) }
+    }
+
+    pub fn tool(&self) -> Option<&LiveTool> {
+        if let Contents::Trace(tool) = &self.contents { Some(tool) } else { None }
+    }
+
     pub fn text(&self) -> Result<Cow<'_, [u8]>, Failure> {
         Ok(match &self.contents {
             Contents::Fixed(text) => text.as_bytes().into(),
+            Contents::Trace(tool) => tool.first_log().into_bytes().into(),
             Contents::OnDisk(path) => files::read_input_or_folder(path)?.into_bytes().into(),
         })
     }

@@ -5,7 +5,9 @@ mod input;
 mod routes;
 #[cfg(test)]
 mod tests;
+mod tool;
 
+use super::trace::LiveTool;
 use super::{Failure, files, report, site};
 use input::Input;
 use routes::Routes;
@@ -20,6 +22,13 @@ const USUAL_PORT: u16 = 8080;
 pub struct Arguments {
     /// IR, a pass log or a folder of dumps to explore; the page follows its changes
     file: Option<PathBuf>,
+    #[command(flatten)]
+    server: Server,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Server {
     /// The port to listen on [default: 8080, or a free one if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -30,11 +39,19 @@ pub struct Arguments {
     base: site::LinkBase,
 }
 
-pub fn run(Arguments { file, port, no_open, base }: Arguments) -> Result<(), Failure> {
-    let input = file.map(Input::open).transpose()?;
+pub fn run(Arguments { file, server }: Arguments) -> Result<(), Failure> {
+    serve(server, file.map(Input::open).transpose()?)
+}
+
+pub fn serve_trace(server: Server, name: String, tool: LiveTool) -> Result<(), Failure> {
+    serve(server, Some(Input::of_trace(name, tool)))
+}
+
+fn serve(Server { port, no_open, base }: Server, input: Option<Input>) -> Result<(), Failure> {
+    let query = input.as_ref().and_then(Input::tool).map(|tool| format!("?token={}", tool.token)).unwrap_or_default();
     let routes = Routes { site: site::embedded()?, input, base };
     let listener = listen(port, USUAL_PORT)?;
-    let address = format!("http://{}/", listener.local_addr().map_err(Failure::input)?);
+    let address = format!("http://{}/{query}", listener.local_addr().map_err(Failure::input)?);
     files::write_output(None, format!("{address}\n"))?;
     report("Serving the explorer. Press Ctrl+C to stop.");
     if !no_open && open::that_detached(&address).is_err() {

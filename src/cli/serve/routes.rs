@@ -2,6 +2,7 @@
 
 use super::http::{Request, Response};
 use super::input::Input;
+use super::tool;
 use crate::cli::site::{LinkBase, Site};
 use crate::snapshot::html::input_tag;
 
@@ -12,9 +13,22 @@ pub struct Routes {
 }
 
 impl Routes {
-    pub fn answer(&self, request: &Request) -> Response<'_> {
+    pub fn answer(&self, request: &mut Request) -> Response<'_> {
         if !request.host.is_some_and(is_loopback) {
             return Response::refusal("403 Forbidden", "opscope answers only to 127.0.0.1 and localhost.");
+        }
+        if let (Some(tool), Some(path), "POST") =
+            (self.input.as_ref().and_then(Input::tool), request.target.strip_prefix("/tool/"), request.method)
+        {
+            if !tool::is_allowed(tool, request) {
+                return Response::refusal(
+                    "403 Forbidden",
+                    "only the page that `opscope trace` opened may run its tool",
+                );
+            }
+            let response = request.body().and_then(|body| tool::answer(tool, path, &body));
+            return response
+                .unwrap_or_else(|| Response::refusal("400 Bad Request", "the request is malformed or too long"));
         }
         if !matches!(request.method, "GET" | "HEAD") {
             return Response::refusal("405 Method Not Allowed", "opscope answers only GET and HEAD.");

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, Response, Url};
+use web_sys::{Blob, Headers, ReferrerPolicy, RequestInit, Response, Url};
 
 use super::dom::{self, window};
 
@@ -20,6 +20,25 @@ pub async fn fetch(url: &str) -> Result<Blob, String> {
         return Err(format!("{url} could not be loaded: the server answered {}.", status.trim_end()));
     }
     Ok(JsFuture::from(response.blob().map_err(unreachable)?).await.map_err(unreachable)?.unchecked_into())
+}
+
+/// To the server of `opscope trace`. The error is a sentence for the user.
+pub async fn post(url: &str, token: &str, body: &str) -> Result<Blob, String> {
+    let stopped = |_| "`opscope trace` has stopped, so its tool cannot be run.".to_owned();
+    let (request, headers) = (RequestInit::new(), Headers::new().map_err(stopped)?);
+    headers.set("Opscope-Token", token).map_err(stopped)?;
+    request.set_method("POST");
+    request.set_headers(&headers);
+    request.set_body(&body.into());
+    // Under the page's own policy of no referrer, a browser may send the origin as `null`.
+    request.set_referrer_policy(ReferrerPolicy::SameOrigin);
+    let response = JsFuture::from(window().fetch_with_str_and_init(url, &request)).await;
+    let response: Response = response.map_err(stopped)?.unchecked_into();
+    if !response.ok() {
+        let cause = JsFuture::from(response.text().map_err(stopped)?).await.map_err(stopped)?;
+        return Err(format!("The tool gave no trace: {}", cause.as_string().unwrap_or_default()));
+    }
+    Ok(JsFuture::from(response.blob().map_err(stopped)?).await.map_err(stopped)?.unchecked_into())
 }
 
 pub async fn fetch_text(url: &str) -> Option<String> {

@@ -38,7 +38,7 @@ pub fn RunUntilDialog() -> Html {
                 { choice("The selected op changes", op.map(Until::OpChanges)) }
                 { choice("The selected value has no uses", value.map(Until::ValueUnused)) }
                 { named("An op of this name appears", "arith.constant", &op_name, Until::OpAppears) }
-                { named("This reason fires", "hoisted", &reason, Until::ReasonFires) }
+                { named("This reason or pattern fires", "hoisted", &reason, Until::ReasonFires) }
                 { choice("The verifier fails", Some(Until::VerifierFails)) }
             </div>
         </Modal>

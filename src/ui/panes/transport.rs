@@ -50,7 +50,7 @@ pub fn Transport() -> Html {
                     <button type="button" class="small" title="Compare the steps that you go to with this one"
                         onclick={store.on_click(Action::CompareWith(Some(step)))}>{ "Set as base" }</button>
                 }
-                if timeline.steps > 1 && timeline.kind == TimelineKind::Pipeline {
+                if timeline.steps > 1 && matches!(timeline.kind, TimelineKind::Pipeline | TimelineKind::Log) {
                     <button type="button" class="small"
                         onclick={store.callback(|store, _| store.show_dialog(Some(Dialog::RunUntil)))}>{ "Run until…" }</button>
                 }
@@ -99,7 +99,7 @@ fn Scrubber() -> Html {
     }
 }
 
-/// A pipeline plays by rewrites; a log, which has none, by steps.
+/// What has rewrites plays by those; a log without them, by steps.
 fn next_in_play(Screen { timeline, .. }: &Screen) -> Option<Action> {
     if timeline.has_next_rewrite {
         Some(Action::Rewrite(Forward))

@@ -38,7 +38,8 @@ impl State {
 
 impl Store {
     pub fn act(&self, action: Action) {
-        self.act_then(action, |_| {});
+        let may_enter_pass = matches!(action, Action::Go(_) | Action::Rewrite(_));
+        self.act_then(action, if may_enter_pass { Store::enter_pending_pass } else { |_| {} });
     }
 
     /// Runs the pipeline, and shows what its last pass did.

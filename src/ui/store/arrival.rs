@@ -93,6 +93,7 @@ fn source() -> Option<Result<Url, String>> {
 
 impl Store {
     pub fn start(&self) {
+        super::tool::take_token();
         self.connect();
         self.adopt_rescued();
         self.follow_served_file();

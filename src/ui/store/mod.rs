@@ -13,6 +13,7 @@ mod opening;
 mod queue;
 mod sending;
 mod state;
+mod tool;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;

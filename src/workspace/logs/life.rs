@@ -135,6 +135,10 @@ impl Tracer {
         self.latest = self.latest.take().filter(|(traced, _)| *traced == from).map(|(_, life)| (to, life));
     }
 
+    pub fn forget_selection(&mut self) {
+        self.latest = None;
+    }
+
     pub fn extend_budget(&mut self) {
         (self.latest, self.extra_budget) = (None, FURTHER_BYTES);
     }
@@ -226,6 +230,9 @@ impl Tracer {
 impl TextSteps {
     /// The life of the op that is, or defines, the target.
     pub(super) fn life(&self, scene: &Scene, target: Target) -> Option<Rc<Life>> {
+        if self.is_within_step {
+            return None;
+        }
         let (log, (step, base)) = (self.inputs.log_with(self.shown.0)?, self.shown);
         let mut tracer = self.tracer.borrow_mut();
         if let Some(life) = tracer.life_of((step, target)) {

@@ -8,6 +8,7 @@ mod inputs;
 mod life;
 mod logged_pass;
 mod phases;
+mod rewrites;
 mod rows;
 mod staging;
 #[cfg(test)]
@@ -18,9 +19,13 @@ mod two_logs;
 pub(super) use inputs::Inputs;
 pub(super) use logged_pass::LoggedPass;
 #[cfg(not(target_arch = "wasm32"))]
+pub use rewrites::wording;
+#[cfg(not(target_arch = "wasm32"))]
 pub use two_logs::{Place, TwoLogs};
 
-use super::protocol::{Position, Problem, Section, Step, Target, Text, TimelineKind, Tone};
+use super::protocol::{
+    Event, Position, Problem, Section, Step, Target, Text, TimelineKind, Tone, Until, Window, Windowed,
+};
 use super::scene::Scene;
 use super::search::Pattern;
 use super::step_source::StepSource;
@@ -37,6 +42,11 @@ pub(super) struct TextSteps {
     titles: Vec<OnceCell<String>>,
     /// The step in sight, and the step that it is compared with, if the user chose one.
     shown: (usize, Option<usize>),
+    /// The rewrite in sight, counted from 1.
+    rewrite: Option<usize>,
+    /// The scene is of that rewrite, so its ids are not those of the step's module.
+    is_within_step: bool,
+    accounts: RefCell<Option<rewrites::Accounts>>,
     /// Those of the step in sight, each with its offset in the module.
     problems: Vec<(Problem, u32)>,
     /// The old and the new definition of each alias that makes lines differ which read alike.
@@ -49,8 +59,20 @@ pub(super) struct TextSteps {
 impl TextSteps {
     pub fn new(inputs: Inputs) -> Self {
         let titles = vec![OnceCell::new(); inputs.steps()];
-        let (problems, changed_aliases, tracer) = Default::default();
-        Self { inputs, titles, shown: (0, None), problems, changed_aliases, absent: None, tracer }
+        let (problems, changed_aliases, tracer, accounts) = Default::default();
+        let (shown, rewrite, is_within_step) = Default::default();
+        Self {
+            inputs,
+            titles,
+            shown,
+            rewrite,
+            is_within_step,
+            accounts,
+            problems,
+            changed_aliases,
+            absent: None,
+            tracer,
+        }
     }
 }
 
@@ -104,7 +126,13 @@ impl StepSource for TextSteps {
             }
         };
         let fate = selection.and_then(|target| self.life(scene, target)?.fate_at(at)).map(str::to_owned);
-        Step { index, title: self.title(index).into(), unchanged: self.is_unchanged(index), fate, ..row }
+        self.with_work(Step {
+            index,
+            title: self.title(index).into(),
+            unchanged: self.is_unchanged(index),
+            fate,
+            ..row
+        })
     }
 
     fn order(&self) -> Option<&[u32]> {
@@ -136,24 +164,49 @@ impl StepSource for TextSteps {
 
     fn show(&mut self, scene: &mut Scene, position: Position, base: Option<u32>, carried: &mut [Option<Target>]) {
         let shown = (position.step as usize, base.map(|base| base as usize));
-        let staged = self.scene_at(shown, scene);
+        let rewrite = position.rewrite.map(|number| number as usize);
+        let texts = rewrite.and_then(|number| self.rewrite_texts(shown.0, number));
+        let is_within_step = texts.is_some();
+        if is_within_step || self.is_within_step {
+            self.tracer.get_mut().forget_selection();
+        }
+        let staged = self.scene_at(shown, texts, scene);
         self.carry(scene, &staged, shown.0, carried);
-        (*scene, self.shown) = (staged, shown);
+        (*scene, self.shown, self.rewrite, self.is_within_step) = (staged, shown, rewrite, is_within_step);
+        self.accounts.take();
         self.changed_aliases = staging::changed_aliases(scene);
         self.problems = self.place_problems(&scene.after);
     }
 
     fn caption(&self, scene: &Scene, _: Position) -> (Text, Tone) {
-        self.describe_step(scene)
+        self.describe_work(self.describe_step(scene))
     }
 
     fn about_target(&self, scene: &Scene, _: Position, target: Target) -> [Vec<Section>; 2] {
-        [account::absence(scene, target).into_iter().collect(), self.history(scene, target).into_iter().collect()]
+        let [why_not, within_pass] = self.account_of_op(scene, target);
+        [[account::absence(scene, target), why_not], [within_pass, self.history(scene, target)]]
+            .map(|sections| sections.into_iter().flatten().collect())
     }
 
     fn about_position(&self, _: &Scene, _: Position) -> Vec<Section> {
         let dump = self.inputs.dump(self.shown.0).map_or_else(Vec::new, |(log, step)| account::about_dump(log, step));
-        account::about_aliases(&self.changed_aliases).into_iter().chain(dump).collect()
+        self.about_rewrite().into_iter().chain(account::about_aliases(&self.changed_aliases)).chain(dump).collect()
+    }
+
+    fn rewrite_count(&self, step: u32) -> u32 {
+        self.work(step as usize).map_or(0, |(_, work)| work.rewrites.len() as u32)
+    }
+
+    fn has_untraced_rewrites(&self, step: u32) -> bool {
+        self.hides_rewrites(step as usize)
+    }
+
+    fn events(&self, _: &Scene, step: u32, window: Window) -> Windowed<Event> {
+        self.list_events(step as usize, window)
+    }
+
+    fn find(&self, scene: &mut Scene, from: Position, until: &Until) -> Result<Position, String> {
+        self.first_where(scene, from, until)
     }
 
     fn problems(&self) -> Option<&[(Problem, u32)]> {

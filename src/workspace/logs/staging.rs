@@ -38,7 +38,13 @@ pub fn changed_aliases(scene: &Scene) -> Vec<[String; 2]> {
 
 impl TextSteps {
     /// A step shares a side with its neighbour, so `current` can spare reading it again.
-    pub(super) fn scene_at(&self, (step, base): (usize, Option<usize>), current: &Scene) -> Scene {
+    /// `rewrite` has the texts before and after a rewrite, to show in place of the whole step.
+    pub(super) fn scene_at(
+        &self,
+        (step, base): (usize, Option<usize>),
+        rewrite: Option<[Arc<String>; 2]>,
+        current: &Scene,
+    ) -> Scene {
         let side = |text: Arc<String>| {
             let mut known = current.before.iter().chain([&current.after]);
             known.find(|side| *side.ir.source() == text).map_or_else(
@@ -50,9 +56,11 @@ impl TextSteps {
                 Side::duplicate,
             )
         };
-        let mut scene = Scene::of(side(self.inputs.text_at(step)), current.options);
+        let (before, after) = rewrite.map(|[before, after]| (before, after)).unzip();
+        let mut scene = Scene::of(side(after.unwrap_or_else(|| self.inputs.text_at(step))), current.options);
         self.weigh_diagnostics(step, &mut scene.after.diagnostics);
-        let earlier = base.map_or_else(|| self.inputs.text_before(step), |base| self.inputs.text_at(base));
+        let earlier =
+            base.map(|base| self.inputs.text_at(base)).or(before).unwrap_or_else(|| self.inputs.text_before(step));
         if earlier != *scene.after.ir.source() {
             let before = side(earlier);
             let diff = compare(&before.ir, &scene.after.ir);

@@ -141,6 +141,8 @@ pub enum TextOf {
     Position,
     /// The same, to run passes on: it declares the symbols that a log has not shown yet.
     Branch,
+    /// The same, to the letter as a log has it.
+    Source,
     /// The step, or the slice if there is one, as a test file.
     Reproducer,
     GraphSvg,

@@ -55,10 +55,21 @@ pub struct Step {
     pub fate: Option<String>,
     /// Of two logs: which step of which log it is, as `index` does not tell.
     pub numbering: Option<String>,
+    /// If a server made it, which may be able to run its tool.
+    pub traced: Option<TracedStep>,
     /// How many groups it lies in.
     pub depth: u32,
     /// If the row is no step but the heading of a group, whose first step is `index`.
     pub group: Option<StepGroup>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TracedStep {
+    /// What the server calls the trace.
+    pub trace: String,
+    pub tool: String,
+    /// The tool has not been asked about the pass's rewrites.
+    pub is_pending: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,4 +1,6 @@
-//! `opscope explain`: each rewrite and refusal of a pipeline, with its reason.
+//! `opscope explain`: each rewrite and refusal of a pipeline or in a log, with its reason.
+
+mod logs;
 
 use super::files::{input_name, read_input, write_json, write_output};
 use super::{Failure, report};
@@ -16,14 +18,18 @@ use std::sync::Arc;
 
 /// Say what each pass rewrote and what it left alone, and why
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  opscope explain loop.mlir --pass-pipeline=cse,loop-invariant-code-motion")]
+#[command(after_help = "\
+Examples:
+  opscope explain loop.mlir --pass-pipeline=cse,loop-invariant-code-motion
+  opscope explain trace.log")]
 pub struct Arguments {
+    /// IR to run the pipeline on; without one, a trace or debug output
     file: PathBuf,
     /// Such as 'builtin.module(func.func(cse))' or 'cse,canonicalize'
     #[arg(long, value_name = "PIPELINE")]
-    pass_pipeline: String,
+    pass_pipeline: Option<String>,
     /// Only the op on this line, with every reason why each pass left it alone
-    #[arg(long, value_name = "LINE", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "LINE", requires = "pass_pipeline", value_parser = clap::value_parser!(u32).range(1..))]
     at: Option<u32>,
     /// Print JSON
     #[arg(long)]
@@ -43,12 +49,18 @@ struct Event {
 }
 
 #[derive(Serialize)]
-struct Account {
-    events: Vec<Event>,
+struct Account<E> {
+    events: Vec<E>,
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let stages = parse_pipeline(&arguments.pass_pipeline, &PASSES).map_err(Failure::usage)?;
+    let Some(pipeline) = &arguments.pass_pipeline else {
+        let log = crate::dumps::Log::index(super::modules::read_text(&arguments.file)?);
+        let log =
+            log.ok_or_else(|| Failure::usage("give --pass-pipeline, or else a trace or debug output as the file"))?;
+        return logs::run(&arguments.file, &log, arguments.json);
+    };
+    let stages = parse_pipeline(pipeline, &PASSES).map_err(Failure::usage)?;
     let (name, text) = (input_name(&arguments.file), Arc::new(read_input(&arguments.file)?));
     let lines = Lines::new(&text);
     let failure = |diagnostic| Failure::rendered(input::render(&name, &text, &lines, &diagnostic));
@@ -63,7 +75,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         (pass, decisions.iter().map(|(kind, why)| event(&ir, &lines, pass, *kind, why)).collect::<Vec<_>>())
     });
     if arguments.json {
-        write_json(&Account { events: by_pass.flat_map(|(_, events)| events).collect() })?;
+        write_json(&Account { events: by_pass.flat_map(|(_, events)| events).collect::<Vec<_>>() })?;
     } else {
         write_output(None, by_pass.map(|(pass, events)| listing(&name, pass, &events)).collect::<String>())?;
     }
