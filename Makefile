@@ -25,7 +25,7 @@ site: wasm-tools node_modules
 
 test: site
 	.ci/install browsers
-	.ci/install tablegen
+	.ci/install mlir
 	$(NATIVE) cargo test --locked
 	node --test --test-concurrency=1 tests/browser/*.test.js
 

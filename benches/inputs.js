@@ -65,6 +65,21 @@ export function distinctFile(number, megabytes) {
   return cached(`distinct-${number}-${megabytes}MB.mlir`, () => Array.from({ length }, (_, at) => line(at)).join(""));
 }
 
+/**
+ * A chain of additions, on each of which `canonicalize` tries several patterns. Only a few of them apply.
+ * @param {number} rewrites
+ */
+export function fileOfAttempts(rewrites) {
+  const OPS = 1500;
+  const line = (/** @type {number} */ index) => {
+    const isPaired = (index + 2) % Math.floor(OPS / rewrites) < 2;
+    return `  %v${index + 1} = arith.addi %v${index}, ${isPaired ? "%three" : "%a"} : i32\n`;
+  };
+  const body = Array.from({ length: OPS }, (_, index) => line(index)).join("");
+  const head = "func.func @f(%v0: i32, %a: i32) -> i32 {\n  %three = arith.constant 3 : i32\n";
+  return cached(`attempts-${rewrites}.mlir`, () => `${head}${body}  return %v${OPS} : i32\n}\n`);
+}
+
 /** @param {number} megabytes */
 export function moduleOfSize(megabytes) {
   const bytesPerOp = readFileSync(moduleFile("functions", 10_000)).length / 10_000;

@@ -5,6 +5,7 @@ import { basename } from "node:path";
 import {
   editedFile,
   examples,
+  fileOfAttempts,
   genericFile,
   logFile,
   moduleFile,
@@ -64,6 +65,33 @@ export function samples() {
   for (const file of files) {
     const peerFile = runOnce([...MLIR_OPT, file]) === "fails" ? genericFile(file) : file;
     compare(basename(file), [file], { speedUp: file.includes("training") ? 6 : 0, memoryShare: Infinity }, [peerFile]);
+  }
+}
+
+export function tracing() {
+  const columns = ["Attempts", "Rewrites", "Runs to the first", "Runs for each", "Time, in runs of the pass"];
+  table("Tracing", "Target: the first rewrite of a pass with 10,000 attempts within 20 runs of the tool.", columns);
+  // For the pipeline, the input and the pass's output.
+  const RUNS_BEFORE_ENTERING = 3;
+  for (const wanted of [1, 10, 50]) {
+    const command = [MLIR_OPT[0], fileOfAttempts(wanted), "--pass-pipeline=builtin.module(canonicalize)"];
+    const start = performance.now();
+    const log = execFileSync(OPSCOPE, ["trace", "-o", "-", "--", ...command], {
+      encoding: "utf8",
+      maxBuffer: 2 ** 28,
+      stdio: "pipe",
+    });
+    const cost = { seconds: (performance.now() - start) / 1000, megabytes: Number.NaN };
+    const { attempts, runs, runs_to_first_rewrite } = JSON.parse([...log.matchAll(/\{"pass":.*/g)][1][0]).pass;
+    const [rewrites, first] = [log.split('{"rewrite":{').length - 1, RUNS_BEFORE_ENTERING + runs_to_first_rewrite];
+    const each = ((RUNS_BEFORE_ENTERING + runs) / rewrites).toFixed(1);
+    row(
+      attempts.toLocaleString("en"),
+      rewrites,
+      judged(`${first}`, first <= 20),
+      each,
+      times(ratio(cost, measure(command)[0], "seconds")),
+    );
   }
 }
 

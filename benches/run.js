@@ -12,6 +12,7 @@ const TABLES = {
   passes: native.passes,
   samples: native.samples,
   log: native.log,
+  tracing: native.tracing,
   scaling: native.scaling,
   "pass-scaling": native.passScaling,
   visit: browser.firstVisit,

@@ -126,8 +126,4 @@ impl Command {
         let options = self.options.iter().cloned().chain(["--mlir-disable-threading".into()]);
         options.chain(more.into_iter().map(Into::into)).collect()
     }
-
-    pub fn input_word(&self) -> &str {
-        self.file.as_deref().unwrap_or("-")
-    }
 }

@@ -15,6 +15,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Of a pass that never ends, this many attempts are looked at, one by one.
 const MAX_ENDLESS_ATTEMPTS: usize = 40;
+const NO_ATTEMPTS: &str = "It tries no pattern here, and a trace cannot see into folds or code written by hand.";
 
 pub struct Pass<'a> {
     pub tool: &'a Tool,
@@ -110,9 +111,7 @@ impl Pass<'_> {
             Some(fault) if listed.is_empty() && output.is_some() => {
                 format!("The pass is shown whole: {} {fault} when asked to log its actions.", self.tool.name())
             }
-            _ if listed.is_empty() => {
-                "It tries no pattern: what it does is written by hand, so it is shown whole.".into()
-            }
+            _ if listed.is_empty() => NO_ATTEMPTS.into(),
             _ => self.find_rewrites(ended, output, is_endless, &mut inside, &on_rewrite).err().unwrap_or_default(),
         };
         (inside.summary.runs, inside.summary.runs_to_first_rewrite) = (runs(), runs_to_first.into_inner());

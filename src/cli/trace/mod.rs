@@ -49,8 +49,10 @@ pub fn run(Arguments { output, timeout, server, mut command }: Arguments) -> Res
     let tool = Tool { program, patience: Duration::from_secs(timeout), is_interrupted, runs: 0.into() };
     which::which(&tool.program).map_err(|_| Failure::input(format!("cannot find the program {:?}", tool.program)))?;
     let command = Command::parse(&tool, command)?;
-    let name = format!("{}.trace.log", files::short_name(Path::new(command.input_word())));
-    signal_hook::flag::register(signal_hook::consts::SIGINT, tool.is_interrupted.clone()).map_err(Failure::input)?;
+    let name = format!("{}.trace.log", files::short_name(Path::new(command.file.as_deref().unwrap_or("-"))));
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        signal_hook::flag::register(signal, tool.is_interrupted.clone()).map_err(Failure::input)?;
+    }
 
     let spinner = indicatif::ProgressBar::new_spinner();
     let progress = |doing| spinner.set_message(doing);

@@ -8,6 +8,9 @@ use crate::cli::Failure;
 use crate::dumps::{Log, Record, TracedPass};
 use crate::input::shortened;
 
+const DIVERGENCE: &str = "the replay does not end in the command's real output; a pass may depend on the order of uses, \
+                          which text does not hold, or on locations, which --mlir-print-debuginfo keeps";
+
 /// Gets a line on what is being done.
 pub type Progress<'a> = &'a (dyn Fn(String) + Sync);
 
@@ -36,15 +39,15 @@ fn refusal(tool: &Tool, run: &Run) -> Failure {
 
 /// The command's input, as the tool prints it. A reproducer's pipeline is no part of that.
 fn printed_input(tool: &Tool, command: &Command) -> Result<String, Failure> {
-    let print = |input, stdin| {
-        let run = tool.run(&command.words([input]), stdin);
+    let print = |file: Option<&String>, stdin| {
+        let run = tool.run(&command.words(file), stdin);
         if run.fault.is_none() { Ok(module_text(&run.stdout)) } else { Err(refusal(tool, &run)) }
     };
-    let text = print(command.input_word(), &command.stdin)?;
+    let text = print(command.file.as_ref(), &command.stdin)?;
     let Some((above, rest)) = text.split_once("\n    mlir_reproducer: {\n") else { return Ok(text) };
     let below = rest.split_once("    }").map_or("", |(_, below)| below);
     let above = if below.starts_with(',') { above } else { above.trim_end_matches(',') };
-    print("-", format!("{above}{}", below.trim_start_matches(',')).as_bytes())
+    print(None, format!("{above}{}", below.trim_start_matches(',')).as_bytes())
 }
 
 impl Recording {
@@ -83,14 +86,14 @@ impl Recording {
         }
         recording.warning = match &real.fault {
             None if module_text(&real.stdout) == recording.module(count) => None,
-            None => Some("the replay does not end in the command's real output; a pass may depend on what text does not hold, such as the order of uses, or on locations (--mlir-print-debuginfo keeps those)".into()),
+            None => Some(DIVERGENCE.into()),
             Some(fault) => Some(format!("the command {fault}, but its passes succeed one at a time\n{}", real.stderr)),
         };
         Ok(recording)
     }
 
     fn run_whole(tool: &Tool, command: &Command, flag: &str) -> Run {
-        let words = command.passes.iter().map(String::as_str).chain([command.input_word(), flag]);
+        let words = command.passes.iter().chain(&command.file).map(String::as_str).chain([flag]);
         tool.run(&command.words(words), &command.stdin)
     }
 

@@ -13,7 +13,7 @@ const LINE_START: &str = "[opscope-trace:1] ";
 #[serde(rename_all = "snake_case")]
 pub enum Record {
     Pass(TracedPass),
-    /// Without an attempt, it is what the driver does by itself.
+    /// Without an attempt, it is what the pass does with no pattern.
     Rewrite(Option<Attempt>),
     /// With how many times it was made.
     Refusal(Attempt, u32),

@@ -31,7 +31,9 @@ fn op(event: &Event) -> Span {
 pub fn rewrite(event: &Event) -> Text {
     let mut text = match &event.pattern {
         Some(name) => vec![pattern(name), plain(" rewrote "), op(event)],
-        None if event.words.is_empty() => vec![plain("The driver folded, erased and simplified what needs no pattern")],
+        None if event.words.is_empty() => {
+            vec![plain("What the pass does with no pattern: folds, erasures and its own code")]
+        }
         None => vec![op(event), plain(shortened(event.words.trim_start_matches("operation"), 400))],
     };
     text.extend(event.is_rolled_back.then(|| plain(", which was rolled back")));
