@@ -1,7 +1,7 @@
 // RUN: cse
 llvm.func @loads(%p: !llvm.ptr) -> i32 {
   %first = llvm.load %p : !llvm.ptr -> i32
-  %again = llvm.load %p : !llvm.ptr -> i32 // APPLIED: merged
+  %again = llvm.load %p : !llvm.ptr -> i32 // APPLIED: merged-read
   %ordered = llvm.load %p atomic acquire {alignment = 4 : i64} : !llvm.ptr -> i32
   %after_ordered = llvm.load %p : !llvm.ptr -> i32
   %volatile = llvm.load volatile %p : !llvm.ptr -> i32
