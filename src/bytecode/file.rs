@@ -38,6 +38,12 @@ pub struct OpKind<'a> {
     pub was_registered: bool,
 }
 
+impl OpKind<'_> {
+    pub fn full_name(&self) -> Option<String> {
+        String::from_utf8([self.dialect, b".", self.name].concat()).ok()
+    }
+}
+
 /// An attribute or a type.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {

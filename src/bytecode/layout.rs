@@ -5,7 +5,7 @@ use super::encodings::shardy;
 use super::file::{OpKind, since};
 use super::portable;
 use crate::dialects::REGISTRY;
-use crate::ir::{AttrRule, OPERAND_SEGMENT_SIZES, OpDef, OpRegistry, Presence, Trait};
+use crate::ir::*;
 use crate::syntax::AttrParser;
 
 #[derive(Clone, Copy)]
@@ -13,11 +13,10 @@ pub enum Encoding {
     Attr,
     OptionalAttr,
     SegmentSizes(usize),
-    /// Shown as an integer of this type.
-    Number(&'static str),
-    OptionalNumber(&'static str),
+    /// Shown as an integer of this width.
+    Number(u32),
+    OptionalNumber(u32),
     Flag,
-    OverflowFlags,
 }
 
 pub struct Field {
@@ -30,34 +29,46 @@ pub struct Layout {
     pub fields: Vec<Field>,
 }
 
-/// The properties of upstream's ops that are not stored as attributes, by dialect and name.
-const NATIVE: &[(&[u8], &str, Encoding)] = &[
-    (b"llvm", "overflowFlags", Encoding::OverflowFlags),
-    (b"llvm", "noWrapFlags", Encoding::Number("i32")),
-    (b"ptr", "alignment", Encoding::OptionalNumber("i64")),
-    (b"ptr", "volatile_", Encoding::Flag),
-    (b"ptr", "nontemporal", Encoding::Flag),
-    (b"ptr", "invariant", Encoding::Flag),
-    (b"ptr", "invariantGroup", Encoding::Flag),
-    (b"ptr", "ordering", Encoding::Number("i32")),
-    (b"ptr", "flags", Encoding::Number("i32")),
-];
+/// Most hand-written definitions do not say exactly which attributes are optional, and a wrong guess would read
+/// another attribute in place of the right one.
+fn definition(name: &str) -> Option<OpDef> {
+    if name.starts_with("builtin.") {
+        REGISTRY.resolve(name).def().copied()
+    } else {
+        REGISTRY.imported_definition(name)
+    }
+}
 
-fn definition(name: &str) -> Option<&'static OpDef> {
-    REGISTRY.resolve(name).def()
+/// `None` for a native property whose encoding only its C++ knows.
+fn encoding_of(attr: &AttrDef) -> Option<Encoding> {
+    Some(match (attr.is_native, attr.rule.spelling) {
+        (false, _) if attr.presence == Presence::Required => Encoding::Attr,
+        (false, _) => Encoding::OptionalAttr,
+        (true, AttrSpelling::Flag) => Encoding::Flag,
+        (true, AttrSpelling::Enum(cases) | AttrSpelling::NamedEnum(_, cases)) => Encoding::Number(cases.width),
+        (true, _) if (attr.name, attr.presence) == ("alignment", Presence::Optional) => Encoding::OptionalNumber(64),
+        (true, _) => return None,
+    })
+}
+
+pub fn is_known(kind: &OpKind) -> bool {
+    kind.full_name().is_some_and(|name| REGISTRY.resolve(&name).def().is_some())
 }
 
 /// Whether an attribute may be the field's. One that cannot be read alone gets the benefit of the doubt.
 pub fn satisfies(field: &Field, text: &str) -> bool {
+    if field.name == SYMBOL_VISIBILITY {
+        return matches!(text, "\"public\"" | "\"private\"" | "\"nested\"");
+    }
+    let text = if text.starts_with("#loc_") { "loc(unknown)" } else { text };
     field.rule.is_none_or(|rule| AttrParser::new(text, &REGISTRY).attr().ok().is_none_or(|attr| rule.accepts(attr)))
 }
 
 impl Layout {
     /// `None` for an op whose definition we lack.
     pub fn of(kind: &OpKind, version: u64) -> Option<Self> {
-        let name = String::from_utf8([kind.dialect, b".", kind.name].concat()).ok()?;
-        if let Some(def) = definition(&name) {
-            return Some(Self::of_definition(def, kind.dialect, version));
+        if let Some(def) = definition(&kind.full_name()?) {
+            return Self::of_definition(&def, version);
         }
         let names = match kind.dialect {
             portable::DIALECT => portable::attribute_names(kind.name)?,
@@ -69,21 +80,17 @@ impl Layout {
         })
     }
 
-    fn of_definition(def: &'static OpDef, dialect: &[u8], version: u64) -> Self {
+    fn of_definition(def: &OpDef, version: u64) -> Option<Self> {
         let (mut fields, mut native) = (Vec::new(), Vec::new());
         for attr in def.attrs {
-            let (name, rule) = (attr.name, Some(attr.rule));
-            match NATIVE.iter().find(|entry| (entry.0, entry.1) == (dialect, name)) {
-                Some(&(.., encoding)) => native.push(Field { name, encoding, rule: None }),
-                None if attr.presence == Presence::Required => {
-                    fields.push(Field { name, encoding: Encoding::Attr, rule })
-                }
-                None => fields.push(Field { name, encoding: Encoding::OptionalAttr, rule }),
-            }
+            let field = Field { name: attr.name, encoding: encoding_of(attr)?, rule: Some(attr.rule) };
+            if attr.is_native { &mut native } else { &mut fields }.push(field);
         }
-        let segments =
-            def.traits.contains(&Trait::AttrSizedOperands).then_some((OPERAND_SEGMENT_SIZES, def.operands.len()));
-        if let Some((name, count)) = segments {
+        let segments = [
+            (Trait::AttrSizedOperands, OPERAND_SEGMENT_SIZES, def.operands.len()),
+            (Trait::AttrSizedResults, RESULT_SEGMENT_SIZES, def.results.len()),
+        ];
+        for (_, name, count) in segments.into_iter().filter(|segments| def.traits.contains(&segments.0)) {
             match version >= since::SPARSE_SEGMENT_SIZES {
                 true => native.push(Field { name, encoding: Encoding::SegmentSizes(count), rule: None }),
                 false => fields.push(Field { name, encoding: Encoding::Attr, rule: None }),
@@ -92,10 +99,10 @@ impl Layout {
         // As attributes, segment sizes stand where their old names did.
         fields.sort_by_key(|field| match field.name {
             OPERAND_SEGMENT_SIZES => "operand_segment_sizes",
-            "resultSegmentSizes" => "result_segment_sizes",
+            RESULT_SEGMENT_SIZES => "result_segment_sizes",
             name => name,
         });
         fields.extend(native);
-        Self { fields }
+        Some(Self { fields })
     }
 }

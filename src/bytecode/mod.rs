@@ -20,6 +20,7 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 
+use crate::dialects::{self, REGISTRY};
 use crate::syntax::{PrintOptions, print_to_string};
 use entries::Decoder;
 use file::File;
@@ -31,7 +32,8 @@ const MAGIC: &[u8] = b"ML\xefR";
 /// `None` if the bytes are no bytecode.
 pub fn to_text(bytes: &[u8]) -> Option<Result<String, BytecodeError>> {
     let module = if bytes.starts_with(MAGIC) { 0..bytes.len() } else { jax_export::find_module(bytes)? };
-    Some(File::read(bytes, module).and_then(|file| text_of(&file)))
+    // SAFETY: only strings come out. The weights of a model would otherwise stay in the caller's context.
+    Some(unsafe { REGISTRY.in_scratch_context(|| text_of(&File::read(bytes, module)?)) })
 }
 
 fn text_of(file: &File) -> Result<String, BytecodeError> {
@@ -47,7 +49,7 @@ fn text_of(file: &File) -> Result<String, BytecodeError> {
 /// Text that does not verify stays generic, and whoever reads it next reports the error with its place.
 fn in_custom_form(generic: String) -> String {
     let generic = Arc::new(generic);
-    match crate::dialects::read(generic.clone()) {
+    match dialects::read(generic.clone()) {
         Ok(ir) => print_to_string(&ir, PrintOptions { locations: true, ..PrintOptions::default() }),
         Err(_) => Arc::unwrap_or_clone(generic),
     }

@@ -4,7 +4,7 @@ use super::entries::{NamedAttrs, dictionary_text, plain_attr};
 use super::file::OpKind;
 use super::portable;
 use super::properties::Properties;
-use crate::ir::OPERAND_SEGMENT_SIZES;
+use crate::ir::{OPERAND_SEGMENT_SIZES, RESULT_SEGMENT_SIZES};
 
 /// The two texts are empty, or start with a space.
 pub struct NamedOp {
@@ -31,7 +31,7 @@ impl NamedOp {
         for (name, _) in &mut attrs {
             match *name {
                 b"operand_segment_sizes" => *name = OPERAND_SEGMENT_SIZES.as_bytes(),
-                b"result_segment_sizes" => *name = b"resultSegmentSizes",
+                b"result_segment_sizes" => *name = RESULT_SEGMENT_SIZES.as_bytes(),
                 _ => {}
             }
         }

@@ -8,6 +8,7 @@
 use super::encodings::{elements, stablehlo};
 use super::entries::{AttrKind, Attribute, NamedAttrs, TypeKind, plain_attr};
 use super::spelling::{joined, key};
+use crate::dialects::stablehlo::{DEFAULT_ACCURACY, numbers};
 
 pub const DIALECT: &[u8] = b"vhlo";
 
@@ -69,18 +70,18 @@ fn gather_structures<'a>(op: &str, spread: &mut NamedAttrs<'a>) -> Option<NamedA
         fields.iter().map(|field| take(spread, field).map_or(Some(Vec::new()), |value| integers(&value))).collect()
     };
     let numbers = match op {
-        "convolution" | "dynamic_conv" => Some(("dimension_numbers", &stablehlo::CONVOLUTION)),
-        "gather" | "dynamic_gather" => Some(("dimension_numbers", &stablehlo::GATHER)),
-        "scatter" => Some(("scatter_dimension_numbers", &stablehlo::SCATTER)),
-        "dot_general" => Some(("dot_dimension_numbers", &stablehlo::DOT)),
+        "convolution" | "dynamic_conv" => Some(("dimension_numbers", &numbers::CONVOLUTION)),
+        "gather" | "dynamic_gather" => Some(("dimension_numbers", &numbers::GATHER)),
+        "scatter" => Some(("scatter_dimension_numbers", &numbers::SCATTER)),
+        "dot_general" => Some(("dot_dimension_numbers", &numbers::DOT)),
         _ => None,
     };
     if let Some((name, structure)) = numbers {
-        gathered.push((name.as_bytes(), structure.attr(&lists(structure.fields)?)));
+        gathered.push((name.as_bytes(), stablehlo::structure(structure, &lists(structure.fields)?)));
     }
     let channel = lists(&["channel_id", "channel_type"])?;
     if matches!(op, "send" | "recv") || channel[0].iter().any(|&id| id != 0) {
-        gathered.push((b"channel_handle", stablehlo::CHANNEL.attr(&channel)));
+        gathered.push((b"channel_handle", stablehlo::structure(&numbers::CHANNEL, &channel)));
     }
     let algorithm: Vec<_> = stablehlo::ALGORITHM_FIELDS.iter().filter_map(|field| take(spread, field)).collect();
     if algorithm.iter().any(|value| value.text != "none") {
@@ -113,7 +114,7 @@ fn is_default(op: &str, name: &[u8], value: &Attribute) -> bool {
             matches!(&value.kind, AttrKind::Array(items) if items.iter().all(|item| item.text.ends_with(" DEFAULT>")))
         }
         (_, b"compare_type") => value.text.ends_with(" NOTYPE>"),
-        (_, b"result_accuracy") => value.text == stablehlo::DEFAULT_ACCURACY,
+        (_, b"result_accuracy") => value.text == DEFAULT_ACCURACY,
         (
             _,
             b"call_target_name" | b"einsum_config" | b"name" | b"sym_name" | b"operand_layouts" | b"result_layouts",

@@ -6,7 +6,7 @@
 //! meets its constraint and all such ways agree.
 
 use super::entries::{Attribute, Fields, NamedAttrs, plain_attr};
-use super::layout::{Encoding, Field, Layout, satisfies};
+use super::layout::{Encoding, Field, Layout, is_known, satisfies};
 use super::reader::{Decoded, Fault, Reader};
 use super::spelling::{hex_string, joined};
 use rustc_hash::FxHashMap;
@@ -52,7 +52,7 @@ impl<'a> PropertyReader<'a> {
                 Some(named) => Properties::Named(named),
                 None => Properties::Undecoded {
                     text: undecoded(&mut input.decoder.fields(bytes))?,
-                    is_known_op: layout.is_some(),
+                    is_known_op: is_known(kind),
                 },
             }
         } else {
@@ -160,14 +160,10 @@ fn read_field<'a>(input: &mut Fields<'_, 'a>, field: &Field) -> Decoded<Option<A
         Encoding::Attr => return input.attr().map(Some),
         Encoding::OptionalAttr => return input.optional_attr(),
         Encoding::SegmentSizes(count) => format!("array<i32: {}>", joined(segment_sizes(input, count)?)),
-        Encoding::Number(ty) => format!("{} : {ty}", input.unsigned()?),
-        Encoding::OptionalNumber(ty) if input.bool()? => format!("{} : {ty}", input.unsigned()?),
+        Encoding::Number(width) => format!("{} : i{width}", input.unsigned()?),
+        Encoding::OptionalNumber(width) if input.bool()? => format!("{} : i{width}", input.unsigned()?),
         Encoding::Flag if input.bool()? => "unit".into(),
         Encoding::OptionalNumber(_) | Encoding::Flag => return Ok(None),
-        Encoding::OverflowFlags => match input.unsigned()? {
-            flags @ 0..4 => format!("#llvm.overflow<{}>", ["none", "nsw", "nuw", "nsw, nuw"][flags as usize]),
-            _ => return Err(input.unknown("an overflow flag")),
-        },
     };
     Ok(Some(plain_attr(text)))
 }

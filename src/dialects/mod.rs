@@ -5,6 +5,7 @@ pub mod arith;
 mod bufferization;
 pub mod builtin;
 pub mod cf;
+mod chlo;
 mod complex;
 mod fold_needs;
 pub mod func;
@@ -74,7 +75,7 @@ pub static REGISTRY: Registry = Registry { built_in: tables::BUILT_IN, dialects:
     &stablehlo::DIALECT,
     &tfl::DIALECT,
     &mhlo::DIALECT,
-    &mhlo::CLIENT_DIALECT,
+    &chlo::DIALECT,
     &mhlo::SHAPE_DIALECT,
     &ml_program::DIALECT,
     &tf::DIALECT,

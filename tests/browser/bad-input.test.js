@@ -30,6 +30,13 @@ test("a damaged link says so, and the page still works", async (explorer, visit)
   assert.equal(await damaged.open(fixture("loop.mlir")), "ready");
 });
 
+test("a portable artifact opens as StableHLO, and its link holds the text", async (explorer, visit) => {
+  assert.equal(await explorer.open(fixture("../bytecode/artifact.1.13.0.mlirbc")), "ready");
+  const lines = await explorer.lines();
+  assert.match(lines.join("\n"), /applies stablehlo\.add across dimensions = \[1\]/);
+  assert.deepEqual(await (await visit(await explorer.share())).lines(), lines);
+});
+
 test("bytecode that is cut off is refused, and what was open stays", async (explorer) => {
   const before = await explorer.lines();
   assert.equal(await explorer.open({ name: "model.mlirbc", text: Buffer.from("4d4cef520d00", "hex") }), "error");

@@ -5,6 +5,9 @@ use super::{unknown, word};
 use crate::bytecode::entries::{Attribute, Fields, Type, plain_attr, plain_type};
 use crate::bytecode::reader::Decoded;
 use crate::bytecode::spelling::{joined, quoted, size};
+use crate::dialects::stablehlo::numbers::{
+    CHANNEL, CONVOLUTION, DOT, GATHER, OUTPUT_ALIAS, SCATTER, Structure, is_list,
+};
 
 /// A mnemonic, and its words by number.
 pub type Enum = (&'static str, &'static str);
@@ -22,90 +25,14 @@ pub fn enumeration<'a>(input: &mut Fields, dialect: &str, (mnemonic, words): Enu
     Ok(plain_attr(format!("#{dialect}<{mnemonic} {}>", word(input, words, number)?)))
 }
 
-/// An attribute of integers and lists of them.
-pub struct Structure {
-    opening: &'static str,
-    pub fields: &'static [&'static str],
-    /// Whether a field that is 0 or empty is printed.
-    shows_defaults: bool,
+/// A single integer is given as a list of one, or of none for 0.
+pub fn structure<'a>(structure: &Structure, values: &[Vec<i64>]) -> Attribute<'a> {
+    plain_attr(format!("#{}{}", structure.name, structure.text(values)))
 }
 
-pub static CHANNEL: Structure =
-    Structure { opening: "channel_handle<", fields: &["handle", "type"], shows_defaults: true };
-pub static OUTPUT_ALIAS: Structure = Structure {
-    opening: "output_operand_alias<",
-    fields: &["output_tuple_indices", "operand_index", "operand_tuple_indices"],
-    shows_defaults: true,
-};
-pub static CONVOLUTION: Structure = Structure {
-    opening: "conv<raw ",
-    fields: &[
-        "input_batch_dimension",
-        "input_feature_dimension",
-        "input_spatial_dimensions",
-        "kernel_input_feature_dimension",
-        "kernel_output_feature_dimension",
-        "kernel_spatial_dimensions",
-        "output_batch_dimension",
-        "output_feature_dimension",
-        "output_spatial_dimensions",
-    ],
-    shows_defaults: true,
-};
-pub static DOT: Structure = Structure {
-    opening: "dot<",
-    fields: &[
-        "lhs_batching_dimensions",
-        "rhs_batching_dimensions",
-        "lhs_contracting_dimensions",
-        "rhs_contracting_dimensions",
-    ],
-    shows_defaults: false,
-};
-pub static GATHER: Structure = Structure {
-    opening: "gather<",
-    fields: &[
-        "offset_dims",
-        "collapsed_slice_dims",
-        "operand_batching_dims",
-        "start_indices_batching_dims",
-        "start_index_map",
-        "index_vector_dim",
-    ],
-    shows_defaults: false,
-};
-pub static SCATTER: Structure = Structure {
-    opening: "scatter<",
-    fields: &[
-        "update_window_dims",
-        "inserted_window_dims",
-        "input_batching_dims",
-        "scatter_indices_batching_dims",
-        "scatter_dims_to_operand_dims",
-        "index_vector_dim",
-    ],
-    shows_defaults: false,
-};
-
-fn is_list(field: &str) -> bool {
-    field.ends_with('s') || field == "start_index_map"
-}
-
-impl Structure {
-    /// A single integer is given as a list of one, or of none for 0.
-    pub fn attr<'a>(&self, values: &[Vec<i64>]) -> Attribute<'a> {
-        let field = |(&name, value): (&&str, &Vec<i64>)| {
-            let text =
-                if is_list(name) { format!("[{}]", joined(value)) } else { value.first().unwrap_or(&0).to_string() };
-            (self.shows_defaults || !matches!(text.as_str(), "[]" | "0")).then(|| format!("{name} = {text}"))
-        };
-        plain_attr(format!("#stablehlo.{}{}>", self.opening, joined(self.fields.iter().zip(values).filter_map(field))))
-    }
-
-    pub fn read<'a>(&self, input: &mut Fields) -> Decoded<Attribute<'a>> {
-        let value = |name: &&str| if is_list(name) { input.signed_list() } else { Ok(vec![input.signed()?]) };
-        Ok(self.attr(&self.fields.iter().map(value).collect::<Decoded<Vec<_>>>()?))
-    }
+pub fn read_structure<'a>(input: &mut Fields, wanted: &Structure) -> Decoded<Attribute<'a>> {
+    let value = |name: &&str| if is_list(name) { input.signed_list() } else { Ok(vec![input.signed()?]) };
+    Ok(structure(wanted, &wanted.fields.iter().map(value).collect::<Decoded<Vec<_>>>()?))
 }
 
 pub const ALGORITHM_FIELDS: [&str; 7] = [
@@ -122,8 +49,6 @@ pub fn algorithm<'a>(values: impl Iterator<Item = String>) -> Attribute<'a> {
     let fields = ALGORITHM_FIELDS.iter().zip(values).map(|(name, value)| format!("{name} = {value}"));
     plain_attr(format!("#stablehlo.dot_algorithm<{}>", joined(fields)))
 }
-
-pub const DEFAULT_ACCURACY: &str = "#stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<DEFAULT>>";
 
 pub fn accuracy_mode<'a>(input: &mut Fields) -> Decoded<Attribute<'a>> {
     let number = input.unsigned()?;
@@ -172,20 +97,20 @@ fn attr_if_flagged<'a>(input: &mut Fields<'_, 'a>) -> Decoded<Option<Attribute<'
 
 pub fn attribute<'a>(code: u64, input: &mut Fields<'_, 'a>) -> Decoded<Attribute<'a>> {
     match code {
-        1 => CHANNEL.read(input),
+        1 => read_structure(input, &CHANNEL),
         2 => enumeration(input, "stablehlo", COMPARISON_DIRECTION),
         3 => enumeration(input, "stablehlo", COMPARISON_TYPE),
-        4 => CONVOLUTION.read(input),
-        5 => DOT.read(input),
+        4 => read_structure(input, &CONVOLUTION),
+        5 => read_structure(input, &DOT),
         6 => enumeration(input, "stablehlo", FFT_TYPE),
-        7 => GATHER.read(input),
+        7 => read_structure(input, &GATHER),
         8 => enumeration(input, "stablehlo", PRECISION),
         9 => enumeration(input, "stablehlo", RNG_ALGORITHM),
         10 => enumeration(input, "stablehlo", RNG_DISTRIBUTION),
-        11 => SCATTER.read(input),
+        11 => read_structure(input, &SCATTER),
         12 => enumeration(input, "stablehlo", TRANSPOSE),
         13 => bounds(input),
-        14 => OUTPUT_ALIAS.read(input),
+        14 => read_structure(input, &OUTPUT_ALIAS),
         15 => {
             let field = |index| match index {
                 0..3 => Ok(input.ty()?.text.clone()),

@@ -5,6 +5,7 @@ use super::{builtin, elements, numbers, quant, unknown, word};
 use crate::bytecode::entries::{AttrKind, Attribute, Fields, Type, plain_attr, plain_type, spelled};
 use crate::bytecode::reader::Decoded;
 use crate::bytecode::spelling::{dimensions, key};
+use crate::dialects::stablehlo::numbers::OUTPUT_ALIAS;
 
 pub fn attribute<'a>(code: u64, input: &mut Fields<'_, 'a>) -> Decoded<Attribute<'a>> {
     match code {
@@ -17,7 +18,7 @@ pub fn attribute<'a>(code: u64, input: &mut Fields<'_, 'a>) -> Decoded<Attribute
         6 => builtin::dictionary(input),
         7 => enumeration(input, "stablehlo", stablehlo::FFT_TYPE),
         8 | 9 => numbers::attribute(input),
-        10 => stablehlo::OUTPUT_ALIAS.read(input),
+        10 => stablehlo::read_structure(input, &OUTPUT_ALIAS),
         11 => enumeration(input, "stablehlo", stablehlo::PRECISION),
         12 => enumeration(input, "stablehlo", stablehlo::RNG_ALGORITHM),
         13 => enumeration(input, "stablehlo", stablehlo::RNG_DISTRIBUTION),

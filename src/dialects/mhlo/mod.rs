@@ -1,12 +1,12 @@
-//! The MHLO ops that TensorFlow's passes meet or make, with one op each of `chlo` and `shape`.
+//! The MHLO ops that TensorFlow's passes meet or make, with one op of `shape`.
 
-mod regions;
 mod syntax;
+mod verify;
 mod views;
 
 pub use views::*;
 
-use super::stablehlo::{convolution, syntax as shared};
+use super::stablehlo::{convolution, regions, syntax as shared};
 use super::tf::rules::{ELEMENTS, TENSOR};
 use super::tf::{Arithmetic, is_all};
 use crate::ir::*;
@@ -29,18 +29,6 @@ pub static DIALECT: Dialect = Dialect {
     ],
     parse_attr: Some(|name, parser| (name == "mhlo.conv").then(|| convolution::parse_attr(name, parser))),
     constant_op: Some(|value, ty| (value.is_elements() && value.ty() == Some(ty)).then_some("mhlo.constant")),
-    ..Dialect::DEFAULT
-};
-
-pub static CLIENT_DIALECT: Dialect = Dialect {
-    name: "chlo",
-    ops: &[&[OpDef {
-        name: "chlo.broadcast_divide",
-        summary: "Divides two tensors element by element, broadcasting them to one shape.",
-        attrs: &[optional_attr(BROADCAST_DIMENSIONS, ANY_ATTR)],
-        format: "$lhs `,` $rhs attr-dict `:` functional-type(operands, results)",
-        ..BINARY
-    }]],
     ..Dialect::DEFAULT
 };
 
@@ -136,7 +124,7 @@ static OPS: &[OpDef] = &[
         summary: "Combines the elements along some dimensions, by its region.",
         operands: &[variadic("inputs", TENSOR), variadic("init_values", TENSOR)],
         attrs: &[required_attr("dimensions", ELEMENTS)],
-        verify: Some(regions::verify_reduce),
+        verify: Some(verify::verify_reduce),
         ..WITH_BODY
     },
     OpDef {
@@ -154,8 +142,8 @@ static OPS: &[OpDef] = &[
         name: "mhlo.while",
         summary: "Runs its second region as long as the first returns true.",
         regions: &[named("cond"), named("body")],
-        verify: Some(regions::verify_while),
-        name_hint: Some(|ir, value| ir.argument_owner(value).map(|_| "iterArg".to_owned())),
+        verify: Some(verify::verify_while),
+        name_hint: Some(regions::name_in_while),
         ..WITH_BODY
     },
     OpDef {

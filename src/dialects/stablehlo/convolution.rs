@@ -1,5 +1,6 @@
 //! The convolution of StableHLO and of MHLO, and its `#stablehlo.conv<[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]>`.
 
+use super::numbers::CONVOLUTION;
 use super::syntax::{bracketed, integers, key, parse_tail, print_tail};
 use crate::ir::*;
 use crate::syntax::{AttrParser, OpParser, OpPrinter, OpState, PResult};
@@ -34,12 +35,8 @@ pub const BATCH_OR_INPUT: i64 = -1;
 pub const FEATURE_OR_OUTPUT: i64 = -2;
 const UNUSED: i64 = -3;
 
-/// For the input, the kernel and the output: the letters of the two other axes, and the three fields of the raw form.
-const TENSORS: [([&str; 2], [&str; 3]); 3] = [
-    (["b", "f"], ["input_batch_dimension", "input_feature_dimension", "input_spatial_dimensions"]),
-    (["i", "o"], ["kernel_input_feature_dimension", "kernel_output_feature_dimension", "kernel_spatial_dimensions"]),
-    (["b", "f"], ["output_batch_dimension", "output_feature_dimension", "output_spatial_dimensions"]),
-];
+/// For the input, the kernel and the output: the letters of the two other axes.
+const LETTERS: [[&str; 2]; 3] = [["b", "f"], ["i", "o"], ["b", "f"]];
 
 /// The layouts of the input, the kernel and the output.
 pub fn layouts(numbers: Attr) -> Option<[&'static [i64]; 3]> {
@@ -47,15 +44,29 @@ pub fn layouts(numbers: Attr) -> Option<[&'static [i64]; 3]> {
     Some(<&[Attr; 3]>::try_from(params).ok()?.map(|layout| layout.as_i64_array().unwrap_or_default()))
 }
 
-pub(super) fn kernel_output_axis(ir: &Ir, op: Op) -> Option<i64> {
-    layouts(ir.attr(op, NUMBERS)?)?[1].iter().position(|&role| role == FEATURE_OR_OUTPUT).map(|axis| axis as i64)
+/// Where a tensor has its dimensions.
+pub struct Axes {
+    /// The batch or, in a kernel, the input features.
+    pub outer: i64,
+    pub feature: i64,
+    pub spatial: Vec<i64>,
+}
+
+/// Of the input, the kernel and the output.
+pub fn axes_of(numbers: Attr) -> Option<[Axes; 3]> {
+    Some(layouts(numbers)?.map(|layout| {
+        let mut roles: Vec<(i64, i64)> = layout.iter().copied().zip(0..).filter(|&(role, _)| role != UNUSED).collect();
+        roles.sort_unstable();
+        let mut axes = roles.into_iter().map(|(_, axis)| axis);
+        Axes { feature: axes.next().unwrap_or(0), outer: axes.next().unwrap_or(0), spatial: axes.collect() }
+    }))
 }
 
 fn layouts_text(layouts: [&[i64]; 3]) -> String {
     let [input, kernel, output] = [0, 1, 2].map(|tensor| {
         bracketed(layouts[tensor].iter().map(|&role| match role {
-            BATCH_OR_INPUT => TENSORS[tensor].0[0].to_owned(),
-            FEATURE_OR_OUTPUT => TENSORS[tensor].0[1].to_owned(),
+            BATCH_OR_INPUT => LETTERS[tensor][0].to_owned(),
+            FEATURE_OR_OUTPUT => LETTERS[tensor][1].to_owned(),
             UNUSED => "?".to_owned(),
             spatial => spatial.to_string(),
         }))
@@ -86,7 +97,7 @@ fn parse_numbers(name: &str, parser: &mut AttrParser) -> PResult<Attr> {
 
 fn parse_layouts(parser: &mut AttrParser) -> PResult<[Vec<i64>; 3]> {
     let mut layouts: [Vec<i64>; 3] = Default::default();
-    for ((layout, (letters, _)), after) in layouts.iter_mut().zip(TENSORS).zip([Some("x"), Some("->"), None]) {
+    for ((layout, letters), after) in layouts.iter_mut().zip(LETTERS).zip([Some("x"), Some("->"), None]) {
         parser.expect("[")?;
         *layout = parser.list_until("]", |parser| {
             let mut roles = [(letters[0], BATCH_OR_INPUT), (letters[1], FEATURE_OR_OUTPUT), ("?", UNUSED)].into_iter();
@@ -102,7 +113,7 @@ fn parse_raw_layouts(parser: &mut AttrParser) -> PResult<[Vec<i64>; 3]> {
     let mut layouts: [Vec<i64>; 3] = Default::default();
     while parser.peek() != b'>' {
         let (at, name) = (parser.at(), key(parser)?);
-        let field = TENSORS.iter().flat_map(|tensor| tensor.1).position(|field| field == name);
+        let field = CONVOLUTION.fields.iter().position(|&field| field == name);
         let field =
             field.ok_or_else(|| parser.error_at(at, "expected a field of a convolution's dimension numbers"))?;
         let (axes, first_role) = match field % 3 {

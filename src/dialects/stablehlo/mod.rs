@@ -1,10 +1,18 @@
-//! The StableHLO ops that the quantization passes meet. The tolerant reader takes the others.
+//! StableHLO: all that its imported table lacks because it is C++ upstream.
 
+mod attributes;
 pub mod convolution;
+mod directives;
 mod dot;
+pub mod numbers;
+pub mod regions;
+mod speculation;
+pub mod subject;
 pub mod syntax;
+pub mod verify;
 mod views;
 
+pub use attributes::DEFAULT_ACCURACY;
 pub use views::*;
 
 use crate::ir::*;
@@ -12,78 +20,68 @@ use crate::syntax::{CustomSyntax, Dialect};
 
 pub static DIALECT: Dialect = Dialect {
     name: "stablehlo",
-    ops: &[OPS],
+    refine: Some(refine),
+    has_tight_notations: true,
     custom: &[
         CustomSyntax { op: "stablehlo.constant", parse: syntax::parse_constant, print: syntax::print_constant },
         CustomSyntax { op: "stablehlo.convolution", parse: convolution::parse, print: convolution::print },
-        CustomSyntax { op: "stablehlo.dot_general", parse: dot::parse, print: dot::print },
-        syntax::elementwise("stablehlo.add"),
-        syntax::elementwise("stablehlo.clamp"),
-        syntax::elementwise("stablehlo.maximum"),
-        syntax::elementwise("stablehlo.uniform_dequantize"),
-        syntax::elementwise("stablehlo.uniform_quantize"),
+        CustomSyntax { op: "stablehlo.reduce", parse: regions::parse_reduce, print: regions::print_reduce },
+        CustomSyntax { op: "stablehlo.while", parse: regions::parse_while, print: regions::print_while },
     ],
-    parse_attr: Some(|name, parser| match name {
-        "stablehlo.conv" => Some(convolution::parse_attr(name, parser)),
-        dot::DIMENSIONS => Some(dot::parse_attr(parser)),
-        _ => None,
-    }),
-    constant_op: Some(|value, _| value.is_elements().then_some("stablehlo.constant")),
+    directives: directives::DIRECTIVES,
+    parse_attr: Some(attributes::parse),
+    constant_op: Some(|value, ty| (value.is_elements() && value.ty() == Some(ty)).then_some("stablehlo.constant")),
     ..Dialect::DEFAULT
 };
 
-const TENSOR: TypeRule = TypeRule::new("tensor", Type::is_tensor);
-const UNARY: OpDef = OpDef {
-    operands: &[one("operand", TENSOR)],
-    results: &[one("result", TENSOR)],
-    traits: &[Trait::Pure],
-    ..OpDef::DEFAULT
-};
-const BINARY: OpDef = OpDef { operands: &[one("lhs", TENSOR), one("rhs", TENSOR)], ..UNARY };
+/// The rest of the line that starts with the op's name.
+pub fn summary_in(lines: &'static str, op: &str) -> &'static str {
+    lines.lines().find_map(|line| line.strip_prefix(op)?.strip_prefix(' ')).unwrap_or_default()
+}
 
-static OPS: &[OpDef] = &[
-    OpDef {
-        name: "stablehlo.constant",
-        summary: "A constant tensor.",
-        operands: &[],
-        attrs: &[required_attr("value", AttrRule::new("constant tensor attribute", Attr::is_elements))],
-        traits: &[Trait::Pure, Trait::ConstantLike],
-        name_hint: Some(|ir, value| Some(if ir.ty(value).element_or_self().is_int() { "c" } else { "cst" }.to_owned())),
-        ..UNARY
-    },
-    OpDef {
-        name: "stablehlo.convolution",
-        summary: "Slides a kernel over its input, and sums the products in each window.",
-        attrs: convolution::ATTRS,
-        ..BINARY
-    },
-    OpDef {
-        name: "stablehlo.dot_general",
-        summary: "Multiplies two tensors, and sums over their contracting dimensions.",
-        attrs: dot::ATTRS,
-        ..BINARY
-    },
-    OpDef { name: "stablehlo.add", summary: "Adds, element by element.", ..BINARY },
-    OpDef { name: "stablehlo.maximum", summary: "Takes the larger of each two elements.", ..BINARY },
-    OpDef {
-        name: "stablehlo.clamp",
-        summary: "Keeps each element between two bounds.",
-        operands: &[one("min", TENSOR), one("operand", TENSOR), one("max", TENSOR)],
-        ..UNARY
-    },
-    OpDef {
-        name: "stablehlo.uniform_quantize",
-        summary: "Rounds floats, or quantized values of another type, to a quantized type.",
-        ..UNARY
-    },
-    OpDef {
-        name: "stablehlo.uniform_dequantize",
-        summary: "Gives the floats that quantized values stand for.",
-        ..UNARY
-    },
-];
+fn refine(def: &mut OpDef) {
+    let name = def.name.trim_start_matches("stablehlo.");
+    def.summary = summary_in(include_str!("summaries.txt"), name);
+    def.verify = verify::verifier(name, def);
+    def.interfaces.speculation = speculation::rule(name, def);
+    // Its trait of that name is its own, by which MLIR's passes reorder nothing.
+    let traits = def.traits.iter().copied().filter(|&listed| listed != Trait::Commutative);
+    let has_body_to_ask = def.interfaces.speculation.is_some() && def.traits.contains(&Trait::RecursiveEffects);
+    def.traits = Context::keep_all(traits.chain(has_body_to_ask.then_some(Trait::RecursivelySpeculatable)));
+    if let (Some(rule), [first, others @ ..]) = (verify::first_operand_rule(name), def.operands) {
+        def.operands = Context::keep_all([Port { rule, ..*first }].into_iter().chain(others.iter().copied()));
+    }
+    let with_default = |&attr: &AttrDef| match attr.name {
+        "result_accuracy" => AttrDef { presence: Presence::Implied(DEFAULT_ACCURACY), ..attr },
+        _ => attr,
+    };
+    def.attrs = Context::keep_all(def.attrs.iter().map(with_default));
+    match name {
+        "composite" => def.verify_symbol_uses = Some(verify::calls::composite),
+        "constant" => {
+            def.name_hint =
+                Some(|ir, value| Some(if ir.ty(value).element_or_self().is_int() { "c" } else { "cst" }.into()))
+        }
+        "custom_call" => def.effects = Some(custom_call_effects),
+        "while" => {
+            def.name_hint = Some(regions::name_in_while);
+            def.interfaces.looping = Some(&Loop::OPAQUE);
+        }
+        _ => {}
+    }
+}
+
+fn custom_call_effects(ir: &Ir, op: Op) -> Vec<Effect> {
+    if ir.bool_attr(op, "has_side_effect") != Some(true) {
+        return Vec::new();
+    }
+    let kinds = [EffectKind::Allocate, EffectKind::Free, EffectKind::Write, EffectKind::Read];
+    kinds.map(|kind| Effect { kind, on: None, resource: "" }).into()
+}
 
 /// For a convolution or a product, the axis of its second operand that becomes the result's channels.
 pub fn output_channel_axis(ir: &Ir, op: Op) -> Option<i64> {
-    convolution::kernel_output_axis(ir, op).or_else(|| dot::first_free_rhs_axis(ir, op))
+    let of_kernel =
+        ir.attr(op, "dimension_numbers").and_then(convolution::axes_of).map(|[_, kernel, _]| kernel.feature);
+    of_kernel.or_else(|| dot::first_free_rhs_axis(ir, op))
 }

@@ -73,6 +73,9 @@ impl AttrPrinter {
             DialectPart::of(whole).filter(|it| name.map_or(it.name.contains('.'), |name| it.name == name))
         {
             self.dialect_body(&part);
+            if self.out[start..].starts_with(' ') && part.notation().is_some_and(|notation| notation.is_tight) {
+                self.out.remove(start);
+            }
         }
         match whole {
             _ if self.out.len() > start => {}

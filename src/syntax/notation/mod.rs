@@ -39,6 +39,8 @@ pub struct Notation {
     pub(super) alias: Option<&'static str>,
     pub(super) alias_by_dialect: Option<AliasStem>,
     pub(super) strictness: Strictness,
+    /// Without its name, it starts with no space.
+    pub(super) is_tight: bool,
 }
 
 impl Notation {

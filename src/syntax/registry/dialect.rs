@@ -34,6 +34,8 @@ pub struct Dialect {
     pub alias: Option<AliasStem>,
     /// Its own tools give aliases to attributes that keep their text here, so those of the file are printed.
     pub keeps_aliases: bool,
+    /// As in MLIR 24, a type or attribute that is printed without its name starts with no space.
+    pub has_tight_notations: bool,
     /// For types and attributes that keep their text, as their parts need no aliases.
     pub parse_type: Option<ParseHook<Type>>,
     pub parse_attr: Option<ParseHook<Attr>>,
@@ -60,6 +62,7 @@ impl Dialect {
         notations: &[],
         alias: None,
         keeps_aliases: false,
+        has_tight_notations: false,
         parse_type: None,
         parse_attr: None,
         has_all_custom_forms: false,

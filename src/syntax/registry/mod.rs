@@ -154,6 +154,14 @@ impl Registry {
         Some(Definition { def, dialect, strictness })
     }
 
+    /// The op exactly as TableGen defines it, with nothing written by hand. The user's entry wins.
+    pub fn imported_definition(&'static self, name: &str) -> Option<OpDef> {
+        let ours =
+            || self.built_in_table(prefix_of(name)?).and_then(|table| Some((table, table.get(EntryKind::Op, name)?)));
+        let (table, entry) = self.users_entry::<OpEntry>(EntryKind::Op, name).or_else(ours)?;
+        load::op_def(self, table, &NOTHING_BY_HAND, name, entry)
+    }
+
     fn register(&'static self, name: &str) -> Option<OpName> {
         let definition = self.definition(name)?;
         let defaults = |is_filled: bool| {

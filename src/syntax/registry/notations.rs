@@ -39,7 +39,14 @@ impl Registry {
             }
         };
         let alias = has_alias.then(|| Ident::new(&format!("{sigil}{}", &name[prefix.len() + 1..])).as_str());
-        Some(Notation { body, is_typed, alias, alias_by_dialect: dialect.alias, strictness })
+        Some(Notation {
+            body,
+            is_typed,
+            alias,
+            alias_by_dialect: dialect.alias,
+            strictness,
+            is_tight: dialect.has_tight_notations,
+        })
     }
 }
 

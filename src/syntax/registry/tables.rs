@@ -34,6 +34,20 @@ impl Registry {
         Ok(())
     }
 
+    /// Runs `work` in a context of its own, which knows the user's tables too and ends with it.
+    ///
+    /// # Safety
+    /// What `work` returns or keeps must hold nothing of that context: see `Context::new`.
+    pub unsafe fn in_scratch_context<R>(&'static self, work: impl FnOnce() -> R) -> R {
+        let texts: Vec<_> = locked(&self.loaded().tables.users).iter().map(|table| Arc::from(table.text())).collect();
+        // SAFETY: the caller's promise.
+        unsafe { Context::new() }.enter(|| {
+            let tables = texts.into_iter().filter_map(Table::read).map(Context::keep);
+            locked(&self.loaded().tables.users).extend(tables);
+            work()
+        })
+    }
+
     fn open_built_in(&'static self, dialect: &str) -> Option<Result<&'static Table, String>> {
         let &name = self.built_in.names.iter().find(|&&name| name == dialect)?;
         let open = || Ok(Context::keep(Table::read((self.built_in.fetch)(name)?).ok_or("the file is damaged")?));

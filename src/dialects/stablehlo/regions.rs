@@ -1,7 +1,7 @@
-//! The syntax of `mhlo.reduce` and `mhlo.while`.
+//! The syntax of `reduce` and `while`, in StableHLO and in MHLO.
 
-use crate::dialects::stablehlo::syntax::{bracketed, integers, parse_tail, print_tail};
-use crate::ir::{Attr, Dense, Dict, Ir, Op, PassResult, Region, Trait, Type, Value};
+use super::syntax::{bracketed, integers, parse_tail, print_tail};
+use crate::ir::{Attr, Dense, Dict, Ir, Op, Region, Trait, Type, Value};
 use crate::syntax::{OpParser, OpPrinter, OpState, PResult, RegionStyle};
 
 pub fn parse_reduce(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
@@ -18,10 +18,14 @@ pub fn parse_reduce(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
         if parser.eat("applies") { Some(parser.word().ok_or_else(|| parser.expected("an op name"))?) } else { None };
     ["across", "dimensions", "="].into_iter().try_for_each(|token| parser.expect(token))?;
     let axes = integers(parser)?;
-    state.set_attr("dimensions", Attr::dense(Dense::from_i64s(Type::tensor(&[axes.len() as i64], Type::i64()), axes)));
+    let axes = match state.name.dialect() {
+        "mhlo" => Attr::dense(Dense::from_i64s(Type::tensor(&[axes.len() as i64], Type::i64()), axes)),
+        _ => Attr::i64_array(&axes),
+    };
+    state.set_attr("dimensions", axes);
     parse_tail(parser, state, &[inputs, starts].concat())?;
     let body = match applied {
-        Some(name) => implied_reducer(parser, name, parser.ir.ty(state.operands[0])),
+        Some(name) => implied_reducer(parser, name, state),
         None => parse_reducer(parser)?,
     };
     state.regions.push(body);
@@ -40,14 +44,15 @@ fn parse_reducer(parser: &mut OpParser) -> PResult<Region> {
     parser.region(&[left, right].concat())
 }
 
-fn implied_reducer(parser: &mut OpParser, name: &str, input: Type) -> Region {
+fn implied_reducer(parser: &mut OpParser, name: &str, reduce: &OpState) -> Region {
+    let input = parser.ir.ty(reduce.operands[0]);
     let (body, scalar) = (parser.ir.allocate_region(), Type::tensor(&[], input.element_or_self()));
     let block = parser.append_block(body);
     let mut applied = OpState::new(parser.ir.registry().resolve(name), None);
     applied.operands.extend([(); 2].map(|()| parser.ir.append_argument(block, scalar)));
     applied.results.push(scalar);
     let applied = parser.append(block, &applied);
-    let mut end = parser.implicit_op("mhlo.return");
+    let mut end = parser.implicit_op(reduce.name.def().map_or("", |def| def.implicit_terminator));
     end.operands.extend(parser.ir.results(applied));
     parser.append(block, &end);
     body
@@ -58,7 +63,8 @@ fn applied_op(ir: &Ir, reduce: Op) -> Option<Op> {
     let body = ir.body(reduce).filter(|_| ir.operand_count(reduce) == 2)?;
     let (op, end) = (ir.first_op(body)?, ir.last_op(body)?);
     let scalar = Type::tensor(&[], ir.ty(ir.operand(reduce, 0)).element_or_self());
-    let is_plain = ir.dialect(op) == "mhlo" && (ir.has_trait(op, Trait::Commutative) || ir.offset(op).is_none());
+    let commutes = ir.has_trait(op, Trait::Commutative) || ir.def(op).is_some_and(|def| def.declares("IsCommutative"));
+    let is_plain = ir.dialect(op) == ir.dialect(reduce) && (commutes || ir.offset(op).is_none());
     let is_whole = ir.next_op(op) == Some(end) && ir.results(op).eq(ir.operands(end)) && ir.attrs(op).is_empty();
     let takes_arguments = ir.operands(op).eq(ir.arguments(body).iter().copied());
     (is_plain && is_whole && takes_arguments && ir.operand_types(op).chain(ir.result_types(op)).eq([scalar; 3]))
@@ -84,8 +90,9 @@ pub fn print_reduce(printer: &mut OpPrinter, op: Op) {
         printer.write(ir.name(applied));
     }
     printer.write(" across dimensions = ");
-    printer
-        .write(&bracketed(ir.attr(op, "dimensions").and_then(|axes| axes.as_dense()?.to_i64s()).unwrap_or_default()));
+    let axes = ir.attr(op, "dimensions");
+    let axes = axes.and_then(|axes| axes.as_i64_array().map(<[i64]>::to_vec).or_else(|| axes.as_dense()?.to_i64s()));
+    printer.write(&bracketed(axes.unwrap_or_default()));
     print_tail(printer, op, &["dimensions"]);
     if applied.is_some() {
         return;
@@ -99,20 +106,6 @@ pub fn print_reduce(printer: &mut OpPrinter, op: Op) {
     }
     printer.write(" ");
     printer.region(ir.region(op, 0), RegionStyle::BODY);
-}
-
-pub fn verify_reduce(ir: &Ir, op: Op) -> PassResult {
-    let count = ir.operand_count(op);
-    ir.require(
-        op,
-        count > 0 && count == 2 * ir.result_count(op),
-        "needs one input and one initial value for each result",
-    )?;
-    let rank = ir.ty(ir.operand(op, 0)).rank().unwrap_or(u8::MAX.into());
-    let has_few_axes = ir.attr(op, "dimensions").and_then(Attr::as_dense).is_some_and(|axes| axes.len() <= rank);
-    ir.require(op, has_few_axes, "reduces more dimensions than its input has")?;
-    let arguments = ir.body(op).map_or(0, |body| ir.arguments(body).len());
-    ir.require(op, arguments == count, format_args!("needs a reducer with {count} arguments, but it has {arguments}"))
 }
 
 pub fn parse_while(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
@@ -143,9 +136,6 @@ pub fn print_while(printer: &mut OpPrinter, op: Op) {
     }
 }
 
-pub fn verify_while(ir: &Ir, op: Op) -> PassResult {
-    let takes_operands = |&region: &Region| {
-        ir.entry_block(region).is_some_and(|block| ir.arguments(block).len() == ir.operand_count(op))
-    };
-    ir.require(op, ir.regions(op).iter().all(takes_operands), "needs one argument in each region for each operand")
+pub fn name_in_while(ir: &Ir, value: Value) -> Option<String> {
+    ir.argument_owner(value).map(|_| "iterArg".to_owned())
 }
