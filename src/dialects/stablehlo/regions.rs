@@ -25,7 +25,10 @@ pub fn parse_reduce(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     state.set_attr("dimensions", axes);
     parse_tail(parser, state, &[inputs, starts].concat())?;
     let body = match applied {
-        Some(name) => implied_reducer(parser, name, state),
+        Some(name) => {
+            state.location = parser.trailing_location()?;
+            implied_reducer(parser, name, state)
+        }
         None => parse_reducer(parser)?,
     };
     state.regions.push(body);
@@ -51,9 +54,11 @@ fn implied_reducer(parser: &mut OpParser, name: &str, reduce: &OpState) -> Regio
     let mut applied = OpState::new(parser.ir.registry().resolve(name), None);
     applied.operands.extend([(); 2].map(|()| parser.ir.append_argument(block, scalar)));
     applied.results.push(scalar);
+    applied.location = reduce.location;
     let applied = parser.append(block, &applied);
     let mut end = parser.implicit_op(reduce.name.def().map_or("", |def| def.implicit_terminator));
     end.operands.extend(parser.ir.results(applied));
+    end.location = reduce.location;
     parser.append(block, &end);
     body
 }
