@@ -21,7 +21,8 @@ impl NamedOp {
         mut attrs: NamedAttrs<'a>,
         is_in_function: bool,
     ) -> Self {
-        let mut name = [kind.dialect, b".", kind.name].concat();
+        // A name without a dot is stored as a dialect's.
+        let mut name = if kind.name.is_empty() { kind.dialect.to_vec() } else { [kind.dialect, kind.name].join(&b'.') };
         if let (portable::DIALECT, Properties::Named(inherent)) = (kind.dialect, &properties)
             && let Some(op) = portable::to_stablehlo(kind.name, inherent, &attrs, is_in_function)
         {
