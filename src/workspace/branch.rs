@@ -74,6 +74,10 @@ fn declaration_for(ir: &Ir, user: Op, reference: Attr) -> Option<NewOp> {
     if ir.is(user, "memref.get_global") {
         return Some(private("memref.global").attr("type", Attr::of_type(result?)));
     }
+    // Its calls name an `llvm.func`, for which a `func.func` cannot stand in.
+    if ir.name(user).starts_with("llvm.") {
+        return None;
+    }
     let ty = if func::Constant::is(ir, user) { result? } else { type_of_callee(ir, user, reference)? };
     Some(private(func::Func::NAME).attr(FUNCTION_TYPE, Attr::of_type(ty)).regions(1))
 }
