@@ -41,8 +41,28 @@ fn a_conversion_reads_alike_with_tags_and_without() {
     let (tagged, bare) = (log(&tagged.repeat(2)), log(&CONVERSION.repeat(2)));
     assert_eq!(listing(&tagged, 0), listing(&bare, 0));
     assert_eq!(tagged.notes(0).count(), 0);
-    expect![[""]].assert_eq(&listing(&tagged, 0));
-    expect![[""]].assert_eq(&tagged.outline(&tagged.work(0).unwrap().rewrites[0]));
+    expect![[r#"
+        Some(0) Some("Widen") toy.shift '' ×1 rolled back
+        Some(0) Some("Widen") toy.shift '' ×1 rolled back
+        --
+        Some(0) None toy.mul 'no matched legalization pattern' ×2
+        Some(0) Some("") toy.mul 'failed to legalize generated operation 'toy.odd'' ×2
+        Some(0) Some("Direct<int, 2>") toy.mul 'wants : a float' ×2
+        Some(0) None toy.odd 'no matched legalization pattern' ×2
+    "#]]
+    .assert_eq(&listing(&tagged, 0));
+    expect![[r#"
+        toy.mul  ✗ no matched legalization pattern
+          %0 = "toy.mul"(%a, %b) : (i32, i32) -> i32
+          fold  ✗ unable to fold
+          pattern  ✗ failed to legalize generated operation 'toy.odd'(0x40)
+            Insert : 'toy.shift'
+            toy.shift  ✓
+              ▶ pattern Widen  ✓ pattern applied successfully
+            toy.odd  ✗ no matched legalization pattern
+          pattern Direct<int, 2>  ✗ pattern failed to match
+            wants : a float"#]]
+    .assert_eq(&tagged.outline(&tagged.work(0).unwrap().rewrites[0]));
 }
 
 #[test]

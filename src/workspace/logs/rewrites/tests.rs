@@ -31,9 +31,20 @@ fn a_trace_steps_by_rewrites_and_keeps_the_selection() {
 fn an_op_has_its_own_refusals_and_its_history_within_the_pass() {
     let mut page = Page::open(TRACE, "");
     page.go(2, Some(0)).click("scf.for");
-    expect![[""]].assert_eq(&page.section("In this pass").join("\n"));
+    expect![[r#"
+        inferred
+        modified by rewrite 1: RemoveStaticCondition rewrote scf.if
+        erased by rewrite 2: SimplifyTrivialLoops rewrote scf.for"#]]
+    .assert_eq(&page.section("In this pass").join("\n"));
     page.set(|options| options.diff = DiffStyle::Off).go(2, None).click("scf.for");
-    expect![[""]].assert_eq(&page.section("Why not?").join("\n"));
+    expect![[r#"
+        canonicalize
+        ForOpTensorCastFolder was tried on scf.for, to no effect (2 times)
+        MakeRegionBranchOpSuccessorInputsDead was tried on scf.for, to no effect (2 times)
+        RemoveDeadRegionBranchOpSuccessorInputs was tried on scf.for, to no effect (2 times)
+        RemoveDuplicateSuccessorInputUses was tried on scf.for, to no effect (2 times)
+        SimplifyTrivialLoops was tried on scf.for, to no effect (2 times)"#]]
+    .assert_eq(&page.section("Why not?").join("\n"));
 }
 
 #[test]
