@@ -1,7 +1,7 @@
 //! Which functions call which.
 
 use super::symbol_references;
-use crate::ir::{Attr, Call, Callable, Ir, Op, SymbolTables, Value};
+use crate::ir::{Attr, Call, Callable, Ir, Op, SymbolTables, Trait, Value};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
@@ -25,6 +25,16 @@ pub fn callee_inside(ir: &Ir, tables: &mut SymbolTables, root: Op, op: Op) -> Op
     let takes_operands = |body| ir.arguments(body).len() == call_operands(ir, op).len();
     let is_inside = |function| function != root && ir.is_ancestor(root, function);
     callee(ir, tables, op).filter(|&function| is_inside(function) && ir.body(function).is_some_and(takes_operands))
+}
+
+/// Whether the op ends its function by handing its operands to the call as they are. `async.return` does not.
+pub fn is_plain_return(ir: &Ir, exit: Op) -> bool {
+    let signature = |function| (ir.interface::<Callable>(function)?.signature)(ir, function);
+    ir.has_trait(exit, Trait::ReturnLike)
+        && ir.parent_op(exit).and_then(signature).is_some_and(|(_, results)| {
+            results.len() == ir.operand_count(exit)
+                && ir.operand_types(exit).zip(results).all(|(given, declared)| given == declared || given.is_unknown())
+        })
 }
 
 /// The functions that have a body, in text order, each with those that it leads to.

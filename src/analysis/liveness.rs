@@ -1,7 +1,7 @@
 //! Which values the program's effects and its callers depend on.
 
-use super::{Propagation, call_operands, callee_inside, has_region_flow, region_edges};
-use crate::ir::{Branch, Ir, Op, SymbolTables, Trait, Value};
+use super::{Propagation, call_operands, callee_inside, has_region_flow, is_plain_return, region_edges};
+use crate::ir::{Branch, Ir, Op, SymbolTables, Value};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
@@ -55,8 +55,7 @@ impl Liveness {
 }
 
 fn returns_to<'a>(ir: &Ir, propagation: &'a Propagation, op: Op, parent: Op) -> Option<&'a [Op]> {
-    let is_return = ir.has_trait(op, Trait::ReturnLike) && ir.has_trait(parent, Trait::FunctionLike);
-    is_return.then(|| propagation.all_calls(parent))?
+    if is_plain_return(ir, op) { propagation.all_calls(parent) } else { None }
 }
 
 #[derive(Default)]

@@ -14,7 +14,7 @@ mod verifier;
 mod verify_def;
 mod verify_types;
 
-pub use call_graph::{CallGraph, call_operands, callee, callee_inside, callee_reference};
+pub use call_graph::{CallGraph, call_operands, callee, callee_inside, callee_reference, is_plain_return};
 pub use dominance::{Dominance, DominatorTree};
 pub use liveness::{Liveness, Need};
 pub use propagation::Propagation;

@@ -3,7 +3,7 @@
 //! It starts from "nothing runs" and only ever learns more, so a value changes at most twice.
 
 use super::{RegionEdge, call_operands, entry_edges, exit_edges, has_region_flow};
-use super::{SymbolUses, callee_inside, callee_reference, may_be_unknown_symbol_table};
+use super::{SymbolUses, callee_inside, callee_reference, is_plain_return, may_be_unknown_symbol_table};
 use crate::ir::{Attr, Block, Branch, Fold, Ir, Op, SymbolTables, Trait, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
@@ -226,7 +226,7 @@ impl Solver<'_> {
 
     fn link_return(&mut self, exit: Op, call: Op) {
         let ir = self.ir;
-        if !ir.has_trait(exit, Trait::ReturnLike) {
+        if !is_plain_return(ir, exit) {
             return self.give_up(call);
         }
         ir.operands(exit).zip(ir.results(call)).for_each(|(operand, result)| self.link(operand, result));

@@ -26,9 +26,9 @@ pub fn inlining(ir: &Ir, op: Op) -> Option<&'static Inlining> {
             ..Inlining::OPS
         }),
         "chlo" | "linalg" | "memref" | "mhlo" | "scf" | "shape" | "shard" | "stablehlo" | "tensor" | "tf"
-        | "tf_device" | "tf_executor" | "tfl" => Some(&Inlining::OPS_AND_REGIONS),
+        | "tf_device" | "tf_executor" | "tfl" | "tosa" => Some(&Inlining::OPS_AND_REGIONS),
         "amdgpu" | "arith" | "bufferization" | "cf" | "complex" | "gpu" | "index" | "math" | "ml_program" | "nvvm"
-        | "quant" | "quantfork" | "quantization" | "rocdl" | "tosa" | "ttg" | "ub" | "vector" => Some(&Inlining::OPS),
+        | "quant" | "quantfork" | "quantization" | "rocdl" | "ttg" | "ub" | "vector" => Some(&Inlining::OPS),
         _ => None,
     })
 }

@@ -2,7 +2,8 @@
 
 use super::removal::{Handover, Removal};
 use crate::analysis::{
-    Liveness, Need, Propagation, SymbolUses, call_operands, callee_reference, has_region_flow, region_edges,
+    Liveness, Need, Propagation, SymbolUses, call_operands, callee_reference, has_region_flow, is_plain_return,
+    region_edges,
 };
 use crate::ir::{Block, Branch, Call, Evidence, Ir, Op, Reason, Trait, Value, Why};
 use crate::passes::core::obstacles::check_effect_free;
@@ -17,8 +18,10 @@ static PUBLIC: Reason = Reason::new("public-signature", "{0} is public, so its a
 static OPAQUE: Reason = Reason::new("fixed-signature", "{0} has {1}, so its signature stays").routine();
 static NOT_ONLY_CALLED: Reason =
     Reason::new("not-only-called", "{0} is referred to by {1}, which is no plain call, so its signature stays");
-static UNKNOWN_EXIT: Reason =
-    Reason::new("unknown-exit", "{0} ends in {1}, which is not a known return, so its signature stays");
+static UNKNOWN_EXIT: Reason = Reason::new(
+    "unknown-exit",
+    "{0} ends in {1}, which is not known to return its operands as they are, so its signature stays",
+);
 static PASSED_LIVE: Reason =
     Reason::new("passed-live-value", "{0} is dead, but {1} passes it {2}, which is live for another reason");
 
@@ -176,12 +179,15 @@ impl Planner<'_> {
 
     fn plan_function(&mut self, function: Op) {
         let ir = self.ir;
-        let (Some(body), Some((_, results))) = (ir.body(function), ir.signature(function)) else {
+        let (Some(body), Some((inputs, results))) = (ir.body(function), ir.signature(function)) else {
             return self.plan.refusals.push(OPAQUE.of((
                 function,
                 if ir.body(function).is_none() { "no body" } else { "a type that opscope cannot edit" },
             )));
         };
+        if inputs.len() != ir.arguments(body).len() {
+            return self.plan.refusals.push(OPAQUE.of((function, "more arguments than its type lists")));
+        }
         let calls = self.uses.users(function);
         let is_plain_call = |op: Op| {
             callee_reference(ir, op).and_then(|name| name.as_symbol()) == ir.symbol_name(function)
@@ -196,10 +202,9 @@ impl Planner<'_> {
         if let Some(&user) = calls.iter().find(|&&user| !is_plain_call(user)) {
             return self.plan.refusals.push(NOT_ONLY_CALLED.of((function, user)).not_knowing(ir, user));
         }
+        let may_return = |exit| ir.successor_count(exit) == 0 && (ir.def(exit).is_none() || ir.operand_count(exit) > 0);
         let mut exits = ir.blocks(ir.region(function, 0)).filter_map(|block| ir.last_op(block));
-        if let Some(exit) =
-            exits.find(|&exit| ir.def(exit).is_none() && ir.successor_count(exit) == 0 && !results.is_empty())
-        {
+        if let Some(exit) = exits.find(|&exit| !results.is_empty() && may_return(exit) && !is_plain_return(ir, exit)) {
             return self.plan.refusals.push(UNKNOWN_EXIT.of((function, exit)).not_knowing(ir, exit));
         }
         let arguments: Vec<bool> = ir.arguments(body).iter().map(|&argument| self.is_dead(argument)).collect();
