@@ -3,11 +3,15 @@
 pub mod llvm;
 
 use super::{cf, memref, tensor};
-use crate::ir::{CallSite, InlineRule, Inlining, Ir, Op, Reason, Trait, Value, View, Why};
+use crate::ir::{AttrKind, CallSite, InlineRule, Inlining, Ir, Op, Reason, Trait, Value, View, Why};
 
 static NO_AFFINE_SCOPE: Reason = Reason::new(
     "no-affine-scope",
     "{0} would bring {1} into {2}, and affine ops are inlined only into a function or another affine op",
+);
+static NOT_FOR_AFFINE: Reason = Reason::new(
+    "not-for-affine-region",
+    "{0} would bring {1} into {2}, which takes only affine loads and stores, and ops that declare no effects",
 );
 static NOT_AFFINE_ANY_MORE: Reason = Reason::new(
     "not-affine-any-more",
@@ -43,33 +47,39 @@ fn has_affine_scope(ir: &Ir, op: Op, site: CallSite) -> Result<(), Why> {
     if is_fit { Ok(()) } else { Err(NO_AFFINE_SCOPE.of((site.call, op, holder))) }
 }
 
-/// Whatever the top level of a function defines is an affine symbol, but no longer once it lies in a loop.
+/// Into an affine op, MLIR inlines only ops without effects, and affine loads and stores whose indices stay valid:
+/// whatever the top level of a function defines is an affine symbol, but no longer once it lies in a loop.
 fn stays_affine(ir: &Ir, holder: Op, CallSite { call, callee }: CallSite) -> Result<(), Why> {
     let is_affine = |op| ir.dialect(op) == ir.dialect(holder);
-    let is_top_level = |value| ir.value_block(value).and_then(|block| ir.block_op(block));
-    let is_fixed =
-        |value: Value| ir.constant(value).is_some() || is_top_level(value).is_some_and(|op| is_affine_scope(ir, op));
-    let is_dimension = |value: Value| match ir.defining_op(value) {
-        Some(op) => is_affine(op) && ir.regions(op).is_empty() && ir.is_effect_free(op),
-        None => ir.value_op(value).is_some_and(|op| is_affine(op) && ir.induction_values(op).contains(&value)),
-    };
-    let given = |value| match ir.argument_owner(value) == ir.body(callee) {
+    let passed = |value| match ir.argument_owner(value) == ir.body(callee) {
         true => ir.operands(call).nth(ir.value_index(value)),
         false => None,
     };
-    let is_size_of_fixed = |size| {
-        let dim = ir.defining_op(size).filter(|&op| memref::Dim::is(ir, op) || tensor::Dim::is(ir, op));
-        dim.is_some_and(|dim| ir.operands(dim).all(|it| ir.constant(it).is_some() || given(it).is_some_and(is_fixed)))
+    let is_fixed = |value: Value| {
+        let owner = ir.value_block(value).and_then(|block| ir.block_op(block));
+        ir.constant(value).is_some() || owner.is_some_and(|op| op != callee && is_affine_scope(ir, op))
     };
-    for op in ir.walk(callee).filter(|&op| is_affine(op) && !ir.has_trait(op, Trait::Terminator)) {
-        let indices = ir.operands(op).filter(|&value| ir.ty(value).is_index() && is_top_level(value) == Some(callee));
-        for index in indices {
-            let is_valid = match given(index) {
-                Some(given) => is_fixed(given) || is_dimension(given),
-                None => ir.constant(index).is_some() || is_dimension(index) || is_size_of_fixed(index),
-            };
-            if !is_valid {
-                return Err(NOT_AFFINE_ANY_MORE.of((call, op, given(index).unwrap_or(index))));
+    let is_symbol = |value: Value| {
+        let dim = ir.defining_op(value).filter(|&op| memref::Dim::is(ir, op) || tensor::Dim::is(ir, op));
+        is_fixed(value) || dim.is_some_and(|dim| ir.operands(dim).all(|it| is_fixed(passed(it).unwrap_or(it))))
+    };
+    let is_dimension = |value: Value| match ir.defining_op(value) {
+        Some(op) => is_affine(op) && ir.regions(op).is_empty() && ir.is_effect_free(op) && !ir.is_ancestor(callee, op),
+        None => ir.value_op(value).is_some_and(|op| is_affine(op) && ir.induction_values(op).contains(&value)),
+    };
+    for op in ir.children(callee) {
+        let is_harmless = !ir.has_trait(op, Trait::RecursiveEffects) && ir.is_effect_free(op);
+        let map = match ir.attr(op, "map").map(|map| map.kind()) {
+            Some(AttrKind::AffineMap(map)) if is_affine(op) => map,
+            _ if is_harmless => continue,
+            _ => return Err(NOT_FOR_AFFINE.of((call, op, holder)).not_knowing(ir, op)),
+        };
+        let symbols = map.symbols as usize;
+        for (from_end, index) in ir.operands(op).rev().take(map.dims as usize + symbols).enumerate() {
+            let index = passed(index).unwrap_or(index);
+            let is_own = is_harmless && ir.defining_op(index).is_some_and(is_affine);
+            if !is_symbol(index) && (from_end < symbols || !(is_own || is_dimension(index))) {
+                return Err(NOT_AFFINE_ANY_MORE.of((call, op, index)));
             }
         }
     }
