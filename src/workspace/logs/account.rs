@@ -78,20 +78,20 @@ fn describe_changes(log: &Log, step: usize, changes: &str, has_changes: bool) ->
     text
 }
 
-fn describe_comparison(ComparedLogs { logs, places, .. }: &ComparedLogs, step: usize, changes: &str) -> Text {
-    let (place, [first, second]) = (places[step], &logs.sides);
-    let mut text = match logs.partner(place) {
-        Some(partner) if place.side == 0 => vec![plain(format!(", against step {partner} of ")), code(&second.name)],
-        _ if place.side == 0 => vec![plain(", against "), code(&second.name), plain(", which has no such dump")],
+fn describe_comparison(ComparedLogs { logs, log_steps, .. }: &ComparedLogs, step: usize, changes: &str) -> Text {
+    let (log_step, [first, second]) = (log_steps[step], &logs.sides);
+    let mut text = match logs.partner(log_step) {
+        Some(partner) if log_step.side == 0 => vec![plain(format!(", against step {partner} of ")), code(&second.name)],
+        _ if log_step.side == 0 => vec![plain(", against "), code(&second.name), plain(", which has no such dump")],
         _ => vec![
-            plain(format!(", step {} of ", place.step)),
+            plain(format!(", step {} of ", log_step.step)),
             code(&second.name),
             plain(". From there to "),
             code(&first.name),
         ],
     };
     text.push(plain(format!(": {changes}. ")));
-    text.extend((logs.parting() == Some(place)).then(|| plain(logs.verdict())));
+    text.extend((logs.parting() == Some(log_step)).then(|| plain(logs.verdict())));
     text
 }
 
@@ -117,7 +117,7 @@ impl TextSteps {
         let mut text = describe_dump(log, dump);
         if log.header(dump).failed {
             if let Inputs::Logs(compared) = &self.inputs {
-                text.extend([plain(" in "), code(&compared.logs.sides[compared.places[step].side].name)]);
+                text.extend([plain(" in "), code(&compared.logs.sides[compared.log_steps[step].side].name)]);
             }
             let cause = first_error(log, dump).map_or(".".into(), |error| format!(": {}", shortened(error, 400)));
             text.push(plain(format!(", which failed{cause}")));

@@ -1,6 +1,6 @@
 //! Tells what kind of texts a document holds, and gives those of each step.
 
-use super::two_logs::{Place, TwoLogs};
+use super::two_logs::{LogStep, TwoLogs};
 use crate::dumps::Log;
 use crate::workspace::document::Document;
 use std::sync::Arc;
@@ -21,25 +21,29 @@ pub enum Inputs {
 pub struct ComparedLogs {
     pub logs: TwoLogs,
     /// By step.
-    pub places: Vec<Place>,
+    pub log_steps: Vec<LogStep>,
     /// The steps as the timeline lists them.
     pub order: Vec<u32>,
 }
 
 impl ComparedLogs {
     fn new(logs: TwoLogs) -> Self {
-        let mut places = Vec::from_iter(logs.order.iter().copied().filter(|place| place.side == 0));
-        let number = |&place: &Place| {
-            places.extend((place.side == 1).then_some(place));
-            (if place.side == 0 { place.step } else { places.len() - 1 }) as u32
+        let mut log_steps = Vec::from_iter(logs.order.iter().copied().filter(|log_step| log_step.side == 0));
+        let number = |&log_step: &LogStep| {
+            log_steps.extend((log_step.side == 1).then_some(log_step));
+            (if log_step.side == 0 { log_step.step } else { log_steps.len() - 1 }) as u32
         };
-        Self { order: logs.order.iter().map(number).collect(), places, logs }
+        Self { order: logs.order.iter().map(number).collect(), log_steps, logs }
     }
 
     /// The module of the first or the second log at the step.
     fn text(&self, side: usize, step: usize) -> String {
-        let place = self.places[step];
-        if place.side == side { self.logs.sides[side].log.module_at(place.step) } else { self.logs.counterpart(place) }
+        let log_step = self.log_steps[step];
+        if log_step.side == side {
+            self.logs.sides[side].log.module_at(log_step.step)
+        } else {
+            self.logs.counterpart(log_step)
+        }
     }
 }
 
@@ -64,7 +68,7 @@ impl Inputs {
         match self {
             Self::Files(files) => files.len(),
             Self::Log(log, _) => log.steps(),
-            Self::Logs(compared) => compared.places.len(),
+            Self::Logs(compared) => compared.log_steps.len(),
         }
     }
 
@@ -74,7 +78,7 @@ impl Inputs {
             Self::Files(_) => None,
             Self::Log(log, _) => Some((log, step)),
             Self::Logs(compared) => {
-                let Place { side, step } = compared.places[step];
+                let LogStep { side, step } = compared.log_steps[step];
                 Some((&compared.logs.sides[side].log, step))
             }
         }

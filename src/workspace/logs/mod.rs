@@ -21,7 +21,7 @@ pub(super) use logged_pass::LoggedPass;
 #[cfg(not(target_arch = "wasm32"))]
 pub use rewrites::wording;
 #[cfg(not(target_arch = "wasm32"))]
-pub use two_logs::{Place, TwoLogs};
+pub use two_logs::{LogStep, TwoLogs};
 
 use super::protocol::{
     Event, Position, Problem, Section, Step, Target, Text, TimelineKind, Tone, Until, Window, Windowed,
@@ -104,8 +104,8 @@ impl StepSource for TextSteps {
             _ if self.inputs.dump(step).is_some_and(|(log, step)| log.header(step).failed) => false,
             Inputs::Log(log, file) => file.is_none() && log.effect(step) == Effect::Unchanged,
             Inputs::Logs(compared) => {
-                let place = compared.places[step];
-                !compared.logs.differs(place) && compared.logs.parting() != Some(place)
+                let log_step = compared.log_steps[step];
+                !compared.logs.differs(log_step) && compared.logs.parting() != Some(log_step)
             }
         }
     }
@@ -116,13 +116,13 @@ impl StepSource for TextSteps {
             Inputs::Files(files) => Step { size: super::render::byte_count(files[at].text.len()), ..Step::default() },
             Inputs::Log(log, _) => rows::row(log, at, String::new()),
             Inputs::Logs(compared) => {
-                let (logs, place) = (&compared.logs, compared.places[at]);
-                let side = &logs.sides[place.side];
+                let (logs, log_step) = (&compared.logs, compared.log_steps[at]);
+                let side = &logs.sides[log_step.side];
                 let remark =
-                    if logs.partner(place).is_none() { format!("only in {}", side.name) } else { String::new() };
-                let whole = if place.side == 0 { (side.log.steps() - 1).to_string() } else { side.name.clone() };
-                let numbering = Some(format!("step {} of {whole}", place.step));
-                Step { numbering, ..rows::row(&side.log, place.step, remark) }
+                    if logs.partner(log_step).is_none() { format!("only in {}", side.name) } else { String::new() };
+                let whole = if log_step.side == 0 { (side.log.steps() - 1).to_string() } else { side.name.clone() };
+                let numbering = Some(format!("step {} of {whole}", log_step.step));
+                Step { numbering, ..rows::row(&side.log, log_step.step, remark) }
             }
         };
         let fate = selection.and_then(|target| self.life(scene, target)?.fate_at(at)).map(str::to_owned);
@@ -224,7 +224,11 @@ impl StepSource for TextSteps {
         let step = match &self.inputs {
             Inputs::Logs(compared) => {
                 let parting = compared.logs.parting();
-                compared.places.iter().position(|&place| Some(place) == parting).ok_or_else(|| compared.logs.verdict())
+                compared
+                    .log_steps
+                    .iter()
+                    .position(|&log_step| Some(log_step) == parting)
+                    .ok_or_else(|| compared.logs.verdict())
             }
             inputs => {
                 let read = |text| crate::dialects::read_tolerantly(text).0;

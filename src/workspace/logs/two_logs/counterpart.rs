@@ -2,13 +2,13 @@
 //!
 //! No step of the other log would do, since its threads or its nesting may have other functions at other stages.
 
-use super::{Place, Side, TwoLogs};
+use super::{LogStep, Side, TwoLogs};
 use crate::dumps::{Unit, UnitId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Writer<'a> {
     logs: &'a TwoLogs,
-    place: Place,
+    log_step: LogStep,
     /// The side and the state to write of each unit that our log has shown.
     chosen: FxHashMap<UnitId, (&'a Side, &'a Unit)>,
     written: FxHashSet<UnitId>,
@@ -23,7 +23,7 @@ impl Writer<'_> {
 
     /// `shown` has our latest state of each unit, in the order of their first sight.
     fn module(&mut self, shown: &[&Unit]) -> String {
-        let (ours, mut out) = (&self.logs.sides[self.place.side], String::new());
+        let (ours, mut out) = (&self.logs.sides[self.log_step.side], String::new());
         let root = shown.iter().find(|unit| unit.is_outermost());
         match root {
             Some(root) => self.write(ours, root, &mut out),
@@ -42,13 +42,13 @@ impl Writer<'_> {
 }
 
 impl TwoLogs {
-    pub fn counterpart(&self, place @ Place { side, step }: Place) -> String {
+    pub fn counterpart(&self, log_step @ LogStep { side, step }: LogStep) -> String {
         let (ours, theirs) = (&self.sides[side], &self.sides[1 - side]);
         let compilation = ours.log.compilation(step);
         if compilation.number >= theirs.log.compilations().count() || !self.has_shared_unit {
             return String::new();
         }
-        let mut writer = Writer { logs: self, place, chosen: FxHashMap::default(), written: FxHashSet::default() };
+        let mut writer = Writer { logs: self, log_step, chosen: FxHashMap::default(), written: FxHashSet::default() };
         let (mut shown, mut differs) = (Vec::new(), false);
         for lane in self.lanes.values() {
             let Some(latest) = lane.latest(side, step) else { continue };
@@ -61,7 +61,7 @@ impl TwoLogs {
             }
         }
         let is_whole = |side: &Side, step| side.units.subject(&side.log, step).is_some_and(Unit::is_outermost);
-        match self.partner(place) {
+        match self.partner(log_step) {
             _ if !differs => ours.log.module_at(step),
             // This keeps the other log's aliases and locations.
             Some(partner) if is_whole(ours, step) && is_whole(theirs, partner) => theirs.log.module_at(partner),

@@ -14,7 +14,7 @@ const MAX_NAMED_PASSES: usize = 6;
 
 /// A step of the first log, side 0, or of the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct LogStep {
     pub side: usize,
     pub step: usize,
 }
@@ -42,9 +42,9 @@ pub struct TwoLogs {
     lanes: IndexMap<UnitId, Lane, FxBuildHasher>,
     has_shared_unit: bool,
     /// Every step of the first log, and among them those of the second that have no partner.
-    pub order: Vec<Place>,
+    pub order: Vec<LogStep>,
     /// Where the logs part, as it is in `order`, and the step whose dump shows the change that the other log lacks.
-    parting: Option<[Place; 2]>,
+    parting: Option<[LogStep; 2]>,
 }
 
 impl TwoLogs {
@@ -68,17 +68,17 @@ impl TwoLogs {
         logs
     }
 
-    pub fn partner(&self, Place { side, step }: Place) -> Option<usize> {
+    pub fn partner(&self, LogStep { side, step }: LogStep) -> Option<usize> {
         self.sides[side].partners[step]
     }
 
     /// Whether what the step shows may differ from the other log.
-    pub fn differs(&self, Place { side, step }: Place) -> bool {
+    pub fn differs(&self, LogStep { side, step }: LogStep) -> bool {
         self.sides[side].differs[step]
     }
 
-    pub fn parting(&self) -> Option<Place> {
-        self.parting.map(|[place, _]| place)
+    pub fn parting(&self) -> Option<LogStep> {
+        self.parting.map(|[log_step, _]| log_step)
     }
 
     fn pair_steps(&mut self) {
@@ -100,45 +100,46 @@ impl TwoLogs {
             }
             partings.extend(lane.parting.and_then(|(column, side)| {
                 let steps = steps(lane.columns[column]);
-                let changed = Place { side, step: steps[side]? };
-                Some([steps[0].map_or(changed, |step| Place { side: 0, step }), changed])
+                let changed = LogStep { side, step: steps[side]? };
+                Some([steps[0].map_or(changed, |step| LogStep { side: 0, step }), changed])
             }));
         }
-        partings.extend(self.first_unmatched_compilation().map(|place| [place; 2]));
+        partings.extend(self.first_unmatched_compilation().map(|log_step| [log_step; 2]));
 
         let mut keyed =
-            Vec::from_iter((0..self.sides[0].log.steps()).map(|step| (Some(step), Place { side: 0, step })));
+            Vec::from_iter((0..self.sides[0].log.steps()).map(|step| (Some(step), LogStep { side: 0, step })));
         let mut previous = None;
-        let parts_at: rustc_hash::FxHashSet<_> = partings.iter().map(|[place, _]| (place.side, place.step)).collect();
+        let parts_at: rustc_hash::FxHashSet<_> =
+            partings.iter().map(|[log_step, _]| (log_step.side, log_step.step)).collect();
         for (step, follows) in follows.into_iter().enumerate() {
             previous = follows.or(previous);
             if self.sides[1].partners[step].is_none() || parts_at.contains(&(1, step)) {
-                keyed.push((previous, Place { side: 1, step }));
+                keyed.push((previous, LogStep { side: 1, step }));
             }
         }
-        keyed.sort_by_key(|&(follows, place)| (follows, place.side));
-        self.order = keyed.into_iter().map(|(_, place)| place).collect();
-        let first = self.order.iter().find(|place| parts_at.contains(&(place.side, place.step)));
-        self.parting = first.and_then(|first| partings.into_iter().find(|[place, _]| place == first));
+        keyed.sort_by_key(|&(follows, log_step)| (follows, log_step.side));
+        self.order = keyed.into_iter().map(|(_, log_step)| log_step).collect();
+        let first = self.order.iter().find(|log_step| parts_at.contains(&(log_step.side, log_step.step)));
+        self.parting = first.and_then(|first| partings.into_iter().find(|[log_step, _]| log_step == first));
     }
 
-    fn first_unmatched_compilation(&self) -> Option<Place> {
+    fn first_unmatched_compilation(&self) -> Option<LogStep> {
         if !self.has_shared_unit {
-            return Some(Place { side: 0, step: 0 });
+            return Some(LogStep { side: 0, step: 0 });
         }
         (0..2).find_map(|side| {
             let extra = self.sides[side].log.compilations().nth(self.sides[1 - side].log.compilations().count())?;
-            Some(Place { side, step: extra.steps.start })
+            Some(LogStep { side, step: extra.steps.start })
         })
     }
 
     /// A sentence or two on where the logs part, or that they do not.
     pub fn verdict(&self) -> String {
-        let Some([_, place @ Place { side, step }]) = self.parting else { return self.agreement() };
+        let Some([_, log_step @ LogStep { side, step }]) = self.parting else { return self.agreement() };
         let (Side { name, log, .. }, other) = (&self.sides[side], &self.sides[1 - side].name);
         if !self.has_shared_unit {
             return "The logs have no function or module in common.".into();
-        } else if self.first_unmatched_compilation() == Some(place) {
+        } else if self.first_unmatched_compilation() == Some(log_step) {
             return format!("The logs part at step {step} of {name}, which starts a compilation that {other} lacks.");
         }
         let Some(pass) = log.credits(step).last().map(|credit| credit.pass) else {
@@ -148,7 +149,7 @@ impl TwoLogs {
         let subject = Some(log.subject(pass)).filter(|subject| !subject.is_empty());
         let title = shortened(log.header(pass).title(), 200) + &subject.map_or(String::new(), |it| format!(" on {it}"));
         let failure = if log.header(step).failed { format!(" It failed in {name}.") } else { String::new() };
-        match self.partner(Place { side, step: pass }).and(self.partner(place)) {
+        match self.partner(LogStep { side, step: pass }).and(self.partner(log_step)) {
             Some(partner) if log.effect(step) == crate::dumps::Effect::Unknown && failure.is_empty() => format!(
                 "The logs differ at {title}, step {step} of {name} and step {partner} of {other}. \
                  That is the first dump of this IR, so the inputs may differ."
