@@ -66,7 +66,9 @@ impl<'a> Side<'a> {
             if has_aliases {
                 side.meanings.note(ir, op, hasher.get_or_insert_with(|| TextHasher::new(ir)));
             }
-            let name = contents.number_name(ir.written_name(op));
+            // A module that was dumped alone keeps its short name when it is put back into an unknown op.
+            let written = ir.written_name(op);
+            let name = contents.number_name(if written == "module" { "builtin.module" } else { written });
             side.nodes.push(Node {
                 op,
                 parent: ir.parent_op(op).map_or(NONE, |parent| side.indices[parent.number() as usize]),

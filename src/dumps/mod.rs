@@ -181,6 +181,11 @@ impl Log {
         std::iter::successors(self.inside(step), |&outer| self.inside(outer))
     }
 
+    /// Whether the step's pass only hands each function to a pipeline, as MLIR's own nesting does unseen.
+    pub fn is_adaptor(&self, step: usize) -> bool {
+        nesting::is_adaptor(&self.header(step))
+    }
+
     pub fn has_nested_dumps(&self, step: usize) -> bool {
         self.outer_passes.get_or_init(|| nesting::find_outer_passes(self)).contains(&Some(step))
     }

@@ -198,7 +198,7 @@ impl<'a> Nester<'a> {
         for (near, unit) in near {
             let (pass, Some(function)) = (log.header(near).title(), function_text(log, near)) else { break };
             let calls = calls(function);
-            match seen.insert((unit.id, pass), calls.clone()) {
+            match seen.insert((unit.id, log.subject(near), pass), calls.clone()) {
                 Some(other) if other == calls => break,
                 Some(_) => drop(repeated.insert(pass)),
                 None => {}

@@ -207,6 +207,16 @@ fn the_inliners_own_dumps_are_told_from_those_of_the_pass_before() {
 }
 
 #[test]
+fn with_module_scope_the_header_tells_which_function_the_inliner_was_at() {
+    let whole = module(&[&function("g", &[]), &function("f", &[])]);
+    let inner = |name| {
+        format!("// -----// IR Dump Before P (canonicalize) ('func.func' operation: @{name}) //----- //\n{whole}")
+    };
+    let log = log(&format!("< inline\n{whole}{}{}{}", inner("g"), inner("f"), inner("g")));
+    assert_eq!(outer_flags(&log), "- inline inline -");
+}
+
+#[test]
 fn dumps_between_a_passs_own_two_are_inside_it_unless_they_are_another_threads() {
     let (f, g, changed) = (function("f", &[]), function("g", &[]), function("f", &["x.a"]));
     let log = log(&format!("< outer\n{f}< outer\n{g}< a\n{changed}> outer\n{g}> a\n{changed}> outer\n{changed}"));

@@ -187,9 +187,11 @@ impl Units {
             let own = dump.lines(&log.text, start..member.map_or(unit.text.end, |member| member.text.start));
             for line in own.filter(|line| !line.content().is_empty()) {
                 let (indent, line) = (line.indent(), line.content());
-                // Whether a module has its dialect's name depends on the op around it.
-                let line = if line.starts_with("builtin.module") { &line["builtin.".len()..] } else { line };
                 out.clear();
+                // Whether a module is printed with its dialect depends on the op around it.
+                if line.starts_with("module ") {
+                    out.push_str("builtin.");
+                }
                 match self.ignores_locations {
                     true => {
                         outside_locations(line).for_each(|text| expand(log, unit.step, text, &mut budget, &mut out))

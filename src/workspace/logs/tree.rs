@@ -17,10 +17,13 @@ const MAX_DEPTH: usize = 12;
 pub fn of_log(log: &Log) -> Vec<Node> {
     let mut inner = FxHashMap::<Option<usize>, Vec<usize>>::default();
     for step in 0..log.steps() {
-        let outers: Vec<_> = log.outer_passes(step).collect();
+        let outers: Vec<_> = log.outer_passes(step).filter(|&outer| !log.is_adaptor(outer)).collect();
         inner.entry(outers.iter().rev().take(MAX_DEPTH).next_back().copied()).or_default().push(step);
     }
-    let builder = Builder { log, is_long: log.steps() > SHORT, inner };
+    // Where no pass changed anything, folding would leave nothing to see.
+    let is_long =
+        log.steps() > SHORT && (0..log.steps()).any(|step| matches!(log.effect(step), Effect::Changed { .. }));
+    let builder = Builder { log, is_long, inner };
     let (outermost, count) = (builder.inner.get(&None).map_or(&[][..], Vec::as_slice), log.compilations().count());
     let compilations =
         outermost.chunk_by(|&left, &right| log.compilation(left).number == log.compilation(right).number);
@@ -67,7 +70,7 @@ enum RunKind {
 impl Builder<'_> {
     fn phases(&self, steps: &[usize]) -> Vec<Node> {
         let flags: Vec<_> = steps.iter().map(|&step| self.log.header(step).flag).collect();
-        let mut phases = if steps.len() > SHORT { find_phases(&flags) } else { Vec::new() };
+        let mut phases = if self.is_long && steps.len() > SHORT { find_phases(&flags) } else { Vec::new() };
         // A "before" dump shows the work of the pass before it.
         for (start, _) in &mut phases {
             *start += usize::from(*start > 0 && self.log.header(steps[*start - 1]).when == When::Before);

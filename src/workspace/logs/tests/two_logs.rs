@@ -93,3 +93,12 @@ fn a_failure_is_where_the_logs_part() {
     let same = nested("f.a f.idle") + &failing("b");
     assert_eq!(verdict(&flat(), &same), "The logs part at b on @f: step 3 of B, step 3 of A. It failed in B.");
 }
+
+#[test]
+fn nameless_twins_that_threads_mix_up_are_no_difference() {
+    let twin = |op: &str| format!("x.init {{\n  x.same\n  {op}\n}}");
+    let [start, end] = [["x.a", "x.b"], ["x.c", "x.d"]].map(|ops| module(&[&twin(ops[0]), &twin(ops[1])]));
+    let run =
+        |ops: [&str; 2]| log("After", &[("first", &start), ("p", &twin(ops[0])), ("p", &twin(ops[1])), ("last", &end)]);
+    assert_eq!(verdict(&run(["x.c", "x.d"]), &run(["x.d", "x.c"])), "No step differs.");
+}

@@ -4,6 +4,7 @@
 
 use super::{LogStep, Side, TwoLogs};
 use crate::dumps::{Unit, UnitId};
+use crate::input::alias_definitions;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Writer<'a> {
@@ -67,7 +68,10 @@ impl TwoLogs {
             Some(partner) if is_whole(ours, step) && is_whole(theirs, partner) => theirs.log.module_at(partner),
             _ => {
                 shown.sort_by_key(|&(step, index, _)| (step, index));
-                writer.module(&Vec::from_iter(shown.into_iter().map(|(.., unit)| unit)))
+                // Our aliases are unused here, but the page would show their absence as a change.
+                let own = ours.log.module_at(step);
+                let aliases: String = alias_definitions(&own).flat_map(|alias| [alias.text, "\n"]).collect();
+                aliases + &writer.module(&Vec::from_iter(shown.into_iter().map(|(.., unit)| unit)))
             }
         }
     }

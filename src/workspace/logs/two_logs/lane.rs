@@ -117,7 +117,10 @@ impl Lane {
             let (own, sighting) = (&sides[side], |at| changes[side].get(at).map(|&index| &self.sightings[side][index]));
             sighting(at).zip(sighting(matched)).is_some_and(|(now, matched)| {
                 let is_marked = now.unit(own).is_outermost() && own.log.is_within_rounds(now.step) && !now.failed;
-                is_marked || is_same_ir([own; 2], [now, matched])
+                // Threads can get namesakes mixed up, which shows when the other log has this state in another unit.
+                let holders = sides[1 - side].holders.get(&now.version.hash).map_or(&[][..], |units| &units[..]);
+                let is_misplaced = !now.failed && holders.iter().any(|&unit| unit != now.unit(own).id);
+                is_marked || is_misplaced || is_same_ir([own; 2], [now, matched])
             })
         };
         let mut matched = at;

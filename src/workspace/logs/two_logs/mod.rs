@@ -9,6 +9,7 @@ use crate::input::shortened;
 use indexmap::{IndexMap, IndexSet};
 use lane::{Lane, Sighting};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 const MAX_NAMED_PASSES: usize = 6;
 
@@ -25,6 +26,8 @@ pub struct Side {
     units: Units,
     /// For each step, a number that stands for its pass in both logs.
     passes: Vec<usize>,
+    /// For the hash of each version, up to two of the units that had it.
+    holders: FxHashMap<u64, SmallVec<[UnitId; 2]>>,
     partners: Vec<Option<usize>>,
     differs: Vec<bool>,
 }
@@ -52,15 +55,31 @@ impl TwoLogs {
     pub fn new(first: (String, Log), second: (String, Log)) -> Self {
         let [first_units, second_units] = Units::comparable([&first.1, &second.1]);
         let mut numbers = FxHashMap::<(When, String), usize>::default();
-        let sides = [(first, first_units), (second, second_units)].map(|((name, log), units)| {
+        let mut sides = [(first, first_units), (second, second_units)].map(|((name, log), units)| {
             let number = |step| {
                 let (header, next) = (log.header(step), numbers.len());
                 *numbers.entry((header.when, header.title().into())).or_insert(next)
             };
             let (passes, steps) = ((0..log.steps()).map(number).collect(), log.steps());
-            Side { name, log, units, passes, partners: vec![None; steps], differs: vec![false; steps] }
+            Side {
+                name,
+                log,
+                units,
+                passes,
+                holders: FxHashMap::default(),
+                partners: vec![None; steps],
+                differs: vec![false; steps],
+            }
         });
         let mut lanes = find_sightings(&sides);
+        for (&unit, lane) in &lanes {
+            for (side, sightings) in sides.iter_mut().zip(&lane.sightings) {
+                for sighting in sightings {
+                    let holders = side.holders.entry(sighting.version.hash).or_default();
+                    holders.extend((holders.len() < 2 && !holders.contains(&unit)).then_some(unit));
+                }
+            }
+        }
         lanes.values_mut().for_each(|lane| lane.line_up(&sides));
         let has_shared_unit = lanes.values().any(|lane| lane.sightings.iter().all(|side| !side.is_empty()));
         let mut logs = Self { sides, lanes, has_shared_unit, order: Vec::new(), parting: None };
