@@ -164,7 +164,11 @@ impl Units {
                 Item::Member(member) => member.id.hash(&mut members),
                 Item::Line(_, line) => {
                     lines += 1;
-                    if is_generic { hash_renumbered(line, &mut numbers, &mut hasher) } else { line.hash(&mut hasher) }
+                    if is_generic {
+                        hash_renumbered(line, &mut numbers, &mut hasher)
+                    } else {
+                        hash_custom(line, &mut hasher)
+                    }
                 }
             });
             Version { hash: hasher.finish(), members: members.finish(), lines }
@@ -212,6 +216,15 @@ enum Item<'a, 'line> {
     /// Its indentation in the dump, and its text.
     Line(usize, &'line str),
     Member(&'a Unit),
+}
+
+/// An op may print an attribute as `target(<…>)`, but an alias of it stands for all of `#hal.target<…>`.
+fn hash_custom(line: &str, hasher: &mut DefaultHasher) {
+    for piece in line.split_inclusive('(') {
+        let body = piece.strip_prefix('#').map(|name| split_name(name).1).filter(|body| body.starts_with('<'));
+        hasher.write(body.unwrap_or(piece).as_bytes());
+    }
+    hasher.write_u8(b'\n');
 }
 
 fn hash_renumbered(line: &str, numbers: &mut FxHashMap<String, u32>, hasher: &mut DefaultHasher) {
