@@ -223,7 +223,9 @@ impl Log {
 
     /// MLIR ends an outermost op with a line break of its own, so only a nested one has a single empty line after it.
     fn may_be_outermost(&self, step: usize) -> bool {
-        self.shows_module(step) && !self.text[self.dumps[step].body.end..].starts_with("\n\n// ")
+        let below = || line::lines(&self.text, self.dumps[step].body.end + 1..self.text.len());
+        let is_nested = || below().take(3).position(|line| !line.content().is_empty()) == Some(1);
+        self.shows_module(step) && !is_nested()
     }
 
     fn dumped_names(&self) -> impl Iterator<Item = &str> {

@@ -246,7 +246,7 @@ fn functions(log: &Log, step: usize) -> impl Iterator<Item = (&str, &str)> {
     let mut rest = lines(&log.text, log.dumps[step].op.clone());
     std::iter::from_fn(move || {
         loop {
-            let first = rest.find(|line| line.text.ends_with('{'))?;
+            let first = rest.find(|line| line.content().ends_with('{'))?;
             let Some(key) = super::line::Key::of(first.content(), "").filter(|key| key.name.ends_with("func")) else {
                 continue;
             };

@@ -30,6 +30,9 @@ impl LoggedPass {
     pub fn at(log: &Log, step: usize) -> Result<Self, String> {
         let lacks = |what: &str| format!("The log does not show {what}, so there is nothing to reproduce.");
         let pass = log.credits(step).last().ok_or_else(|| lacks("a pass that led to this step"))?.pass;
+        // Of a pass with both dumps, the "after" one is that which its nested dumps are inside.
+        let pass =
+            log.outer_passes(step).find(|&outer| log.header(outer).pass == log.header(pass).pass).unwrap_or(pass);
         let header = log.header(pass);
         let is_inside = |&step: &usize| log.outer_passes(step).any(|outer| outer == pass);
         let steps = log.compilation(step).steps;

@@ -45,7 +45,8 @@ pub fn reproducer(run: LoggedPass, scene: &Scene, slice: Option<SliceView>) -> R
     Ok(match run.outcome {
         Ok(output) => {
             let form = if output.trim_start().starts_with('"') { " --mlir-print-op-generic" } else { "" };
-            let checks = checks::check_lines(&output);
+            // The short name matches a module however it is printed.
+            let checks = checks::check_lines(&output.replace("builtin.module ", "module "));
             format!("// RUN: {command} --mlir-print-local-scope{form} | FileCheck %s\n{note}\n{input}\n{checks}")
         }
         Err(error) => {

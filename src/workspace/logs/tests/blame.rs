@@ -113,6 +113,7 @@ fn a_reproducer_from_inside_the_inliner_runs_the_inliner() {
     page.go(3);
     let text = page.reproducer();
     assert!(text.contains("'builtin.module(inline)'") && text.contains("    call @g()"), "{text}");
+    assert!(text.contains("// CHECK: module {"), "{text}");
     assert!(!text.contains("CHECK-LABEL: func.func @g"), "{text}");
 }
 
