@@ -58,7 +58,7 @@ fn runner<'a>(header: &Header<'a>) -> Option<Runner<'a>> {
 /// The flags in a pipeline's text, without the ops that it nests under and without options.
 fn flags(pipeline: &str) -> Vec<&str> {
     let (mut found, mut rest, mut depth) = (Vec::new(), pipeline, 0);
-    while !rest.is_empty() && !(depth == 0 && rest.starts_with(' ')) {
+    while !(rest.is_empty() || (depth == 0 && rest.starts_with(' '))) {
         let (word, after) = split_name(rest);
         if depth == 0 && !word.is_empty() && !after.starts_with('(') {
             found.push(word);

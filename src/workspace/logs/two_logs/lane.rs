@@ -123,6 +123,11 @@ impl Lane {
                 is_marked || is_misplaced || is_same_ir([own; 2], [now, matched])
             })
         };
+        // The other log may have passed over the very state that this one comes to next.
+        let catches_up = |side: usize, mut at: [usize; 2]| {
+            at[1 - side] -= 1;
+            reads_alike(&at)
+        };
         let mut matched = at;
         while start.is_some() {
             if let Some(pair) = pair_at(at).filter(|_| is_same(&at)) {
@@ -131,6 +136,9 @@ impl Lane {
                 (matched, at) = (at, at.map(|index| index + 1));
             } else if let Some(side) = (0..2).find(|&side| is_passing(side, at[side], matched[side])) {
                 at[side] += 1;
+            } else if let Some(side) = (0..2).find(|&side| catches_up(side, at)) {
+                at[side] += 1;
+                matched = at.map(|index| index - 1);
             } else {
                 break;
             }
