@@ -7,8 +7,9 @@ TOOLS := $(CURDIR)/.tools
 # The machine's own Rust builds native code. The page may need another one that has the wasm target.
 export PATH := $(TOOLS)/bin:$(PATH):$(TOOLS)/conda/bin
 # With SIMD, memchr scans a large log several times faster. Every current browser has it.
+# LLVM inlines any function that has one caller, which would drag cold code into the engine's first part (www/split).
 WASM := env PATH="$(TOOLS)/bin:$(TOOLS)/conda/bin:$(PATH)" OPSCOPE_SITE=none \
-	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Ctarget-feature=+simd128
+	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Ctarget-feature=+simd128 -Cllvm-args=-inline-max-stacksize=128"
 NATIVE := env OPSCOPE_SITE="$(CURDIR)/dist"
 
 .PHONY: run build site test lint bench package wasm-tools

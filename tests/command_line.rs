@@ -4,7 +4,7 @@ mod support;
 
 use std::io::Write;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use support::{json_of, run};
 
 const TWINS: &str = "\

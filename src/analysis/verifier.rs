@@ -1,7 +1,7 @@
 //! The rules of structure that hold for every op, known or not.
 
 use super::Dominance;
-use super::sound_shapes::SoundShapes;
+use super::verified_signatures::VerifiedSignatures;
 use super::verify_def::{verify_after_contents, verify_before_contents};
 use crate::ir::limits::MAX_NESTING;
 use crate::ir::{Block, Code, Ir, Op, OpError, PassResult, Region, SymbolTables, Trait, Value, ValueDef};
@@ -15,7 +15,7 @@ pub fn verify(ir: &Ir) -> PassResult {
         symbols: SymbolTables::default(),
         symbol_users: Vec::new(),
         misplaced_use: None,
-        sound_shapes: SoundShapes::new(ir),
+        verified_signatures: VerifiedSignatures::new(ir),
         path: Vec::new(),
     };
     verifier.verify_op(ir.root(), Surroundings { isolated: ir.root(), isolated_depth: 0, is_reachable: true })?;
@@ -35,7 +35,7 @@ pub fn malformed_ops(ir: &Ir) -> Vec<OpError> {
     // An op's own verifier relies on its parent and its children.
     let is_sound = |op: Op| {
         !malformed.contains(&op)
-            && ir.kept_text(op).is_none_or(|_| ir.registry().resolve(ir.written_name(op)).def().is_none())
+            && ir.inferred_syntax(op).is_none_or(|_| ir.registry().resolve(ir.written_name(op)).def().is_none())
     };
     let checked = ir
         .walk_post_order(ir.root())
@@ -51,7 +51,7 @@ struct Verifier<'a> {
     /// Checked when the symbol table around them has been.
     symbol_users: Vec<Op>,
     misplaced_use: Option<Box<OpError>>,
-    sound_shapes: SoundShapes,
+    verified_signatures: VerifiedSignatures,
     /// The op at hand and those around it, each with its block, the outermost first. The root is left out.
     path: Vec<(Block, Op)>,
 }
@@ -70,7 +70,7 @@ impl Verifier<'_> {
         let ir = self.ir;
         let def = ir.def(op);
         if let Some(def) = def {
-            self.sound_shapes.verify_before_contents(ir, op, def)?;
+            self.verified_signatures.verify_before_contents(ir, op, def)?;
         }
         // A body that does not fit the signature is the function's fault, whatever else follows from it.
         if let Some(verify) = def.filter(|_| ir.has_trait(op, Trait::FunctionLike)).and_then(|def| def.verify) {
@@ -134,7 +134,7 @@ impl Verifier<'_> {
             }
             // Unknown syntax may declare a name in ways that the reader cannot see.
             let is_checked = around.is_reachable && self.misplaced_use.is_none();
-            if is_checked && !self.dominance.value_dominates(ir, value, op) && ir.kept_text(op).is_none() {
+            if is_checked && !self.dominance.value_dominates(ir, value, op) && ir.inferred_syntax(op).is_none() {
                 self.misplaced_use = Some(
                     ir.error(op, format_args!("operand #{index} does not dominate this use")).coded(Code::Dominance),
                 );
@@ -210,7 +210,7 @@ fn verify_terminator(ir: &Ir, parent: Op, region: Region, block: Block) -> PassR
 fn verify_unique_symbols(ir: &Ir, table: Op) -> PassResult {
     let mut names = FxHashSet::default();
     // Unknown syntax may only seem to define a name.
-    for op in ir.children(table).filter(|&op| ir.kept_text(op).is_none()) {
+    for op in ir.children(table).filter(|&op| ir.inferred_syntax(op).is_none()) {
         if let Some(name) = ir.symbol_name(op)
             && !names.insert(name)
         {

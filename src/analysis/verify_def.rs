@@ -1,7 +1,7 @@
 //! Checks a known op against its table entry.
 
 use super::verify_types::verify_types;
-use crate::ir::{Arity, Attr, Ir, Op, OpDef, PassResult, Port, Presence, Trait, Type};
+use crate::ir::{Arity, Attr, GroupDef, Ir, Op, OpDef, PassResult, Presence, Trait, Type};
 use crate::ir::{OPERAND_SEGMENT_SIZES, RESULT_SEGMENT_SIZES, SYMBOL_VISIBILITY};
 
 /// What needs only the op itself. The ops inside may rely on it.
@@ -58,31 +58,39 @@ fn has_unknown_types(ir: &Ir, op: Op) -> bool {
 }
 
 #[inline]
-fn verify_count(ir: &Ir, op: Op, what: &str, ports: &[Port], found: usize) -> PassResult {
-    let least = ports.iter().filter(|port| port.arity == Arity::One).count();
+fn verify_count(ir: &Ir, op: Op, what: &str, declared_groups: &[GroupDef], found: usize) -> PassResult {
+    let least = declared_groups.iter().filter(|declared| declared.arity == Arity::One).count();
     if found == least
-        || (found > least && (found <= ports.len() || ports.iter().any(|port| port.arity == Arity::Variadic)))
+        || (found > least
+            && (found <= declared_groups.len()
+                || declared_groups.iter().any(|declared| declared.arity == Arity::Variadic)))
     {
         return Ok(());
     }
-    let wanted = match (least == ports.len(), found < least) {
+    let wanted = match (least == declared_groups.len(), found < least) {
         (true, _) => format!("{least}"),
         (false, true) => format!("{least} or more"),
-        (false, false) => format!("at most {}", ports.len()),
+        (false, false) => format!("at most {}", declared_groups.len()),
     };
     Err(ir.op_error(op, format_args!("expected {wanted} {what}s, but found {found}")))
 }
 
-fn verify_segments(ir: &Ir, op: Op, (what, name): (&str, &str), ports: &[Port], count: usize) -> PassResult {
-    let (sizes, groups) = (ir.attr(op, name).and_then(Attr::as_i32_array).unwrap_or_default(), ports.len());
+fn verify_segments(
+    ir: &Ir,
+    op: Op,
+    (what, name): (&str, &str),
+    declared_groups: &[GroupDef],
+    count: usize,
+) -> PassResult {
+    let (sizes, groups) = (ir.attr(op, name).and_then(Attr::as_i32_array).unwrap_or_default(), declared_groups.len());
     ir.require(op, sizes.len() == groups, format_args!("requires the attribute '{name}' with {groups} elements"))?;
-    for (&size, port) in sizes.iter().zip(ports) {
-        let fits = match port.arity {
+    for (&size, declared) in sizes.iter().zip(declared_groups) {
+        let fits = match declared.arity {
             Arity::One => size == 1,
             Arity::Optional => (0..=1).contains(&size),
             Arity::Variadic => size >= 0,
         };
-        ir.require(op, fits, format_args!("{what} group '{}' cannot have {size} elements", port.name))?;
+        ir.require(op, fits, format_args!("{what} group '{}' cannot have {size} elements", declared.name))?;
     }
     let total: i64 = sizes.iter().map(|&size| i64::from(size)).sum();
     let message = format_args!("{what} count ({count}) does not match the total size ({total}) in '{name}'");
@@ -93,7 +101,7 @@ fn verify_segments(ir: &Ir, op: Op, (what, name): (&str, &str), ports: &[Port], 
 pub fn verify_place(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
     // A known op's own syntax may leave out an op between the two.
     let may_hide_parent =
-        |outer| ir.kept_text(outer).is_some() && ir.registry().resolve(ir.written_name(outer)).def().is_some();
+        |outer| ir.inferred_syntax(outer).is_some() && ir.registry().resolve(ir.written_name(outer)).def().is_some();
     let is_fit = |parent| def.parents.contains(&ir.written_name(parent)) || may_hide_parent(parent);
     if !def.parents.is_empty() && !ir.parent_op(op).is_some_and(is_fit) {
         return Err(ir.op_error(op, format_args!("expects parent op '{}'", def.parents.join("' or '"))));
@@ -133,7 +141,7 @@ fn verify_attrs(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
 
 pub fn verify_region_shapes(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
     for (index, &region) in ir.regions(op).iter().enumerate() {
-        if let Some(&Port { name, blocks: (fewest, most), .. }) = def.regions.get(index).or(def.regions.last())
+        if let Some(&GroupDef { name, blocks: (fewest, most), .. }) = def.regions.get(index).or(def.regions.last())
             && (fewest, most) != (0, u32::MAX)
         {
             let count = ir.blocks(region).count() as u32;

@@ -1,17 +1,17 @@
 //! Checks the types of a known op's operands and results against its definition.
 
-use crate::ir::{Arity, Aspect, Ir, Op, OpDef, PassResult, Port, Trait, Type};
+use crate::ir::{Arity, Aspect, GroupDef, Ir, Op, OpDef, PassResult, Trait, Type};
 use smallvec::SmallVec;
 
 pub fn verify_types(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
-    for (position, port) in def.operands.iter().enumerate() {
+    for (position, group) in def.operands.iter().enumerate() {
         for (member, index) in ir.operand_range_at(op, position).enumerate() {
-            verify_port(ir, op, (port, member), ("operand", index), ir.ty(ir.operand(op, index)))?;
+            verify_group(ir, op, (group, member), ("operand", index), ir.ty(ir.operand(op, index)))?;
         }
     }
-    for (position, port) in def.results.iter().enumerate() {
+    for (position, group) in def.results.iter().enumerate() {
         for (member, index) in ir.result_range_at(op, position).enumerate() {
-            verify_port(ir, op, (port, member), ("result", index), ir.ty(ir.result(op, index)))?;
+            verify_group(ir, op, (group, member), ("result", index), ir.ty(ir.result(op, index)))?;
         }
     }
     def.agreements.iter().try_for_each(|&(aspect, names)| verify_agreement(ir, op, aspect, names))?;
@@ -33,24 +33,30 @@ pub fn verify_types(ir: &Ir, op: Op, def: &OpDef) -> PassResult {
 }
 
 #[inline]
-fn verify_port(ir: &Ir, op: Op, (port, member): (&Port, usize), (what, index): (&str, usize), ty: Type) -> PassResult {
-    if !port.rule.accepts(ty) {
-        return Err(ir.op_error(op, format_args!("{what} #{index} must be {}, but got '{ty}'", port.rule.what)));
+fn verify_group(
+    ir: &Ir,
+    op: Op,
+    (group, member): (&GroupDef, usize),
+    (what, index): (&str, usize),
+    ty: Type,
+) -> PassResult {
+    if !group.rule.accepts(ty) {
+        return Err(ir.op_error(op, format_args!("{what} #{index} must be {}, but got '{ty}'", group.rule.what)));
     }
     // A list of types decides another list one for one.
-    if let Some((source, map)) = port.derived
+    if let Some((source, map)) = group.derived
         && let Some(&source_type) = types_named(ir, op, source).get(if is_list(ir, op, source) { member } else { 0 })
         && map.call(source_type).is_some_and(|wanted| wanted != ty)
     {
-        let message = format_args!("failed to verify that the type of {} matches the type of {source}", port.name);
+        let message = format_args!("failed to verify that the type of {} matches the type of {source}", group.name);
         return Err(ir.op_error(op, message));
     }
     Ok(())
 }
 
 fn is_list(ir: &Ir, op: Op, name: &str) -> bool {
-    let mut ports = ir.def(op).into_iter().flat_map(|def| def.operands.iter().chain(def.results));
-    ports.any(|port| port.arity == Arity::Variadic && port.name == name)
+    let mut groups = ir.def(op).into_iter().flat_map(|def| def.operands.iter().chain(def.results));
+    groups.any(|group| group.arity == Arity::Variadic && group.name == name)
 }
 
 fn types_named(ir: &Ir, op: Op, name: &str) -> SmallVec<[Type; 4]> {

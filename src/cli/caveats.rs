@@ -27,8 +27,8 @@ impl Caveats {
         }
         let simplifies = stages.iter().any(|stage| matches!(stage.pass.flag, "canonicalize" | "inline" | "sccp"));
         let mut seen = FxHashSet::default();
-        for op in ir.walk(ir.root()).filter(|&op| seen.insert((ir.op_name(op), ir.kept_text(op).is_some()))) {
-            if ir.kept_text(op).is_some() && ir.def(op).is_none() {
+        for op in ir.walk(ir.root()).filter(|&op| seen.insert((ir.op_name(op), ir.inferred_syntax(op).is_some()))) {
+            if ir.inferred_syntax(op).is_some() && ir.def(op).is_none() {
                 self.inferred.insert(format!("{:.80}", ir.written_name(op)));
             } else if ir.def(op).is_some_and(|def| def.has_hidden_effects()) {
                 self.opaque.insert(format!("{:.80}", ir.written_name(op)));

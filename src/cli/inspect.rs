@@ -75,7 +75,7 @@ fn list_op(module: &Module, op: Op) -> ListedOp {
         at: ir.offset(op).map(|at| module.place(at)),
         parent: ir.ancestors(op).find_map(|outer| ir.offset(outer)).map(|at| module.place(at)),
         uses: ir.operands(op).filter_map(|value| definition(module, value)).collect(),
-        inferred: ir.kept_text(op).is_some(),
+        inferred: ir.inferred_syntax(op).is_some(),
     }
 }
 

@@ -27,8 +27,9 @@ fn every_refinement_names_what_its_table_has() {
         for refinement in dialect.refinements.iter().copied().flatten() {
             assert!(imported_ops(dialect.name).any(|name| name == refinement.name), "{}", refinement.name);
             let whole = def(refinement.name);
-            let ports = |def: &OpDef| def.operands.iter().chain(def.results).map(|it| it.name).collect::<Vec<_>>();
-            let names = |def: &OpDef| [ports(def), def.attrs.iter().map(|it| it.name).collect()].concat();
+            let declared_groups =
+                |def: &OpDef| def.operands.iter().chain(def.results).map(|it| it.name).collect::<Vec<_>>();
+            let names = |def: &OpDef| [declared_groups(def), def.attrs.iter().map(|it| it.name).collect()].concat();
             assert!(names(refinement).iter().all(|name| names(whole).contains(name)), "{}", refinement.name);
         }
         dialect
@@ -80,7 +81,11 @@ fn every_interface_names_what_its_op_has() {
             let passed = branch.map_or(&[][..], |branch| branch.passed);
             let groups = call.map(|it| it.arguments).into_iter().chain(destination_style.map(|it| it.inits));
             for group in groups.chain(passed.iter().copied()).filter(|name| !name.is_empty()) {
-                assert!(def.operands.iter().any(|port| port.name == group), "{} has no operands {group}", def.name);
+                assert!(
+                    def.operands.iter().any(|declared| declared.name == group),
+                    "{} has no operands {group}",
+                    def.name
+                );
             }
             let attrs = call.map(|it| it.callee).into_iter().chain(branch.map(|it| it.segment_sizes));
             for attr in attrs.filter(|name| !name.is_empty()) {

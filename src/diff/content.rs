@@ -31,7 +31,7 @@ impl Contents {
 
     pub fn number_content(&mut self, ir: &Ir, op: Op, name: u32, wording: u64, meanings: &Meanings) -> u32 {
         // The types of unknown syntax are in its wording. What the reader guessed of them depends on the users.
-        let is_exact = ir.kept_text(op).is_none();
+        let is_exact = ir.inferred_syntax(op).is_none();
         let results = ir.result_types(op).map(|ty| is_exact.then(|| meanings.of(Part::Type(ty)))).collect();
         let mut attrs = SmallVec::new();
         if is_exact {

@@ -54,7 +54,7 @@ impl Diff {
             successors.enumerate().filter(|&(_, (old, new))| !is_kept(old, new)).map(|(n, _)| Difference::Successor(n)),
         );
 
-        let is_inferred = [before.kept_text(old).is_some(), after.kept_text(new).is_some()];
+        let is_inferred = [before.inferred_syntax(old).is_some(), after.inferred_syntax(new).is_some()];
         if is_inferred[0] != is_inferred[1] {
             // Unknown custom syntax against generic form: only the operands compare, and not their order.
             let kept: rustc_hash::FxHashSet<_> = before.operands(old).filter_map(|old| self.value_after(old)).collect();

@@ -62,7 +62,7 @@ impl<'a> Side<'a> {
             let index = side.nodes.len() as u32;
             side.indices[op.number() as usize] = index;
             let wording =
-                ir.kept_text(op).map_or(0, |text| hasher.get_or_insert_with(|| TextHasher::new(ir)).hash(text));
+                ir.inferred_syntax(op).map_or(0, |text| hasher.get_or_insert_with(|| TextHasher::new(ir)).hash(text));
             if has_aliases {
                 side.meanings.note(ir, op, hasher.get_or_insert_with(|| TextHasher::new(ir)));
             }

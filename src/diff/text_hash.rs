@@ -1,7 +1,7 @@
 //! Hashes the text of unknown syntax as if its aliases were written out and its blanks and locations removed.
 
 use crate::input::alias_definitions;
-use crate::ir::{Ir, KeptPiece, KeptText};
+use crate::ir::{InferredSyntax, Ir, KeptPiece};
 use crate::syntax::scan::{bracketed_len, string_len};
 use crate::syntax::suffix_len;
 use rustc_hash::FxHashMap;
@@ -48,7 +48,7 @@ impl<'a> TextHasher<'a> {
         hasher
     }
 
-    pub fn hash(&self, text: &KeptText) -> u64 {
+    pub fn hash(&self, text: &InferredSyntax) -> u64 {
         let mut hash = Hash::EMPTY;
         for piece in &text.pieces {
             match piece {

@@ -9,9 +9,9 @@ pub const CASE_OPERAND_SEGMENTS: &str = "case_operand_segments";
 impl Branch {
     /// The operand numbers of each successor from the `first`th group on.
     fn ranges(&self, ir: &Ir, op: Op, first: usize) -> impl Iterator<Item = Range<usize>> {
-        self.passed.iter().enumerate().skip(first).flat_map(move |(port, name)| {
+        self.passed.iter().enumerate().skip(first).flat_map(move |(declared, name)| {
             let group = ir.operand_range(op, name);
-            let is_divided = port + 1 == self.passed.len() && !self.segment_sizes.is_empty();
+            let is_divided = declared + 1 == self.passed.len() && !self.segment_sizes.is_empty();
             let sizes = is_divided.then(|| ir.attr(op, self.segment_sizes).and_then(Attr::as_i32_array));
             let Range { start, end } = group;
             let parts = sizes.flatten().unwrap_or_default().iter().scan(start, move |next, &size| {
@@ -27,8 +27,8 @@ impl Ir {
     /// The operand numbers that go to a successor's arguments, if the op is a known branch.
     pub fn successor_operands(&self, op: Op, successor: usize) -> Option<Range<usize>> {
         let branch = self.interface::<Branch>(op)?;
-        let port = successor.min(branch.passed.len().checked_sub(1)?);
-        Some(branch.ranges(self, op, port).nth(successor - port).unwrap_or(0..0))
+        let declared = successor.min(branch.passed.len().checked_sub(1)?);
+        Some(branch.ranges(self, op, declared).nth(successor - declared).unwrap_or(0..0))
     }
 
     /// `successor_operands` of every successor, in linear time.

@@ -68,15 +68,13 @@ impl TypeRule {
 }
 
 pub const ANY: TypeRule = TypeRule::new("any type", |_| true);
-pub const I1: TypeRule = TypeRule::new("1-bit signless integer", Type::is_i1).only(|()| Type::i1());
-pub const INDEX: TypeRule = TypeRule::new("index", Type::is_index).only(|()| Type::index());
 
 /// Makes one group's type from another's; `None` if that one is unfit.
 pub type TypeMap = Func<Type, Option<Type>>;
 
 /// A named group of operands, results, regions or successors.
 #[derive(Clone, Copy)]
-pub struct Port {
+pub struct GroupDef {
     pub name: &'static str,
     pub arity: Arity,
     pub rule: TypeRule,
@@ -88,28 +86,20 @@ pub struct Port {
     pub blocks: (u32, u32),
 }
 
-pub const fn one(name: &'static str, rule: TypeRule) -> Port {
-    Port { name, arity: Arity::One, rule, derived: None, segments: "", blocks: (0, u32::MAX) }
+pub const fn one(name: &'static str, rule: TypeRule) -> GroupDef {
+    GroupDef { name, arity: Arity::One, rule, derived: None, segments: "", blocks: (0, u32::MAX) }
 }
 
-pub const fn optional(name: &'static str, rule: TypeRule) -> Port {
-    Port { arity: Arity::Optional, ..one(name, rule) }
-}
-
-pub const fn variadic(name: &'static str, rule: TypeRule) -> Port {
-    Port { arity: Arity::Variadic, ..one(name, rule) }
+pub const fn variadic(name: &'static str, rule: TypeRule) -> GroupDef {
+    GroupDef { arity: Arity::Variadic, ..one(name, rule) }
 }
 
 /// One region or successor.
-pub const fn named(name: &'static str) -> Port {
+pub const fn named(name: &'static str) -> GroupDef {
     one(name, ANY)
 }
 
-impl Port {
-    pub const fn same_as(self, source: &'static str) -> Self {
-        self.derived_from(source, Some)
-    }
-
+impl GroupDef {
     pub const fn derived_from(self, source: &'static str, map: fn(Type) -> Option<Type>) -> Self {
         Self { derived: Some((source, Func::Plain(map))), ..self }
     }

@@ -14,10 +14,6 @@ pub struct EnumDef {
 }
 
 impl EnumDef {
-    pub const fn plain(width: u32, cases: &'static [(&'static str, u64)]) -> Self {
-        Self { width, cases, separator: "", has_primary_groups: false }
-    }
-
     pub fn value_of(&self, word: &str) -> Option<u64> {
         self.cases.iter().find(|case| case.0 == word).map(|case| case.1)
     }

@@ -49,7 +49,7 @@ macro_rules! interfaces {
             fn of(ir: &Ir, op: Op) -> Option<&'static Self> {
                 // Nothing has checked the operands of an op whose text was kept.
                 let found = ir.def(op)?.interfaces.$field$(.or(ir.has_trait(op, Trait::$implying).then_some(&Self::$default)))??;
-                ir.kept_text(op).is_none().then_some(found)
+                ir.inferred_syntax(op).is_none().then_some(found)
             }
         }
     )+};

@@ -14,10 +14,10 @@ mod extent;
 mod float;
 mod id_table;
 mod ids;
+mod inferred_syntax;
 mod int;
 mod interfaces;
 mod intern;
-mod kept_text;
 mod layout;
 pub mod limits;
 mod links;
@@ -51,13 +51,13 @@ pub use enums::EnumDef;
 pub use float::{Float, FloatKind, FloatValue};
 pub use id_table::IdTable;
 pub use ids::{Block, Op, Region, Use, Value};
+pub use inferred_syntax::{InferredSyntax, KeptPiece, KeptRegion};
 pub use int::Int;
 pub use interfaces::*;
 pub use intern::Ident;
-pub use kept_text::{KeptPiece, KeptRegion, KeptText};
 pub use location::Location;
 pub use op_def::{
-    DeclaredEffect, Effect, EffectKind, Fold, OpDef, SymbolVerifier, Trait, UNNAMED, Verifier, port_name,
+    DeclaredEffect, Effect, EffectKind, Fold, OpDef, SymbolVerifier, Trait, UNNAMED, Verifier, group_name,
 };
 pub use op_error::{OpError, PassResult};
 pub use op_name::{Defaults, OpName, OpRegistry};

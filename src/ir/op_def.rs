@@ -1,7 +1,7 @@
 //! The table entry of a known op. One entry drives its parser, printer, verifier and hover text.
 
 use super::{
-    Aspect, Attr, AttrDef, Dict, Interfaces, Ir, Op, PassResult, Port, Reason, SymbolTables, Type, Value, Why,
+    Aspect, Attr, AttrDef, Dict, GroupDef, Interfaces, Ir, Op, PassResult, Reason, SymbolTables, Type, Value, Why,
 };
 
 pub type Verifier = fn(&Ir, Op) -> PassResult;
@@ -17,12 +17,12 @@ pub type NameHint = fn(&Ir, Value) -> Option<String>;
 pub struct OpDef {
     pub name: &'static str,
     pub summary: &'static str,
-    pub operands: &'static [Port],
-    pub results: &'static [Port],
+    pub operands: &'static [GroupDef],
+    pub results: &'static [GroupDef],
     /// The inherent attributes, which print inside `<{...}>` in generic form.
     pub attrs: &'static [AttrDef],
-    pub regions: &'static [Port],
-    pub successors: &'static [Port],
+    pub regions: &'static [GroupDef],
+    pub successors: &'static [GroupDef],
     pub traits: &'static [Trait],
     /// The names of its traits and interfaces in TableGen, if it was imported. Many mean nothing here.
     pub declared_traits: &'static [&'static str],
@@ -245,9 +245,9 @@ impl Fold {
 pub const UNNAMED: char = '#';
 
 /// A name hint that calls each result as the table does.
-pub fn port_name(ir: &Ir, value: Value) -> Option<String> {
+pub fn group_name(ir: &Ir, value: Value) -> Option<String> {
     let op = ir.defining_op(value)?;
-    let ports = ir.def(op)?.results;
-    let port = (0..ports.len()).find(|&port| ir.result_range_at(op, port).start == ir.value_index(value))?;
-    (!ports[port].name.starts_with(UNNAMED)).then(|| ports[port].name.into())
+    let groups = ir.def(op)?.results;
+    let group = (0..groups.len()).find(|&group| ir.result_range_at(op, group).start == ir.value_index(value))?;
+    (!groups[group].name.starts_with(UNNAMED)).then(|| groups[group].name.into())
 }

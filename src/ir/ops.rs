@@ -1,7 +1,9 @@
 //! What an op is: its name, operands, results, attributes and successors.
 
 use super::store::NOWHERE;
-use super::{Arity, Attr, Block, Dict, Ir, KeptText, Op, OpDef, OpExtras, OpName, OpRegistry, Port, Preamble};
+use super::{
+    Arity, Attr, Block, Dict, GroupDef, InferredSyntax, Ir, Op, OpDef, OpExtras, OpName, OpRegistry, Preamble,
+};
 use super::{Region, Trait, Type, Use, Value, ValueDef};
 use std::ops::Range;
 use std::sync::Arc;
@@ -123,8 +125,8 @@ impl Ir {
 
     /// Present when the op's structure was inferred from unknown syntax.
     #[inline]
-    pub fn kept_text(&self, op: Op) -> Option<&KeptText> {
-        self.extras(op)?.kept_text.as_deref()
+    pub fn inferred_syntax(&self, op: Op) -> Option<&InferredSyntax> {
+        self.extras(op)?.inferred_syntax.as_deref()
     }
 
     #[inline]
@@ -186,46 +188,47 @@ impl Ir {
     }
 
     pub fn operand_range(&self, op: Op, name: &str) -> Range<usize> {
-        let port = self.def(op).and_then(|def| def.operands.iter().position(|port| port.name == name));
-        port.map_or(0..0, |port| self.operand_range_at(op, port))
+        let declared = self.def(op).and_then(|def| def.operands.iter().position(|declared| declared.name == name));
+        declared.map_or(0..0, |declared| self.operand_range_at(op, declared))
     }
 
-    /// The operand numbers of the table entry's `port`th group.
+    /// The operand numbers of the table entry's `group`th group.
     #[inline]
-    pub fn operand_range_at(&self, op: Op, port: usize) -> Range<usize> {
+    pub fn operand_range_at(&self, op: Op, declared: usize) -> Range<usize> {
         let (name, count) = (self.op_name(op), self.operand_count(op));
         if name.has_trait(Trait::AttrSizedOperands) {
-            return self.segment(op, OPERAND_SEGMENT_SIZES, port, count);
+            return self.segment(op, OPERAND_SEGMENT_SIZES, declared, count);
         }
-        name.def().map_or(0..0, |def| even_range(def.operands, port, count))
+        name.def().map_or(0..0, |def| even_range(def.operands, declared, count))
     }
 
     #[inline]
-    pub fn result_range_at(&self, op: Op, port: usize) -> Range<usize> {
+    pub fn result_range_at(&self, op: Op, declared: usize) -> Range<usize> {
         if self.has_trait(op, Trait::AttrSizedResults) {
-            return self.segment(op, RESULT_SEGMENT_SIZES, port, self.result_count(op));
+            return self.segment(op, RESULT_SEGMENT_SIZES, declared, self.result_count(op));
         }
-        self.def(op).map_or(0..0, |def| even_range(def.results, port, self.result_count(op)))
+        self.def(op).map_or(0..0, |def| even_range(def.results, declared, self.result_count(op)))
     }
 
-    fn segment(&self, op: Op, sizes: &str, port: usize, count: usize) -> Range<usize> {
+    fn segment(&self, op: Op, sizes: &str, declared: usize, count: usize) -> Range<usize> {
         let sizes = self.attr(op, sizes).and_then(Attr::as_i32_array).unwrap_or_default();
         let after = |start: usize, size: &i32| count.min(start + (*size).max(0) as usize);
-        let start = sizes.iter().take(port).fold(0, after);
-        start..sizes.get(port).map_or(start, |size| after(start, size))
+        let start = sizes.iter().take(declared).fold(0, after);
+        start..sizes.get(declared).map_or(start, |size| after(start, size))
     }
 
     /// The operands or results to which the op's definition gives this name; `None` if it has no such group.
     pub fn values_named(&self, op: Op, name: &str) -> Option<impl ExactSizeIterator<Item = Value> + use<'_>> {
         let def = self.def(op)?;
-        Some(self.group(op, def.operands.iter().chain(def.results).position(|port| port.name == name)?))
+        Some(self.group(op, def.operands.iter().chain(def.results).position(|declared| declared.name == name)?))
     }
 
     /// The values of a group, counting through the definition's operands and then its results.
     #[inline]
-    pub fn group(&self, op: Op, port: usize) -> impl ExactSizeIterator<Item = Value> + use<'_> {
-        let result = port.checked_sub(self.def(op).map_or(0, |def| def.operands.len()));
-        let range = result.map_or_else(|| self.operand_range_at(op, port), |port| self.result_range_at(op, port));
+    pub fn group(&self, op: Op, declared: usize) -> impl ExactSizeIterator<Item = Value> + use<'_> {
+        let result = declared.checked_sub(self.def(op).map_or(0, |def| def.operands.len()));
+        let range =
+            result.map_or_else(|| self.operand_range_at(op, declared), |declared| self.result_range_at(op, declared));
         range.map(move |index| if result.is_some() { self.result(op, index) } else { self.operand(op, index) })
     }
 
@@ -286,17 +289,24 @@ impl Ir {
 
 /// Without segment sizes, all variadic groups have one length.
 #[inline]
-pub fn even_range(ports: &[Port], port: usize, count: usize) -> Range<usize> {
-    if count == ports.len() && port < count { port..port + 1 } else { range_among_variadics(ports, port, count) }
+pub fn even_range(declared_groups: &[GroupDef], declared: usize, count: usize) -> Range<usize> {
+    if count == declared_groups.len() && declared < count {
+        declared..declared + 1
+    } else {
+        range_among_variadics(declared_groups, declared, count)
+    }
 }
 
-fn range_among_variadics(ports: &[Port], port: usize, count: usize) -> Range<usize> {
-    let variadic = |ports: &[Port]| ports.iter().filter(|port| port.arity != Arity::One).count();
-    let groups = variadic(ports);
+fn range_among_variadics(declared_groups: &[GroupDef], declared: usize, count: usize) -> Range<usize> {
+    let variadic =
+        |declared_groups: &[GroupDef]| declared_groups.iter().filter(|declared| declared.arity != Arity::One).count();
+    let groups = variadic(declared_groups);
     if groups == 0 {
-        return port.min(count)..(port + 1).min(count);
+        return declared.min(count)..(declared + 1).min(count);
     }
-    let size = count.saturating_sub(ports.len() - groups) / groups;
-    let end_of = |port: usize| (port - variadic(&ports[..port]) + variadic(&ports[..port]) * size).min(count);
-    end_of(port)..end_of(port + 1)
+    let size = count.saturating_sub(declared_groups.len() - groups) / groups;
+    let end_of = |declared: usize| {
+        (declared - variadic(&declared_groups[..declared]) + variadic(&declared_groups[..declared]) * size).min(count)
+    };
+    end_of(declared)..end_of(declared + 1)
 }

@@ -1,7 +1,7 @@
 //! The tables that hold a module, and how records enter them.
 
 use super::ids::Span;
-use super::{Attr, Block, Context, Dict, KeptText, Op, OpName, OpRegistry, Preamble, Region, Type, Use, Value};
+use super::{Attr, Block, Context, Dict, InferredSyntax, Op, OpName, OpRegistry, Preamble, Region, Type, Use, Value};
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 use std::sync::Arc;
@@ -34,7 +34,7 @@ pub(super) struct OpData {
 #[derive(Clone, Default)]
 pub struct OpExtras {
     pub properties: Option<Attr>,
-    pub kept_text: Option<Arc<KeptText>>,
+    pub inferred_syntax: Option<Arc<InferredSyntax>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

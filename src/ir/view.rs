@@ -86,18 +86,18 @@ impl Ir {
         Use::at_index(operands.start + index as u32)
     }
 
-    /// The uses in the table entry's `port`th group of operands.
-    pub fn uses_at(&self, op: Op, port: usize) -> impl Group<Use> + use<> {
-        let range = self.operand_range_at(op, port);
+    /// The uses in the table entry's `group`th group of operands.
+    pub fn uses_at(&self, op: Op, group: usize) -> impl Group<Use> + use<> {
+        let range = self.operand_range_at(op, group);
         self.ops[op].operands.part(range).uses()
     }
 
-    pub fn operands_at(&self, op: Op, port: usize) -> impl Group<Value> + '_ {
-        self.uses_at(op, port).map(|operand| self.used_value(operand))
+    pub fn operands_at(&self, op: Op, group: usize) -> impl Group<Value> + '_ {
+        self.uses_at(op, group).map(|operand| self.used_value(operand))
     }
 
-    pub fn results_at(&self, op: Op, port: usize) -> impl Group<Value> + use<> {
-        let range = self.result_range_at(op, port);
+    pub fn results_at(&self, op: Op, group: usize) -> impl Group<Value> + use<> {
+        let range = self.result_range_at(op, group);
         self.ops[op].results.part(range).range().map(|number| Value::from_number(number as u32))
     }
 }
@@ -164,38 +164,38 @@ pub(crate) use views;
 
 /// The items of one list of a view. An enum gives each entry its position.
 macro_rules! view_part {
-    (operands $view:ident ($($port:ident $(: $arity:ident)? $(= $name:literal)?),+ $(,)?)) => {
-        enum OperandPort { $($port),+ }
+    (operands $view:ident ($($group:ident $(: $arity:ident)? $(= $name:literal)?),+ $(,)?)) => {
+        enum OperandGroup { $($group),+ }
         const ARE_OPERANDS_SINGLE: bool = <[&str]>::is_empty(&[$($(stringify!($arity),)?)+]);
         pub struct Uses<'a>(&'a Ir, Op);
         impl Uses<'_> {
-            $(view_part!(@use $port $($arity)?);)+
+            $(view_part!(@use $group $($arity)?);)+
         }
         impl $view {
             #[inline]
             pub fn uses(self, ir: &Ir) -> Uses<'_> {
                 Uses(ir, self.0)
             }
-            $(view_part!(@operand $port $($arity)?);)+
+            $(view_part!(@operand $group $($arity)?);)+
         }
     };
-    (results $view:ident ($($port:ident $(: $arity:ident)? $(= $name:literal)?),+ $(,)?)) => {
-        enum ResultPort { $($port),+ }
+    (results $view:ident ($($group:ident $(: $arity:ident)? $(= $name:literal)?),+ $(,)?)) => {
+        enum ResultGroup { $($group),+ }
         const ARE_RESULTS_SINGLE: bool = <[&str]>::is_empty(&[$($(stringify!($arity),)?)+]);
         impl $view {
-            $(view_part!(@result $port $($arity)?);)+
+            $(view_part!(@result $group $($arity)?);)+
         }
     };
-    (regions $view:ident ($($port:ident $(: $arity:ident)? $(= $name:literal)?),+ $(,)?)) => {
-        enum RegionPort { $($port),+ }
+    (regions $view:ident ($($group:ident $(: $arity:ident)? $(= $name:literal)?),+ $(,)?)) => {
+        enum RegionGroup { $($group),+ }
         impl $view {
-            $(view_part!(@region $port $($arity)?);)+
+            $(view_part!(@region $group $($arity)?);)+
         }
     };
-    (successors $view:ident ($($port:ident $(: $arity:ident)? $(= $name:literal)?),+ $(,)?)) => {
-        enum SuccessorPort { $($port),+ }
+    (successors $view:ident ($($group:ident $(: $arity:ident)? $(= $name:literal)?),+ $(,)?)) => {
+        enum SuccessorGroup { $($group),+ }
         impl $view {
-            $(view_part!(@successor $port $($arity)?);)+
+            $(view_part!(@successor $group $($arity)?);)+
         }
     };
     (attrs $view:ident ($($attr:ident $(: $kind:ident)? $(= $name:literal)?),+ $(,)?)) => {
@@ -216,88 +216,88 @@ macro_rules! view_part {
         &[$(($crate::ir::view_part!(@name $entry $($name)?), stringify!($($kind)?))),+]
     };
 
-    (@operand $port:ident) => {
+    (@operand $group:ident) => {
         #[inline]
-        pub fn $port(self, ir: &Ir) -> Value {
-            let port = OperandPort::$port as usize;
-            ir.operand(self.0, if ARE_OPERANDS_SINGLE { port } else { ir.operand_range_at(self.0, port).start })
+        pub fn $group(self, ir: &Ir) -> Value {
+            let group = OperandGroup::$group as usize;
+            ir.operand(self.0, if ARE_OPERANDS_SINGLE { group } else { ir.operand_range_at(self.0, group).start })
         }
     };
-    (@operand $port:ident optional) => {
+    (@operand $group:ident optional) => {
         #[inline]
-        pub fn $port(self, ir: &Ir) -> Option<Value> {
-            ir.operands_at(self.0, OperandPort::$port as usize).next()
+        pub fn $group(self, ir: &Ir) -> Option<Value> {
+            ir.operands_at(self.0, OperandGroup::$group as usize).next()
         }
     };
-    (@operand $port:ident variadic) => {
+    (@operand $group:ident variadic) => {
         #[inline]
-        pub fn $port(self, ir: &Ir) -> impl Group<Value> + '_ {
-            ir.operands_at(self.0, OperandPort::$port as usize)
-        }
-    };
-
-    (@use $port:ident) => {
-        #[inline]
-        pub fn $port(self) -> Use {
-            self.0.operand_use(self.1, self.0.operand_range_at(self.1, OperandPort::$port as usize).start)
-        }
-    };
-    (@use $port:ident optional) => {
-        #[inline]
-        pub fn $port(self) -> Option<Use> {
-            self.0.uses_at(self.1, OperandPort::$port as usize).next()
-        }
-    };
-    (@use $port:ident variadic) => {
-        #[inline]
-        pub fn $port(self) -> impl Group<Use> + use<> {
-            self.0.uses_at(self.1, OperandPort::$port as usize)
+        pub fn $group(self, ir: &Ir) -> impl Group<Value> + '_ {
+            ir.operands_at(self.0, OperandGroup::$group as usize)
         }
     };
 
-    (@result $port:ident) => {
+    (@use $group:ident) => {
         #[inline]
-        pub fn $port(self, ir: &Ir) -> Value {
-            let port = ResultPort::$port as usize;
-            ir.result(self.0, if ARE_RESULTS_SINGLE { port } else { ir.result_range_at(self.0, port).start })
+        pub fn $group(self) -> Use {
+            self.0.operand_use(self.1, self.0.operand_range_at(self.1, OperandGroup::$group as usize).start)
         }
     };
-    (@result $port:ident optional) => {
+    (@use $group:ident optional) => {
         #[inline]
-        pub fn $port(self, ir: &Ir) -> Option<Value> {
-            ir.results_at(self.0, ResultPort::$port as usize).next()
+        pub fn $group(self) -> Option<Use> {
+            self.0.uses_at(self.1, OperandGroup::$group as usize).next()
         }
     };
-    (@result $port:ident variadic) => {
+    (@use $group:ident variadic) => {
         #[inline]
-        pub fn $port(self, ir: &Ir) -> impl Group<Value> + use<> {
-            ir.results_at(self.0, ResultPort::$port as usize)
-        }
-    };
-
-    (@region $port:ident) => {
-        #[inline]
-        pub fn $port(self, ir: &Ir) -> Region {
-            ir.region(self.0, RegionPort::$port as usize)
-        }
-    };
-    (@region $port:ident variadic) => {
-        #[inline]
-        pub fn $port(self, ir: &Ir) -> &[Region] {
-            &ir.regions(self.0)[RegionPort::$port as usize..]
+        pub fn $group(self) -> impl Group<Use> + use<> {
+            self.0.uses_at(self.1, OperandGroup::$group as usize)
         }
     };
 
-    (@successor $port:ident) => {
+    (@result $group:ident) => {
         #[inline]
-        pub fn $port(self, ir: &Ir) -> Option<Block> {
-            ir.successors(self.0).nth(SuccessorPort::$port as usize)
+        pub fn $group(self, ir: &Ir) -> Value {
+            let group = ResultGroup::$group as usize;
+            ir.result(self.0, if ARE_RESULTS_SINGLE { group } else { ir.result_range_at(self.0, group).start })
         }
     };
-    (@successor $port:ident variadic) => {
+    (@result $group:ident optional) => {
         #[inline]
-        pub fn $port(self, ir: &Ir) -> impl Iterator<Item = Block> + Clone + '_ {
-            ir.successors(self.0).skip(SuccessorPort::$port as usize)
+        pub fn $group(self, ir: &Ir) -> Option<Value> {
+            ir.results_at(self.0, ResultGroup::$group as usize).next()
+        }
+    };
+    (@result $group:ident variadic) => {
+        #[inline]
+        pub fn $group(self, ir: &Ir) -> impl Group<Value> + use<> {
+            ir.results_at(self.0, ResultGroup::$group as usize)
+        }
+    };
+
+    (@region $group:ident) => {
+        #[inline]
+        pub fn $group(self, ir: &Ir) -> Region {
+            ir.region(self.0, RegionGroup::$group as usize)
+        }
+    };
+    (@region $group:ident variadic) => {
+        #[inline]
+        pub fn $group(self, ir: &Ir) -> &[Region] {
+            &ir.regions(self.0)[RegionGroup::$group as usize..]
+        }
+    };
+
+    (@successor $group:ident) => {
+        #[inline]
+        pub fn $group(self, ir: &Ir) -> Option<Block> {
+            ir.successors(self.0).nth(SuccessorGroup::$group as usize)
+        }
+    };
+    (@successor $group:ident variadic) => {
+        #[inline]
+        pub fn $group(self, ir: &Ir) -> impl Iterator<Item = Block> + Clone + '_ {
+            ir.successors(self.0).skip(SuccessorGroup::$group as usize)
         }
     };
 

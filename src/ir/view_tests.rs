@@ -1,6 +1,6 @@
 //! Holds each declared view to its ops' table entries, and tests what views read.
 
-use super::{Arity, OpDef, OpRegistry, Port, View};
+use super::{Arity, GroupDef, OpDef, OpRegistry, View};
 use crate::dialects::{REGISTRY, read};
 
 /// An entry's name, and its arity or an attribute's kind.
@@ -13,20 +13,20 @@ pub fn check_view(op_names: &[&str], lists: &[(&str, &[Entry])]) {
     for &(list, entries) in lists {
         for (position, &entry) in entries.iter().enumerate() {
             match list {
-                "operands" => check_port(&defs, |def| def.operands, position, entry),
-                "results" => check_port(&defs, |def| def.results, position, entry),
-                "regions" => check_port(&defs, |def| def.regions, position, entry),
-                "successors" => check_port(&defs, |def| def.successors, position, entry),
+                "operands" => check_group(&defs, |def| def.operands, position, entry),
+                "results" => check_group(&defs, |def| def.results, position, entry),
+                "regions" => check_group(&defs, |def| def.regions, position, entry),
+                "successors" => check_group(&defs, |def| def.successors, position, entry),
                 _ => defs.iter().for_each(|def| assert!(def.is_inherent(entry.0), "{} has no {}", def.name, entry.0)),
             }
         }
     }
 }
 
-fn check_port(defs: &[&OpDef], ports: fn(&OpDef) -> &[Port], position: usize, (name, arity): Entry) {
+fn check_group(defs: &[&OpDef], groups: fn(&OpDef) -> &[GroupDef], position: usize, (name, arity): Entry) {
     // Tables keep upstream's spelling, which is often camel case.
     let plain = |name: &str| name.replace('_', "").to_lowercase();
-    let position_in = |def: &OpDef| ports(def).iter().position(|port| plain(port.name) == plain(name));
+    let position_in = |def: &OpDef| groups(def).iter().position(|group| plain(group.name) == plain(name));
     assert!(defs.iter().any(|def| position_in(def).is_some()), "{} has no {name}", defs[0].name);
     let arity = match arity {
         "optional" => Arity::Optional,
@@ -35,7 +35,12 @@ fn check_port(defs: &[&OpDef], ports: fn(&OpDef) -> &[Port], position: usize, (n
     };
     for def in defs {
         assert_eq!(position_in(def).unwrap_or(position), position, "the position of {name} in {}", def.name);
-        assert_eq!(ports(def).get(position).map(|port| port.arity), Some(arity), "the arity of {name} in {}", def.name);
+        assert_eq!(
+            groups(def).get(position).map(|group| group.arity),
+            Some(arity),
+            "the arity of {name} in {}",
+            def.name
+        );
     }
 }
 

@@ -67,7 +67,7 @@ pub fn has_attr(call: &Call) -> Vec<Item> {
         let op = item.op(call.ir)?;
         match call.ir.attr(op, &call.arguments.texts[0]) {
             Some(attr) => Some(fits(attr)),
-            None => call.ir.kept_text(op).is_none().then_some(false),
+            None => call.ir.inferred_syntax(op).is_none().then_some(false),
         }
     })
 }

@@ -17,10 +17,10 @@ impl Edit<'_> {
         passed.iter_mut().enumerate().for_each(|(successor, values)| change(successor, values));
         let last = branch.passed.len().saturating_sub(1);
         let cases = passed.get(last..).unwrap_or_default();
-        let group = |port: usize| match branch.passed.iter().position(|&name| name == def.operands[port].name) {
+        let group = |declared: usize| match branch.passed.iter().position(|&name| name == def.operands[declared].name) {
             Some(successor) if successor == last => cases.concat(),
             Some(successor) => passed[successor].clone(),
-            None => old[self.operand_range_at(op, port)].to_vec(),
+            None => old[self.operand_range_at(op, declared)].to_vec(),
         };
         let groups: Vec<Vec<Value>> = (0..def.operands.len()).map(group).collect();
         self.set_operands(op, &groups.concat());

@@ -20,7 +20,7 @@ impl Edit<'_> {
     pub fn erase_function_arguments(&mut self, function: Op, is_erased: &[bool]) {
         let Some((inputs, results)) = self.signature(function) else { return };
         self.set_signature(function, &kept(inputs.iter().copied(), is_erased), results);
-        self.erase_port_attrs(function, ARGUMENT_ATTRS, is_erased);
+        self.erase_group_attrs(function, ARGUMENT_ATTRS, is_erased);
         if let Some(body) = self.body(function) {
             self.erase_arguments(body, |index| is_erased.get(index) == Some(&true));
         }
@@ -30,7 +30,7 @@ impl Edit<'_> {
     pub fn erase_function_results(&mut self, function: Op, is_erased: &[bool]) {
         let Some((inputs, results)) = self.signature(function) else { return };
         self.set_signature(function, inputs, &kept(results.iter().copied(), is_erased));
-        self.erase_port_attrs(function, RESULT_ATTRS, is_erased);
+        self.erase_group_attrs(function, RESULT_ATTRS, is_erased);
         for exit in self.children(function).filter(|&op| self.has_trait(op, Trait::ReturnLike)).collect::<Vec<_>>() {
             self.erase_operands(exit, is_erased);
         }
@@ -57,7 +57,7 @@ impl Edit<'_> {
     /// For an op without operand segments. A call's `arg_attrs` follow.
     pub fn erase_operands(&mut self, op: Op, is_erased: &[bool]) {
         self.set_operands(op, &kept(self.operands(op), is_erased));
-        self.erase_port_attrs(op, ARGUMENT_ATTRS, is_erased);
+        self.erase_group_attrs(op, ARGUMENT_ATTRS, is_erased);
     }
 
     /// Puts a copy without the marked results in the op's place, and gives it.
@@ -66,7 +66,7 @@ impl Edit<'_> {
         let new =
             NewOp::like(self, op).operands(self.operands(op)).results(results.iter().map(|&result| self.ty(result)));
         let new = self.create(At::Before(op), new);
-        self.erase_port_attrs(new, RESULT_ATTRS, is_erased);
+        self.erase_group_attrs(new, RESULT_ATTRS, is_erased);
         for index in 0..self.regions(op).len() {
             self.move_blocks(self.region(op, index), self.region(new, index), None);
         }
@@ -77,7 +77,7 @@ impl Edit<'_> {
     }
 
     /// As in MLIR, a list that holds only empty dictionaries is left out.
-    fn erase_port_attrs(&mut self, op: Op, name: &str, is_erased: &[bool]) {
+    fn erase_group_attrs(&mut self, op: Op, name: &str, is_erased: &[bool]) {
         let Some(all) = self.attr(op, name).and_then(Attr::as_array) else { return };
         let rest = kept(all.iter().copied(), is_erased);
         if rest.iter().all(|attrs| attrs.as_dict().is_some_and(|attrs| attrs.is_empty())) {

@@ -142,8 +142,8 @@ impl<'r> Importer<'r> {
                 _ if constraint.is("Optional") => "?".to_owned(),
                 _ => String::new(),
             };
-            let port = (name + &suffix, self.use_rule(self.type_rule(constraint)));
-            return if is_result { &mut entry.results } else { &mut entry.operands }.push(port);
+            let group = (name + &suffix, self.use_rule(self.type_rule(constraint)));
+            return if is_result { &mut entry.results } else { &mut entry.operands }.push(group);
         }
         let has_default = !constraint.text("defaultValue").is_empty();
         let (rule, default) = if constraint.is("Property") {

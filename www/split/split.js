@@ -8,7 +8,7 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { startEngine } from "./engine.js";
-import { leaveExample, tourExample, tourLargeFiles } from "./tour.js";
+import { leaveExample, tourExample } from "./tour.js";
 
 const [WHOLE, FIRST, REST] = ["worker_bg.wasm", "worker_first.wasm", "worker_rest.wasm"];
 const FEATURES = "simd bulk-memory nontrapping-float-to-int sign-ext reference-types multivalue mutable-globals";
@@ -32,7 +32,6 @@ async function profile() {
   wasmSplit("--instrument", "-o", "instrumented.wasm");
   const { ask, exports } = await startWhole(scratch, "instrumented.wasm");
   await tourExample(ask);
-  await tourLargeFiles(ask);
   const pages = 16;
   const start = exports.memory.grow(pages) * PAGE_BYTES;
   return new Uint8Array(exports.memory.buffer, start, exports.__write_profile(start, pages * PAGE_BYTES));

@@ -1,7 +1,6 @@
 // What a first visitor asks of the engine. The code that this runs is loaded first.
 
-import { readdirSync, readFileSync } from "node:fs";
-import { generate, shapes } from "../../benches/shapes.js";
+import { readFileSync } from "node:fs";
 
 /** @typedef {(request: unknown, text?: string) => Promise<any>} Ask Gives the engine's response. */
 
@@ -57,19 +56,6 @@ export async function tourExample(ask) {
   await ask({ Outline: ["", WINDOW] });
   await ask("Passes");
   await ask("Share");
-}
-
-/**
- * Calls between the parts are slow, so the code in which large files spend their time stays together.
- * @param {Ask} ask
- */
-export async function tourLargeFiles(ask) {
-  const folder = new URL("../examples/core/", import.meta.url);
-  const examples = readdirSync(folder).map((name) => readFileSync(new URL(name, folder), "utf8"));
-  for (const text of [...shapes.map((shape) => generate(shape, 1000)), ...examples]) {
-    const input = { files: [{ name: "large.mlir" }], against: [], pipeline: "canonicalize, cse" };
-    await ask({ Open: { ...input, view: { position: { step: 2 } }, rows: WINDOW.count } }, text);
-  }
 }
 
 /** Needs code that the example does not. @param {Ask} ask */

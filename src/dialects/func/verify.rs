@@ -64,7 +64,7 @@ pub fn call(ir: &Ir, op: Op, symbols: &mut SymbolTables) -> PassResult {
 pub fn call_of(ir: &Ir, op: Op, symbols: &mut SymbolTables, function_name: &str) -> PassResult {
     let callee = symbols.resolve_attr(ir, op, "callee");
     // Unknown syntax hides a function's signature.
-    if callee.is_some_and(|callee| ir.kept_text(callee).is_some()) {
+    if callee.is_some_and(|callee| ir.inferred_syntax(callee).is_some()) {
         return Ok(());
     }
     let Some((inputs, results)) =

@@ -77,13 +77,13 @@ fn verify_kernel(ir: &Ir, op: Op, symbols: &mut SymbolTables) -> PassResult {
     let root = name.as_symbol_path().and_then(|path| path.first()?.as_str()).unwrap_or_default();
     let container = symbols.lookup(ir, module, root);
     let container = container.ok_or_else(|| ir.op_error(op, format_args!("kernel container '{root}' is undefined")))?;
-    if Binary::is(ir, container) || ir.kept_text(container).is_some() {
+    if Binary::is(ir, container) || ir.inferred_syntax(container).is_some() {
         return Ok(());
     }
     ir.require(op, Module::is(ir, container), format_args!("kernel module '{root}' is undefined"))?;
     let kernel = symbols.resolve(ir, op, name);
     let kernel = kernel.ok_or_else(|| ir.op_error(op, format_args!("kernel function '{name}' is undefined")))?;
-    let is_kernel = ir.has_attr(kernel, KERNEL) || ir.kept_text(kernel).is_some();
+    let is_kernel = ir.has_attr(kernel, KERNEL) || ir.inferred_syntax(kernel).is_some();
     ir.require(op, is_kernel, format_args!("kernel function is missing the '{KERNEL}' attribute"))?;
     // A function of another dialect has had its types converted.
     let Some((inputs, _)) = Func::cast(ir, kernel).and_then(|kernel| ir.signature(kernel.op())) else { return Ok(()) };

@@ -188,7 +188,7 @@ pub fn verify_named(
 ) -> PassResult<Option<Op>> {
     let Some(name) = name else { return Ok(None) };
     match symbols.resolve(ir, op, name) {
-        Some(symbol) if ir.kept_text(symbol).is_some() => Ok(None),
+        Some(symbol) if ir.inferred_syntax(symbol).is_some() => Ok(None),
         Some(symbol) if kinds.contains(&ir.written_name(symbol)) => Ok(Some(symbol)),
         Some(_) => Err(ir.op_error(op, format_args!("{name} must be defined by '{}'", kinds.join("' or '")))),
         None => Err(ir.op_error(op, format_args!("{name} does not reference a symbol in the current scope"))),

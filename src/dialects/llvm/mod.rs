@@ -14,7 +14,7 @@ mod summaries;
 mod types;
 pub(super) mod views;
 
-use crate::ir::{Arity, AttrDef, Context, Func, Ident, OpDef, Port, Presence, Trait, Type, TypeRule};
+use crate::ir::{Arity, AttrDef, Context, Func, GroupDef, Ident, OpDef, Presence, Trait, Type, TypeRule};
 use crate::syntax::Dialect;
 
 pub static DIALECT: Dialect = Dialect {
@@ -71,8 +71,8 @@ fn refine(def: &mut OpDef) {
         def.declares("FastmathFlagsInterface") && def.traits.contains(&Trait::SameOperandsAndResultType);
     let general = if is_float_math { types::FLOAT_LIKE } else { types::COMPATIBLE };
     // Some branches pass on values of any type.
-    let narrowed = |&port: &Port| {
-        if port.arity == Arity::Variadic { port } else { Port { rule: both(port.rule, general), ..port } }
+    let narrowed = |&group: &GroupDef| {
+        if group.arity == Arity::Variadic { group } else { GroupDef { rule: both(group.rule, general), ..group } }
     };
     def.operands = Context::keep_all(def.operands.iter().map(narrowed));
     def.results = Context::keep_all(def.results.iter().map(narrowed));

@@ -91,7 +91,7 @@ pub static OPS: &[OpDef] = &[
         name: "memref.extract_strided_metadata",
         summary: "Gives the memory under a buffer, and its offset, sizes and strides.",
         verify: Some(verify_metadata),
-        name_hint: Some(port_name),
+        name_hint: Some(group_name),
         ..OpDef::DEFAULT
     },
 ];

@@ -29,7 +29,7 @@ fn files_print_as_expected() {
             let generic = print_to_string(&ir, PrintOptions { generic: true, ..PrintOptions::default() });
             expect_file![path.with_extension("generic")].assert_eq(&generic);
         }
-        if ir.walk(ir.root()).any(|op| ir.kept_text(op).is_some()) {
+        if ir.walk(ir.root()).any(|op| ir.inferred_syntax(op).is_some()) {
             expect_file![path.with_extension("outline")].assert_eq(&outline(&ir));
         }
     }

@@ -53,7 +53,7 @@ pub(super) fn print_every_way(ir: &Ir) -> [String; 3] {
         .map(|options| print_to_string(ir, options))
 }
 
-fn check_precedents_change_nothing(text: &str) {
+fn check_line_cache_changes_nothing(text: &str) {
     let [quick, full] = [parse_tolerantly, parse_each_op_in_full].map(|parse| {
         let (ir, errors) = parse(text.to_owned().into(), &REGISTRY);
         let ops = ir.walk(ir.root()).map(|op| {
@@ -67,7 +67,7 @@ fn check_precedents_change_nothing(text: &str) {
                 ir.attrs(op),
                 ir.properties(op),
                 ir.location(op),
-                ir.kept_text(op).cloned(),
+                ir.inferred_syntax(op).cloned(),
             )
         });
         (ops.collect::<Vec<_>>(), errors)
@@ -80,7 +80,7 @@ fn check(text: &str) {
     let (ir, errors) = read_tolerantly(text.to_owned());
     assert!(errors.iter().all(|error| text.is_char_boundary(error.at as usize)));
     let printed = print_every_way(&ir);
-    check_precedents_change_nothing(text);
+    check_line_cache_changes_nothing(text);
     let strict = match read(text.to_owned()) {
         Ok(strict) => strict,
         // Only a tolerant reader lets a keyword of a later version pass.
@@ -94,7 +94,7 @@ fn check(text: &str) {
     assert_eq!(errors.iter().find(|found| found.is_error()), None);
     assert_eq!(print_every_way(&strict), printed);
     // Garbled unknown syntax need not read the same once it is laid out anew.
-    if ir.walk(ir.root()).all(|op| ir.kept_text(op).is_none()) {
+    if ir.walk(ir.root()).all(|op| ir.inferred_syntax(op).is_none()) {
         let generic = &printed[1];
         assert_eq!(&print_every_way(&read(generic.clone()).unwrap())[1], generic);
     }
@@ -114,7 +114,7 @@ fn mutated_files_never_panic_and_both_readers_agree() {
             let generic = rng.bool().then(|| read(original.clone()).ok()).flatten();
             let start = generic
                 .map_or(original, |ir| print_to_string(&ir, PrintOptions { generic: true, ..PrintOptions::default() }));
-            // In a second copy, every line has a precedent.
+            // In a second copy, every line has a cached line.
             let start = if rng.u8(..3) == 0 { format!("module {{\n{start}}}\n").repeat(2) } else { start };
             let text = (0..rng.u8(1..4)).fold(start, |text, _| mutate(&text, &mut rng));
             if std::panic::catch_unwind(|| check(&text)).is_err() {

@@ -29,7 +29,7 @@ fn outline(ir: &Ir) -> String {
         let counts =
             ir.regions(op).iter().map(|&region| ir.entry_block(region).map_or(0, |entry| ir.arguments(entry).len()));
         let regions: String = counts.map(|count| format!(" {{{count}}}")).collect();
-        let mark = if ir.kept_text(op).is_some() { "~" } else { "" };
+        let mark = if ir.inferred_syntax(op).is_some() { "~" } else { "" };
         format!(
             "{}{mark}{}{}{regions}\n",
             "  ".repeat(ir.ancestors(op).count()),

@@ -64,7 +64,7 @@ fn verify_outputs(ir: &Ir, op: Op) -> PassResult {
 fn verify_parallel(ir: &Ir, op: Op) -> PassResult {
     let steps = ir.operand_group(op, "step");
     ir.require(op, !steps.is_empty(), "needs at least one tuple element for lowerBound, upperBound and step")?;
-    let has_all_bounds = (0..2).all(|port| ir.operand_range_at(op, port).len() == steps.len());
+    let has_all_bounds = (0..2).all(|group| ir.operand_range_at(op, group).len() == steps.len());
     ir.require(op, has_all_bounds, "expects as many lower bounds and upper bounds as steps")?;
     let are_positive = steps.iter().filter_map(|&step| ir.constant(step)?.as_i64()).all(|step| step > 0);
     ir.require(op, are_positive, "constant step operand must be positive")?;
@@ -109,12 +109,12 @@ fn verify_forall(ir: &Ir, op: Op) -> PassResult {
     verify_outputs(ir, op)?;
     let bounds = static_bounds(ir, op);
     let rank = bounds[0].len();
-    for (port, sizes) in bounds.into_iter().enumerate() {
-        let fits = sizes.len() == rank && dynamic_count(sizes) == ir.operand_range_at(op, port).len();
+    for (group, sizes) in bounds.into_iter().enumerate() {
+        let fits = sizes.len() == rank && dynamic_count(sizes) == ir.operand_range_at(op, group).len();
         ir.require(
             op,
             fits,
-            format_args!("expects {rank} entries in '{}', and an operand for each dynamic one", STATIC_BOUNDS[port]),
+            format_args!("expects {rank} entries in '{}', and an operand for each dynamic one", STATIC_BOUNDS[group]),
         )?;
     }
     let wanted = std::iter::repeat_n(Type::index(), rank).chain(ir.result_types(op));
@@ -155,9 +155,9 @@ pub fn parse_parallel(parser: &mut OpParser, state: &mut OpState) -> PResult<()>
 pub fn print_parallel(printer: &mut OpPrinter, op: Op) {
     let ir = printer.ir;
     print_counters(printer, body_arguments(printer, op));
-    for (port, keyword) in BOUND_KEYWORDS.into_iter().chain((ir.result_count(op) > 0).then_some("init")).enumerate() {
+    for (group, keyword) in BOUND_KEYWORDS.into_iter().chain((ir.result_count(op) > 0).then_some("init")).enumerate() {
         printer.write(&format!(" {keyword} ("));
-        printer.values(ir.operand_range_at(op, port).map(|index| ir.operand(op, index)));
+        printer.values(ir.operand_range_at(op, group).map(|index| ir.operand(op, index)));
         printer.write(")");
     }
     print_bare_arrow_types(printer, op);
@@ -169,7 +169,7 @@ pub fn print_parallel(printer: &mut OpPrinter, op: Op) {
 pub fn parse_forall(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     let mut arguments = parse_counters(parser)?;
     let (is_normalized, mut sizes) = (parser.eat("in"), Vec::new());
-    for (port, keyword) in BOUND_KEYWORDS.into_iter().enumerate() {
+    for (group, keyword) in BOUND_KEYWORDS.into_iter().enumerate() {
         let mut dynamic = Operands::new();
         let bounds = match (is_normalized, keyword) {
             (true, "=") => vec![0; arguments.len()],
@@ -177,7 +177,7 @@ pub fn parse_forall(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
             (true, _) => parser.index_list(["(", ")"], &mut dynamic)?,
             (false, _) => parser.expect(keyword).and_then(|()| parser.index_list(["(", ")"], &mut dynamic))?,
         };
-        state.set_attr(STATIC_BOUNDS[port], Attr::i64_array(&bounds));
+        state.set_attr(STATIC_BOUNDS[group], Attr::i64_array(&bounds));
         parser.add_operands_of(state, &dynamic, Type::index())?;
         sizes.push(dynamic.len());
     }
@@ -205,11 +205,15 @@ pub fn print_forall(printer: &mut OpPrinter, op: Op) {
     let Some((counters, shared)) = body_arguments(printer, op).split_at_checked(bounds[0].len()) else { return };
     print_counters(printer, counters);
     let is_normalized = bounds[0].iter().all(|&lower| lower == 0) && bounds[2].iter().all(|&step| step == 1);
-    for (port, keyword) in
+    for (group, keyword) in
         BOUND_KEYWORDS.into_iter().enumerate().filter(|&(_, keyword)| !is_normalized || keyword == "to")
     {
         printer.write(&format!(" {} ", if is_normalized { "in" } else { keyword }));
-        printer.index_list(["(", ")"], bounds[port], ir.operand_range_at(op, port).map(|index| ir.operand(op, index)));
+        printer.index_list(
+            ["(", ")"],
+            bounds[group],
+            ir.operand_range_at(op, group).map(|index| ir.operand(op, index)),
+        );
     }
     print_assignments(printer, " shared_outs", shared, ir.operand_group(op, "outputs").into_iter());
     print_arrow_types(printer, op);

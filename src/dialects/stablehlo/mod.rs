@@ -49,7 +49,7 @@ fn refine(def: &mut OpDef) {
     let has_body_to_ask = def.interfaces.speculation.is_some() && def.traits.contains(&Trait::RecursiveEffects);
     def.traits = Context::keep_all(traits.chain(has_body_to_ask.then_some(Trait::RecursivelySpeculatable)));
     if let (Some(rule), [first, others @ ..]) = (verify::first_operand_rule(name), def.operands) {
-        def.operands = Context::keep_all([Port { rule, ..*first }].into_iter().chain(others.iter().copied()));
+        def.operands = Context::keep_all([GroupDef { rule, ..*first }].into_iter().chain(others.iter().copied()));
     }
     let with_default = |&attr: &AttrDef| match attr.name {
         "result_accuracy" => AttrDef { presence: Presence::Implied(DEFAULT_ACCURACY), ..attr },

@@ -13,16 +13,27 @@ fn fetch(dialect: &str) -> Result<Arc<str>, String> {
     file.map(|file| file.1.into()).ok_or_else(|| "there is no such table".to_owned())
 }
 
+#[cfg(not(target_arch = "wasm32"))]
+pub fn tensorflow_facts() -> &'static str {
+    include_str!("../tf/facts.txt")
+}
+
+/// Its passes cannot do without them, so a failure ends the worker, as that of the engine's second part does.
+#[cfg(target_arch = "wasm32")]
+pub fn tensorflow_facts() -> &'static str {
+    load("tf").unwrap_or_else(|error| wasm_bindgen::throw_val(error.into())).leak()
+}
+
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+extern "C" {
+    /// In `www/worker-boot.js`.
+    #[wasm_bindgen(catch, js_name = loadDialectTable)]
+    fn load(dialect: &str) -> Result<String, js_sys::Error>;
+}
+
 #[cfg(target_arch = "wasm32")]
 fn fetch(dialect: &str) -> Result<Arc<str>, String> {
-    use wasm_bindgen::prelude::*;
-
-    #[wasm_bindgen]
-    extern "C" {
-        /// In `www/worker-boot.js`.
-        #[wasm_bindgen(catch, js_name = loadDialectTable)]
-        fn load(dialect: &str) -> Result<String, js_sys::Error>;
-    }
     macro_rules! held_or_loaded {
         ($($name:literal)*) => {
             match dialect {

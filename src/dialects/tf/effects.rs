@@ -50,6 +50,6 @@ fn values_in_group(ir: &Ir, op: Op, kind: EffectKind, group: usize) -> Vec<Value
         return ir.results_at(op, group).collect();
     }
     // The arguments of a compiled program mix handles with plain tensors.
-    let is_mixed = ir.def(op).and_then(|def| def.operands.get(group)).is_some_and(|port| port.name == "args");
+    let is_mixed = ir.def(op).and_then(|def| def.operands.get(group)).is_some_and(|group_def| group_def.name == "args");
     ir.operands_at(op, group).filter(|&value| !is_mixed || holds_resource(ir.ty(value))).collect()
 }

@@ -1,7 +1,7 @@
 //! Builds an op's table entry from its line in `facts.txt`, when the op is first met.
 
 use super::{effects, folds, rules, summaries, verifiers};
-use crate::ir::{ANY, AttrDef, Call, Context, Interfaces, OpDef, Port, RegionBranch, Trait, TypeRule};
+use crate::ir::{ANY, AttrDef, Call, Context, GroupDef, Interfaces, OpDef, RegionBranch, Trait, TypeRule};
 use crate::ir::{ANY_ATTR, default_attr, named, one, optional_attr, required_attr, variadic};
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
@@ -24,7 +24,9 @@ fn table() -> &'static FxHashMap<&'static str, Facts> {
         let [name, flags, operands, results, attrs, effects] = [(); 6].map(|()| columns.next().unwrap_or_default());
         (name, Facts { flags, operands, results, attrs, effects, is_modelled: name != line })
     };
-    TABLE.get_or_init(|| include_str!("facts.txt").lines().filter(|line| !line.starts_with('#')).map(read).collect())
+    TABLE.get_or_init(|| {
+        crate::dialects::tables::tensorflow_facts().lines().filter(|line| !line.starts_with('#')).map(read).collect()
+    })
 }
 
 impl Facts {
@@ -60,8 +62,8 @@ fn modelled_def(name: &'static str, facts: Facts) -> OpDef {
     let structure = structure(name);
     let segments = facts.has_flag("result-segments").then_some(required_attr("resultSegmentSizes", ANY_ATTR));
     OpDef {
-        operands: ports(facts.operands, if name == "tf.Yield" { ANY } else { rules::TENSOR }),
-        results: ports(facts.results, rules::TENSOR),
+        operands: groups(facts.operands, if name == "tf.Yield" { ANY } else { rules::TENSOR }),
+        results: groups(facts.results, rules::TENSOR),
         attrs: Context::keep_all(facts.attrs.split_whitespace().filter_map(attr_def).chain(segments)),
         traits: Context::keep_all(flagged.chain(structure.traits.iter().copied())),
         effects: (!facts.effects.is_empty()).then_some(effects::effects as _),
@@ -73,9 +75,9 @@ fn modelled_def(name: &'static str, facts: Facts) -> OpDef {
     }
 }
 
-fn ports(column: &'static str, rule: TypeRule) -> &'static [Port] {
-    let port = |word: &'static str| word.strip_suffix('*').map_or(one(word, rule), |name| variadic(name, rule));
-    Context::keep_all(column.split_whitespace().map(port))
+fn groups(column: &'static str, rule: TypeRule) -> &'static [GroupDef] {
+    let group = |word: &'static str| word.strip_suffix('*').map_or(one(word, rule), |name| variadic(name, rule));
+    Context::keep_all(column.split_whitespace().map(group))
 }
 
 fn attr_def(word: &'static str) -> Option<AttrDef> {

@@ -51,6 +51,7 @@ pub fn has_same_type_throughout(op_name: &str) -> bool {
 pub(super) fn result_group_name(ir: &Ir, result: Value) -> Option<String> {
     let op = ir.defining_op(result)?;
     let mut groups = ir.def(op)?.results.iter().enumerate();
-    let (_, port) = groups.find(|&(group, _)| ir.result_range_at(op, group).next() == Some(ir.value_index(result)))?;
-    Some(port.name.to_owned())
+    let (_, declared) =
+        groups.find(|&(group, _)| ir.result_range_at(op, group).next() == Some(ir.value_index(result)))?;
+    Some(declared.name.to_owned())
 }

@@ -47,11 +47,11 @@ fn parse_type(name: &str, parser: &mut AttrParser) -> Option<PResult<Type>> {
 
 const CONTROL_RULE: TypeRule =
     TypeRule::new("control", |ty| ty.dialect_name() == Some("tf_executor.control")).only(|()| control_type());
-const TOKEN: Port = one("token", TypeRule::new("token", |ty| ty == token_type()).only(|()| token_type()));
+const TOKEN: GroupDef = one("token", TypeRule::new("token", |ty| ty == token_type()).only(|()| token_type()));
 const PREDICATE: TypeRule =
     TypeRule::new("tensor of 1-bit signless integer values", |ty| ty.is_tensor() && element_behind_ref(ty).is_i1());
-const CONTROL: Port = one("control", CONTROL_RULE);
-const CONTROL_INPUTS: Port = variadic("controlInputs", CONTROL_RULE);
+const CONTROL: GroupDef = one("control", CONTROL_RULE);
+const CONTROL_INPUTS: GroupDef = variadic("controlInputs", CONTROL_RULE);
 
 const NODE: OpDef = OpDef {
     operands: &[one("data", ANY), CONTROL_INPUTS],

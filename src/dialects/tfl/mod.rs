@@ -28,16 +28,16 @@ fn lookup(name: &str) -> Option<&'static OpDef> {
     let flags = || flags.split_whitespace();
     // Kernels take tensors; ops with regions or outside code pass on whatever they are given.
     let is_open = flags().any(|flag| matches!(flag, "region" | "terminator")) || name == Custom::NAME;
-    let ports = |text: &'static str| {
+    let groups = |text: &'static str| {
         let rule = if is_open { ANY } else { TENSOR_OR_NONE };
-        let port = |name: &'static str| name.strip_suffix('*').map_or(one(name, rule), |name| variadic(name, rule));
-        Context::keep_all(text.split_whitespace().map(port))
+        let group = |name: &'static str| name.strip_suffix('*').map_or(one(name, rule), |name| variadic(name, rule));
+        Context::keep_all(text.split_whitespace().map(group))
     };
     Some(Context::keep(OpDef {
         name: Ident::new(name).as_str(),
         summary,
-        operands: ports(operands),
-        results: ports(results),
+        operands: groups(operands),
+        results: groups(results),
         attrs: Context::keep_all(attrs.split_whitespace().map(attr_def)),
         regions: Context::keep_all(flags().filter(|&flag| flag == "region").map(named)),
         traits: Context::keep_all(flags().filter_map(flag_trait)),

@@ -49,7 +49,7 @@ pub fn print(printer: &mut OpPrinter, op: Op) {
     printer.write(" ");
     printer.values(ir.operands(op));
     printer.write(" ");
-    match shown_op(ir, op).filter(|&inner| ir.regions(inner).is_empty() && ir.kept_text(inner).is_none()) {
+    match shown_op(ir, op).filter(|&inner| ir.regions(inner).is_empty() && ir.inferred_syntax(inner).is_none()) {
         Some(inner) => {
             printer.write("{ ");
             printer.op_after_results(inner);

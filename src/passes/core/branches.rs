@@ -21,11 +21,11 @@ pub fn fork(condition: Value, if_true: (Block, &[Value]), if_false: Block) -> Ne
 /// Whether the definition of the op's parent allows the region around it no second block.
 pub fn lies_in_single_block(ir: &Ir, op: Op) -> bool {
     let (Some(parent), Some(region)) = (ir.parent_op(op), ir.parent_region(op)) else { return false };
-    let ports = ir.def(parent).map_or(&[][..], |def| def.regions);
-    let port = ports.get(ir.region_index(region)).or(ports.last());
+    let groups = ir.def(parent).map_or(&[][..], |def| def.regions);
+    let group = groups.get(ir.region_index(region)).or(groups.last());
     ir.has_trait(parent, Trait::SingleBlock)
         || ir.has_trait(parent, Trait::GraphRegions)
-        || port.is_some_and(|port| port.blocks.1 == 1)
+        || group.is_some_and(|group| group.blocks.1 == 1)
 }
 
 pub fn poison(ty: Type) -> NewOp {

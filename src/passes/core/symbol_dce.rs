@@ -76,7 +76,7 @@ fn find_live(ir: &Ir, root: Op) -> PassResult<Live> {
     while let Some(holder) = holders.pop() {
         for user in ir.walk_through(holder, |op| !ir.has_trait(op, Trait::SymbolTable)) {
             // Custom syntax shows a dialect that MLIR knows, and hardly any such op is a symbol table.
-            if may_be_unknown_symbol_table(ir, user) && ir.kept_text(user).is_none() {
+            if may_be_unknown_symbol_table(ir, user) && ir.inferred_syntax(user).is_none() {
                 let cause = "this operation contains what is potentially an unknown symbol table, so symbol uses cannot be computed reliably; --dialect loads a dialect's definitions";
                 return Err(ir.error(holder, cause));
             }

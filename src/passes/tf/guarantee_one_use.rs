@@ -54,7 +54,7 @@ fn run(rw: &mut Rewriter, module: Op, _: &Options) -> PassResult {
             let (function, first) = (*function, users[0]);
             functions.copied.insert(function);
             for user in users.split_off(1) {
-                if rw.kept_text(user).is_some() || renamed_in_dict(rw.attrs(user), name, "") == rw.attrs(user) {
+                if rw.inferred_syntax(user).is_some() || renamed_in_dict(rw.attrs(user), name, "") == rw.attrs(user) {
                     return Err(rw.op_error(
                         user,
                         format_args!("is in unknown syntax, so its use of @{name} cannot be replaced"),

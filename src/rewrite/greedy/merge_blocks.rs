@@ -100,7 +100,7 @@ fn spell(ir: &Ir, block: Block) -> Option<Vec<Token>> {
     }
     tokens.extend(ir.arguments(block).iter().map(|&argument| Token::Defines(ir.ty(argument))));
     for op in ir.ops(block) {
-        if ir.kept_text(op).is_some() || ir.regions(op).iter().any(|&region| ir.entry_block(region).is_some()) {
+        if ir.inferred_syntax(op).is_some() || ir.regions(op).iter().any(|&region| ir.entry_block(region).is_some()) {
             return None;
         }
         tokens.push(Token::Op(ir.op_name(op), ir.attrs(op), ir.properties(op)));

@@ -131,7 +131,7 @@ impl<'a> AliasCollector<'a> {
     }
 
     /// Text that will be printed as written: the aliases and resources that it names are kept.
-    pub fn visit_kept_text(&mut self, text: &str) {
+    pub fn visit_inferred_syntax(&mut self, text: &str) {
         if !self.source_indices.is_empty() {
             for (_, name) in alias_mentions(text) {
                 if let Some(&index) = self.source_indices.get(name) {
@@ -172,7 +172,7 @@ impl<'a> AliasCollector<'a> {
         if let Some(&index) = self.kept_aliases.get(&part) {
             self.is_mentioned[index] = true;
         }
-        fixed_text(part).map(|text| self.visit_kept_text(text)).is_none()
+        fixed_text(part).map(|text| self.visit_inferred_syntax(text)).is_none()
     }
 
     fn visit_part(&mut self, part: Part, can_trail: bool) -> u32 {

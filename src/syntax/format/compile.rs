@@ -3,9 +3,9 @@
 use super::directive::COMMON;
 use super::grammar::{self, Node, Spacing};
 use super::typing::plan_types;
-use super::{Directive, DirectiveArgument, Element, Format, Group, port_named, port_of};
+use super::{Directive, DirectiveArgument, Element, Format, Group, group_named, group_of};
 use crate::ir::{
-    Arity, AttrDef, AttrSpelling, Ident, OPERAND_SEGMENT_SIZES, OpDef, Port, Presence, RESULT_SEGMENT_SIZES,
+    Arity, AttrDef, AttrSpelling, GroupDef, Ident, OPERAND_SEGMENT_SIZES, OpDef, Presence, RESULT_SEGMENT_SIZES,
 };
 
 struct Compiler {
@@ -27,7 +27,12 @@ impl Format {
         let mut compiler = Compiler {
             def,
             directives,
-            spelled_attrs: def.operands.iter().map(|port| port.segments).filter(|name| !name.is_empty()).collect(),
+            spelled_attrs: def
+                .operands
+                .iter()
+                .map(|declared| declared.segments)
+                .filter(|name| !name.is_empty())
+                .collect(),
             typed_groups: Vec::new(),
             has_one_list: false,
             has_prop_dict: false,
@@ -82,7 +87,9 @@ impl Compiler {
                     Element::AttrDict { .. } | Element::PropDict => self.spacing.after_dictionary(),
                     Element::Attr { index, .. }
                         if matches!(self.def.attrs[index].rule.spelling, AttrSpelling::Flag) => {}
-                    Element::Operands(Group::Port(port)) if !port_of(self.def, port).segments.is_empty() => {
+                    Element::Operands(Group::Declared(declared))
+                        if !group_of(self.def, declared).segments.is_empty() =>
+                    {
                         return Err("its format has a list of lists of operands".into());
                     }
                     _ => elements.extend(self.spacing.before_value().then_some(Element::Space)),
@@ -143,8 +150,8 @@ impl Compiler {
             ("qualified", [inner]) => self.bind(inner, true)?,
             ("functional-type", [inputs, results]) => Element::FunctionType(self.group(inputs)?, self.group(results)?),
             ("type", [inner]) => match self.group(inner)? {
-                Group::Port(port) if !is_qualified && port_of(self.def, port).arity == Arity::One => {
-                    Element::Types(Group::Port(port), port_of(self.def, port).rule.stripped)
+                Group::Declared(declared) if !is_qualified && group_of(self.def, declared).arity == Arity::One => {
+                    Element::Types(Group::Declared(declared), group_of(self.def, declared).rule.stripped)
                 }
                 group => Element::Types(group, ""),
             },
@@ -167,7 +174,7 @@ impl Compiler {
     }
 
     fn variable(&self, name: &str, is_qualified: bool) -> Compiled<Element> {
-        let position = |ports: &[Port]| ports.iter().position(|port| port.name == name);
+        let position = |declared_groups: &[GroupDef]| declared_groups.iter().position(|declared| declared.name == name);
         let attr = self.def.attrs.iter().position(|attr| attr.name == name);
         let may_be_absent = |attr: &AttrDef| {
             let is_optional = matches!(attr.presence, Presence::Optional | Presence::Implied(_));
@@ -180,9 +187,9 @@ impl Compiler {
             may_be_absent: may_be_absent(&self.def.attrs[index]),
         };
         (attr.map(element))
-            .or(position(self.def.operands).map(|port| Element::Operands(Group::Port(port))))
-            .or(position(self.def.regions).map(|port| Element::Regions(Some(port))))
-            .or(position(self.def.successors).map(|port| Element::Successors(Some(port))))
+            .or(position(self.def.operands).map(|declared| Element::Operands(Group::Declared(declared))))
+            .or(position(self.def.regions).map(|declared| Element::Regions(Some(declared))))
+            .or(position(self.def.successors).map(|declared| Element::Successors(Some(declared))))
             .ok_or_else(|| format!("its format names ${name}, which the op lacks"))
     }
 
@@ -190,7 +197,7 @@ impl Compiler {
         let group = match node {
             Node::Directive("operands", _) => Some(Group::AllOperands),
             Node::Directive("results", _) => Some(Group::AllResults),
-            Node::Variable(name) => port_named(self.def, name).map(Group::Port),
+            Node::Variable(name) => group_named(self.def, name).map(Group::Declared),
             _ => None,
         };
         group.ok_or_else(|| "its format asks for the type of what is no operand or result".into())

@@ -13,7 +13,7 @@ mod typing;
 
 pub use directive::{Directive, Slot};
 
-use crate::ir::{Ident, OpDef, Port};
+use crate::ir::{GroupDef, Ident, OpDef};
 use typing::TypeSource;
 
 pub(super) struct Format {
@@ -35,7 +35,7 @@ pub(super) struct Format {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Group {
     /// Counts through the operand groups, then the result groups.
-    Port(usize),
+    Declared(usize),
     AllOperands,
     AllResults,
 }
@@ -83,10 +83,10 @@ enum DirectiveArgument {
     Text(&'static str),
 }
 
-fn port_of(def: &OpDef, port: usize) -> &Port {
-    def.operands.get(port).unwrap_or_else(|| &def.results[port - def.operands.len()])
+fn group_of(def: &OpDef, group: usize) -> &GroupDef {
+    def.operands.get(group).unwrap_or_else(|| &def.results[group - def.operands.len()])
 }
 
-fn port_named(def: &OpDef, name: &str) -> Option<usize> {
-    def.operands.iter().chain(def.results).position(|port| port.name == name)
+fn group_named(def: &OpDef, name: &str) -> Option<usize> {
+    def.operands.iter().chain(def.results).position(|group| group.name == name)
 }

@@ -2,8 +2,10 @@
 
 use super::attrs::{is_at_attr, parse_attr};
 use super::typing::TypeSource;
-use super::{Directive, DirectiveArgument, Element, Format, Group, Slot, port_of};
-use crate::ir::{Arity, Attr, Block, Code, Diagnostic, Port, RESULT_SEGMENT_SIZES, Region, Trait, Type, even_range};
+use super::{Directive, DirectiveArgument, Element, Format, Group, Slot, group_of};
+use crate::ir::{
+    Arity, Attr, Block, Code, Diagnostic, GroupDef, RESULT_SEGMENT_SIZES, Region, Trait, Type, even_range,
+};
 use crate::syntax::{OpParser, OpState, Operand, Operands, PResult};
 use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
@@ -39,7 +41,7 @@ impl<'a> Found<'a> {
         &mut self.runs[match group {
             Group::AllOperands => 0,
             Group::AllResults => 1,
-            Group::Port(port) => 2 + port,
+            Group::Declared(declared) => 2 + declared,
         }]
     }
 
@@ -98,14 +100,14 @@ fn is_opaque(ty: &Type) -> bool {
 }
 
 /// Of all regions or successors together, there may be any number.
-fn is_variadic(ports: &[Port], port: Option<usize>) -> bool {
-    port.is_none_or(|port| ports[port].arity == Arity::Variadic)
+fn is_variadic(declared_groups: &[GroupDef], declared: Option<usize>) -> bool {
+    declared.is_none_or(|declared| declared_groups[declared].arity == Arity::Variadic)
 }
 
 impl<'a> Reading<'_, 'a> {
     #[inline]
     fn arity(&self, group: Group) -> Arity {
-        if let Group::Port(port) = group { port_of(self.format.def, port).arity } else { Arity::Variadic }
+        if let Group::Declared(declared) = group { group_of(self.format.def, declared).arity } else { Arity::Variadic }
     }
 
     fn elements(&mut self, elements: &[Element]) -> PResult<()> {
@@ -140,12 +142,12 @@ impl<'a> Reading<'_, 'a> {
                 Element::AttrDict { has_keyword: true } => self.parser.attr_dict_with_keyword(self.state)?,
                 Element::PropDict if self.parser.eat("<") => self.parser.properties(self.state)?,
                 Element::PropDict => {}
-                Element::Regions(port) => self.regions(port)?,
-                Element::Successors(port) => {
-                    let is_list = is_variadic(def.successors, port);
+                Element::Regions(declared) => self.regions(declared)?,
+                Element::Successors(declared) => {
+                    let is_list = is_variadic(def.successors, declared);
                     let mut is_due = !is_list || self.parser.peek() == b'^';
                     while is_due {
-                        self.found.successors.push((port.unwrap_or(0), self.parser.successor()?));
+                        self.found.successors.push((declared.unwrap_or(0), self.parser.successor()?));
                         is_due = is_list && self.parser.eat(",");
                     }
                 }
@@ -160,18 +162,18 @@ impl<'a> Reading<'_, 'a> {
         Ok(())
     }
 
-    fn regions(&mut self, port: Option<usize>) -> PResult<()> {
-        let is_list = is_variadic(self.format.def.regions, port);
+    fn regions(&mut self, declared: Option<usize>) -> PResult<()> {
+        let is_list = is_variadic(self.format.def.regions, declared);
         let mut is_due = !is_list || self.parser.peek() == b'{';
         while is_due {
             let region = self.parser.region(&[])?;
-            self.add_region(port, region);
+            self.add_region(declared, region);
             is_due = is_list && self.parser.eat(",");
         }
         Ok(())
     }
 
-    fn add_region(&mut self, port: Option<usize>, region: Region) {
+    fn add_region(&mut self, declared: Option<usize>, region: Region) {
         let def = self.format.def;
         if !def.implicit_terminator.is_empty() {
             self.parser.ensure_terminator(region, def.implicit_terminator);
@@ -179,7 +181,7 @@ impl<'a> Reading<'_, 'a> {
             self.parser.ensure_block(region);
         }
         let next = self.found.regions.len().min(def.regions.len().saturating_sub(1));
-        self.found.regions.push((port.unwrap_or(next), region));
+        self.found.regions.push((declared.unwrap_or(next), region));
     }
 
     fn clauses(&mut self, clauses: &[Vec<Element>]) -> PResult<()> {
@@ -205,8 +207,8 @@ impl<'a> Reading<'_, 'a> {
             match *element {
                 Element::Operands(group) => {
                     self.found.set_operands(group, &slot.operands);
-                    if let Group::Port(port) = group
-                        && let Port { segments, .. } = *port_of(self.format.def, port)
+                    if let Group::Declared(declared) = group
+                        && let GroupDef { segments, .. } = *group_of(self.format.def, declared)
                         && !segments.is_empty()
                     {
                         self.state.set_attr(segments, Attr::i32_array(&slot.segments));
@@ -215,9 +217,11 @@ impl<'a> Reading<'_, 'a> {
                 Element::Types(group, _) => self.found.set_types(group, &slot.types),
                 Element::Attr { name, .. } => slot.attr.into_iter().for_each(|attr| self.state.push_attr(name, attr)),
                 Element::AttrDict { .. } => self.state.add_dict(slot.attr.and_then(Attr::as_dict).unwrap_or_default()),
-                Element::Regions(port) => slot.regions.into_iter().for_each(|region| self.add_region(port, region)),
-                Element::Successors(port) => {
-                    self.found.successors.extend(slot.successors.iter().map(|&block| (port.unwrap_or(0), block)))
+                Element::Regions(declared) => {
+                    slot.regions.into_iter().for_each(|region| self.add_region(declared, region))
+                }
+                Element::Successors(declared) => {
+                    self.found.successors.extend(slot.successors.iter().map(|&block| (declared.unwrap_or(0), block)))
                 }
                 _ => {}
             }
@@ -255,10 +259,10 @@ impl<'a> Reading<'_, 'a> {
     fn finish(mut self) -> PResult<()> {
         let def = self.format.def;
         self.divide_lists()?;
-        for &(port, source) in &self.format.unwritten_types {
-            self.work_out_types(port, source)?;
+        for &(declared, source) in &self.format.unwritten_types {
+            self.work_out_types(declared, source)?;
         }
-        for group in (0..def.operands.len()).map(Group::Port) {
+        for group in (0..def.operands.len()).map(Group::Declared) {
             let Run { operands, types } = *self.found.run(group);
             self.parser.add_operands(
                 self.state,
@@ -272,19 +276,19 @@ impl<'a> Reading<'_, 'a> {
             );
         }
         // A list of lists that an optional group left out is empty.
-        for port in def.operands.iter().filter(|port| !port.segments.is_empty()) {
-            if self.state.attr(port.segments).is_none() {
-                self.state.set_attr(port.segments, Attr::i32_array(&[]));
+        for declared in def.operands.iter().filter(|declared| !declared.segments.is_empty()) {
+            if self.state.attr(declared.segments).is_none() {
+                self.state.set_attr(declared.segments, Attr::i32_array(&[]));
             }
         }
         self.add_results()?;
-        self.found.successors.sort_by_key(|&(port, _)| port);
+        self.found.successors.sort_by_key(|&(declared, _)| declared);
         self.state.successors.extend(self.found.successors.iter().map(|&(_, block)| block));
-        for (index, port) in def.regions.iter().enumerate() {
+        for (index, declared) in def.regions.iter().enumerate() {
             let regions = &mut self.state.regions;
             let count = regions.len();
             regions.extend(self.found.regions.iter().filter(|&&(owner, _)| owner == index).map(|&(_, region)| region));
-            if port.arity == Arity::One && regions.len() == count {
+            if declared.arity == Arity::One && regions.len() == count {
                 regions.push(self.parser.ir.allocate_region());
             }
         }
@@ -297,13 +301,14 @@ impl<'a> Reading<'_, 'a> {
         let def = self.format.def;
         let (all, results) = (*self.found.run(Group::AllOperands), self.found.run(Group::AllResults).types);
         // Where the count fits no division, the last group takes the rest, and the verifier complains.
-        let share = |ports: &[Port], port: usize, whole: (u32, u32)| {
-            let (count, part) = (span(whole).len(), even_range(ports, port, span(whole).len()));
-            part_of(whole, if port + 1 == ports.len() { part.start..count } else { part })
+        let share = |declared_groups: &[GroupDef], declared: usize, whole: (u32, u32)| {
+            let (count, part) = (span(whole).len(), even_range(declared_groups, declared, span(whole).len()));
+            part_of(whole, if declared + 1 == declared_groups.len() { part.start..count } else { part })
         };
         if !span(all.operands).is_empty() {
-            (0..def.operands.len())
-                .for_each(|port| self.found.runs[2 + port].operands = share(def.operands, port, all.operands));
+            (0..def.operands.len()).for_each(|declared| {
+                self.found.runs[2 + declared].operands = share(def.operands, declared, all.operands)
+            });
         }
         if !span(all.types).is_empty() {
             let mut next = 0;
@@ -317,14 +322,14 @@ impl<'a> Reading<'_, 'a> {
         }
         if !span(results).is_empty() {
             let runs = self.found.runs[2 + def.operands.len()..].iter_mut().enumerate();
-            runs.for_each(|(port, run)| run.types = share(def.results, port, results));
+            runs.for_each(|(declared, run)| run.types = share(def.results, declared, results));
         }
         Ok(())
     }
 
     #[inline]
-    fn work_out_types(&mut self, port: usize, source: TypeSource) -> PResult<()> {
-        let (group, is_operand) = (Group::Port(port), port < self.format.def.operands.len());
+    fn work_out_types(&mut self, declared: usize, source: TypeSource) -> PResult<()> {
+        let (group, is_operand) = (Group::Declared(declared), declared < self.format.def.operands.len());
         let count = self.found.operands_of(group).len();
         if is_operand && count == 0 {
             return Ok(());
@@ -334,8 +339,8 @@ impl<'a> Reading<'_, 'a> {
             TypeSource::OfAttr(name, map) => {
                 self.state.attr(name).and_then(Attr::ty).and_then(|ty| map.call(ty)).map(|ty| smallvec![ty])
             }
-            TypeSource::OfPort(source, map) => {
-                self.found.types_of(Group::Port(source)).iter().map(|&ty| map.call(ty)).collect()
+            TypeSource::OfGroup(source, map) => {
+                self.found.types_of(Group::Declared(source)).iter().map(|&ty| map.call(ty)).collect()
             }
             TypeSource::OfValue => {
                 Some(self.found.operands_of(group).iter().map(|&operand| self.parser.type_so_far(operand)).collect())
@@ -343,16 +348,18 @@ impl<'a> Reading<'_, 'a> {
         };
         let mut types = match (types, source) {
             (Some(types), _) => types,
-            (None, TypeSource::OfPort(source, _)) if self.found.types_of(Group::Port(source)).iter().any(is_opaque) => {
+            (None, TypeSource::OfGroup(source, _))
+                if self.found.types_of(Group::Declared(source)).iter().any(is_opaque) =>
+            {
                 if is_operand {
-                    return self.work_out_types(port, TypeSource::OfValue);
+                    return self.work_out_types(declared, TypeSource::OfValue);
                 }
-                return Err(self.untyped(port).coded(Code::UnknownSyntax));
+                return Err(self.untyped(declared).coded(Code::UnknownSyntax));
             }
-            (None, _) => return Err(self.untyped(port)),
+            (None, _) => return Err(self.untyped(declared)),
         };
         match (self.arity(group), types.first()) {
-            (Arity::One, None) => return Err(self.untyped(port)),
+            (Arity::One, None) => return Err(self.untyped(declared)),
             (Arity::One, _) => types.truncate(1),
             (_, Some(&only)) if is_operand && types.len() == 1 => types.resize(count, only),
             _ => {}
@@ -381,9 +388,9 @@ impl<'a> Reading<'_, 'a> {
     }
 
     #[cold]
-    fn untyped(&self, port: usize) -> Box<Diagnostic> {
+    fn untyped(&self, declared: usize) -> Box<Diagnostic> {
         let def = self.format.def;
-        let message = format!("'{}' cannot work out the type of '{}'", def.name, port_of(def, port).name);
+        let message = format!("'{}' cannot work out the type of '{}'", def.name, group_of(def, declared).name);
         self.parser.error_at(self.state.at.unwrap_or(0), message)
     }
 }

@@ -1,8 +1,8 @@
 //! Prints an op by its format.
 
 use super::attrs::print_attr;
-use super::{DirectiveArgument, Element, Format, Group, Slot, port_of};
-use crate::ir::{Arity, Attr, AttrDef, AttrSpelling, Block, Dict, Ir, Op, Port, Region, Type, Value};
+use super::{DirectiveArgument, Element, Format, Group, Slot, group_of};
+use crate::ir::{Arity, Attr, AttrDef, AttrSpelling, Block, Dict, GroupDef, Ir, Op, Region, Type, Value};
 use crate::syntax::{OpPrinter, RegionStyle};
 use smallvec::SmallVec;
 use std::borrow::Cow;
@@ -18,20 +18,20 @@ impl Format {
         let (is_result, range) = match group {
             Group::AllOperands => (false, 0..ir.operand_count(op)),
             Group::AllResults => (true, 0..ir.result_count(op)),
-            Group::Port(port) => match port.checked_sub(self.def.operands.len()) {
+            Group::Declared(declared) => match declared.checked_sub(self.def.operands.len()) {
                 Some(result) => (true, ir.result_range_at(op, result)),
-                None => (false, ir.operand_range_at(op, port)),
+                None => (false, ir.operand_range_at(op, declared)),
             },
         };
         range.map(move |index| if is_result { ir.result(op, index) } else { ir.operand(op, index) })
     }
 
-    fn regions<'a>(&self, ir: &'a Ir, op: Op, port: Option<usize>) -> &'a [Region] {
-        &ir.regions(op)[share_of(self.def.regions, port, ir.regions(op).len())]
+    fn regions<'a>(&self, ir: &'a Ir, op: Op, declared: Option<usize>) -> &'a [Region] {
+        &ir.regions(op)[share_of(self.def.regions, declared, ir.regions(op).len())]
     }
 
-    fn successors<'a>(&self, ir: &'a Ir, op: Op, port: Option<usize>) -> impl Iterator<Item = Block> + use<'a> {
-        let range = share_of(self.def.successors, port, ir.successor_count(op));
+    fn successors<'a>(&self, ir: &'a Ir, op: Op, declared: Option<usize>) -> impl Iterator<Item = Block> + use<'a> {
+        let range = share_of(self.def.successors, declared, ir.successor_count(op));
         ir.successors(op).skip(range.start).take(range.len())
     }
 
@@ -65,10 +65,11 @@ impl Format {
                     printer.write(" ");
                     printer.entries("<{", entries, "}>");
                 }
-                Element::Regions(port) => {
-                    printer.separated(self.regions(ir, op, port), |printer, &region| self.print_region(printer, region))
+                Element::Regions(declared) => printer
+                    .separated(self.regions(ir, op, declared), |printer, &region| self.print_region(printer, region)),
+                Element::Successors(declared) => {
+                    printer.separated(self.successors(ir, op, declared), OpPrinter::successor)
                 }
-                Element::Successors(port) => printer.separated(self.successors(ir, op, port), OpPrinter::successor),
                 Element::Optional { ref anchor, is_inverted, ref first, ref second } => {
                     let is_first = self.is_present(anchor, ir, op) != is_inverted;
                     self.print_elements(if is_first { first } else { second }, printer, op);
@@ -127,8 +128,8 @@ impl Format {
         match *element {
             Element::Operands(group) => {
                 slot.operands.extend(self.values(ir, op, group));
-                if let Group::Port(port) = group {
-                    let sizes = ir.attrs(op).get(port_of(self.def, port).segments).and_then(Attr::as_i32_array);
+                if let Group::Declared(declared) = group {
+                    let sizes = ir.attrs(op).get(group_of(self.def, declared).segments).and_then(Attr::as_i32_array);
                     slot.segments.extend(sizes.unwrap_or_default());
                 }
             }
@@ -138,8 +139,8 @@ impl Format {
                 let unspelled = ir.attrs(op).entries().iter().filter(|it| !self.spelled_attrs.contains(&it.0.as_str()));
                 slot.attr = Some(Attr::dict(Dict::new(unspelled.copied())));
             }
-            Element::Regions(port) => slot.regions.extend_from_slice(self.regions(ir, op, port)),
-            Element::Successors(port) => slot.successors.extend(self.successors(ir, op, port)),
+            Element::Regions(declared) => slot.regions.extend_from_slice(self.regions(ir, op, declared)),
+            Element::Successors(declared) => slot.successors.extend(self.successors(ir, op, declared)),
             _ => {}
         }
         slot
@@ -158,8 +159,8 @@ impl Format {
                     && !is_stray(&self.def.attrs[index], attrs)
                     && attrs.get(name.as_str()).is_some_and(|attr| !op_name.is_default(name.as_str(), attr))
             }
-            Element::Regions(port) => self.regions(ir, op, port).iter().any(|&it| ir.entry_block(it).is_some()),
-            Element::Successors(port) => self.successors(ir, op, port).next().is_some(),
+            Element::Regions(declared) => self.regions(ir, op, declared).iter().any(|&it| ir.entry_block(it).is_some()),
+            Element::Successors(declared) => self.successors(ir, op, declared).next().is_some(),
             Element::Optional { ref anchor, .. } => self.is_present(anchor, ir, op),
             Element::Custom(_, ref arguments) => arguments.iter().any(|argument| match argument {
                 DirectiveArgument::Bound(inner) => self.is_present(inner, ir, op),
@@ -180,7 +181,7 @@ fn is_stray(def: &AttrDef, attrs: Dict) -> bool {
 }
 
 /// Only the last group of regions or successors can be variadic.
-fn share_of(ports: &[Port], port: Option<usize>, count: usize) -> Range<usize> {
-    let Some(port) = port else { return 0..count };
-    port.min(count)..if ports[port].arity == Arity::One { (port + 1).min(count) } else { count }
+fn share_of(declared_groups: &[GroupDef], declared: Option<usize>, count: usize) -> Range<usize> {
+    let Some(declared) = declared else { return 0..count };
+    declared.min(count)..if declared_groups[declared].arity == Arity::One { (declared + 1).min(count) } else { count }
 }

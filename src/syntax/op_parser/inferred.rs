@@ -4,7 +4,7 @@ use super::regions::Holder;
 use super::{Argument, OpParser, OpState, Operand};
 use crate::ir::limits::MAX_NESTING;
 use crate::ir::{
-    Attr, Block, Dict, KeptPiece, KeptRegion, KeptText, Op, OpExtras, OpName, OpRegistry, Region, SYMBOL_NAME,
+    Attr, Block, Dict, InferredSyntax, KeptPiece, KeptRegion, Op, OpExtras, OpName, OpRegistry, Region, SYMBOL_NAME,
     SYMBOL_VISIBILITY, Type,
 };
 use crate::syntax::recover::lookahead::indentation;
@@ -25,7 +25,7 @@ struct Draft<'a> {
     /// As written.
     name: &'a str,
     has_results: bool,
-    kept: KeptText,
+    kept: InferredSyntax,
     /// The source before this offset is in `kept`.
     kept_until: u32,
     indentation: Option<usize>,
@@ -105,7 +105,7 @@ impl<'a> OpParser<'a> {
             state: OpState::new(op_name, Some(at)),
             name,
             has_results: result_count > 0,
-            kept: KeptText { has_quoted_name: name.starts_with('"'), ..KeptText::default() },
+            kept: InferredSyntax { has_quoted_name: name.starts_with('"'), ..InferredSyntax::default() },
             kept_until: self.previous_end(),
             indentation: None,
             symbols: Vec::new(),
@@ -135,12 +135,12 @@ impl<'a> OpParser<'a> {
             draft.state.set_attr(MENTIONED_SYMBOLS, Attr::array(&draft.symbols));
         }
         let op = self.append(block, &draft.state);
-        let kept_text = self.kept_texts.get(&draft.kept).cloned().unwrap_or_else(|| {
+        let inferred_syntax = self.inferred_syntaxes.get(&draft.kept).cloned().unwrap_or_else(|| {
             let shared = Arc::new(draft.kept);
-            self.kept_texts.insert(shared.clone());
+            self.inferred_syntaxes.insert(shared.clone());
             shared
         });
-        self.ir.set_extras(op, OpExtras { properties: None, kept_text: Some(kept_text) });
+        self.ir.set_extras(op, OpExtras { properties: None, inferred_syntax: Some(inferred_syntax) });
         Ok(op)
     }
 

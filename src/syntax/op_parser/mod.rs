@@ -2,8 +2,8 @@
 
 mod generic;
 mod inferred;
+mod line_cache;
 mod operands;
-mod precedents;
 mod regions;
 mod scope;
 mod state;
@@ -17,9 +17,9 @@ use super::recover::{Definitions, WHOLE_FILE};
 use super::registry::{CustomForm, OpSyntax};
 use super::{AttrParser, PResult, Registry};
 use crate::ir::limits::{MAX_RESULTS, MAX_UNWRITTEN_VALUES};
-use crate::ir::{Block, Ir, KeptText, Op, OpExtras, OpName, OpParts, OpRegistry, Value};
+use crate::ir::{Block, InferredSyntax, Ir, Op, OpExtras, OpName, OpParts, OpRegistry, Value};
 use crate::ir::{Code, Diagnostic};
-use precedents::Precedents;
+use line_cache::LineCache;
 use regions::{Holder, OpenRegion};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::Scope;
@@ -32,7 +32,7 @@ pub struct OpParser<'a> {
     pub ir: Ir,
     registry: &'static Registry,
     op_names: FxHashMap<&'a str, OpName>,
-    precedents: Precedents<'a>,
+    line_cache: LineCache<'a>,
     scope: Scope<'a>,
     /// The blocks that the open regions name. A block is in its region once it is defined.
     labels: Scope<'a>,
@@ -50,7 +50,7 @@ pub struct OpParser<'a> {
     /// The arguments that unknown syntax declares. What looks like the type of one may not be.
     guessed_arguments: FxHashSet<Value>,
     /// Most unknown ops share their text with many others.
-    kept_texts: FxHashSet<Arc<KeptText>>,
+    inferred_syntaxes: FxHashSet<Arc<InferredSyntax>>,
     uses_hints: bool,
 }
 
@@ -96,11 +96,11 @@ pub fn parse_tolerantly(source: Arc<String>, registry: &'static Registry) -> (Ir
     OpParser::new(&source, registry, Tolerance::default()).read_all()
 }
 
-/// As `parse_tolerantly`, but no op is read by a precedent.
+/// As `parse_tolerantly`, but no op is read by a cached line.
 #[cfg(test)]
 pub fn parse_each_op_in_full(source: Arc<String>, registry: &'static Registry) -> (Ir, Vec<Diagnostic>) {
     let mut parser = OpParser::new(&source, registry, Tolerance::default());
-    parser.precedents.ignore();
+    parser.line_cache.ignore();
     parser.read_all()
 }
 
@@ -113,11 +113,11 @@ impl<'a> OpParser<'a> {
             ir: Ir::new(source.clone(), registry),
             registry,
             op_names: FxHashMap::default(),
-            precedents: Precedents::default(),
+            line_cache: LineCache::default(),
             scope: Scope::new(),
             labels: Scope::new(),
             forward_uses: FxHashMap::default(),
-            kept_texts: FxHashSet::default(),
+            inferred_syntaxes: FxHashSet::default(),
             open_regions: vec![OpenRegion {
                 brace: WHOLE_FILE,
                 holder: Holder { inferred_name: None, holds_symbols: true },
@@ -147,7 +147,7 @@ impl<'a> OpParser<'a> {
         while !self.is_done() {
             let start = self.at();
             match self.top_level_item() {
-                Ok(true) => self.precedents.forget(),
+                Ok(true) => self.line_cache.forget(),
                 Ok(false) => self.tolerant_op(block)?,
                 Err(error) => self.tolerate(error).map(|()| self.skip_top_level_item(start))?,
             }
@@ -179,7 +179,7 @@ impl<'a> OpParser<'a> {
         let start = self.at();
         let mut groups = ResultGroups::new();
         self.result_groups(&mut groups)?;
-        let op = self.op_by_precedent(block, named_count(&groups), |parser| {
+        let op = self.op_from_line_cache(block, named_count(&groups), |parser| {
             let op =
                 if parser.peek() == b'"' { parser.generic_op(block)? } else { parser.custom_op(block, &groups)? };
             parser.check_op_ends().map(|()| op)
@@ -341,7 +341,7 @@ impl<'a> OpParser<'a> {
         };
         let op = self.ir.append_op(block, parts);
         if state.properties.is_some() {
-            self.ir.set_extras(op, OpExtras { properties: state.properties, kept_text: None });
+            self.ir.set_extras(op, OpExtras { properties: state.properties, inferred_syntax: None });
         }
         op
     }

@@ -156,7 +156,7 @@ impl<'a> OpParser<'a> {
         let at = self.at();
         let name = self.sigil_name(b'^').ok_or_else(|| self.expected("block name"))?;
         let block = self.block_named(name, at);
-        self.precedents.note_successor(at, block);
+        self.line_cache.note_successor(at, block);
         Ok(block)
     }
 

@@ -41,7 +41,7 @@ impl OpParser<'_> {
             tolerance.has_stopped = true;
             return Err(error);
         }
-        self.precedents.stop_watching();
+        self.line_cache.stop_watching();
         if tolerance.errors.len() < MAX_ERRORS && tolerance.errors.iter().all(|earlier| earlier.at != error.at) {
             tolerance.errors.push(*error);
         }
@@ -84,7 +84,7 @@ impl OpParser<'_> {
         error: Box<Diagnostic>,
     ) -> PResult<()> {
         self.ir.abandon_ops_after(ops);
-        self.precedents.stop_watching();
+        self.line_cache.stop_watching();
         self.tolerance.failures.insert(start.at(), error.clone());
         self.seek(start.at());
         // What only C++ knows is no fault of the text.

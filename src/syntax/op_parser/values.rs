@@ -24,7 +24,7 @@ impl<'a> OpParser<'a> {
     /// The type of the value that the operand names, for syntax that does not state it; unknown ahead of its definition.
     pub fn type_so_far(&mut self, operand: Operand<'a>) -> Type {
         // The same text may mean another type next time.
-        self.precedents.stop_watching();
+        self.line_cache.stop_watching();
         let binding = self.scope.get(operand.name).filter(|binding| operand.member < binding.count);
         binding.map_or(Type::unknown(), |it| self.ir.ty(Value::from_number(it.first.number() + operand.member)))
     }
@@ -47,7 +47,7 @@ impl<'a> OpParser<'a> {
             let message = format!("use of value '{name}' expects different type than prior uses: '{ty}' vs '{known}'");
             self.tolerate(name_error(operand.at, message))?;
         }
-        self.precedents.note_operand(operand, ty, value);
+        self.line_cache.note_operand(operand, ty, value);
         Ok(value)
     }
 
@@ -55,7 +55,7 @@ impl<'a> OpParser<'a> {
     fn agree_on_type(&mut self, value: Value, ty: Type) -> bool {
         let is_guess = self.ir.ty(value).is_unknown()
             || self.guessed_arguments.contains(&value)
-            || self.ir.defining_op(value).is_some_and(|op| self.ir.kept_text(op).is_some());
+            || self.ir.defining_op(value).is_some_and(|op| self.ir.inferred_syntax(op).is_some());
         if is_guess && !ty.is_unknown() {
             self.ir.learn_type(value, ty);
         }

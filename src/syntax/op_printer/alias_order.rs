@@ -1,7 +1,7 @@
 //! Shows the alias collector a module's types and attributes in the order that mlir-opt meets them.
 
 use super::{Names, OpText, PrintOptions};
-use crate::ir::{Dict, Ir, KeptText, Op, Part, Region};
+use crate::ir::{Dict, InferredSyntax, Ir, Op, Part, Region};
 use crate::syntax::registry::OpSyntax;
 use crate::syntax::{AliasCollector, Aliases, AttrPrinter};
 use rustc_hash::FxHashSet;
@@ -15,7 +15,7 @@ struct AliasOrder<'a> {
     last_plain_attrs: Dict,
     plain_attrs: FxHashSet<Dict>,
     /// Unknown ops that are spelled alike share their text.
-    seen_texts: FxHashSet<*const KeptText>,
+    seen_texts: FxHashSet<*const InferredSyntax>,
 }
 
 pub(super) fn collect_aliases(ir: &Ir, root: Op, names: &Names, options: PrintOptions) -> Aliases {
@@ -38,9 +38,9 @@ impl AliasOrder<'_> {
         if let Some(location) = ir.location(op).filter(|_| self.options.locations) {
             self.collector.visit_location(location);
         }
-        if let Some(kept) = ir.kept_text(op) {
+        if let Some(kept) = ir.inferred_syntax(op) {
             if self.seen_texts.insert(kept) {
-                kept.texts().for_each(|text| self.collector.visit_kept_text(text));
+                kept.texts().for_each(|text| self.collector.visit_inferred_syntax(text));
             }
             return ir.regions(op).iter().for_each(|&region| self.visit_region(region, true));
         }

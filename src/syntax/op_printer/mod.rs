@@ -1,8 +1,8 @@
 //! Prints ops, and offers dialects the pieces that their syntax is made of.
 
 mod alias_order;
+mod inferred_syntax;
 mod kept_names;
-mod kept_text;
 mod module;
 mod names;
 mod numbering;
@@ -84,7 +84,7 @@ impl<'a> OpPrinter<'a> {
                     CustomForm::Custom(custom) => (custom.print)(self, op),
                 }
             }
-            None => match ir.kept_text(op) {
+            None => match ir.inferred_syntax(op) {
                 Some(kept) => self.kept_op(op, kept),
                 None => self.generic_op(op),
             },

@@ -90,7 +90,7 @@ impl Numbering<'_> {
 
     #[inline]
     fn hint(&self, op: Op, value: Value) -> Option<String> {
-        match self.ir.kept_text(op) {
+        match self.ir.inferred_syntax(op) {
             Some(_) => telling_name(self.ir, value),
             None if self.is_generic => None,
             None => hinted_name(self.ir, op, value),
@@ -112,7 +112,7 @@ impl Numbering<'_> {
 }
 
 /// The name that an unknown op gave a value, unless it is a mere number. It may mean something,
-/// as the name of a port does in a hardware dialect.
+/// as the name of a group does in a hardware dialect.
 fn telling_name(ir: &Ir, value: Value) -> Option<String> {
     let at = ir.name_offset(value)?;
     let starts_group = ir.defining_op(value).is_none()

@@ -38,8 +38,9 @@ impl RegionStyle {
 }
 
 pub(super) fn default_dialect_in(ir: &Ir, region: Region) -> &'static str {
-    let def_of =
-        |op| ir.def(op).or_else(|| ir.kept_text(op).and_then(|_| ir.registry().resolve(ir.written_name(op)).def()));
+    let def_of = |op| {
+        ir.def(op).or_else(|| ir.inferred_syntax(op).and_then(|_| ir.registry().resolve(ir.written_name(op)).def()))
+    };
     ir.region_op(region).map_or("builtin", |op| def_of(op).map_or("", |def| def.default_dialect))
 }
 

@@ -53,7 +53,7 @@ fn all_kept(texts: &[String]) -> &'static [&'static str] {
 pub(super) fn are_alike(first: &OpEntry, second: &OpEntry) -> bool {
     let names = |entry: &OpEntry| {
         [&entry.operands, &entry.results, &entry.attrs]
-            .map(|ports| ports.iter().map(|it| it.0.clone()).collect::<Vec<_>>())
+            .map(|groups| groups.iter().map(|it| it.0.clone()).collect::<Vec<_>>())
     };
     first.format == second.format && names(first) == names(second)
 }
@@ -77,9 +77,9 @@ fn split_arity(written: &str) -> (&'static str, Arity, &'static str) {
     }
 }
 
-fn bare_port(written: &str) -> Port {
+fn bare_group(written: &str) -> GroupDef {
     let (name, arity, segments) = split_arity(written);
-    Port { arity, segments, ..named(name) }
+    GroupDef { arity, segments, ..named(name) }
 }
 
 struct Loader {
@@ -98,20 +98,20 @@ pub(super) fn op_def(
 ) -> Option<OpDef> {
     let loader = Loader { registry, table, dialect };
     let by_hand = dialect.refinements.iter().copied().flatten().find(|def| def.name == name).unwrap_or(&OpDef::DEFAULT);
-    let ports = |listed: &[(String, u32)], replacements: &[Port]| {
-        let port = |(written, rule): &(String, u32)| {
-            let port = loader.port(written, *rule, &entry)?;
-            Some(replacements.iter().copied().find(|it| it.name == port.name).unwrap_or(port))
+    let groups = |listed: &[(String, u32)], replacements: &[GroupDef]| {
+        let group = |(written, rule): &(String, u32)| {
+            let group = loader.group(written, *rule, &entry)?;
+            Some(replacements.iter().copied().find(|it| it.name == group.name).unwrap_or(group))
         };
-        listed.iter().map(port).collect::<Option<Vec<_>>>().map(Context::keep_all)
+        listed.iter().map(group).collect::<Option<Vec<_>>>().map(Context::keep_all)
     };
     let attr = |(written, rule): &(String, u32)| {
         let attr = loader.attr(written, *rule, &entry)?;
         Some(by_hand.attrs.iter().copied().find(|it| it.name == attr.name).unwrap_or(attr))
     };
-    let region = |(name, fewest, most): &(String, u32, Option<u32>)| Port {
+    let region = |(name, fewest, most): &(String, u32, Option<u32>)| GroupDef {
         blocks: (*fewest, most.unwrap_or(u32::MAX)),
-        ..bare_port(name)
+        ..bare_group(name)
     };
     let effect = |(kind, on, resource): &(EffectKind, String, String)| DeclaredEffect {
         kind: *kind,
@@ -122,11 +122,11 @@ pub(super) fn op_def(
     let mut def = OpDef {
         name: kept(name),
         summary: if entry.summary.is_empty() { by_hand.summary } else { kept(&entry.summary) },
-        operands: ports(&entry.operands, by_hand.operands)?,
-        results: ports(&entry.results, by_hand.results)?,
+        operands: groups(&entry.operands, by_hand.operands)?,
+        results: groups(&entry.results, by_hand.results)?,
         attrs: Context::keep_all(entry.attrs.iter().map(attr).collect::<Option<Vec<_>>>()?),
         regions: Context::keep_all(entry.regions.iter().map(region)),
-        successors: Context::keep_all(entry.successors.iter().map(|name| bare_port(name))),
+        successors: Context::keep_all(entry.successors.iter().map(|name| bare_group(name))),
         declared_traits: all_kept(&entry.traits),
         declared_effects: Context::keep_all(entry.effects.iter().flatten().map(effect)),
         parents: if by_hand.parents.is_empty() { all_kept(&entry.parents) } else { by_hand.parents },
@@ -157,7 +157,7 @@ fn add_declared_behaviour(def: &mut OpDef, entry: &OpEntry) {
     let has_attr = |name| def.attrs.iter().any(|attr| attr.name == name);
     if def.declares("ConstantLike")
         && has_attr("value")
-        && matches!((def.operands, def.results), ([], [Port { arity: Arity::One, .. }]))
+        && matches!((def.operands, def.results), ([], [GroupDef { arity: Arity::One, .. }]))
     {
         traits.push(Trait::ConstantLike);
     }
@@ -175,13 +175,13 @@ fn add_declared_behaviour(def: &mut OpDef, entry: &OpEntry) {
 
     let of_traits = AGREEMENTS.iter().filter(|known| def.declares(known.0)).map(|&(_, aspect, has_results)| {
         let results = if has_results { def.results } else { &[] };
-        (aspect, Context::keep_all(def.operands.iter().chain(results).map(|port| port.name)))
+        (aspect, Context::keep_all(def.operands.iter().chain(results).map(|group| group.name)))
     });
     let listed = entry.agreements.iter().map(|(aspect, names)| (*aspect, all_kept(names)));
     def.agreements = Context::keep_all(def.agreements.iter().copied().chain(listed).chain(of_traits));
 
     if def.name_hint.is_none() && def.results.len() > 1 && !def.declares("OpAsmOpInterface") {
-        def.name_hint = Some(port_name);
+        def.name_hint = Some(group_name);
     }
     // C++ names the callee and the arguments, but there is little choice if the op has just one list of operands.
     if let ([list], true) = (def.operands, def.declares("CallOpInterface") && has_attr("callee"))
@@ -207,8 +207,8 @@ impl Loader {
         self.dialect.type_maps.iter().find(|known| known.0 == name.trim_start_matches('.')).map(|known| known.1)
     }
 
-    fn port(&self, written: &str, rule: u32, entry: &OpEntry) -> Option<Port> {
-        let (port, (rule, what, check)) = (bare_port(written), self.rule(rule)?);
+    fn group(&self, written: &str, rule: u32, entry: &OpEntry) -> Option<GroupDef> {
+        let (group, (rule, what, check)) = (bare_group(written), self.rule(rule)?);
         let of_class = self.named_map(&rule.only_class).and_then(|build| build(Type::none()));
         let rule = TypeRule {
             what: of_class.map_or(what, |only| kept(&only.to_string())),
@@ -216,9 +216,9 @@ impl Loader {
             only: self.fixed(&rule.only).or_else(|| of_class.map(|ty| Func::of(move |()| ty))),
             stripped: if let Spelling::Stripped(name) = &rule.spelling { kept(name) } else { "" },
         };
-        let mut derivations = entry.derived.iter().filter(|(target, ..)| target == port.name);
+        let mut derivations = entry.derived.iter().filter(|(target, ..)| target == group.name);
         let derived = derivations.find_map(|(_, source, steps)| Some((kept(source), self.type_map(steps)?)));
-        Some(Port { rule, derived, ..port })
+        Some(GroupDef { rule, derived, ..group })
     }
 
     fn type_map(&self, steps: &[String]) -> Option<TypeMap> {

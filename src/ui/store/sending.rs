@@ -135,7 +135,7 @@ impl Store {
 
     pub fn save_html(&self) {
         let examples = Example::all().map(|example| format!("examples/{}", example.path));
-        let dialects = crate::dialects::TABLE_NAMES.iter().map(|name| format!("dialects/{name}.txt"));
+        let dialects = crate::dialects::TABLE_NAMES.iter().chain(&["tf"]).map(|name| format!("dialects/{name}.txt"));
         let paths: Vec<_> = PROGRAM_FILES.into_iter().map(str::to_owned).chain(examples).chain(dialects).collect();
         let fetch = |path: String| async move { assets::fetch(&path).await.map(JsValue::from).ok_or(JsValue::NULL) };
         let fetches: Array = paths.iter().map(|path| future_to_promise(fetch(path.clone()))).collect();

@@ -30,7 +30,8 @@ fn about_op(lens: Lens, op: Op) -> String {
     const ANYTHING: &str = "Passes assume that it may do anything.";
     let name = lens.written_name(op);
     let Some(named) = lens.registry().resolve(name).def() else {
-        let inferred = if lens.kept_text(op).is_some() { ", so its structure was inferred from the text" } else { "" };
+        let inferred =
+            if lens.inferred_syntax(op).is_some() { ", so its structure was inferred from the text" } else { "" };
         return format!(
             "opscope does not know this op{inferred}. {ANYTHING} Drop its dialect's records on the page to teach it."
         );
@@ -41,10 +42,10 @@ fn about_op(lens: Lens, op: Op) -> String {
     };
     let doubt = match (lens.def(op), REGISTRY.missing_syntax(name)) {
         (Some(_), _) => return summary,
-        (None, Some(cause)) if lens.kept_text(op).is_some() => {
+        (None, Some(cause)) if lens.inferred_syntax(op).is_some() => {
             format!("Its structure was inferred from the text, because {cause}. The generic form is read exactly.")
         }
-        (None, _) if lens.kept_text(op).is_some() => {
+        (None, _) if lens.inferred_syntax(op).is_some() => {
             "Its text could not be read by its definition, so its structure was inferred.".to_owned()
         }
         (None, _) => format!("It does not fit its definition. {ANYTHING}"),
@@ -63,9 +64,9 @@ pub fn identity(lens: Lens, entity: Entity) -> Section {
             let about = about_op(lens, op);
             let about = (!about.is_empty()).then(|| remark(&about));
             let operands =
-                lens.def(op).map_or(&[][..], |def| def.operands).iter().enumerate().filter_map(|(port, group)| {
+                lens.def(op).map_or(&[][..], |def| def.operands).iter().enumerate().filter_map(|(declared, group)| {
                     let is_telling = lens.def(op)?.operands.len() > 1 && !group.name.starts_with(UNNAMED);
-                    is_telling.then(|| values_field(lens, group.name, lens.group(op, port)))?
+                    is_telling.then(|| values_field(lens, group.name, lens.group(op, declared)))?
                 });
             let fields = values_field(lens, "results", lens.results(op)).into_iter().chain(operands);
             section("Op", lens.written_name(op), about.into_iter().chain(fields))

@@ -2,7 +2,7 @@
 
 use super::{Element, Side};
 use crate::analysis::symbol_references;
-use crate::ir::{Block, Change, Ir, KeptText, Op, Region, SYMBOL_NAME, Trait};
+use crate::ir::{Block, Change, InferredSyntax, Ir, Op, Region, SYMBOL_NAME, Trait};
 use crate::rewrite::Journal;
 use crate::syntax::RegionStyle;
 
@@ -113,7 +113,7 @@ impl Side {
         let is_shown = op == ir.root()
             || ir.parent_region(op).and_then(|region| self.style(region)).is_some_and(|style| style.shows_op(ir, op));
         if !self.must_print_to_measure(op) {
-            let lines = 1 + self.ir.kept_text(op).map_or(0, KeptText::line_breaks);
+            let lines = 1 + self.ir.inferred_syntax(op).map_or(0, InferredSyntax::line_breaks);
             return self.rows.set_height(Element::Op(op), if is_shown { lines } else { 0 });
         }
         let text = if is_shown { self.op_text(op) } else { Default::default() };
@@ -141,7 +141,7 @@ impl Side {
         if !ir.regions(op).is_empty() {
             return true;
         }
-        if ir.def(op).is_none() || ir.kept_text(op).is_some() || ir.has_trait(op, Trait::ConstantLike) {
+        if ir.def(op).is_none() || ir.inferred_syntax(op).is_some() || ir.has_trait(op, Trait::ConstantLike) {
             return false;
         }
         let known = self.breaks_lines.get(&ir.op_name(op)).copied();

@@ -20,8 +20,8 @@ static SAME_SHAPE: Reason = Reason::new("same-shape", "{0} can ask {1}, as a loo
 
 const OUTPUTS: usize = 3;
 
-fn group(ir: &Ir, op: Op, port: usize) -> Vec<Value> {
-    ir.operand_range_at(op, port).map(|index| ir.operand(op, index)).collect()
+fn group(ir: &Ir, op: Op, declared: usize) -> Vec<Value> {
+    ir.operand_range_at(op, declared).map(|index| ir.operand(op, index)).collect()
 }
 
 fn set_groups(edit: &mut Edit, op: Op, groups: &[Vec<Value>]) {
@@ -54,7 +54,7 @@ fn drop_dimensions(
 }
 
 pub fn shrink_parallel(rw: &mut Rewriter, op: Op) -> Outcome {
-    let bounds = [0, 1, 2].map(|port| group(rw, op, port));
+    let bounds = [0, 1, 2].map(|declared| group(rw, op, declared));
     let trips: Vec<_> =
         (0..bounds[0].len()).map(|index| trips(rw, bounds.each_ref().map(|group| group[index]), false)).collect();
     let (inits, (_, reduce)) = (group(rw, op, OUTPUTS), body(rw, op, 0)?);
@@ -94,7 +94,7 @@ pub fn merge_nested(rw: &mut Rewriter, outer: Op) -> Outcome {
         set_groups(
             edit,
             outer,
-            &[0, 1, 2, OUTPUTS].map(|port| [group(edit, outer, port), group(edit, inner, port)].concat()),
+            &[0, 1, 2, OUTPUTS].map(|declared| [group(edit, outer, declared), group(edit, inner, declared)].concat()),
         );
         let counters = edit.arguments(inner_block).to_vec();
         let counters: Vec<Value> =
@@ -107,9 +107,10 @@ pub fn merge_nested(rw: &mut Rewriter, outer: Op) -> Outcome {
 }
 
 fn forall_bounds(ir: &Ir, op: Op) -> [IndexList; 3] {
-    let entries =
-        |port: usize| ir.attr(op, STATIC_BOUNDS[port]).and_then(Attr::as_i64_array).unwrap_or_default().to_vec();
-    [0, 1, 2].map(|port| IndexList { entries: entries(port), operands: group(ir, op, port) })
+    let entries = |declared: usize| {
+        ir.attr(op, STATIC_BOUNDS[declared]).and_then(Attr::as_i64_array).unwrap_or_default().to_vec()
+    };
+    [0, 1, 2].map(|declared| IndexList { entries: entries(declared), operands: group(ir, op, declared) })
 }
 
 fn set_forall_bounds(edit: &mut Edit, op: Op, bounds: [IndexList; 3]) {

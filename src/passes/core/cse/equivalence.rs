@@ -55,7 +55,7 @@ impl Leaders {
     pub fn are_equivalent(&self, ir: &Ir, first: Op, second: Op) -> bool {
         ir.op_name(first) == ir.op_name(second)
             && ir.attrs(first) == ir.attrs(second)
-            && ir.kept_text(first) == ir.kept_text(second)
+            && ir.inferred_syntax(first) == ir.inferred_syntax(second)
             && ir.properties(first) == ir.properties(second)
             && ir.result_types(first).eq(ir.result_types(second))
             && self.operands(ir, first) == self.operands(ir, second)
@@ -105,7 +105,7 @@ impl Leaders {
                     }
                     sources.extend(ir.successors(inner).map(|successor| source(ir.label(successor))));
                     // Kept text may say anything, so its op equals no other.
-                    sources.extend(ir.kept_text(inner).map(|_| Source::Outside(ir.label(block))));
+                    sources.extend(ir.inferred_syntax(inner).map(|_| Source::Outside(ir.label(block))));
                     tokens.extend(sources.into_iter().map(Token::Uses));
                     self.spell_regions(ir, inner, numbers, tokens);
                 }

@@ -80,7 +80,7 @@ impl Planner<'_> {
             dead_operand().map(|_| Removal::Branch(op))
         } else if ir.has_trait(op, Trait::Terminator)
             || ir.interface::<Call>(op).is_some()
-            || ir.kept_text(op).is_some()
+            || ir.inferred_syntax(op).is_some()
         {
             None
         } else {

@@ -104,7 +104,7 @@ fn check_lowerable(ir: &Ir, op: Op) -> Result<(), Why> {
     let (Some(parent), Some(region)) = (ir.parent_op(op), ir.parent_region(op)) else { return Ok(()) };
     // Of the ops in unknown syntax, only functions are taken to allow branches.
     let is_doubtful =
-        ir.kept_text(parent).is_some() && ir.only_block(region).is_some() && !ir.name(parent).ends_with("func");
+        ir.inferred_syntax(parent).is_some() && ir.only_block(region).is_some() && !ir.name(parent).ends_with("func");
     if is_doubtful
         || lies_in_single_block(ir, op)
         || (ir.dialect(parent) == "scf" && !scf::ExecuteRegion::is(ir, parent))

@@ -147,7 +147,7 @@ fn convert(rw: &mut Rewriter, body: &Body, symbols: &mut SymbolTables, rebuilt: 
         for &lp in &body.loops {
             let condition =
                 symbols.resolve_attr(edit, lp, tf::While::ATTR.cond).filter(|&condition| conditions.insert(condition));
-            condition.into_iter().for_each(|condition| drop(add_ports(edit, condition, count, 0)));
+            condition.into_iter().for_each(|condition| drop(add_groups(edit, condition, count, 0)));
             let island = edit.parent_op(lp).filter(|&island| wrapped_op(edit, island) == Some(lp));
             let island = island.ok_or_else(|| edit.op_error(lp, "must be the only op of a tf_executor.island"))?;
             rebuilt.insert(island, widen_loop(edit, lp, island, count));
@@ -188,7 +188,7 @@ fn drop_controls(rw: &mut Rewriter, body: &Body) -> PassResult<FxHashSet<Op>> {
 }
 
 /// Appends scalars to the function's type, and gives its new arguments.
-fn add_ports(edit: &mut Edit, function: Op, inputs: usize, results: usize) -> Vec<Value> {
+fn add_groups(edit: &mut Edit, function: Op, inputs: usize, results: usize) -> Vec<Value> {
     let (Some((old_inputs, old_results)), Some(body)) = (edit.signature(function), edit.body(function)) else {
         return Vec::new();
     };
@@ -231,7 +231,7 @@ fn widen_loop(edit: &mut Edit, lp: Op, island: Op, count: usize) -> Op {
 fn widen_body(edit: &mut Edit, body: &Body, count: usize) -> Vec<(Op, Op)> {
     let (fetch, mut ends) = (body.fetch, Vec::new());
     let (Some(nodes), Some(graph)) = (edit.parent_block(fetch), edit.parent_op(fetch)) else { return ends };
-    for argument in add_ports(edit, body.function, count, count) {
+    for argument in add_groups(edit, body.function, count, count) {
         let identity = NewOp::new(tf::Identity::NAME).operands([argument]).results([chain_type()]);
         let after_sources = ends.last().map_or(At::Start(nodes), |&(source, _)| At::After(source));
         let source = create_island(edit, after_sources, identity.clone(), &[chain_type()], &[]);

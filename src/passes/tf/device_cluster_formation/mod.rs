@@ -78,7 +78,11 @@ fn obstacles(rw: &mut Rewriter, module: Op, op: Op, _: &Options) {
     if rw.has_trait(op, Trait::Terminator) {
         rw.refuse(TERMINATOR.of(op));
     } else if device_of(rw, op).is_none() {
-        rw.refuse(if rw.kept_text(op).is_some() { HIDDEN_DEVICE.of(op).not_knowing(rw, op) } else { NO_DEVICE.of(op) });
+        rw.refuse(if rw.inferred_syntax(op).is_some() {
+            HIDDEN_DEVICE.of(op).not_knowing(rw, op)
+        } else {
+            NO_DEVICE.of(op)
+        });
     }
 }
 

@@ -9,7 +9,7 @@ const MAX_TYPES: usize = 4;
 
 /// All that a table entry looks at in an op, but for its place and the blocks of its regions.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Shape {
+struct Signature {
     name: OpName,
     attrs: Dict,
     /// Of operands, successors and regions.
@@ -18,7 +18,7 @@ struct Shape {
     types: [Option<Type>; MAX_TYPES],
 }
 
-impl Shape {
+impl Signature {
     #[inline]
     fn of(ir: &Ir, op: Op) -> Option<Self> {
         let (operands, results) = (ir.operands(op), ir.results(op));
@@ -34,24 +34,24 @@ impl Shape {
     }
 }
 
-/// A cache in which a shape takes the place of any other with its hash. Its length is a power of two.
-pub struct SoundShapes(Vec<Option<Shape>>);
+/// A cache in which a signature takes the place of any other with its hash. Its length is a power of two.
+pub struct VerifiedSignatures(Vec<Option<Signature>>);
 
-impl SoundShapes {
+impl VerifiedSignatures {
     pub fn new(ir: &Ir) -> Self {
         Self(vec![None; ir.op_count().min(4096).next_power_of_two()])
     }
 
     #[inline]
     pub fn verify_before_contents(&mut self, ir: &Ir, op: Op, def: &OpDef) -> PassResult {
-        let Some(shape) = Shape::of(ir, op) else { return verify_before_contents(ir, op, def) };
-        let slot = FxBuildHasher.hash_one(shape) as usize & (self.0.len() - 1);
-        if self.0[slot] == Some(shape) {
+        let Some(signature) = Signature::of(ir, op) else { return verify_before_contents(ir, op, def) };
+        let slot = FxBuildHasher.hash_one(signature) as usize & (self.0.len() - 1);
+        if self.0[slot] == Some(signature) {
             verify_place(ir, op, def)?;
             return if ir.regions(op).is_empty() { Ok(()) } else { verify_region_shapes(ir, op, def) };
         }
         verify_before_contents(ir, op, def)?;
-        self.0[slot] = Some(shape);
+        self.0[slot] = Some(signature);
         Ok(())
     }
 }

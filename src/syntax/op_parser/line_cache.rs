@@ -1,6 +1,6 @@
 //! Reads an op at a glance when an earlier line spelled the same, but for the names of its values and blocks.
 //!
-//! Only an op that is exactly one line, and whose operands are just the values that the line names, sets a precedent.
+//! Only an op that is exactly one line, and whose operands are just the values that the line names, is cached.
 
 use super::{OpParser, Operand};
 use crate::ir::{Attr, Block, Dict, Ir, Op, OpExtras, OpName, OpParts, Type, Value};
@@ -10,12 +10,12 @@ use crate::syntax::{Cursor, PResult};
 use rustc_hash::FxHashMap;
 
 const MAX_LINE_BYTES: usize = 512;
-const MAX_PRECEDENTS: usize = 1 << 14;
+const MAX_CACHED_LINES: usize = 1 << 14;
 /// Once misses outnumber hits by this many, as where each op has a location of its own, the reader stops looking for a while.
 const PATIENCE: u32 = 256;
 const PAUSE_OPS: u32 = 4096;
 
-struct Precedent {
+struct CachedLine {
     name: OpName,
     /// Present if the text leaves out the name's dialect.
     default_dialect: Option<&'static str>,
@@ -28,9 +28,9 @@ struct Precedent {
     alias_expansion: u64,
 }
 
-impl Precedent {
+impl CachedLine {
     fn is_inferred(&self) -> bool {
-        self.extras.as_ref().is_some_and(|extras| extras.kept_text.is_some())
+        self.extras.as_ref().is_some_and(|extras| extras.inferred_syntax.is_some())
     }
 }
 
@@ -79,9 +79,9 @@ impl<'a> Line<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Precedents<'a> {
+pub(super) struct LineCache<'a> {
     numbers: FxHashMap<Box<[u8]>, usize>,
-    all: Vec<Precedent>,
+    all: Vec<CachedLine>,
     line: Line<'a>,
     /// What the line's names mean.
     values: Vec<Value>,
@@ -117,7 +117,7 @@ fn are_same_and_distinct<T: PartialEq>(first: impl Iterator<Item = T>, second: i
     (1..first.len()).all(|later| !first[..later].contains(&first[later])) && first.into_iter().eq(second)
 }
 
-impl<'a> Precedents<'a> {
+impl<'a> LineCache<'a> {
     #[inline]
     pub(super) fn note_operand(&mut self, operand: Operand<'a>, ty: Type, value: Value) {
         if let Some(requests) = &mut self.watched {
@@ -131,7 +131,7 @@ impl<'a> Precedents<'a> {
         }
     }
 
-    /// The op at hand is to set no precedent.
+    /// The op at hand is to set no cached line.
     #[inline]
     pub(super) fn stop_watching(&mut self) {
         self.watched = None;
@@ -156,46 +156,46 @@ impl<'a> Precedents<'a> {
 }
 
 impl<'a> OpParser<'a> {
-    /// Reads the op, from its name on, by a precedent or else with `parse`.
+    /// Reads the op, from its name on, by a cached line or else with `parse`.
     #[inline]
-    pub(super) fn op_by_precedent(
+    pub(super) fn op_from_line_cache(
         &mut self,
         block: Block,
         result_count: usize,
         parse: impl FnOnce(&mut Self) -> PResult<Op>,
     ) -> PResult<Op> {
-        let precedents = &mut self.precedents;
-        // An op around this one sets no precedent.
-        precedents.stop_watching();
-        precedents.pause = precedents.pause.saturating_sub(1);
-        let behind = if precedents.pause == 0 { precedents.line.take_apart(&self.attrs) } else { None };
+        let line_cache = &mut self.line_cache;
+        // An op around this one sets no cached line.
+        line_cache.stop_watching();
+        line_cache.pause = line_cache.pause.saturating_sub(1);
+        let behind = if line_cache.pause == 0 { line_cache.line.take_apart(&self.attrs) } else { None };
         let Some(behind) = behind else { return parse(self) };
-        let found = precedents.numbers.get(&precedents.line.spelling[..]).copied();
+        let found = line_cache.numbers.get(&line_cache.line.spelling[..]).copied();
         if let Some(number) =
-            found.filter(|&number| self.holds_here(&self.precedents.all[number], result_count, &behind))
+            found.filter(|&number| self.holds_here(&self.line_cache.all[number], result_count, &behind))
         {
-            self.precedents.misses = self.precedents.misses.saturating_sub(1);
-            return self.follow_precedent(block, number, behind);
+            self.line_cache.misses = self.line_cache.misses.saturating_sub(1);
+            return self.build_from_cached_line(block, number, behind);
         }
-        let precedents = &mut self.precedents;
-        precedents.note_miss();
-        precedents.watched = (found.is_none() && precedents.all.len() < MAX_PRECEDENTS).then(Requests::default);
+        let line_cache = &mut self.line_cache;
+        line_cache.note_miss();
+        line_cache.watched = (found.is_none() && line_cache.all.len() < MAX_CACHED_LINES).then(Requests::default);
         let (ops, expansion) = (self.ir.op_count(), self.alias_expansion());
         let op = parse(self)?;
-        if let Some(requests) = self.precedents.watched.take()
+        if let Some(requests) = self.line_cache.watched.take()
             && (self.previous_end(), self.ir.op_count()) == (behind.previous_end(), ops + 1)
             && self.ir.regions(op).is_empty()
-            && requests.make_up(&self.precedents.line, &self.ir, op)
+            && requests.make_up(&self.line_cache.line, &self.ir, op)
         {
-            self.set_precedent(op, &requests, self.alias_expansion() - expansion);
+            self.cache_line(op, &requests, self.alias_expansion() - expansion);
         }
         Ok(op)
     }
 
     #[inline]
-    fn holds_here(&self, precedent: &Precedent, result_count: usize, behind: &Cursor) -> bool {
-        if !precedent.is_inferred() {
-            return precedent.default_dialect.is_none_or(|dialect| dialect == self.default_dialect);
+    fn holds_here(&self, cached: &CachedLine, result_count: usize, behind: &Cursor) -> bool {
+        if !cached.is_inferred() {
+            return cached.default_dialect.is_none_or(|dialect| dialect == self.default_dialect);
         }
         // Unknown syntax takes its results from their names, and its end from the next line.
         let ends_here = match behind.peek() {
@@ -206,36 +206,36 @@ impl<'a> OpParser<'a> {
             _ => is_likely_op(behind),
         };
         // Values and blocks that are new get their numbers in the order of the text.
-        let Line { value_names, block_names, .. } = &self.precedents.line;
+        let Line { value_names, block_names, .. } = &self.line_cache.line;
         let keeps_numbers = block_names.is_empty() || value_names.iter().all(|(name, _)| self.scope.contains(name));
-        precedent.results.len() == result_count && ends_here && keeps_numbers
+        cached.results.len() == result_count && ends_here && keeps_numbers
     }
 
     #[inline]
-    fn follow_precedent(&mut self, block: Block, number: usize, behind: Cursor<'a>) -> PResult<Op> {
-        let (at, expansion) = (self.at(), self.precedents.all[number].alias_expansion);
+    fn build_from_cached_line(&mut self, block: Block, number: usize, behind: Cursor<'a>) -> PResult<Op> {
+        let (at, expansion) = (self.at(), self.line_cache.all[number].alias_expansion);
         if expansion > 0 {
             self.charge_expansion(at, expansion)?;
         }
-        self.precedents.blocks.clear();
-        for index in 0..self.precedents.line.block_names.len() {
-            let (name, at) = self.precedents.line.block_names[index];
+        self.line_cache.blocks.clear();
+        for index in 0..self.line_cache.line.block_names.len() {
+            let (name, at) = self.line_cache.line.block_names[index];
             let successor = self.block_named(name, at);
-            self.precedents.blocks.push(successor);
+            self.line_cache.blocks.push(successor);
         }
-        self.precedents.values.clear();
-        for index in 0..self.precedents.line.value_names.len() {
-            let (place, member, ty) = self.precedents.all[number].operands[index];
-            let (name, at) = self.precedents.line.value_names[place as usize];
+        self.line_cache.values.clear();
+        for index in 0..self.line_cache.line.value_names.len() {
+            let (place, member, ty) = self.line_cache.all[number].operands[index];
+            let (name, at) = self.line_cache.line.value_names[place as usize];
             let value = self.resolve(Operand { name, member, at }, ty)?;
-            self.precedents.values.push(value);
+            self.line_cache.values.push(value);
         }
         *self.attrs = behind;
-        if self.precedents.all[number].is_inferred() {
-            self.learn_from_name(self.precedents.all[number].name.as_str());
+        if self.line_cache.all[number].is_inferred() {
+            self.learn_from_name(self.line_cache.all[number].name.as_str());
         }
-        let Precedents { all, values: operands, blocks: successors, .. } = &self.precedents;
-        let Precedent { name, ref results, attrs, location, ref extras, .. } = all[number];
+        let LineCache { all, values: operands, blocks: successors, .. } = &self.line_cache;
+        let CachedLine { name, ref results, attrs, location, ref extras, .. } = all[number];
         let parts = OpParts { name, operands, results, attrs, successors, regions: &[], at: Some(at), location };
         let op = self.ir.append_op(block, parts);
         if let Some(extras) = extras {
@@ -245,12 +245,12 @@ impl<'a> OpParser<'a> {
     }
 
     #[cold]
-    fn set_precedent(&mut self, op: Op, requests: &Requests, alias_expansion: u64) {
-        let (ir, Precedents { numbers, all, line, .. }) = (&self.ir, &mut self.precedents);
+    fn cache_line(&mut self, op: Op, requests: &Requests, alias_expansion: u64) {
+        let (ir, LineCache { numbers, all, line, .. }) = (&self.ir, &mut self.line_cache);
         let name = ir.written_name(op);
         let is_named_in_full =
             line.spelling[0] == b'"' || (name.contains('.') && line.spelling.starts_with(name.as_bytes()));
-        let depends_on_surroundings = match ir.kept_text(op) {
+        let depends_on_surroundings = match ir.inferred_syntax(op) {
             Some(_) => !is_named_in_full || line.spelling.contains(&b'@') || is_left_open(&self.attrs),
             None => requests.operands.iter().any(|(_, ty, _)| ty.is_unknown()),
         };
@@ -259,7 +259,7 @@ impl<'a> OpParser<'a> {
         }
         let place = |operand: Operand| line.value_names.partition_point(|name| name.1 < operand.at) as u32;
         numbers.insert(line.spelling[..].into(), all.len());
-        all.push(Precedent {
+        all.push(CachedLine {
             name: ir.op_name(op),
             default_dialect: (!is_named_in_full).then_some(self.default_dialect),
             operands: requests.operands.iter().map(|&(operand, ty, _)| (place(operand), operand.member, ty)).collect(),

@@ -1,7 +1,7 @@
 //! The text of an op whose custom syntax is unknown, with holes where names and regions go.
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct KeptText {
+pub struct InferredSyntax {
     /// What follows the op's name.
     pub pieces: Vec<KeptPiece>,
     /// For each of the op's regions, its style and by how many levels its braces are indented.
@@ -10,7 +10,7 @@ pub struct KeptText {
     pub has_quoted_name: bool,
 }
 
-impl KeptText {
+impl InferredSyntax {
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.pieces
             .iter()

@@ -1,7 +1,7 @@
 //! Prints an op of unknown syntax as it was written, but under today's names.
 
 use super::{MarkKind, Names, OpPrinter, RegionStyle};
-use crate::ir::{Ir, KeptPiece, KeptRegion, KeptText, Op, Value};
+use crate::ir::{InferredSyntax, Ir, KeptPiece, KeptRegion, Op, Value};
 
 fn entry_arguments(ir: &Ir, op: Op, region: u32) -> &[Value] {
     let entry = ir.regions(op).get(region as usize).and_then(|&region| ir.entry_block(region));
@@ -9,7 +9,7 @@ fn entry_arguments(ir: &Ir, op: Op, region: u32) -> &[Value] {
 }
 
 impl OpPrinter<'_> {
-    pub(super) fn kept_op(&mut self, op: Op, kept: &KeptText) {
+    pub(super) fn kept_op(&mut self, op: Op, kept: &InferredSyntax) {
         let ir = self.ir;
         if kept.has_quoted_name {
             self.marked(MarkKind::OpName(op), |printer| printer.string(ir.written_name(op).as_bytes()));
@@ -62,7 +62,7 @@ impl OpPrinter<'_> {
 impl Names {
     /// Gives arguments that no text declares the names under which they will be read again.
     pub(super) fn share_within(&mut self, ir: &Ir, op: Op) {
-        let Some(kept) = ir.kept_text(op) else { return };
+        let Some(kept) = ir.inferred_syntax(op) else { return };
         for (&(style, _), region) in kept.regions.iter().zip(0..) {
             let models = match style {
                 KeptRegion::SharesNamesWith(other) => entry_arguments(ir, op, other).to_vec(),
