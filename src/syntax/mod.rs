@@ -17,7 +17,7 @@ use attr_parser::builtin_scalar;
 pub use attr_parser::{AttrParser, DialectHooks};
 pub use attr_printer::{AffineToken, AliasCollector, Aliases, AttrPrinter, affine_tokens, write_float};
 pub use cursor::{Cursor, PResult, suffix_len};
-pub use format::Directive;
+pub use format::{Directive, Slot};
 pub use notation::{CustomNotation, Notation};
 #[cfg(test)]
 pub use op_parser::parse_each_op_in_full;
