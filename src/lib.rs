@@ -5,6 +5,7 @@
 
 mod analysis;
 mod bytecode;
+mod diagnosis;
 mod dialects;
 mod diff;
 mod dumps;

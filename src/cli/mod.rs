@@ -2,6 +2,7 @@
 
 mod caveats;
 mod completions;
+mod diagnose;
 mod dialects;
 mod diff;
 mod expected_diagnostics;
@@ -61,6 +62,7 @@ enum Command {
     Passes(passes::Arguments),
     Diff(diff::Arguments),
     Steps(steps::Arguments),
+    Diagnose(diagnose::Arguments),
     Link(link::Arguments),
     Html(html::Arguments),
     Completions(completions::Arguments),
@@ -89,6 +91,7 @@ fn run() -> Result<(), Failure> {
         Command::Passes(arguments) => passes::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Steps(arguments) => steps::run(arguments),
+        Command::Diagnose(arguments) => diagnose::run(arguments),
         Command::Link(arguments) => link::run(arguments),
         Command::Html(arguments) => html::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),

@@ -151,6 +151,25 @@ impl Log {
         self.dumps[step].notes.iter().map(|note| self.text[note.clone()].trim_end())
     }
 
+    /// The notes that follow the last dump.
+    pub fn closing_notes(&self) -> impl Iterator<Item = &str> {
+        let last = &self.dumps[self.steps() - 1];
+        let notes = last.notes.iter().filter(|note| note.start > last.header.start || last.op.is_empty());
+        notes.map(|note| self.text[note.clone()].trim_end())
+    }
+
+    /// The first step whose header comes after these words, or else the last.
+    pub fn step_after(&self, words: &str) -> Option<usize> {
+        let at = memchr::memmem::find(self.text.as_bytes(), words.as_bytes())?;
+        Some(self.dumps.partition_point(|dump| dump.header.start < at).min(self.steps() - 1))
+    }
+
+    /// The last that the compiler wrote.
+    pub fn last_line(&self) -> &str {
+        let text = self.text.strip_suffix(STEP_OF_DEBUG_OUTPUT).unwrap_or(&self.text);
+        text.trim_end().lines().next_back().unwrap_or("")
+    }
+
     /// Whether the dump stops before its op ends.
     pub fn is_cut_off(&self, step: usize) -> bool {
         self.dumps[step].cut_off

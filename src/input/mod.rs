@@ -7,6 +7,7 @@ mod decode;
 mod lines;
 mod prefixes;
 mod pretty_locations;
+mod reproducer;
 #[cfg(not(target_arch = "wasm32"))]
 mod terminal;
 
@@ -15,5 +16,6 @@ pub use chunks::{chunks, standalone_chunks};
 pub use clean::is_lesson;
 pub use decode::{InputError, decode, expand};
 pub use lines::{Lines, shortened};
+pub use reproducer::reproducer_pipeline;
 #[cfg(not(target_arch = "wasm32"))]
 pub use terminal::render;

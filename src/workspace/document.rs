@@ -69,6 +69,7 @@ impl Document {
     pub fn open(open: Open) -> Result<(Self, FirstView), String> {
         // Bytecode needs them to be read at all.
         add_tables(&open.dialects)?;
+        let is_link = open.link.is_some();
         let mut snapshot = match open.link {
             Some(link) => Snapshot::from_link(&link).map_err(|error| error.to_string())?,
             None => snapshot_of(open.files)?,
@@ -77,7 +78,7 @@ impl Document {
         if !open.against.is_empty() {
             snapshot.against = Some(snapshot_of(open.against)?.input);
         }
-        let document = Self {
+        let mut document = Self {
             lesson: Lesson::read(&snapshot.input.text).map(Rc::new),
             name: snapshot.input.name,
             text: Arc::new(snapshot.input.text),
@@ -89,6 +90,10 @@ impl Document {
             (None, Some(json)) => FirstView::Stored(json),
             (view, _) => FirstView::Live(view.unwrap_or_default()),
         };
+        if matches!(view, FirstView::Live(_)) && !is_link && document.pipeline.is_empty() && document.against.is_none()
+        {
+            document.pipeline = input::reproducer_pipeline(&document.text).unwrap_or_default();
+        }
         Ok((document, view))
     }
 
@@ -131,6 +136,11 @@ impl Document {
                 (Vec::new(), Some("Passes run only on IR without errors.".to_owned()))
             }
             Ok(stages) => (stages, None),
+            Err(error) if input::reproducer_pipeline(&self.text).as_ref() == Some(&self.pipeline) => {
+                let advice =
+                    "To run this reproducer with its own compiler: opscope trace -- TOOL FILE --run-reproducer";
+                (Vec::new(), Some(format!("{}. {advice}", error.message.trim_end_matches(['.', '?']))))
+            }
             Err(error) => (Vec::new(), Some(error.message)),
         };
         let total = stages.len() as u32;

@@ -71,17 +71,21 @@ impl Workspace {
         Ok(match request {
             Request::Open(open) => {
                 let (height, may_be_edit) = (open.rows, open.stored_view.is_some());
+                let is_link = open.link.is_some();
                 let (document, view) = Document::open(*open)?;
                 // The old module goes first, as wasm's memory never shrinks.
                 if let (Some(session), true) = (self.session.take(), may_be_edit) {
                     self.earlier_texts.add(&session);
                 }
                 self.context = Some(Context::current());
-                let starts_lesson = matches!(&view, FirstView::Live(view) if *view == ViewState::default());
+                let starts_afresh = matches!(&view, FirstView::Live(view) if *view == ViewState::default());
                 let mut session = Session::open(document, view, &self.earlier_texts, report);
                 self.earlier_texts.drop_large();
                 session.viewport.set_window(Window { start: session.viewport.top, count: height }, u32::MAX);
-                let session = if starts_lesson { session.turn_to(0, report) } else { session };
+                if starts_afresh && !is_link {
+                    session.go_to_failure();
+                }
+                let session = if starts_afresh { session.turn_to(0, report) } else { session };
                 let dialects = session.document.needed_dialects();
                 let mut screen = self.session.insert(session).screen();
                 screen.document.dialects = dialects;

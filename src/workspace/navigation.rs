@@ -43,6 +43,14 @@ impl Session {
         self.go_against(position, self.timeline.base());
     }
 
+    /// Of a log that failed, with the op at fault selected.
+    pub(super) fn go_to_failure(&mut self) {
+        let Some((step, op)) = self.timeline.source.failure() else { return };
+        self.timeline.go(Position { step, rewrite: None }, None, &mut []);
+        (self.selection.current, self.viewport.kept_in_sight) = (op, op);
+        self.reveal_selection();
+    }
+
     /// Shows the position as a diff against `base`, with the same things selected and in sight.
     pub(super) fn go_against(&mut self, position: Position, base: Option<u32>) {
         let (anchors, keeps_ids) = (self.frame().anchors(), self.timeline.keeps_ids());

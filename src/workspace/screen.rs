@@ -84,6 +84,7 @@ impl Frame<'_> {
     fn inspector(&self) -> Vec<Section> {
         let (scene, position) = (self.scene, self.timeline.position());
         let mut sections = Vec::from_iter(self.all_steps_section());
+        sections.extend(self.timeline.source.about_failure(scene));
         if let Some(target) = self.selection.current {
             let [before, after] = self.timeline.source.about_target(scene, position, target);
             match self.marks.selection.and_then(|shown| scene.locate(shown)) {

@@ -40,6 +40,15 @@ pub trait StepSource {
     /// Gives each step's number of matches, if asked for the steps in order. In a log, those of the step's own dump.
     fn match_counter<'a>(&'a self, scene: &Scene, pattern: &'a Pattern) -> Box<dyn FnMut(u32) -> u32 + 'a>;
 
+    /// The step at which a log failed, and the op at fault there.
+    fn failure(&self) -> Option<(u32, Option<Target>)> {
+        None
+    }
+
+    fn about_failure(&self, _: &Scene) -> Option<Section> {
+        None
+    }
+
     /// If these are the steps of passes that opscope ran.
     fn run(&self) -> Option<&Run> {
         None

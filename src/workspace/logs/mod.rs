@@ -4,6 +4,7 @@
 
 mod account;
 mod carry;
+mod failure;
 mod inputs;
 mod life;
 mod logged_pass;
@@ -54,6 +55,7 @@ pub(super) struct TextSteps {
     /// Where the selection was last seen, while it is in neither side.
     absent: Option<carry::Sighting>,
     tracer: RefCell<Tracer>,
+    finding: OnceCell<Option<crate::diagnosis::Finding>>,
 }
 
 impl TextSteps {
@@ -71,6 +73,7 @@ impl TextSteps {
             problems,
             changed_aliases,
             absent: None,
+            finding: OnceCell::new(),
             tracer,
         }
     }
@@ -179,7 +182,7 @@ impl StepSource for TextSteps {
     }
 
     fn caption(&self, scene: &Scene, _: Position) -> (Text, Tone) {
-        self.describe_work(self.describe_step(scene))
+        self.with_cause(self.describe_work(self.describe_step(scene)))
     }
 
     fn about_target(&self, scene: &Scene, _: Position, target: Target) -> [Vec<Section>; 2] {
@@ -188,9 +191,22 @@ impl StepSource for TextSteps {
             .map(|sections| sections.into_iter().flatten().collect())
     }
 
-    fn about_position(&self, _: &Scene, _: Position) -> Vec<Section> {
+    fn failure(&self) -> Option<(u32, Option<Target>)> {
+        self.failing_op()
+    }
+
+    fn about_failure(&self, scene: &Scene) -> Option<Section> {
+        self.failure_card(scene)
+    }
+
+    fn about_position(&self, scene: &Scene, _: Position) -> Vec<Section> {
         let dump = self.inputs.dump(self.shown.0).map_or_else(Vec::new, |(log, step)| account::about_dump(log, step));
-        self.about_rewrite().into_iter().chain(account::about_aliases(&self.changed_aliases)).chain(dump).collect()
+        self.about_rewrite()
+            .into_iter()
+            .chain(account::about_aliases(&self.changed_aliases))
+            .chain(self.reports(scene))
+            .chain(dump)
+            .collect()
     }
 
     fn rewrite_count(&self, step: u32) -> u32 {

@@ -1,4 +1,5 @@
 mod blame;
+mod failures;
 mod two_logs;
 
 use crate::workspace::Workspace;
