@@ -13,6 +13,7 @@ mod input;
 mod ir;
 mod layout;
 mod lesson;
+mod lineage;
 mod passes;
 mod query;
 mod rewrite;

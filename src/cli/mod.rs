@@ -9,6 +9,7 @@ mod expected_diagnostics;
 mod explain;
 mod failure;
 mod files;
+mod follow;
 mod html;
 mod inspect;
 mod link;
@@ -63,6 +64,7 @@ enum Command {
     Diff(diff::Arguments),
     Steps(steps::Arguments),
     Diagnose(diagnose::Arguments),
+    Follow(follow::Arguments),
     Link(link::Arguments),
     Html(html::Arguments),
     Completions(completions::Arguments),
@@ -92,6 +94,7 @@ fn run() -> Result<(), Failure> {
         Command::Diff(arguments) => diff::run(arguments),
         Command::Steps(arguments) => steps::run(arguments),
         Command::Diagnose(arguments) => diagnose::run(arguments),
+        Command::Follow(arguments) => follow::run(arguments),
         Command::Link(arguments) => link::run(arguments),
         Command::Html(arguments) => html::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
