@@ -17,7 +17,7 @@ export const generatorName = existsSync(SHARED_GENERATOR) ? SHARED_GENERATOR : "
  * @param {string} name
  * @param {() => string | Buffer} make
  */
-function cached(name, make) {
+export function cached(name, make) {
   const path = `${FOLDER}/${name}`;
   if (!existsSync(path)) {
     mkdirSync(FOLDER, { recursive: true });

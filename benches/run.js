@@ -3,6 +3,7 @@
 
 import { cpus } from "node:os";
 import * as browser from "./browser.js";
+import { follow } from "./follow.js";
 import { generatorName } from "./inputs.js";
 import * as native from "./native.js";
 
@@ -13,6 +14,7 @@ const TABLES = {
   samples: native.samples,
   log: native.log,
   tracing: native.tracing,
+  follow,
   scaling: native.scaling,
   "pass-scaling": native.passScaling,
   visit: browser.firstVisit,

@@ -3,21 +3,33 @@
 use super::structure::is_constant;
 use super::{Order, Parentage, PerOp};
 use crate::diff::Diff;
-use crate::ir::{Op, Trait};
+use crate::ir::{Ir, Op, Trait};
+
+/// The ops in an op's regions that tell it from others of its name.
+fn body(ir: &Ir, op: Op) -> impl Iterator<Item = Op> {
+    ir.children(op).filter(|&inner| !is_constant(ir, inner) && !ir.has_trait(inner, Trait::Terminator))
+}
 
 /// A fused op takes the place of its consumer, which stood last, even if the diff pairs it with a producer.
 pub fn credit_consumers(old: &Order, new: &Order, diff: &Diff, found: &mut PerOp<Parentage>) {
+    let (before, after) = (old.ir, new.ir);
+    let mut keeps_body = PerOp::<bool>::new(before);
+    for &op in &old.ops {
+        let Some(partner) = diff.op_after(op) else { continue };
+        let mut holders = body(before, op).filter_map(|inner| after.parent_op(diff.op_after(inner)?)).peekable();
+        keeps_body[op] = holders.peek().is_none() || holders.any(|holder| holder == partner);
+    }
     for &op in &new.ops {
         let Some(partner) = diff.op_before(op) else { continue };
-        let holders = new.ir.children(op).filter_map(|inner| old.ir.parent_op(diff.op_before(inner)?));
+        let holders = body(after, op).filter_map(|inner| before.parent_op(diff.op_before(inner)?));
         let fused = holders.filter(|&holder| {
-            diff.op_after(holder).is_none()
-                && old.ir.op_name(holder) == old.ir.op_name(partner)
-                && old.ir.parent_block(holder) == old.ir.parent_block(partner)
-                && old.ir.symbol_name(holder).is_none()
+            !keeps_body[holder]
+                && before.op_name(holder) == before.op_name(partner)
+                && before.parent_block(holder) == before.parent_block(partner)
+                && before.symbol_name(holder).is_none()
         });
         if let Some(last) = fused.max_by_key(|&holder| old.rank[holder])
-            && old.rank[last] > old.rank[partner]
+            && (old.rank[last] > old.rank[partner] || !keeps_body[partner])
         {
             found[op].origins = vec![last];
         }
@@ -28,8 +40,7 @@ pub fn credit_consumers(old: &Order, new: &Order, diff: &Diff, found: &mut PerOp
 fn absorber(old: &Order, new: &Order, diff: &Diff, heirs: &PerOp<Option<Op>>, op: Op) -> Option<Op> {
     let (before, after) = (old.ir, new.ir);
     let holds_its_body = || {
-        let kept = before.children(op).filter(|&inner| !is_constant(before, inner));
-        let mut holders = kept.filter_map(|inner| after.parent_op(diff.op_after(inner)?));
+        let mut holders = body(before, op).filter_map(|inner| after.parent_op(diff.op_after(inner)?));
         holders.find(|&holder| after.symbol_name(holder).is_none() && holder != after.root())
     };
     let uses = || before.results(op).flat_map(|result| before.uses(result));
@@ -48,7 +59,7 @@ fn absorber(old: &Order, new: &Order, diff: &Diff, heirs: &PerOp<Option<Op>>, op
         let mut consumers = uses().filter_map(|operand| heirs[before.owner(operand)]);
         consumers.find(|&consumer| !before.regions(op).is_empty() && !after.regions(consumer).is_empty())
     };
-    diff.op_after(op).or_else(holds_its_body).or_else(is_its_twin).or_else(is_its_consumer)
+    holds_its_body().or(diff.op_after(op)).or_else(is_its_twin).or_else(is_its_consumer)
 }
 
 pub fn absorb_heirless(old: &Order, new: &Order, diff: &Diff, found: &mut PerOp<Parentage>) {

@@ -58,6 +58,11 @@ impl Session {
                 self.search.set_text(text);
                 self.jump(Landmark::Match, Direction::Forward);
             }
+            Action::CountInSteps(query) => self.count_in_steps(query, report),
+            Action::GoToOp(step, op) => {
+                self.go(Position { step, rewrite: None });
+                self.reveal(Target::Op(op));
+            }
             Action::SearchAllSteps => self.search_all_steps(report),
             Action::SearchStep(step) => {
                 self.go(Position { step, rewrite: None });

@@ -25,6 +25,7 @@ mod selection;
 mod sending;
 mod session;
 mod slice;
+mod step_counts;
 mod step_source;
 mod step_tree;
 mod stored_view;

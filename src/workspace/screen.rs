@@ -7,7 +7,7 @@ use super::protocol::{
 };
 use super::render::Highlights;
 use super::scene::Entity;
-use super::{Session, inspector};
+use super::{Session, inspector, step_counts};
 
 /// The scrollbar has room for about this many ticks of a kind.
 const MAX_TICKS: usize = 200;
@@ -83,21 +83,33 @@ impl Frame<'_> {
 
     fn inspector(&self) -> Vec<Section> {
         let (scene, position) = (self.scene, self.timeline.position());
-        let mut sections = Vec::from_iter(self.all_steps_section());
+        let mut sections = Vec::from_iter(self.timeline.counts_section().into_iter().chain(self.all_steps_section()));
+        let has_steps = self.timeline.source.step_count() > 1;
         sections.extend(self.timeline.source.about_failure(scene));
         if let Some(target) = self.selection.current {
-            let [before, after] = self.timeline.source.about_target(scene, position, target);
+            let [before, mut after] = self.timeline.source.about_target(scene, position, target);
             match self.marks.selection.and_then(|shown| scene.locate(shown)) {
                 Some((lens, entity)) => {
                     let (identity, details) = inspector::sections(lens, entity);
                     sections.push(identity);
+                    let history = after.iter_mut().find(|section| section.title == "History");
+                    if let (Entity::Op(op), Some(history), true) = (entity, history, has_steps) {
+                        let query = format!("op({:?})", lens.name(op));
+                        history.entries.push(step_counts::offer("Where does this op first appear?", query));
+                    }
                     sections.extend(self.same_line_section(lens).into_iter().chain(before).chain(details));
                 }
                 None => sections.extend(before),
             }
             sections.extend(after.into_iter().chain(self.slice_offers()));
         }
-        sections.extend(self.answers.iter().flatten().map(|answers| answers.section(scene.lens())));
+        for answers in self.answers.iter().flatten() {
+            let mut section = answers.section(scene.lens());
+            if has_steps {
+                section.entries.insert(0, step_counts::offer("Count over the steps", self.query.clone()));
+            }
+            sections.push(section);
+        }
         sections.extend(self.timeline.source.about_position(scene, position));
         sections
     }

@@ -10,6 +10,10 @@ use super::search::Pattern;
 use super::step_tree::Node;
 use crate::ir::{Ir, Op, Why};
 use crate::rewrite::Stage;
+use crate::syntax::Names;
+
+/// Gets a step's whole module, or `None` if it is that of the step before.
+pub type ModuleVisitor<'a> = dyn FnMut(Option<(&Ir, &Names)>) + 'a;
 
 /// The methods that only one kind of source can answer have defaults.
 pub trait StepSource {
@@ -48,6 +52,9 @@ pub trait StepSource {
     fn about_failure(&self, _: &Scene) -> Option<Section> {
         None
     }
+
+    /// Visits every step, in order.
+    fn visit_modules(&self, scene: &Scene, visit: &mut ModuleVisitor);
 
     /// If these are the steps of passes that opscope ran.
     fn run(&self) -> Option<&Run> {

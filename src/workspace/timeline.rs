@@ -2,6 +2,7 @@
 
 use super::protocol::{Direction, Position, Step, Target, TimelineKind, ViewOptions, Window, Windowed};
 use super::scene::Scene;
+use super::step_counts::StepCounts;
 use super::step_source::StepSource;
 use super::step_tree::StepTree;
 use crate::syntax::PrintOptions;
@@ -10,6 +11,8 @@ use std::ops::Range;
 pub struct Timeline {
     pub source: Box<dyn StepSource>,
     pub scene: Scene,
+    /// A query's count at each step, once the user has asked.
+    pub counts: Option<StepCounts>,
     position: Position,
     base: Option<u32>,
     revision: u32,
@@ -20,7 +23,8 @@ pub struct Timeline {
 impl Timeline {
     /// Nothing is shown until the first `go`.
     pub fn new(source: Box<dyn StepSource>, scene: Scene) -> Self {
-        let mut timeline = Self { source, scene, position: Position::default(), base: None, revision: 0, tree: None };
+        let mut timeline =
+            Self { source, scene, counts: None, position: Position::default(), base: None, revision: 0, tree: None };
         if !timeline.source.is_slow_to_group() {
             timeline.tree = timeline.new_tree();
         }

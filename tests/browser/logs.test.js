@@ -79,6 +79,21 @@ test("an op's life shows on the timeline, marked as inferred", async (explorer) 
   assert.deepEqual(await explorer.lines("[data-change=erased]"), ["%1 = arith.muli %arg0, %arg1 : i32"]);
 });
 
+test("an op is followed through its lowering, and a chart leads to where one first appears", async (explorer) => {
+  await explorer.open(fixture("lowering.log"));
+  await explorer.selectOp("linalg.fill");
+  const history = explorer.section("History");
+  assert.match(await history.textContent(), /erased by.*became.*scf.for.*by structure.*llvm/);
+  await explorer.click(history.getByText("memref.store", { exact: true }));
+  assert.match(await history.textContent(), /came from linalg.fill/);
+  await explorer.click(history.getByText("Where does this op first appear?"));
+  const chart = explorer.section("Over the steps");
+  assert.match(await chart.textContent(), /First at convert-linalg-to-loops/);
+  await explorer.click(chart.locator(".bar").nth(2));
+  assert.match(await chart.locator(".current").textContent(), /Step 2, convert-scf-to-cf: 1 op/);
+  assert.match((await explorer.lines("[data-change=added]")).join(), /cf.cond_br/);
+});
+
 test("a pasted log of lone functions is rebuilt, and its other output stays text", async (explorer) => {
   const dump = (pass, name, body) =>
     `// -----// IR Dump After ${pass} //----- //\r\nfunc.func @${name}() {\r\n${body}  return\r\n}\r\n\r\n`;

@@ -3,9 +3,9 @@
 use yew::prelude::*;
 
 use crate::ui::examples::Example;
-use crate::ui::store::use_page;
+use crate::ui::store::{use_page, use_store};
 use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon};
-use crate::workspace::protocol::{Action, Direction, Entry, Section};
+use crate::workspace::protocol::{Action, Bar, Direction, Entry, Position, Section};
 
 #[component]
 pub fn Inspector() -> Html {
@@ -93,6 +93,7 @@ fn view_entry(entry: &Entry) -> Html {
         },
         Entry::Preformatted(text) => html! { <pre>{ text }</pre> },
         Entry::Histogram { low, high, counts } => view_histogram(low, high, counts),
+        Entry::Chart(bars) => html! { <Chart bars={bars.clone()} /> },
     }
 }
 
@@ -111,6 +112,38 @@ fn view_histogram(low: &str, high: &str, counts: &[u32]) -> Html {
                 { counts.iter().enumerate().map(view_bar).collect::<Html>() }
             </svg>
             <figcaption><span>{ low }</span><span>{ high }</span></figcaption>
+        </figure>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct ChartProps {
+    bars: Vec<Bar>,
+}
+
+/// The bars are no tab stops: the timeline, and the links under the chart, reach the steps by keyboard.
+#[component]
+fn Chart(ChartProps { bars }: &ChartProps) -> Html {
+    let store = use_store();
+    let most = u64::from(bars.iter().map(|bar| bar.count).max().unwrap_or(0).max(1));
+    let view_bar = |(index, bar): (usize, &Bar)| {
+        let (x, height) = ((index * 10).to_string(), (u64::from(bar.count) * 40).div_ceil(most));
+        let onclick = store.on_click(Action::Go(Position { step: bar.step, rewrite: None }));
+        html! {
+            <g class={classes!("bar", bar.is_current.then_some("current"))} {onclick}>
+                <title>{ &bar.label }</title>
+                <rect class="column" x={x.clone()} width="10" height="40" />
+                <rect {x} y={(40 - height).to_string()} width="9" height={height.to_string()} />
+            </g>
+        }
+    };
+    html! {
+        <figure class="histogram">
+            <svg role="img" aria-label={format!("The count at each step, at most {most}")}
+                viewBox={format!("0 0 {} 40", bars.len() * 10)} preserveAspectRatio="none">
+                { bars.iter().enumerate().map(view_bar).collect::<Html>() }
+            </svg>
+            <figcaption><span>{ "first step" }</span><span>{ format!("at most {most}") }</span><span>{ "last" }</span></figcaption>
         </figure>
     }
 }

@@ -1,7 +1,6 @@
-//! The words for a step of a log: its caption, its notes, and an op's history.
+//! The words for a step of a log: its caption and its notes.
 
 use super::inputs::ComparedLogs;
-use super::life::Fate;
 use super::{Inputs, TextSteps};
 use crate::dumps::{Credit, Effect, Log, When};
 use crate::input::shortened;
@@ -14,12 +13,12 @@ use crate::workspace::step_source::StepSource;
 /// A longer note keeps this much of its start and of its end, where a crash is.
 const NOTE_END_BYTES: usize = 4000;
 
-fn go_to(step: usize) -> Action {
+pub fn go_to(step: usize) -> Action {
     Action::Go(Position { step: step as u32, rewrite: None })
 }
 
 /// Such as "inline, with its nested canonicalize". `name` writes the pass.
-fn credit_words(log: &Log, credit: Credit, name: impl FnOnce(String) -> Span) -> Text {
+pub fn credit_words(log: &Log, credit: Credit, name: impl FnOnce(String) -> Span) -> Text {
     let title = |step| shortened(log.header(step).title(), 120);
     let nested = credit.nested.map(|nested| match log.header(nested).is_internal {
         true => [plain(" at its stage "), code(title(nested))],
@@ -152,33 +151,6 @@ impl TextSteps {
             _ => text.extend(describe_changes(log, dump, &changes, scene.alignment.has_changes())),
         }
         (text, Tone::Plain)
-    }
-
-    pub(super) fn history(&self, scene: &Scene, target: Target) -> Option<Section> {
-        let (log, life) = (self.inputs.log_with(self.shown.0)?, self.life(scene, target)?);
-        let symbols: Vec<&str> = life.symbols.iter().map(String::as_str).collect();
-        let told = life.fates.iter().map(|(&step, &fate)| {
-            let link = |title| Span::Link(title, go_to(step));
-            let (joint, pass) = match log.credit_within(step, &symbols) {
-                _ if fate == Fate::FirstShown => ("at", vec![link(self.title(step as u32).into())]),
-                Some(credit) => ("by", credit_words(log, credit, link)),
-                None => ("by", vec![link("a pass that the log does not show".into())]),
-            };
-            Entry::Line(
-                [vec![plain(format!("{} {joint} ", fate.word()))], pass, vec![quiet(format!(" step {step}"))]].concat(),
-            )
-        });
-        let unread = |step: Option<usize>, which: &str| {
-            let offer = Span::Button("Trace further".into(), Action::TraceFurther);
-            step.map(|step| Entry::Line(vec![quiet(format!("Step {step} and {which} ones are not read yet. ")), offer]))
-        };
-        let caveat = remark("Inferred by comparing the dumps: a log does not say which op became which.");
-        let entries = [caveat]
-            .into_iter()
-            .chain(unread(life.unread[0], "earlier"))
-            .chain(told)
-            .chain(unread(life.unread[1], "later"));
-        Some(section("History", "inferred", entries))
     }
 }
 

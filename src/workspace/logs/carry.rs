@@ -42,6 +42,20 @@ impl<'a> Bridge<'a> {
 }
 
 impl TextSteps {
+    /// What the selection became or came from at the step. A value is followed by a value, where there is one.
+    fn find_relative(&self, selection: Target, seen: Entity, to: &Scene, step: usize) -> Option<Target> {
+        let log = self.inputs.log_with(step)?;
+        let (known, op) = self.tracer.borrow().stand_in((self.shown.0, selection), step)?;
+        if log.compilation(known).number != log.compilation(step).number {
+            return None;
+        }
+        let (text, read) = (log.module_at(known), std::cell::OnceCell::new());
+        let ir =
+            if text == **to.after.ir.source() { &to.after.ir } else { read.get_or_init(|| read_tolerantly(text).0) };
+        let value = if matches!(seen, Entity::Value(_)) { ir.results(op).next() } else { None };
+        Bridge::new(ir, to).cross(value.map_or(Entity::Op(op), Entity::Value))
+    }
+
     /// The first of `carried` is the selection, which outlasts the steps that do not have it.
     pub(super) fn carry(&mut self, from: &Scene, to: &Scene, step: usize, carried: &mut [Option<Target>]) {
         let selection = carried.first().copied().flatten();
@@ -67,10 +81,14 @@ impl TextSteps {
             });
         let is_dead = self.inputs.log_with(step).is_some()
             && self.tracer.get_mut().is_outside_life((self.shown.0, selection), step);
-        let found = traced.or(carried[0]).filter(|_| !is_dead).or_else(|| {
-            (was_absent && !is_dead)
-                .then(|| Bridge::new(&read_tolerantly(sighting.text.clone()).0, to).cross(sighting.entity))?
-        });
+        let relative = self.find_relative(selection, sighting.entity, to, step);
+        let own = || {
+            traced.or(carried[0]).filter(|_| !is_dead).or_else(|| {
+                (was_absent && !is_dead)
+                    .then(|| Bridge::new(&read_tolerantly(sighting.text.clone()).0, to).cross(sighting.entity))?
+            })
+        };
+        let found = relative.or_else(own);
         self.absent = found.is_none().then_some(sighting);
         let found = found.unwrap_or(ABSENT);
         self.tracer.get_mut().follow_selection((self.shown.0, selection), (step, found));

@@ -1,6 +1,7 @@
 //! Infers an op's life, by following it through the diffs of the dumps that could have touched it.
 
 use super::TextSteps;
+use super::kin::{Kin, Kinships};
 use crate::dialects::read_tolerantly;
 use crate::diff::{Diff, OpChange, compare};
 use crate::dumps::{Effect, Log};
@@ -36,8 +37,11 @@ impl Fate {
     }
 }
 
-#[derive(Default)]
 pub struct Life {
+    /// Where it was selected: the step, and its id and name there.
+    pub start: (usize, Op, &'static str),
+    /// Its relatives, at each step that was read before its making or from its erasure on.
+    pub kin: BTreeMap<usize, Kin>,
     /// By the step that shows each.
     pub fates: BTreeMap<usize, Fate>,
     /// The symbols around the op where it was selected, from the inside out.
@@ -49,6 +53,19 @@ pub struct Life {
 }
 
 impl Life {
+    /// The op or its leading relative, at the last step up to this one that was read.
+    fn stand_in(&self, step: usize) -> Option<(usize, Op)> {
+        let own = self.ids.range(..=step).next_back().map(|(&at, &op)| (at, Some(op)));
+        let kin = self.kin.range(..=step).next_back().map(|(&at, kin)| (at, kin.lead));
+        let (at, op) = own.into_iter().chain(kin).max_by_key(|&(at, _)| at)?;
+        Some((at, op?))
+    }
+
+    /// Whether the step has relatives of the op in its place.
+    pub fn is_among_kin(&self, step: usize) -> bool {
+        self.stand_in(step).is_some_and(|(at, _)| self.kin.contains_key(&at))
+    }
+
     pub fn fate_at(&self, step: usize) -> Option<&'static str> {
         self.fates.get(&step).map(|fate| fate.word())
     }
@@ -71,21 +88,22 @@ pub struct Tracer {
     latest: Option<(Selection, Rc<Life>)>,
     links: FxHashMap<(usize, usize), Rc<Link>>,
     cached_ops: usize,
+    kinships: Kinships,
     extra_budget: usize,
 }
 
 /// One walk from the selection, in one direction.
-struct Walk<'a> {
-    log: &'a Log,
+pub struct Walk<'a> {
+    pub log: &'a Log,
     /// The symbols around the op, while it is known to stay within them.
-    home: Option<Vec<String>>,
-    budget: usize,
+    pub home: Option<Vec<String>>,
+    pub budget: usize,
     last_read: Option<(usize, Rc<Ir>)>,
 }
 
 impl Walk<'_> {
     /// A dump of another function cannot have touched the op, nor one that changed nothing.
-    fn is_relevant(&mut self, step: usize) -> bool {
+    pub fn is_relevant(&mut self, step: usize) -> bool {
         let is_elsewhere = |subject: String| {
             self.home.as_ref().is_some_and(|home| subject.starts_with('@') && !home.contains(&subject))
         };
@@ -96,7 +114,7 @@ impl Walk<'_> {
         self.log.effect(step) != Effect::Unchanged
     }
 
-    fn read(&mut self, step: usize) -> Rc<Ir> {
+    pub fn read(&mut self, step: usize) -> Rc<Ir> {
         if let Some((_, ir)) = self.last_read.as_ref().filter(|(read, _)| *read == step) {
             return ir.clone();
         }
@@ -118,6 +136,12 @@ impl Tracer {
 
     pub fn op_at(&self, selection: Selection, step: usize) -> Option<Op> {
         self.life_of(selection)?.ids.get(&step).copied()
+    }
+
+    /// If the selection goes to or from a relative of its op: what stands for it, and the step whose ids name that.
+    pub fn stand_in(&self, selection: Selection, step: usize) -> Option<(usize, Op)> {
+        let life = self.life_of(selection)?;
+        if life.is_among_kin(step) || life.is_among_kin(selection.0) { life.stand_in(step) } else { None }
     }
 
     /// Whether the step is before the op was made, or after the step that erased it.
@@ -180,6 +204,9 @@ impl Tracer {
             let Some(old) = link.diff.op_before(op) else {
                 let was_unseen = step > start && walk.log.module_before(step) != walk.log.module_at(step - 1);
                 life.fates.insert(step, if was_unseen { Fate::FirstShown } else { Fate::Changed(OpChange::Added) });
+                if !was_unseen {
+                    self.kinships.trace(walk, (step, op), &mut (start..=earlier).rev(), life);
+                }
                 return;
             };
             life.fates.extend(link.changes.get(&op).map(|&change| (step, Fate::Changed(change))));
@@ -203,6 +230,8 @@ impl Tracer {
             let link = self.link(walk, step, later);
             let Some(new) = link.diff.op_after(op) else {
                 life.fates.insert(later, Fate::Changed(OpChange::Erased));
+                let end = walk.log.compilation(step).steps.end;
+                self.kinships.trace(walk, (step, op), &mut (later..end), life);
                 return;
             };
             life.fates.extend(link.changes.get(&new).map(|&change| (later, Fate::Changed(change))));
@@ -213,7 +242,9 @@ impl Tracer {
     }
 
     fn trace(&mut self, log: &Log, step: usize, ir: &Ir, op: Op) -> Life {
-        let mut life = Life { ids: BTreeMap::from([(step, op)]), ..Life::default() };
+        let (kin, fates, symbols, unread) = Default::default();
+        let (start, ids) = ((step, op, ir.written_name(op)), BTreeMap::from([(step, op)]));
+        let mut life = Life { start, kin, fates, symbols, ids, unread };
         let budget = BUDGET_BYTES + std::mem::take(&mut self.extra_budget);
         let symbols = std::iter::once(op).chain(ir.ancestors(op)).filter_map(|op| ir.symbol_name(op));
         life.symbols = symbols.map(str::to_owned).collect();

@@ -5,7 +5,9 @@
 mod account;
 mod carry;
 mod failure;
+mod history;
 mod inputs;
+mod kin;
 mod life;
 mod logged_pass;
 mod phases;
@@ -29,7 +31,7 @@ use super::protocol::{
 };
 use super::scene::Scene;
 use super::search::Pattern;
-use super::step_source::StepSource;
+use super::step_source::{ModuleVisitor, StepSource};
 use super::step_tree::Node;
 use crate::dumps::Effect;
 use life::Tracer;
@@ -234,6 +236,22 @@ impl StepSource for TextSteps {
             Some((log, step)) => pattern.count_in(log.dump(step)),
             None => pattern.count_in(&self.inputs.text_at(step as usize)),
         })
+    }
+
+    fn visit_modules(&self, _: &Scene, visit: &mut ModuleVisitor) {
+        let mut last = String::new();
+        for step in 0..self.inputs.steps() {
+            let is_same = step > 0 && self.kind() == TimelineKind::Log && self.is_unchanged(step as u32);
+            let text = if is_same { None } else { Some(self.inputs.text_at(step)) };
+            match text {
+                Some(text) if *text != last => {
+                    last.clone_from(&text);
+                    let ir = crate::dialects::read_tolerantly(text).0;
+                    visit(Some((&ir, &crate::syntax::Names::kept(&ir))));
+                }
+                _ => visit(None),
+            }
+        }
     }
 
     fn first_difference(&mut self) -> Result<u32, String> {

@@ -196,6 +196,10 @@ pub enum Action {
     SearchAllSteps,
     /// Goes to the first match at this step.
     SearchStep(u32),
+    /// Charts a query's count over the steps. An empty text closes the chart.
+    CountInSteps(String),
+    /// Goes to a step of a log, and selects the op that has this id there.
+    GoToOp(u32, u32),
     SetOptions(ViewOptions),
     SetSlice(Option<SliceView>),
     /// Sets the query, and reveals its first answer.

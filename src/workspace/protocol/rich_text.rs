@@ -43,6 +43,17 @@ pub enum Entry {
         high: String,
         counts: Vec<u32>,
     },
+    /// A count over the steps.
+    Chart(Vec<Bar>),
+}
+
+/// One step, or the one with the highest count of several.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bar {
+    pub step: u32,
+    pub count: u32,
+    pub label: String,
+    pub is_current: bool,
 }
 
 /// "1,200".

@@ -15,7 +15,7 @@ use super::protocol::*;
 use super::render::tone_of;
 use super::scene::{Alignment, Entity, Lens, Scene};
 use super::search::{Matches, Pattern};
-use super::step_source::StepSource;
+use super::step_source::{ModuleVisitor, StepSource};
 use crate::ir::{Ir, Op, Why};
 use crate::rewrite::Stage;
 use crate::syntax::Names;
@@ -221,6 +221,19 @@ impl StepSource for Run {
             }
             count
         })
+    }
+
+    fn visit_modules(&self, scene: &Scene, visit: &mut ModuleVisitor) {
+        let mut side = scene.after.duplicate();
+        for step in 0..self.step_count() {
+            if step > 0 && self.is_unchanged(step) {
+                visit(None);
+                continue;
+            }
+            side.set_names(self.names(step));
+            side.seek(&self.recording.journal, self.shown_changes(Position { step, rewrite: None }).end);
+            visit(Some((&side.ir, &side.names)));
+        }
     }
 
     fn run(&self) -> Option<&Run> {

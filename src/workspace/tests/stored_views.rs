@@ -65,7 +65,9 @@ fn a_link_keeps_a_selected_op_that_an_earlier_step_erased() {
     assert_eq!(received.screen.inspector, run.screen.inspector);
     assert_eq!(received.go(0, None).section("Value")[0], "%dead");
 
-    let mut log = Page::open(include_str!("../../../tests/browser/fixtures/area.log"), "");
+    let dump = |body: &str| format!("// -----// IR Dump After P (p) //----- //\nmodule {{\n{body}  x.kept\n}}\n\n\n");
+    let dead = "  %2 = arith.constant 2 : i32\n";
+    let mut log = Page::open(&[dead, dead, "", ""].map(dump).concat(), "");
     let mut received = log.click("%2").go(1, None).go(2, None).go(3, None).shared().shared();
     assert_eq!(received.section("Not at this step"), log.section("Not at this step"));
     assert_eq!(received.section("History"), log.section("History"));

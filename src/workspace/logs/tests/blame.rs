@@ -53,7 +53,7 @@ fn an_ops_history_ends_with_its_compilation() {
     let mut page = Page::open(&[&log("After", &[("a", &first), ("b", &first), ("a", &second)])]);
     assert_eq!(page.rows(), ["v Compilation 1: @f", "  a", "  b", "v Compilation 2: @g", "  a"]);
     page.select("x.a");
-    assert_eq!(page.section("History")[1..], ["first shown at a step 0"]);
+    assert_eq!(page.section("History")[1..], ["first shown at a step 0", "Where does this op first appear?"]);
 }
 
 #[test]

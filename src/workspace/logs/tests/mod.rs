@@ -1,5 +1,6 @@
 mod blame;
 mod failures;
+mod lineage;
 mod two_logs;
 
 use crate::workspace::Workspace;
@@ -118,13 +119,14 @@ fn a_step_shows_what_its_pass_changed_and_not_the_renumbering() {
 fn a_selection_has_a_history_and_outlasts_its_op() {
     let mut page = Page::open(&[AREA]);
     page.select("%2 = arith.muli");
-    assert_eq!(page.section("History")[1..], ["first shown at sccp step 0", "erased by cse step 2"]);
+    let wanted = ["first shown at sccp step 0", "erased by cse step 2", "merged into arith.muli (by structure)"];
+    assert_eq!(page.section("History")[1..4], wanted);
     page.go(1);
     assert_eq!(page.selected().unwrap(), "%1 = arith.muli %arg0, %arg1 : i32");
     page.go(2);
     assert_eq!(page.screen.timeline.step.fate.as_deref(), Some("erased"));
     page.go(3);
-    assert_eq!((page.selected(), page.section("Not at this step").len()), (None, 1));
+    assert_eq!(page.selected().unwrap(), "%0 = arith.muli %arg0, %arg1 : i32");
     page.go(0);
     assert_eq!(page.selected().unwrap(), "%2 = arith.muli %arg0, %arg1 : i32");
 }
@@ -146,7 +148,7 @@ fn functions_dumped_alone_are_neither_added_nor_erased() {
     page.go(2);
     assert_eq!(page.changes(), ["Erased x.one", "Added x.two"]);
     page.select("x.two");
-    assert_eq!(page.section("History")[1..], ["created by a step 2"]);
+    assert_eq!(page.section("History")[1..3], ["came from x.one step 0 (by structure)", "created by a step 2"]);
 }
 
 #[test]
