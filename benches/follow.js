@@ -53,7 +53,13 @@ function logOf(command, input) {
 }
 
 export function follow() {
-  table("Following ops through a log", "Target: every op of a log of 1,000 dumps within 2 s.", ["Log", "Dumps", "Size", "Time", "Memory"]);
+  table("Following ops through a log", "Target: every op of a log of 1,000 dumps within 2 s.", [
+    "Log",
+    "Dumps",
+    "Size",
+    "Time",
+    "Memory",
+  ]);
   const cleanUp = Array(72).fill(["--canonicalize", "--cse"]).flat();
   /** @type {[string, string[], number][]} */
   const compilers = [["mlir-opt", ["mlir-opt-22", ...LOWERING.flatMap((pass) => [...cleanUp, pass])], 8]];
@@ -65,7 +71,13 @@ export function follow() {
       const [cost] = measure([OPSCOPE, "follow", path, "--json"]);
       const size = `${(statSync(path).size / 1e6).toFixed(1)} MB`;
       const isInTime = typeof cost !== "string" && cost.seconds <= 2;
-      row(`${name}, ${flags.length ? "with" : "without"} locations`, `${dumps}`, size, judged(time(cost), isInTime), memory(cost));
+      row(
+        `${name}, ${flags.length ? "with" : "without"} locations`,
+        `${dumps}`,
+        size,
+        judged(time(cost), isInTime),
+        memory(cost),
+      );
     }
   }
 }

@@ -66,29 +66,40 @@ fn pair_branches(inference: &mut Inference, gap: &Gap) {
     }
 }
 
-/// Pairs the subsequences that are most alike. Of equal choices it takes the later: an expansion ends in its main op.
-fn pair_alike(inference: &mut Inference, lost: &[Op], open: &[Op]) {
-    if lost.len().saturating_mul(open.len()) > MAX_CELLS {
-        return;
+/// The pairs of indices, in order on both sides, whose scores have the highest sum. Of equal choices it takes the
+/// later, as an expansion ends in its main op.
+pub fn best_pairs(rows: usize, columns: usize, score: &dyn Fn(usize, usize) -> u32) -> Vec<(usize, usize)> {
+    if rows.saturating_mul(columns) > MAX_CELLS {
+        return Vec::new();
     }
-    let (likeness, width) = (Likeness::new(inference, lost, open), open.len() + 1);
-    let mut best = vec![0u32; (lost.len() + 1) * width];
-    for x in 0..lost.len() {
-        for y in 0..open.len() {
+    let width = columns + 1;
+    let mut best = vec![0u32; (rows + 1) * width];
+    for x in 0..rows {
+        for y in 0..columns {
             let at = x * width + y;
-            best[at + width + 1] = (best[at] + likeness.of(x, y)).max(best[at + 1]).max(best[at + width]);
+            best[at + width + 1] = (best[at] + score(x, y)).max(best[at + 1]).max(best[at + width]);
         }
     }
-    let (mut x, mut y) = (lost.len(), open.len());
+    let (mut pairs, mut x, mut y) = (Vec::new(), rows, columns);
     while x > 0 && y > 0 {
-        let (at, score) = (x * width + y, likeness.of(x - 1, y - 1));
+        let (at, score) = (x * width + y, score(x - 1, y - 1));
         if score > 0 && best[at] == best[at - width - 1] + score {
-            inference.pair(lost[x - 1], open[y - 1]);
             (x, y) = (x - 1, y - 1);
+            pairs.push((x, y));
         } else if best[at] == best[at - 1] {
             y -= 1;
         } else {
             x -= 1;
+        }
+    }
+    pairs
+}
+
+fn pair_alike(inference: &mut Inference, lost: &[Op], open: &[Op]) {
+    if lost.len().saturating_mul(open.len()) <= MAX_CELLS {
+        let likeness = Likeness::new(inference, lost, open);
+        for (x, y) in best_pairs(lost.len(), open.len(), &|x, y| likeness.of(x, y)) {
+            inference.pair(lost[x], open[y]);
         }
     }
 }

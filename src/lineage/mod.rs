@@ -7,6 +7,7 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod compose;
 mod gaps;
+mod inlining;
 mod likeness;
 mod locations;
 mod merges;

@@ -1,13 +1,13 @@
 //! Infers origins without locations. An old op with no partner in the diff is *lost*; a new one is *fresh*.
 //!
 //! Each rule explains only the fresh ops that the surer rules before it have left:
-//! 1. A symbol comes from the lost symbol of its name.
+//! 1. A symbol comes from the lost symbol of its name, and an inlined op from its original: see `inlining`.
 //! 2. Where an op used a lost op's value and now uses a fresh op's, the fresh op replaced the lost one.
 //! 3. Where an op stood in a lost op and now stands in a fresh one, likewise.
 //! 4. Between the same two explained ops, fresh ops come from lost ones: see `gaps`.
 //! 5. What is left was made for its neighbours: the ops that it holds, feeds, stands in or uses.
 
-use super::{Basis, Order, Parentage, PerOp, gaps};
+use super::{Basis, Order, Parentage, PerOp, gaps, inlining};
 use crate::diff::Diff;
 use crate::ir::{Ir, Op, Trait, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,6 +40,7 @@ pub fn infer(old: &Order, new: &Order, diff: &Diff) -> PerOp<Parentage> {
     }
     if new.ops.iter().any(|&op| inference.is_open(op)) {
         inference.pair_symbols();
+        inlining::follow_calls(&mut inference);
         inference.follow_replaced_values();
         inference.follow_holders();
         gaps::align(&mut inference);

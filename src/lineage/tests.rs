@@ -80,3 +80,16 @@ fn a_duplicate_is_absorbed_and_dead_code_is_not() {
     assert_eq!(names(&first, &absorbed), "arith.negf");
     assert_eq!(of[named(&last, "arith.negf")].absorbed, absorbed);
 }
+
+#[test]
+fn an_inlined_op_comes_from_its_original_after_the_callee_is_gone() {
+    let function = |name: &str, op: &str| {
+        format!("  func.func @{name}(%x: f32) -> f32 {{\n    %0 = {op}\n    return %0 : f32\n  }}\n")
+    };
+    let (exp, call) = ("math.exp %x : f32", "func.call @g(%x) : (f32) -> f32");
+    let modules =
+        [function("f", call) + &function("g", exp), function("f", exp) + &function("g", exp), function("f", exp)];
+    let dumps = modules.map(|ops| format!("// -----// IR Dump After P (p) //----- //\nmodule {{\n{ops}}}\n\n\n"));
+    let Ancestry { first, last, of } = follow(&Log::index(dumps.concat().into()).unwrap(), 0, 2);
+    assert_eq!(names(&first, &of[named(&last, "math.exp")].origins), "func.call math.exp");
+}
