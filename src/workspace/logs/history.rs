@@ -71,7 +71,8 @@ impl TextSteps {
             step.map(|step| Entry::Line(vec![quiet(format!("Step {step} and {which} ones are not read yet. ")), offer]))
         };
         let caveat = remark("Inferred by comparing the dumps: a log does not say which op became which.");
-        let following = life.is_among_kin(self.shown.0).then(|| {
+        let is_erased_op = scene.locate(target).is_some_and(|(lens, _)| lens.is_old);
+        let following = (life.is_among_kin(self.shown.0) && !is_erased_op).then(|| {
             let (step, op, name) = life.start;
             let back = Span::Link(format!("step {step}"), Action::GoToOp(step as u32, op.number()));
             Entry::Line(vec![plain("The selection follows the "), code(name), plain(" of "), back, plain(":")])

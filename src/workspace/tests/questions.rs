@@ -36,8 +36,12 @@ fn a_query_is_answered_at_each_step() {
     assert_eq!(page.act(Action::Query("op(\"arith.muli\").getUsers()".into())).section("Query")[0], "2 ops");
     assert_eq!(
         page.act(Action::Query("op(\"arith.muli\")".into())).go(1, None).section("Query"),
-        ["1 op", "%scale = arith.muli line 5"]
+        ["1 op", "Count over the steps", "%scale = arith.muli line 5"]
     );
+    let chart = page.act(Action::CountInSteps("op(\"arith.muli\")".into())).section("Over the steps");
+    assert_eq!(chart[0], "2 of 2 steps");
+    assert!(chart.iter().any(|line| line.starts_with("First at") && line.ends_with("step 0: 2 ops")));
+    assert!(chart.iter().any(|line| line.starts_with("Last at") && line.ends_with("step 1: 1 op")));
     assert_eq!(
         page.act(Action::Query("op(".into())).screen.answers,
         Some(Err("Column 4: expected text in quotes".into()))
