@@ -11,8 +11,8 @@ const MAX_INLINED_OPS: usize = 4096;
 
 /// The last symbol that the op names as its callee, or else in syntax that is not known.
 fn callee_name(ir: &Ir, op: Op) -> Option<String> {
-    let text = match ir.kept_text(op) {
-        Some(kept) => kept.texts().collect::<Vec<_>>().join(" "),
+    let text = match ir.inferred_syntax(op) {
+        Some(syntax) => syntax.texts().collect::<Vec<_>>().join(" "),
         None => ir.attr(op, "callee")?.to_string(),
     };
     let name = text.rsplit_once('@')?.1.trim_start_matches('"');
