@@ -119,3 +119,12 @@ fn commands_know_a_log_from_a_module() {
     assert_eq!(json_of(&["diff", "-", path, "--json"], &short)["step"]["after"], 2);
     assert_eq!(run(&["diff", "-", path], &long).1, "No step differs.\n");
 }
+
+#[test]
+fn ops_within_a_generic_one_keep_their_dialect_and_so_read_back() {
+    let module =
+        "\"async.func\"() <{function_type = () -> !async.token, sym_name = \"f\"}> ({\n  async.return\n}) : () -> ()";
+    let printed = run(&["opt", "-"], module).1;
+    assert!(printed.contains("async.return"), "{printed}");
+    assert_eq!(run(&["opt", "-"], &printed).1, printed);
+}

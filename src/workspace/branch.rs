@@ -6,7 +6,7 @@
 use super::Session;
 use super::protocol::TimelineKind;
 use crate::analysis::symbol_references;
-use crate::dialects::{func, tf};
+use crate::dialects::{func, llvm, tf};
 use crate::ir::{
     Attr, Block, Call, FUNCTION_TYPE, Ir, Op, Reason, SYMBOL_NAME, SYMBOL_VISIBILITY, Severity, SymbolTables, Trait,
     Type, View,
@@ -74,9 +74,9 @@ fn declaration_for(ir: &Ir, user: Op, reference: Attr) -> Option<NewOp> {
     if ir.is(user, "memref.get_global") {
         return Some(private("memref.global").attr("type", Attr::of_type(result?)));
     }
-    // Its calls name an `llvm.func`, for which a `func.func` cannot stand in.
     if ir.name(user).starts_with("llvm.") {
-        return None;
+        let ty = Attr::of_type(llvm::callee_type(ir, user)?);
+        return Some(NewOp::new(llvm::views::Func::NAME).attr(FUNCTION_TYPE, ty).regions(1));
     }
     let ty = if func::Constant::is(ir, user) { result? } else { type_of_callee(ir, user, reference)? };
     Some(private(func::Func::NAME).attr(FUNCTION_TYPE, Attr::of_type(ty)).regions(1))

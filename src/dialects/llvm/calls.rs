@@ -243,6 +243,14 @@ fn verify_types(ir: &Ir, op: Op, callee: &FunctionType) -> PassResult {
     func::verify::call_types(ir, op, fixed.map(|&argument| ir.ty(argument)), &callee.inputs, callee.result.as_slice())
 }
 
+/// The type that a call gives its callee.
+pub fn callee_type(ir: &Ir, op: Op) -> Option<Type> {
+    let call = CallOrInvoke::cast(ir, op)?;
+    let inputs = pointer_and_arguments(ir, op).1.into_iter().map(|argument| ir.ty(argument)).collect();
+    let fixed = FunctionType { inputs, result: ir.result_types(op).next(), is_variadic: false };
+    Some(call.var_callee_type(ir).unwrap_or_else(|| fixed.to_type()))
+}
+
 fn verify_callee(ir: &Ir, op: Op, symbols: &mut SymbolTables) -> PassResult {
     let call = CallOrInvoke::wrap(op);
     let callee = verify_named(ir, op, symbols, call.callee(ir), &[Func::NAME, IFunc::NAME, Alias::NAME])?;

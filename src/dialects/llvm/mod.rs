@@ -12,7 +12,9 @@ mod metadata;
 mod scalars;
 mod summaries;
 mod types;
-pub(super) mod views;
+pub mod views;
+
+pub use calls::callee_type;
 
 use crate::ir::{Arity, AttrDef, Context, Func, GroupDef, Ident, OpDef, Presence, Trait, Type, TypeRule};
 use crate::syntax::Dialect;

@@ -2,6 +2,7 @@
 
 use super::{Hole, MarkKind, OpPrinter};
 use crate::ir::{Block, Dict, Ir, Op, Region, Trait};
+use crate::syntax::registry::OpSyntax;
 use smallvec::SmallVec;
 
 /// Large enough that handing text to the sink costs nothing, small enough to stay in the cache.
@@ -38,8 +39,10 @@ impl RegionStyle {
 }
 
 pub(super) fn default_dialect_in(ir: &Ir, region: Region) -> &'static str {
-    let def_of = |op| {
-        ir.def(op).or_else(|| ir.inferred_syntax(op).and_then(|_| ir.registry().resolve(ir.written_name(op)).def()))
+    // The generic form gives its regions no default, since a reader takes none from it.
+    let def_of = |op| match ir.inferred_syntax(op) {
+        Some(_) => ir.registry().resolve(ir.written_name(op)).def(),
+        None => ir.op_name(op).syntax::<OpSyntax>().and(ir.def(op)),
     };
     ir.region_op(region).map_or("builtin", |op| def_of(op).map_or("", |def| def.default_dialect))
 }

@@ -75,3 +75,12 @@ fn a_fork_of_a_module_keeps_its_missing_symbol_missing() {
     let mut page = Page::open("func.func @f() {\n  call @g() : () -> ()\n  return\n}\n", "");
     assert_eq!(page.ask(Request::Text(TextOf::Branch)), page.ask(Request::Text(TextOf::Position)));
 }
+
+#[test]
+fn a_branch_declares_the_callees_of_llvm_calls() {
+    let body = "llvm.func @f(%n: i64) {\n  %p = llvm.call @malloc(%n) : (i64) -> !llvm.ptr\n  llvm.return\n}\n";
+    let dump = format!("// -----// IR Dump After CSE (cse) //----- //\n{body}\n");
+    let text = branch(&mut Page::open(&dump.repeat(2), ""), "cse");
+    assert!(text.contains("llvm.func @malloc(i64) -> !llvm.ptr"), "{text}");
+    assert_eq!(Page::open(&text, "cse").screen.document.pipeline_error, None);
+}
