@@ -152,14 +152,16 @@ impl DerefMut for Fields<'_, '_> {
     }
 }
 
+type Shared<Kind> = Rc<Spelled<Kind>>;
+
 /// What differs between the table of attributes and that of types.
 struct Table<'a, Kind> {
     noun: &'static str,
     sigil: char,
     entries: &'a [Entry<'a>],
-    progress: for<'d> fn(&'d mut Decoder<'a>) -> &'d mut [Progress<Rc<Spelled<Kind>>>],
-    decode: fn(&[u8], &mut Fields<'_, 'a>) -> Decoded<Rc<Spelled<Kind>>>,
-    from_text: fn(String) -> Rc<Spelled<Kind>>,
+    progress: for<'d> fn(&'d mut Decoder<'a>) -> &'d mut [Progress<Shared<Kind>>],
+    decode: fn(&[u8], &mut Fields<'_, 'a>) -> Decoded<Shared<Kind>>,
+    from_text: fn(String) -> Shared<Kind>,
 }
 
 impl<'a> Fields<'_, 'a> {

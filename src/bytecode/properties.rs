@@ -148,10 +148,9 @@ impl<'a> Search<'_, '_, 'a> {
 
     fn record(&mut self) {
         let answer = self.answer.get_or_insert_with(|| self.path.clone());
-        let is_same = |(a, b): (&(&[u8], Attribute), &(&[u8], Attribute))| {
-            a.0 == b.0 && (Rc::ptr_eq(&a.1, &b.1) || a.1.text == b.1.text)
-        };
-        self.is_ambiguous |= answer.len() != self.path.len() || !answer.iter().zip(&self.path).all(is_same);
+        let is_same = |a: &Attribute, b: &Attribute| Rc::ptr_eq(a, b) || a.text == b.text;
+        let agrees = answer.iter().zip(&self.path).all(|(a, b)| a.0 == b.0 && is_same(&a.1, &b.1));
+        self.is_ambiguous |= answer.len() != self.path.len() || !agrees;
     }
 }
 

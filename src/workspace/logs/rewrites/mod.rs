@@ -9,7 +9,7 @@ pub mod wording;
 pub(super) use op_account::Accounts;
 
 use super::{Inputs, TextSteps};
-use crate::dumps::{Effect, Event as LogEvent, Log, Work};
+use crate::dumps::{Effect, Event as LogEvent, Log, When, Work};
 use crate::workspace::inspector::section;
 use crate::workspace::phrasing::{code, counted, plain, quiet};
 use crate::workspace::protocol::{
@@ -19,6 +19,18 @@ use std::sync::Arc;
 
 fn go_to(step: usize, number: usize) -> Action {
     Action::Go(Position { step: step as u32, rewrite: Some(number as u32) })
+}
+
+/// The event's words, with its pass if that is not the one whose work the step shows.
+fn placed(log: &Log, step: usize, event: &LogEvent, mut text: Text) -> Text {
+    text.extend(match event.pass {
+        Some(pass) if pass == step && log.header(pass).when == When::Before => {
+            Some(quiet(format!(" (in {:.120}, after this dump)", log.header(pass).title())))
+        }
+        Some(_) => None,
+        None => Some(quiet(" (in a pass that the log does not name)")),
+    });
+    text
 }
 
 impl TextSteps {
@@ -62,12 +74,12 @@ impl TextSteps {
     }
 
     pub(super) fn list_events(&self, step: usize, window: Window) -> Windowed<Event> {
-        let Some((_, work)) = self.work(step) else { return Windowed::default() };
+        let Some((log, work)) = self.work(step) else { return Windowed::default() };
         let item = |index: u32| match work.rewrites.get(index as usize) {
             Some(event) => Event {
                 tone: Tone::Rewrite,
                 reason: wording::reason(event, true).into(),
-                text: wording::rewrite(event),
+                text: placed(log, step, event, wording::rewrite(event)),
                 action: go_to(step, index as usize + 1),
             },
             None => {
@@ -75,7 +87,7 @@ impl TextSteps {
                 Event {
                     tone: Tone::Refusal,
                     reason: wording::reason(event, false).into(),
-                    text: wording::refusal(event, work),
+                    text: placed(log, step, event, wording::refusal(event, work)),
                     action: Action::Query(format!("op({:?})", &*event.op)),
                 }
             }
@@ -89,7 +101,7 @@ impl TextSteps {
         let step = self.shown.0;
         let Some((log, work)) = self.work(step) else { return (text, tone) };
         if let Some((_, event)) = self.shown_rewrite() {
-            let mut text = wording::rewrite(event);
+            let mut text = placed(log, step, event, wording::rewrite(event));
             if !self.is_within_step {
                 text.extend([plain(". "), quiet("The log lacks the IR after it, so this is the whole step.")]);
             }
