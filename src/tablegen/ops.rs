@@ -79,7 +79,7 @@ fn has_plain_result(op: Record) -> bool {
 fn region(Argument { name, record, .. }: Argument) -> (String, u32, Option<u32>) {
     let is_variadic = record.is_some_and(|region| region.is("VariadicRegion"));
     let code = cpp::squeezed(record.and_then(|it| it.record("predicate")).map_or("", |it| it.text("predExpr")));
-    let call = cpp::split_call(&code);
+    let call = cpp::split_call(cpp::unwrapped(&code));
     let call = call.and_then(|(callee, arguments)| Some((callee, arguments.strip_prefix("$_self,")?.parse().ok()?)));
     let (fewest, most) = match call.map(|(callee, blocks)| (cpp::unqualified(callee), blocks)) {
         Some(("hasNItems", blocks)) => (blocks, Some(blocks)),

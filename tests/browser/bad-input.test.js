@@ -31,7 +31,7 @@ test("a damaged link says so, and the page still works", async (explorer, visit)
 });
 
 test("a portable artifact opens as StableHLO, and its link holds the text", async (explorer, visit) => {
-  assert.equal(await explorer.open(fixture("../bytecode/artifact.1.13.0.mlirbc")), "ready");
+  assert.equal(await explorer.open(fixture("../../bytecode/artifact.1.13.0.mlirbc")), "ready");
   const lines = await explorer.lines();
   assert.match(lines.join("\n"), /applies stablehlo\.add across dimensions = \[1\]/);
   assert.deepEqual(await (await visit(await explorer.share())).lines(), lines);

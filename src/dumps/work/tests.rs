@@ -91,6 +91,7 @@ fn a_trace_gives_the_module_after_each_rewrite_unless_it_is_damaged() {
     };
     assert_eq!(trace("@ 2 1").module_after_rewrite(1, 1).unwrap(), "module {\n  \"a.c\"() : () -> ()\n}\n");
     assert_eq!(trace("@ 2 1").module_after_rewrite(1, 2), None);
+    assert_eq!(trace("@ 2 1  ").module_after_rewrite(1, 1), trace("@ 2 1").module_after_rewrite(1, 1));
     for damaged in ["@ 0 1", "@ 9 1", "@ 2 18446744073709551615", "@ 2", "?"] {
         assert_eq!(trace(damaged).module_after_rewrite(1, 1), None, "{damaged}");
     }

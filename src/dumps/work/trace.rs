@@ -108,7 +108,7 @@ impl<'a> Replay<'a> {
                 lines.push(added);
                 continue;
             }
-            let (line, count) = edit.strip_prefix("@ ")?.split_once(' ')?;
+            let (line, count) = edit.trim_end().strip_prefix("@ ")?.split_once(' ')?;
             let start = line.parse::<usize>().ok()?.checked_sub(1)?;
             lines.extend(self.lines.get(kept..start)?);
             kept = start.checked_add(count.parse().ok()?)?;
