@@ -84,6 +84,11 @@ impl Log {
             && self.text.starts_with("//")
     }
 
+    /// Then its one step has no dump behind it.
+    pub fn is_debug_output_alone(&self) -> bool {
+        self.text.ends_with(STEP_OF_DEBUG_OUTPUT)
+    }
+
     /// Whether MLIR follows the step's header.
     pub fn has_ir(&self, step: usize) -> bool {
         !self.dumps[step].op.is_empty()

@@ -10,10 +10,10 @@ const WINDOW = { start: 0, count: 100 };
 /** @param {string} name */
 const heading = (name) => EXAMPLE.match(new RegExp(`^// ${name}: (.*)$`, "m"))?.[1];
 
-/** @param {Ask} ask @param {object} view */
-async function open(ask, view) {
+/** @param {Ask} ask @param {object} place A view, or a stored one. */
+async function open(ask, place) {
   const input = { files: [{ name: "start.mlir" }], against: [], pipeline: heading("pipeline") };
-  return (await ask({ Open: { ...input, view, rows: WINDOW.count } }, EXAMPLE)).Screen;
+  return (await ask({ Open: { ...input, ...place, rows: WINDOW.count } }, EXAMPLE)).Screen;
 }
 
 /** Everything on the screen that can be clicked. @param {unknown} screen */
@@ -43,9 +43,11 @@ export async function tourExample(ask) {
     }
   };
 
-  const first = await open(ask, { position: { step: Number(heading("step")) } });
+  const first = await open(ask, { view: { position: { step: Number(heading("step")) } } });
+  // A reload comes back to where the user was.
+  await open(ask, { stored_view: first.rows.stored_view });
   // The page sends a view with all its fields.
-  await lookAround(await open(ask, first.view));
+  await lookAround(await open(ask, { view: first.view }));
   for (const unit of ["Pass", "Rewrite"]) {
     for (const direction of ["back", "forward"]) {
       for (let count = 0; count < 6; count++) await lookAround(await act({ [unit]: direction }));

@@ -164,7 +164,8 @@ pub fn outline<'a>(lines: impl Iterator<Item = Line<'a>>, marked: usize) -> Stri
             Some(Message::End { is_success, words }) => {
                 let Some(row) = open.pop() else { break };
                 let (_, text): &mut (usize, String) = &mut rows[row];
-                *text = format!("{text}  {} {words}", if is_success { '✓' } else { '✗' }).trim_end().into();
+                // Why something succeeded is boilerplate, and would wrap the tree's lines.
+                *text += &if is_success { "  ✓".into() } else { format!("  ✗ {}", without_address(words)) };
                 if open.is_empty() {
                     break;
                 }

@@ -55,10 +55,10 @@ fn a_conversion_reads_alike_with_tags_and_without() {
         toy.mul  ✗ no matched legalization pattern
           %0 = "toy.mul"(%a, %b) : (i32, i32) -> i32
           fold  ✗ unable to fold
-          pattern  ✗ failed to legalize generated operation 'toy.odd'(0x40)
+          pattern  ✗ failed to legalize generated operation 'toy.odd'
             Insert : 'toy.shift'
             toy.shift  ✓
-              ▶ pattern Widen  ✓ pattern applied successfully
+              ▶ pattern Widen  ✓
             toy.odd  ✗ no matched legalization pattern
           pattern Direct<int, 2>  ✗ pattern failed to match
             wants : a float"#]]

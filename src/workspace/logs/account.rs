@@ -185,6 +185,9 @@ pub fn about_dump(log: &Log, step: usize) -> Vec<Section> {
         let notes = log.notes(step).map(|note| Entry::Preformatted(excerpt(note)));
         sections.push(Section { tone, ..section("Notes", "other output at this step", notes) });
     }
+    if log.is_debug_output_alone() {
+        return sections;
+    }
     let field = |name: &str, value: &str| {
         (!value.is_empty()).then(|| Entry::Field(name.into(), vec![Span::Code(shortened(value, 2000))]))
     };

@@ -103,7 +103,8 @@ impl TextSteps {
         if let Some((_, event)) = self.shown_rewrite() {
             let mut text = placed(log, step, event, wording::rewrite(event));
             if !self.is_within_step {
-                text.extend([plain(". "), quiet("The log lacks the IR after it, so this is the whole step.")]);
+                let shown = if log.has_ir(step) { "so this is the whole step" } else { "but the inspector has its op" };
+                text.extend([plain(". "), quiet(format!("The log lacks the IR after it, {shown}."))]);
             }
             return (text, Tone::Rewrite);
         }
@@ -116,7 +117,7 @@ impl TextSteps {
             };
             return (vec![plain("Before "), code(log.header(step).title()), plain(". "), quiet(caveat)], Tone::Plain);
         }
-        if !log.has_ir(step) && log.steps() == 1 {
+        if log.is_debug_output_alone() {
             let advice = "It has no dumps of the IR; --mlir-print-ir-after-all adds them.";
             return (vec![plain("Debug output. "), quiet(advice)], Tone::Plain);
         }
