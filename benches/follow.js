@@ -8,6 +8,7 @@ import { judged, measure, memory, OPSCOPE, row, table, time } from "./measure.js
 const IREE_COMPILE = process.env.IREE_COMPILE ?? "iree-compile";
 const IREE_FLAGS = ["--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu"];
 const LOWERING = [
+  "--convert-elementwise-to-linalg",
   "--linalg-generalize-named-ops",
   "--linalg-fuse-elementwise-ops",
   "--one-shot-bufferize=bufferize-function-boundaries",
@@ -32,7 +33,7 @@ function network(layers) {
     return `  %e${index} = tensor.empty() : ${out}
   %z${index} = linalg.fill ins(%zero : f32) outs(%e${index} : ${out}) -> ${out}
   %m${index} = linalg.matmul ins(%x${index}, %w${index} : ${flow(index)}, ${weights(index)}) outs(%z${index} : ${out}) -> ${out}
-  %x${index + 1} = linalg.tanh ins(%m${index} : ${out}) outs(%e${index} : ${out}) -> ${out}`;
+  %x${index + 1} = math.tanh %m${index} : ${out}`;
   });
   const parameters = indices.map((index) => `%w${index}: ${weights(index)}`).join(", ");
   return `func.func @main(%x0: ${flow(0)}, ${parameters}) -> ${flow(layers)} {
@@ -60,7 +61,7 @@ export function follow() {
     "Time",
     "Memory",
   ]);
-  const cleanUp = Array(72).fill(["--canonicalize", "--cse"]).flat();
+  const cleanUp = Array(63).fill(["--canonicalize", "--cse"]).flat();
   /** @type {[string, string[], number][]} */
   const compilers = [["mlir-opt", ["mlir-opt-22", ...LOWERING.flatMap((pass) => [...cleanUp, pass])], 8]];
   if (!spawnSync(IREE_COMPILE, ["--version"]).error) compilers.push(["IREE", [IREE_COMPILE, ...IREE_FLAGS], 3]);
