@@ -15,6 +15,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Of a pass that never ends, this many attempts are looked at, one by one.
 const MAX_ENDLESS_ATTEMPTS: usize = 40;
+/// A pass that is stopped after this many attempts is taken to go in circles, not to be stuck in its last one.
+const ATTEMPTS_OF_A_CYCLE: usize = 10_000;
 const NO_ATTEMPTS: &str = "It tries no pattern here, and a trace cannot see into folds or code written by hand.";
 
 pub struct Pass<'a> {
@@ -79,7 +81,7 @@ impl Pass<'_> {
         let log =
             self.run(&[&logging[..], &["--mlir-elide-elementsattrs-if-larger=8", "--verify-each=false"]].concat());
         let mut listed = attempts::in_log(&log.stdout);
-        let is_stuck = matches!(log.fault, Some(Fault::Timeout(_))) && listed.len() < 10_000;
+        let is_stuck = matches!(log.fault, Some(Fault::Timeout(_))) && listed.len() < ATTEMPTS_OF_A_CYCLE;
         if is_stuck || matches!(log.fault, Some(Fault::Crash(_))) {
             // The end of the log was lost in a buffer.
             let mut whole = attempts::in_profile(&self.run(&["--profile-actions-to=-"]).stdout);
@@ -97,7 +99,7 @@ impl Pass<'_> {
         let mut inside = Inside::default();
         inside.summary.attempts = listed.len();
         let is_endless = matches!(fault, Some(Fault::Timeout(_) | Fault::EndlessOutput));
-        if let Some(running) = listed.last().filter(|last| last.cut.is_none() && listed.len() < 10_000) {
+        if let Some(running) = listed.last().filter(|last| last.cut.is_none() && listed.len() < ATTEMPTS_OF_A_CYCLE) {
             inside.cause = Some(format!("the pattern that was running is {}", named(&running.attempt)));
         }
         let ended = &listed[..listed.partition_point(|it| it.cut.is_some())];

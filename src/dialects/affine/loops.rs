@@ -3,7 +3,7 @@
 use super::subscripts::{parse_applied_map, parse_arguments, print_applied};
 use super::validity::verify_inputs;
 use super::views::{For, If, Parallel, Yield};
-use crate::dialects::scf::{parse_body, print_arrow_types, print_body};
+use crate::dialects::scf::{parse_body, parse_branches, print_arrow_types, print_body};
 use crate::ir::*;
 use crate::syntax::{OpParser, OpPrinter, OpState, PResult};
 
@@ -190,14 +190,7 @@ pub fn parse_if(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     let set = as_set(condition).ok_or_else(|| parser.error_at(at, "expected an integer set"))?;
     state.set_attr(If::ATTR.condition, condition);
     parse_arguments(parser, state, set.dims, set.symbols)?;
-    state.results.extend(parser.arrow_types()?);
-    parse_body(parser, state, &[])?;
-    if parser.eat("else") {
-        parse_body(parser, state, &[])?;
-    } else {
-        state.regions.push(parser.ir.allocate_region());
-    }
-    parser.attr_dict(state)
+    parse_branches(parser, state)
 }
 
 pub fn print_if(printer: &mut OpPrinter, op: Op) {

@@ -8,7 +8,7 @@ mod verify;
 mod views;
 
 pub use patterns::{PATTERNS, replace_with_block};
-pub use syntax::{parse_body, print_arrow_types, print_body};
+pub use syntax::{parse_body, parse_branches, print_arrow_types, print_body};
 pub use verify::region_flow;
 pub use views::*;
 

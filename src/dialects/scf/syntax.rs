@@ -112,6 +112,11 @@ pub fn print_for(printer: &mut OpPrinter, op: Op) {
 pub fn parse_if(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     let condition = parser.operand()?;
     parser.add_operands_of(state, &[condition], Type::i1())?;
+    parse_branches(parser, state)
+}
+
+/// All that follows the condition of an `if`.
+pub fn parse_branches(parser: &mut OpParser, state: &mut OpState) -> PResult<()> {
     state.results.extend(parser.arrow_types()?);
     parse_body(parser, state, &[])?;
     if parser.eat("else") {

@@ -8,6 +8,7 @@ use crate::input::Lines;
 use crate::ir::{Ir, Op};
 use crate::workspace::inspector::{remark, section};
 use crate::workspace::logs::TextSteps;
+use crate::workspace::logs::life::Fate;
 use crate::workspace::phrasing::plain;
 use crate::workspace::protocol::{Entry, Section, Span, Target, Tone};
 use crate::workspace::scene::Scene;
@@ -84,18 +85,13 @@ fn history(log: &Log, step: usize, work: &Work, module: (&Ir, usize), op: Op) ->
         return Some(section("In this pass", "", [remark(advice)]));
     }
     let entry = |(number, change): (usize, OpChange)| {
-        let word = match change {
-            OpChange::Same => return None,
-            OpChange::Added => "created",
-            OpChange::Erased => "erased",
-            OpChange::Moved => "moved",
-            OpChange::Modified => "modified",
-        };
+        let word = Fate::Changed(change).word();
         let link = Span::Link(format!("rewrite {number}"), go_to(step, number));
         let head = vec![plain(format!("{word} by ")), link, plain(": ")];
-        Some(Entry::Line([head, wording::rewrite(&work.rewrites[number - 1])].concat()))
+        Entry::Line([head, wording::rewrite(&work.rewrites[number - 1])].concat())
     };
-    let entries = Vec::from_iter(fates(log, step, module, op)?.into_iter().filter_map(entry).take(MAX_ENTRIES));
+    let changes = fates(log, step, module, op)?.into_iter().filter(|&(_, change)| change != OpChange::Same);
+    let entries = Vec::from_iter(changes.map(entry).take(MAX_ENTRIES));
     (!entries.is_empty()).then(|| section("In this pass", "inferred", entries))
 }
 
