@@ -14,6 +14,7 @@ use super::intake::use_intake;
 use super::ir_view::IrPane;
 use super::keys::use_shortcuts;
 use super::modes::{Mode, ModeBar};
+use super::panels::OpenPanel;
 use super::panes::{
     Caption, Inspector, Lesson, NothingOpen, NoticeBar, Problems, Provenance, Questions, Sidebar, StatusBar, Transport,
 };
@@ -85,6 +86,7 @@ fn Explorer() -> Html {
                     </div>
                 }
             </div>
+            <OpenPanel />
             if has_tools || state.screen.view.selection.is_some() {
                 <Inspector />
             }

@@ -16,6 +16,7 @@ mod intake;
 mod ir_view;
 mod keys;
 mod modes;
+mod panels;
 mod panes;
 mod store;
 mod widgets;

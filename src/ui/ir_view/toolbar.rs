@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use super::search::Search;
 use crate::ui::browser::dom;
+use crate::ui::panels::ToolsMenu;
 use crate::ui::store::{Store, use_page};
 use crate::ui::widgets::{Menu, RichText};
 use crate::workspace::protocol::{DiffStyle, GraphKind, ViewOptions};
@@ -20,6 +21,7 @@ pub fn Toolbar() -> Html {
             <Search />
             { switch("Query", state.querying || !state.screen.view.query.is_empty(), Store::toggle_query) }
             { switch("Graph", state.options.graph != GraphKind::Off, Store::toggle_graph) }
+            <ToolsMenu />
             <Menu label="View"><ViewMenu /></Menu>
         </div>
     }

@@ -58,6 +58,19 @@ pub struct ViewOptions {
     /// Lists only the steps that changed the IR.
     pub skip_unchanged: bool,
     pub graph: GraphKind,
+    pub panel: Panel,
+}
+
+/// The tool that is open beside the IR.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Panel {
+    #[default]
+    Off,
+    Run,
+    Patterns,
+    Source,
+    Cost,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
