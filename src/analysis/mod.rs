@@ -7,6 +7,7 @@ mod liveness;
 mod propagation;
 mod region_flow;
 mod slice;
+pub mod source;
 mod symbol_uses;
 pub mod tf;
 mod verified_signatures;
