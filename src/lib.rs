@@ -10,6 +10,7 @@ mod dialects;
 mod diff;
 mod dumps;
 mod input;
+mod interpreter;
 mod ir;
 mod layout;
 mod lesson;

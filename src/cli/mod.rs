@@ -18,6 +18,7 @@ mod opt;
 mod output;
 mod passes;
 mod query;
+mod run;
 mod serve;
 mod site;
 mod steps;
@@ -65,6 +66,7 @@ enum Command {
     Steps(steps::Arguments),
     Diagnose(diagnose::Arguments),
     Follow(follow::Arguments),
+    Run(run::Arguments),
     Link(link::Arguments),
     Html(html::Arguments),
     Completions(completions::Arguments),
@@ -95,6 +97,7 @@ fn run() -> Result<(), Failure> {
         Command::Steps(arguments) => steps::run(arguments),
         Command::Diagnose(arguments) => diagnose::run(arguments),
         Command::Follow(arguments) => follow::run(arguments),
+        Command::Run(arguments) => run::run(arguments),
         Command::Link(arguments) => link::run(arguments),
         Command::Html(arguments) => html::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),

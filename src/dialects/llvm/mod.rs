@@ -11,7 +11,7 @@ mod memory;
 mod metadata;
 mod scalars;
 mod summaries;
-mod types;
+pub mod types;
 pub mod views;
 
 pub use calls::callee_type;

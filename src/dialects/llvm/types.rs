@@ -73,6 +73,10 @@ pub fn fields(ty: Type) -> Option<&'static [Attr]> {
     ty.as_dialect(STRUCT)?.get(2)?.as_array()
 }
 
+pub fn is_packed(ty: Type) -> bool {
+    ty.as_dialect(STRUCT).and_then(|parameters| parameters.get(1)?.as_bool()) == Some(true)
+}
+
 pub fn byte_array(length: usize) -> Type {
     Type::dialect(ARRAY, &[Attr::of_type(Type::int(8)), Attr::i64(length as i64)], "")
 }

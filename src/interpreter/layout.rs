@@ -1,0 +1,186 @@
+//! How values lie in memory: little-endian, and aligned as on x86-64.
+
+use super::memory::Memory;
+use super::site::static_shape;
+use super::strided::count;
+use super::{Datum, Element, Machine, OrMalformed, Outcome, Tensor, cannot_run};
+use crate::dialects::llvm::types::{as_array, fields, is_packed};
+use crate::ir::{Int, Type};
+use std::rc::Rc;
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// With the padding that an array of them has.
+    pub size: u64,
+    align: u64,
+    pub parts: Parts,
+}
+
+#[derive(Clone, Debug)]
+pub enum Parts {
+    /// The bytes that it takes, and the mask of its width.
+    Scalar(usize, u64),
+    Wide(u32),
+    Vector(Element, Vec<usize>),
+    Array(Rc<Layout>, u64),
+    /// Each field with its offset.
+    Struct(Vec<(u64, Layout)>),
+}
+
+/// So that no size overflows.
+const MAX_BYTES: u64 = 1 << 48;
+
+impl Layout {
+    pub fn of(ty: Type) -> Outcome<Self> {
+        let layout = if let Some((item, length)) = as_array(ty) {
+            Self::array(Self::of(item)?, length as u64)
+        } else if let Some(fields) = fields(ty) {
+            let (mut size, mut align, mut placed) = (0u64, 1, Vec::new());
+            for field in fields {
+                let field = Self::of(field.as_type().or_malformed()?)?;
+                let field_align = if is_packed(ty) { 1 } else { field.align };
+                let offset = size.next_multiple_of(field_align);
+                (size, align) = ((offset + field.size).min(MAX_BYTES), align.max(field_align));
+                placed.push((offset, field));
+            }
+            Self { size: size.next_multiple_of(align), align, parts: Parts::Struct(placed) }
+        } else if let Some(width @ 65..) = ty.int_width() {
+            Self { size: u64::from(width.div_ceil(128)) * 16, align: 16, parts: Parts::Wide(width) }
+        } else if ty.is_vector() {
+            Self::of_lanes(Element::of(ty)?, &static_shape(ty)?)
+        } else if ty.is_shaped() {
+            return Err(cannot_run(format_args!("keeps a {ty} in memory")));
+        } else {
+            Self::of_lanes(Element::of(ty)?, &[])
+        };
+        if layout.size < MAX_BYTES {
+            Ok(layout)
+        } else {
+            Err(cannot_run(format_args!("works on {ty}, which is too large")))
+        }
+    }
+
+    /// A scalar, or a vector of this shape.
+    pub fn of_lanes(element: Element, lanes: &[usize]) -> Self {
+        let bytes = element.bytes() as u64;
+        match (lanes.split_last(), element) {
+            (None, Element::Complex(_)) => Self::array(Self::of_lanes(element.part(), &[]), 2),
+            (None, _) => Self { size: bytes, align: bytes, parts: Parts::Scalar(bytes as usize, element.wrap(-1)) },
+            (Some((&last, outer)), _) => {
+                let align = (last as u64).saturating_mul(bytes).min(MAX_BYTES).next_power_of_two();
+                let size = align.saturating_mul(count(outer) as u64);
+                Self { size, align, parts: Parts::Vector(element, lanes.to_vec()) }
+            }
+        }
+    }
+
+    fn array(item: Self, length: u64) -> Self {
+        // An empty item counts as a byte against the limit, so that a walk over the items ends.
+        let size = if length >= MAX_BYTES { MAX_BYTES } else { item.size.saturating_mul(length) };
+        Self { size, align: item.align, parts: Parts::Array(Rc::new(item), length) }
+    }
+
+    /// How many scalars and aggregates a value is made of, saturated.
+    pub fn weight(&self) -> u64 {
+        match &self.parts {
+            Parts::Scalar(..) => 1,
+            Parts::Wide(_) | Parts::Vector(..) => self.size / 4,
+            Parts::Array(item, length) => item.weight().saturating_mul(*length).saturating_add(1),
+            Parts::Struct(fields) => fields.iter().map(|field| field.1.weight()).fold(1, u64::saturating_add),
+        }
+    }
+
+    /// The value whose scalars are all zero, or all poison.
+    pub fn filled(&self, is_poison: bool) -> Datum {
+        match &self.parts {
+            Parts::Scalar(..) | Parts::Wide(_) if is_poison => Datum::Poison,
+            Parts::Scalar(..) => Datum::Bits(0),
+            Parts::Wide(width) => Datum::Wide(Rc::new(Int::zero(*width))),
+            Parts::Vector(element, shape) if is_poison => Tensor::poison(*element, shape).into(),
+            Parts::Vector(element, shape) => Tensor::zeros(*element, shape).into(),
+            Parts::Array(item, length) => Datum::tuple(vec![item.filled(is_poison); *length as usize]),
+            Parts::Struct(fields) => Datum::tuple(fields.iter().map(|field| field.1.filled(is_poison)).collect()),
+        }
+    }
+
+    #[inline]
+    pub fn load(&self, memory: &Memory, address: u64) -> Outcome<Datum> {
+        let Parts::Scalar(size, mask) = self.parts else { return self.load_parts(memory, address) };
+        Ok(match memory.load(address, size)? {
+            Datum::Bits(bits) => Datum::Bits(bits & mask),
+            poison => poison,
+        })
+    }
+
+    fn load_parts(&self, memory: &Memory, address: u64) -> Outcome<Datum> {
+        let at = |offset: u64| address.wrapping_add(offset);
+        Ok(match &self.parts {
+            Parts::Scalar(..) => self.load(memory, address)?,
+            Parts::Wide(width) => {
+                let bytes = (0..width.div_ceil(8)).map(|byte| Ok(memory.load(at(byte.into()), 1)?.bits().ok()));
+                let bytes = bytes.map(|byte: Outcome<Option<u64>>| Ok(byte?.map(|byte| byte as u8)));
+                let bytes = bytes.collect::<Outcome<Option<Vec<u8>>>>()?;
+                bytes.map_or(Datum::Poison, |bytes| Datum::Wide(Rc::new(Int::from_le_bytes(*width, &bytes))))
+            }
+            Parts::Vector(element, shape) => {
+                let (lane, mut vector) = (Self::of_lanes(*element, &[]), Tensor::zeros(*element, shape));
+                for index in 0..vector.len() {
+                    vector.set(index, &lane.load(memory, at(index as u64 * lane.size))?);
+                }
+                vector.into()
+            }
+            Parts::Array(item, length) => Datum::tuple(
+                (0..*length).map(|index| item.load(memory, at(index * item.size))).collect::<Outcome<_>>()?,
+            ),
+            Parts::Struct(fields) => Datum::tuple(
+                fields.iter().map(|(offset, field)| field.load(memory, at(*offset))).collect::<Outcome<_>>()?,
+            ),
+        })
+    }
+
+    #[inline]
+    pub fn store(&self, memory: &mut Memory, address: u64, value: &Datum) -> Outcome<()> {
+        if let Parts::Scalar(size, _) = self.parts {
+            memory.store(address, size, value)
+        } else {
+            self.store_parts(memory, address, value)
+        }
+    }
+
+    fn store_parts(&self, memory: &mut Memory, address: u64, value: &Datum) -> Outcome<()> {
+        let at = |offset: u64| address.wrapping_add(offset);
+        match (&self.parts, value) {
+            (Parts::Wide(_), Datum::Wide(int)) => {
+                let mut bytes = Vec::new();
+                int.write_le_bytes(&mut bytes);
+                (0..).zip(bytes).try_for_each(|(offset, byte)| memory.store(at(offset), 1, &Datum::Bits(byte.into())))
+            }
+            (Parts::Vector(element, _), Datum::Tensor(vector)) => {
+                let lane = Self::of_lanes(*element, &[]);
+                (0..vector.len())
+                    .try_for_each(|index| lane.store(memory, at(index as u64 * lane.size), &vector.get(index)))
+            }
+            (Parts::Array(item, _), Datum::Tuple(items)) => {
+                (0..).zip(items.iter()).try_for_each(|(index, value)| item.store(memory, at(index * item.size), value))
+            }
+            (Parts::Struct(fields), Datum::Tuple(values)) => {
+                let mut pairs = fields.iter().zip(values.iter());
+                pairs.try_for_each(|((offset, field), value)| field.store(memory, at(*offset), value))
+            }
+            _ => memory.fill(address, self.size, &Datum::Poison),
+        }
+    }
+}
+
+impl Machine<'_> {
+    /// Pays for making or walking a whole value of this layout.
+    #[inline]
+    pub(super) fn pay_for(&mut self, layout: &Layout) -> Outcome<()> {
+        if let Parts::Scalar(..) = layout.parts {
+            return Ok(());
+        }
+        let weight = layout.weight();
+        self.make_room(weight.saturating_mul(16))?;
+        self.charge(weight)
+    }
+}

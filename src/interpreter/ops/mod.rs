@@ -1,0 +1,44 @@
+//! The tables that say how each op is compiled.
+
+mod arith;
+mod control;
+mod library;
+mod math;
+mod scf;
+
+use super::{Outcome, Site, cannot_run};
+use crate::ir::{Ir, Op};
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
+pub use library::library_call;
+
+/// Reads the op once, and compiles it.
+pub type Prepare = fn(&mut Site) -> Outcome<()>;
+
+/// An entry serves several ops if their names stand together, with spaces between them.
+pub type Table = &'static [(&'static str, Prepare)];
+
+#[rustfmt::skip]
+static TABLES: &[Table] = &[
+    arith::OPS,
+    control::OPS,
+    math::FUNCTIONS,
+    math::OPS,
+    scf::OPS,
+];
+
+fn entries(table: Table) -> impl Iterator<Item = (&'static str, Prepare)> {
+    table.iter().flat_map(|&(names, prepare)| names.split_whitespace().map(move |name| (name, prepare)))
+}
+
+static BY_NAME: LazyLock<FxHashMap<&str, Prepare>> =
+    LazyLock::new(|| TABLES.iter().copied().flat_map(entries).collect());
+
+pub fn find(ir: &Ir, op: Op) -> Outcome<Prepare> {
+    match (BY_NAME.get(ir.name(op)), ir.def(op)) {
+        (Some(&prepare), Some(_)) => Ok(prepare),
+        (Some(_), None) => Err(cannot_run("is not written as its known definition has it")),
+        (None, _) => Err(cannot_run("is not among the ops that the interpreter knows")),
+    }
+}
