@@ -1,7 +1,7 @@
 //! Writes tables of files into `OUT_DIR`, each an expression to `include!`:
 //!
 //! - `examples.rs`, of `(path, the comment that heads the file)`;
-//! - `lessons.rs`, of `(path, text)`;
+//! - `lessons.rs`, of `(path, (title, first paragraph))`;
 //! - `dialects.rs`, of `(path, text)`, and `dialect_names.rs`: the built-in dialects' tables;
 //! - `site.rs`, of `(path, bytes)`: the built page, which the native command serves and exports.
 //!
@@ -18,7 +18,7 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=OPSCOPE_SITE");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     write_table(&out.join("examples.rs"), watched("www/examples"), ".mlir", heading)?;
-    write_table(&out.join("lessons.rs"), watched("www/lessons"), ".md", text)?;
+    write_table(&out.join("lessons.rs"), watched("www/lessons"), ".md", blurb)?;
     write_table(&out.join("dialects.rs"), watched(DIALECTS), ".txt", text)?;
     let tables = files_under(Path::new(DIALECTS))?;
     let names: Vec<_> = tables.iter().filter_map(|file| file.file_name()?.to_str()?.strip_suffix(".txt")).collect();
@@ -88,6 +88,13 @@ fn files_under(path: &Path) -> io::Result<Vec<PathBuf>> {
 fn heading(example: &Path) -> io::Result<String> {
     let text = fs::read_to_string(example)?;
     Ok(format!("{:?}", text.split_inclusive('\n').take_while(|line| line.starts_with("//")).collect::<String>()))
+}
+
+/// So it is with a lesson.
+fn blurb(lesson: &Path) -> io::Result<String> {
+    let text = fs::read_to_string(lesson)?.replace('\r', "");
+    let mut paragraphs = text.trim_start_matches("# ").split("\n\n");
+    Ok(format!("{:?}", (paragraphs.next().unwrap_or_default(), paragraphs.next().unwrap_or_default())))
 }
 
 fn text(file: &Path) -> io::Result<String> {

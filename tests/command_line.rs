@@ -128,3 +128,13 @@ fn ops_within_a_generic_one_keep_their_dialect_and_so_read_back() {
     assert!(printed.contains("async.return"), "{printed}");
     assert_eq!(run(&["opt", "-"], &printed).1, printed);
 }
+
+#[test]
+fn lesson_lists_an_authors_mistakes() {
+    let lesson =
+        |pipeline| format!("```mlir\n{TWINS}```\n```opscope\npipeline: {pipeline}\nask: ?\nanswer: erased\n```\n");
+    assert_eq!(run(&["lesson", "-"], &lesson("cse")), (0, String::new(), String::new()));
+    let (status, _, errors) = run(&["lesson", "-"], &lesson("cse, csee"));
+    assert!(status == 1 && errors.starts_with("<stdin>:10:16: error: ") && errors.contains("'cse'?"), "{errors}");
+    assert!(run(&["lesson", "-"], TWINS).2.contains("this is no lesson"));
+}

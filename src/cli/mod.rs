@@ -12,6 +12,7 @@ mod files;
 mod follow;
 mod html;
 mod inspect;
+mod lesson;
 mod link;
 mod modules;
 mod opt;
@@ -69,6 +70,7 @@ enum Command {
     Run(run::Arguments),
     Link(link::Arguments),
     Html(html::Arguments),
+    Lesson(lesson::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -100,6 +102,7 @@ fn run() -> Result<(), Failure> {
         Command::Run(arguments) => run::run(arguments),
         Command::Link(arguments) => link::run(arguments),
         Command::Html(arguments) => html::run(arguments),
+        Command::Lesson(arguments) => lesson::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     }
 }

@@ -53,7 +53,16 @@ impl Signs {
 
 /// Whether the text is a lesson, whose Markdown must stay.
 pub fn is_lesson(text: &str) -> bool {
-    memmem::find_iter(text.as_bytes(), "```opscope\n").any(|at| at == 0 || text[..at].ends_with('\n'))
+    // The bounds keep a long line that repeats the word from being searched again for each.
+    const MAX_PADDING: usize = 16;
+    let bytes = text.as_bytes();
+    memmem::find_iter(bytes, "opscope").any(|at| {
+        let before = bytes[at.saturating_sub(MAX_PADDING)..at].rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        let mut after = bytes[at + "opscope".len()..].iter().take(MAX_PADDING).take_while(|&&byte| byte != b'\n');
+        let fence = before.trim_ascii();
+        let is_fence = fence.len() >= 3 && b"`~".iter().any(|mark| fence.iter().all(|byte| byte == mark));
+        is_fence && after.all(u8::is_ascii_whitespace)
+    })
 }
 
 /// Rebuilds the text from what `edit` writes for each line.

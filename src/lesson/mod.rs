@@ -1,33 +1,43 @@
-//! Reads a lesson: Markdown whose `##` headings start pages, and whose `mlir` and `opscope` fences drive the explorer.
+//! Reads a lesson: Markdown whose `##` headings start pages, and whose fences drive the explorer.
 
+mod fences;
 mod prose;
 mod settings;
 
-pub use prose::Block;
-#[cfg(target_arch = "wasm32")]
-pub use prose::Inline;
+pub use fences::ModuleKind;
+pub use prose::Node;
+#[cfg(any(target_arch = "wasm32", test))]
+pub use prose::NodeKind;
 pub use settings::{Answer, Settings};
 
-use crate::ir::Diagnostic;
+use crate::ir::{Code, Diagnostic};
+use fences::Fence;
 use prose::Prose;
-use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use std::ops::Range;
 
 pub const MAX_LESSON_BYTES: usize = 1 << 20;
 
+/// Each range is where a fence's contents lie in the lesson.
 #[derive(Clone, Default)]
 pub struct Page {
+    pub start: usize,
     pub heading: String,
-    pub blocks: Vec<Block>,
-    /// Where its IR is in the lesson. Like the pipeline, it carries over to later pages.
-    pub ir: Range<usize>,
+    pub prose: Vec<Node>,
+    /// Like the pipeline, it carries over to later pages.
+    pub module: Range<usize>,
+    pub kind: ModuleKind,
+    pub solution: Option<Range<usize>>,
     pub settings: Settings,
 }
 
+#[derive(Clone, Default)]
 pub struct Lesson {
     pub title: String,
     /// There is at least one.
     pub pages: Vec<Page>,
+    pub dialects: Vec<Range<usize>>,
+    /// The author's mistakes. Reading finds those of form; the rest take a run of each page.
     pub faults: Vec<Diagnostic>,
 }
 
@@ -37,49 +47,94 @@ impl Lesson {
         if text.len() > MAX_LESSON_BYTES || !crate::input::is_lesson(text) {
             return None;
         }
-        let mut lesson = Self { title: String::new(), pages: Vec::new(), faults: Vec::new() };
-        let (mut page, mut prose) = (Page::default(), Prose::default());
-        let mut events = Parser::new(text).into_offset_iter();
-        while let Some((event, _)) = events.next() {
+        let mut reader = Reader { text, ..Reader::default() };
+        let mut events = Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter();
+        while let Some((event, Range { start, .. })) = events.next() {
             match event {
-                Event::Start(Tag::Heading { level: level @ (HeadingLevel::H1 | HeadingLevel::H2), .. }) => {
-                    let heading = contents(&mut events).0;
-                    if level == HeadingLevel::H1 {
-                        lesson.title = heading;
-                        continue;
-                    }
-                    let next = Page {
-                        heading,
-                        ir: page.ir.clone(),
-                        settings: page.settings.for_next_page(),
-                        blocks: Vec::new(),
-                    };
-                    let finished = Page { blocks: prose.finish(), ..std::mem::replace(&mut page, next) };
-                    // What precedes the first `##` introduces that page.
-                    if finished.heading.is_empty() && lesson.pages.is_empty() {
-                        page.settings = finished.settings;
-                        prose = Prose::after(finished.blocks);
-                    } else {
-                        lesson.pages.push(finished);
-                    }
+                Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) if !reader.prose.is_nested() => {
+                    reader.lesson.title = contents(&mut events).0;
                 }
-                Event::Start(Tag::CodeBlock(kind)) => match (&kind, contents(&mut events)) {
-                    (CodeBlockKind::Fenced(language), (_, range)) if &**language == "mlir" => page.ir = range,
-                    (CodeBlockKind::Fenced(language), (_, range)) if &**language == "opscope" => {
-                        page.settings.read(text, range, &mut lesson.faults);
-                    }
-                    (_, (code, _)) => prose.add_code(code),
-                },
-                other => prose.add(other),
+                Event::Start(Tag::Heading { level: HeadingLevel::H2, .. }) if !reader.prose.is_nested() => {
+                    reader.start_page(contents(&mut events).0, start);
+                }
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+                    reader.add_fence(&info, start as u32, contents(&mut events));
+                }
+                Event::Start(Tag::CodeBlock(_)) => reader.prose.add_listing(&contents(&mut events).0),
+                other => reader.prose.add(other),
             }
         }
-        lesson.pages.push(Page { blocks: prose.finish(), ..page });
-        Some(lesson)
+        reader.finish_page();
+        Some(reader.lesson)
+    }
+
+    pub fn last_page(&self) -> u32 {
+        self.pages.len() as u32 - 1
     }
 
     /// Clamped to the last page.
     pub fn page(&self, index: u32) -> &Page {
-        &self.pages[(index as usize).min(self.pages.len() - 1)]
+        &self.pages[index.min(self.last_page()) as usize]
+    }
+}
+
+/// The fence that makes a dialect part of a lesson.
+pub fn dialect_fence(table: &str) -> String {
+    format!("\n```{}\n{}\n```\n", fences::DIALECT, table.trim_end())
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    text: &'a str,
+    lesson: Lesson,
+    page: Page,
+    prose: Prose,
+    /// Where the fence starts that gave this page IR of its own.
+    module_fence: Option<u32>,
+}
+
+impl Reader<'_> {
+    fn start_page(&mut self, heading: String, start: usize) {
+        // What precedes the first `##` introduces that page.
+        if !self.page.heading.is_empty() || !self.lesson.pages.is_empty() {
+            let Page { module, kind, settings, .. } = &self.page;
+            let next = Page {
+                start,
+                module: module.clone(),
+                kind: *kind,
+                settings: settings.for_next_page(),
+                ..Page::default()
+            };
+            self.finish_page();
+            (self.page, self.module_fence) = (next, None);
+        }
+        self.page.heading = heading;
+    }
+
+    fn finish_page(&mut self) {
+        let page = Page { prose: self.prose.finish(), ..std::mem::take(&mut self.page) };
+        self.lesson.faults.extend(page.settings.unpaired());
+        self.lesson.pages.push(page);
+    }
+
+    fn add_fence(&mut self, info: &str, at: u32, (code, range): (String, Range<usize>)) {
+        let faults = &mut self.lesson.faults;
+        match fences::fence(info) {
+            Some(Fence::Settings) => self.page.settings.read(self.text, range, faults),
+            Some(Fence::Dialect) => self.lesson.dialects.push(range),
+            Some(Fence::Solution) => self.page.solution = Some(range),
+            Some(Fence::Module(kind)) => {
+                if let Some(earlier) = self.module_fence.replace(at) {
+                    let message = "this IR is never shown, as the page has a later 'mlir' fence; ```text only shows it";
+                    faults.push(Diagnostic::warning(Code::Syntax, earlier, message));
+                }
+                (self.page.module, self.page.kind) = (range, kind);
+            }
+            None => {
+                faults.extend(fences::doubt(info, &code).map(|doubt| Diagnostic::warning(Code::Syntax, at, doubt)));
+                self.prose.add_listing(&code);
+            }
+        }
     }
 }
 

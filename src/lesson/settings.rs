@@ -1,11 +1,12 @@
 //! The `key: value` lines of an `opscope` fence.
 
-use crate::ir::Diagnostic;
+use crate::ir::{Code, Diagnostic};
 use crate::query::parse;
 use crate::rewrite::suggestion;
 use std::ops::Range;
 
-const KEYS: [&str; 8] = ["pipeline", "step", "rewrite", "select", "graph", "tint", "ask", "answer"];
+pub const KEYS: [&str; 12] =
+    ["pipeline", "step", "rewrite", "select", "show", "diff", "graph", "tint", "ask", "answer", "goal", "keep"];
 const FATES: [&str; 5] = ["moved", "erased", "modified", "changed", "refused"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +16,19 @@ pub enum Answer {
     /// The ops that the next pass passes over for the reason with this id.
     Refusal(String),
     Query(String),
+    /// The reader edits the IR until the next pass meets the goal.
+    Edit,
+}
+
+impl Answer {
+    /// Whether the reader answers by clicking in the IR.
+    pub fn is_picked(&self) -> bool {
+        matches!(self, Self::Fate(_) | Self::Refusal(_) | Self::Query(_))
+    }
+
+    pub fn is_about_next_pass(&self) -> bool {
+        matches!(self, Self::Fate(_) | Self::Refusal(_) | Self::Edit)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -24,54 +38,98 @@ pub struct Settings {
     pub rewrite: Option<u32>,
     /// A query whose first answer is selected.
     pub select: Option<String>,
+    /// A query whose first answer is scrolled to.
+    pub show: Option<String>,
+    pub hides_diff: bool,
     pub graph: Option<&'static str>,
     pub tint: String,
     pub ask: String,
     pub answer: Option<Answer>,
+    /// What the next pass must do, and a query for the ops that it must do it to.
+    pub goal: Option<(&'static str, String)>,
+    /// A query that must find no less in the reader's IR than in the author's.
+    pub keep: Option<String>,
+    /// Each key that the page states, even wrongly, and where its value starts in the lesson.
+    places: Vec<(&'static str, u32)>,
+    /// Where the pipeline starts, which may be on an earlier page.
+    pub pipeline_at: u32,
 }
 
 impl Settings {
     pub fn for_next_page(&self) -> Self {
-        Self { pipeline: self.pipeline.clone(), ..Self::default() }
+        Self { pipeline: self.pipeline.clone(), pipeline_at: self.pipeline_at, ..Self::default() }
+    }
+
+    pub fn place(&self, key: &str) -> Option<u32> {
+        self.places.iter().rfind(|(stated, _)| *stated == key).map(|&(_, at)| at)
+    }
+
+    pub fn first_place(&self) -> Option<u32> {
+        self.places.first().map(|&(_, at)| at)
     }
 
     pub fn read(&mut self, text: &str, fence: Range<usize>, faults: &mut Vec<Diagnostic>) {
-        let mut at = fence.start;
+        let mut start = fence.start;
         for line in text[fence].split_inclusive('\n') {
-            let (key, value) = line.split_once(':').unwrap_or((line, ""));
-            if let Err(message) = self.set(key.trim(), value.trim()) {
-                faults.push(Diagnostic::error(at as u32, message));
+            let (key, value) = line.split_once(':').map_or((line.trim(), ""), |(key, value)| (key.trim(), value));
+            let at = (start + line.len() - value.trim_start().len()).min(start + line.trim_end().len()) as u32;
+            if let Some(&key) = KEYS.iter().find(|known| **known == key) {
+                if self.place(key).is_some() {
+                    faults.push(Diagnostic::warning(Code::Syntax, at, format!("the page has set '{key}' already")));
+                }
+                self.places.push((key, at));
+                faults.extend(self.set(key, value.trim(), at).err().map(|message| Diagnostic::error(at, message)));
+            } else if !line.trim().is_empty() {
+                let message = format!("a lesson has no setting '{key:.40}'{}", suggestion(key, KEYS.into_iter()));
+                faults.push(Diagnostic::error(start as u32, message));
             }
-            at += line.len();
+            start += line.len();
         }
     }
 
-    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+    fn set(&mut self, key: &str, value: &str, at: u32) -> Result<(), String> {
         let number = || value.parse().map_err(|_| format!("'{key}' takes a number"));
-        let query = || parse(value).map(|_| value.to_owned()).map_err(|error| error.message);
-        let one_of = |words: &[&'static str]| {
-            words
-                .iter()
-                .copied()
-                .find(|&word| word == value)
-                .ok_or_else(|| format!("'{key}' takes one of: {}", words.join(", ")))
+        let query = |text: &str| parse(text).map(|_| text.to_owned()).map_err(|error| error.message);
+        let one_of = |word: &str, words: &[&'static str]| {
+            let known = words.iter().copied().find(|&known| known == word);
+            known.ok_or_else(|| format!("'{key}' takes one of: {}", words.join(", ")))
         };
+        let (word, rest) = value.split_once(' ').map_or((value, ""), |(word, rest)| (word, rest.trim()));
         match key {
-            "" => {}
-            "pipeline" => self.pipeline = value.to_owned(),
+            "pipeline" => (self.pipeline, self.pipeline_at) = (value.to_owned(), at),
             "step" => self.step = number()?,
             "rewrite" => self.rewrite = Some(number()?),
-            "select" => self.select = Some(query()?),
-            "graph" => self.graph = Some(one_of(&["dataflow", "control-flow"])?),
+            "select" => self.select = Some(query(value)?),
+            "show" => self.show = Some(query(value)?),
+            "diff" => self.hides_diff = one_of(value, &["on", "off"])? == "off",
+            "graph" => self.graph = Some(one_of(value, &["dataflow", "control-flow"])?),
             "tint" => self.tint = value.to_owned(),
             "ask" => self.ask = value.to_owned(),
-            "answer" if value.starts_with("refused ") => {
-                self.answer = Some(Answer::Refusal(value[8..].trim().to_owned()))
+            "goal" => self.goal = Some((one_of(word, &FATES).map_err(|it| it + ", and then a query")?, query(rest)?)),
+            "keep" => self.keep = Some(query(value)?),
+            _ => {
+                self.answer = Some(match word {
+                    "refused" if !rest.is_empty() => Answer::Refusal(rest.to_owned()),
+                    "edit" if rest.is_empty() => Answer::Edit,
+                    _ if value.contains('(') => Answer::Query(query(value)?),
+                    _ => Answer::Fate(one_of(value, &FATES).map_err(|message| message + ", edit, or a query")?),
+                })
             }
-            "answer" if value.contains('(') => self.answer = Some(Answer::Query(query()?)),
-            "answer" => self.answer = Some(Answer::Fate(one_of(&FATES).map_err(|message| message + ", or a query")?)),
-            _ => return Err(format!("a lesson has no setting '{key:.40}'{}", suggestion(key, KEYS.into_iter()))),
         }
         Ok(())
+    }
+
+    /// The settings that lack another, without which they mean nothing.
+    pub fn unpaired(&self) -> Vec<Diagnostic> {
+        let (has, is_edit) = (|key| self.place(key).is_some(), self.answer == Some(Answer::Edit));
+        let rules = [
+            ("ask", has("answer"), "this question has no 'answer', so it cannot be marked"),
+            ("answer", !self.ask.is_empty(), "this answer has no question: add 'ask'"),
+            ("answer", !is_edit || has("goal"), "'answer: edit' needs a 'goal', such as: moved value(\"%x\")"),
+            ("goal", is_edit, "'goal' goes with 'answer: edit'"),
+            ("keep", is_edit, "'keep' goes with 'answer: edit'"),
+        ];
+        let broken = rules.into_iter().filter(|&(_, holds, _)| !holds);
+        broken.filter_map(|(key, _, message)| Some(Diagnostic::error(self.place(key)?, message))).collect()
     }
 }

@@ -10,7 +10,7 @@ use std::hash::{DefaultHasher, Hasher};
 
 const LOADER: &str = include_str!("../../www/single-file.js");
 
-/// The site's files that it needs, besides the examples and the dialects.
+/// The site's files that it needs, besides the examples, the lessons and the dialects.
 pub const PROGRAM_FILES: [&str; 8] =
     ["app.js", "app_bg.wasm", "editor.js", "icon.svg", "style.css", "worker-boot.js", "worker.js", "worker_bg.wasm"];
 
@@ -46,7 +46,7 @@ pub fn single_file<'a>(name: &str, snapshot: &[u8], site: impl Iterator<Item = (
     };
     add("input", snapshot);
     for (path, bytes) in site.filter(|(path, _)| {
-        PROGRAM_FILES.contains(path) || ["examples/", "dialects/"].iter().any(|it| path.starts_with(it))
+        PROGRAM_FILES.contains(path) || ["examples/", "lessons/", "dialects/"].iter().any(|it| path.starts_with(it))
     }) {
         add(path, &drain(GzEncoder::new(bytes, Compression::default())));
     }

@@ -9,20 +9,22 @@ use super::documents::Summary;
 use super::editor::EditorPane;
 use super::examples::Example;
 use super::graph::GraphPane;
-use super::header::Header;
+use super::header::{Header, apply_chosen_theme};
 use super::intake::use_intake;
 use super::ir_view::IrPane;
 use super::keys::use_shortcuts;
 use super::modes::{Mode, ModeBar};
 use super::panels::OpenPanel;
 use super::panes::{
-    Caption, Inspector, Lesson, NothingOpen, NoticeBar, Problems, Provenance, Questions, Sidebar, StatusBar, Transport,
+    Caption, DraftEditor, Inspector, Lesson, NothingOpen, NoticeBar, Problems, Provenance, Questions, Sidebar,
+    StatusBar, Transport,
 };
 use super::store::{Current, State, Store, use_page};
 use crate::workspace::protocol::GraphKind;
 
 /// Starts the page in the document's body.
 pub fn run_app() {
+    apply_chosen_theme();
     yew::Renderer::<App>::new().render();
 }
 
@@ -75,6 +77,7 @@ fn Explorer() -> Html {
                     <NothingOpen />
                 } else {
                     <Problems />
+                    <DraftEditor />
                     <Transport />
                     <Caption />
                     <Questions />

@@ -16,25 +16,28 @@ use crate::workspace::protocol::Tone;
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = OpscopeEditor)]
-    type Editor;
+    pub type Editor;
 
     #[wasm_bindgen(constructor, js_class = "OpscopeEditor")]
-    fn new(parent: &Element, text: &JsString, is_eager: bool, on_change: &JsValue) -> Editor;
+    pub fn new(parent: &Element, text: &JsString, is_eager: bool, on_change: &JsValue) -> Editor;
 
     #[wasm_bindgen(method)]
     fn focus(this: &Editor);
 
     #[wasm_bindgen(method)]
-    fn flush(this: &Editor);
+    pub fn flush(this: &Editor);
 
     #[wasm_bindgen(method, js_name = setProblems)]
-    fn set_problems(this: &Editor, problems: JsValue);
+    pub fn set_problems(this: &Editor, problems: JsValue);
+
+    #[wasm_bindgen(method, js_name = replaceText)]
+    pub fn replace_text(this: &Editor, text: &str);
 
     #[wasm_bindgen(method, js_name = goTo)]
     fn go_to(this: &Editor, line: u32, column: u32);
 
     #[wasm_bindgen(method)]
-    fn destroy(this: &Editor);
+    pub fn destroy(this: &Editor);
 }
 
 #[derive(Properties, PartialEq)]
@@ -102,7 +105,7 @@ pub fn EditorPane(EditorPaneProps { editing }: &EditorPaneProps) -> Html {
 }
 
 #[hook]
-fn use_editor_script(store: &Store) -> bool {
+pub fn use_editor_script(store: &Store) -> bool {
     let is_loaded = use_state_eq(|| Reflect::has(&dom::window(), &"OpscopeEditor".into()).unwrap_or(false));
     let (store, loaded) = (store.clone(), is_loaded.clone());
     use_effect_with((), move |()| {

@@ -45,6 +45,9 @@ pub fn Header() -> Html {
                     { item(&store, "Fork from this step", Store::fork) }
                     { item(&store, "Save this step as .mlir", Store::save_step) }
                     { item(&store, "Save a reproducer", Store::save_reproducer) }
+                    if state.screen.lesson.is_some() {
+                        { item(&store, "Save the lesson as .md", Store::save_lesson) }
+                    }
                     <hr />
                     { item(&store, "Present", Store::toggle_presenting) }
                     { item(&store, "Embed…", |store| store.show_dialog(Some(Dialog::Embed))) }
@@ -136,20 +139,23 @@ fn PipelineBox() -> Html {
 }
 
 /// The theme follows the system's until the user chooses.
+pub fn apply_chosen_theme() {
+    Storage::Local.load::<String>(THEME_KEY).inspect(|theme| set_theme(theme));
+}
+
+fn set_theme(theme: &str) {
+    dom::document().document_element().map(|root| root.set_attribute("data-theme", theme));
+}
+
 #[component]
 fn ThemeButton() -> Html {
-    let chosen = use_state(|| Storage::Local.load::<String>(THEME_KEY));
-    use_effect_with((*chosen).clone(), |chosen| {
-        if let (Some(theme), Some(root)) = (chosen, dom::document().document_element()) {
-            root.set_attribute("data-theme", theme).ok();
-        }
-    });
-    let switch = Callback::from(move |_| {
+    let switch = Callback::from(|_| {
+        let chosen = dom::document().document_element().and_then(|root| root.get_attribute("data-theme"));
         let system = dom::window().match_media("(prefers-color-scheme: dark)").ok().flatten();
-        let is_dark = chosen.as_deref().map_or(system.is_some_and(|query| query.matches()), |theme| theme == "dark");
+        let is_dark = chosen.map_or(system.is_some_and(|query| query.matches()), |theme| theme == "dark");
         let theme = if is_dark { "light" } else { "dark" };
         Storage::Local.save(THEME_KEY, &theme);
-        chosen.set(Some(theme.to_owned()));
+        set_theme(theme);
     });
     html! { <IconButton icon={Icon::THEME} label="Switch between light and dark" onclick={switch} /> }
 }

@@ -57,6 +57,14 @@ pub static SHORTCUTS: &[(&str, &[Shortcut])] = &[
         ],
     ),
     (
+        "Lesson",
+        &[
+            key(">", "Next page", |store| store.turn_page(Forward)),
+            key("<", "Previous page", |store| store.turn_page(Back)),
+            key("y", "Check your answer", |store| store.act(Action::CheckAnswer)),
+        ],
+    ),
+    (
         "Page",
         &[
             key("d", "Diff inline or side by side", switch_diff_style),

@@ -15,6 +15,7 @@ mod header;
 mod intake;
 mod ir_view;
 mod keys;
+mod lessons;
 mod modes;
 mod panels;
 mod panes;

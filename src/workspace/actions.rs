@@ -37,7 +37,9 @@ impl Session {
             Action::TraceFurther => self.timeline.source.trace_further(),
             Action::CompareWith(base) => self.go_against(self.timeline.position(), base),
             Action::TurnPage(index) => return self.turn_to(index, report),
-            Action::CheckPrediction => self.check_prediction(),
+            Action::ReturnToQuestion => self.return_to_question(),
+            Action::Draft(key, text) => return self.with_draft(key, text, report),
+            Action::CheckAnswer => self.check_answer(),
             Action::Select(Some(target)) | Action::Reveal(target) if self.is_asking() => self.toggle_pick(target),
             Action::Select(target) => self.select(target),
             Action::Reveal(target) => self.reveal(target),
@@ -160,7 +162,12 @@ impl Session {
     }
 
     fn with_line_revealed(mut self, line: u32, report: &mut dyn FnMut(Progress)) -> Self {
-        if self.timeline.keeps_ids()
+        if self.document.lesson.is_some() {
+            self = self.turn_to_line(line, report);
+            if !self.module.range.contains(&self.document.line_start(line)) {
+                return self;
+            }
+        } else if self.timeline.keeps_ids()
             && let Some(chunk) = self.document.chunk_at_line(line).filter(|&chunk| chunk != self.module.part.chunk)
         {
             self = self.with_chunk(chunk, report);

@@ -6,6 +6,7 @@ use super::protocol::{Document as Summary, InputFile, Open, Problem, Progress, T
 use super::run::{Recording, Run};
 use super::scene::{Scene, Side};
 use super::stored_view::FirstView;
+use super::teaching::Drafts;
 use super::timeline::Timeline;
 use crate::dialects::{add_tables, read_tolerantly, tables_needed_by};
 use crate::input::{self, shortened};
@@ -33,6 +34,7 @@ pub struct Document {
     pub pipeline: String,
     /// If the text is one.
     pub lesson: Option<Rc<Lesson>>,
+    pub drafts: Drafts,
 }
 
 /// Which of a document's modules is meant.
@@ -80,11 +82,13 @@ impl Document {
         }
         let mut document = Self {
             lesson: Lesson::read(&snapshot.input.text).map(Rc::new),
+            drafts: Drafts::default(),
             name: snapshot.input.name,
             text: Arc::new(snapshot.input.text),
             against: snapshot.against.map(|source| (source.name, Arc::new(source.text))),
             pipeline: open.pipeline.unwrap_or(snapshot.pipeline),
         };
+        document.prepare_lesson();
         let stored = open.stored_view.map(|stored| stored.0).filter(|json| !json.is_empty());
         let view = match (open.view, stored.or_else(|| Some(snapshot.view?.get().to_owned()))) {
             (None, Some(json)) => FirstView::Stored(json),
@@ -126,9 +130,19 @@ impl Document {
         let chunks = self.chunks(part.lesson_page);
         let part = Part {
             chunk: part.chunk.min(chunks.len() as u32 - 1),
-            lesson_page: part.lesson_page.min(self.lesson.as_ref().map_or(0, |lesson| lesson.pages.len() as u32 - 1)),
+            lesson_page: part.lesson_page.min(self.lesson.as_ref().map_or(0, |lesson| lesson.last_page())),
         };
-        let (source, chunk) = self.module_text(chunks[part.chunk as usize].clone(), part.chunk);
+        if let Some(inputs) = self.page_log(part.lesson_page) {
+            let (mut module, timeline) = self.read_texts(inputs, options);
+            module.summary.diagnostics = self.with_lesson_faults(Vec::new());
+            return (OpenModule { part, range: chunks[0].clone(), ..module }, timeline);
+        }
+        // A reader's draft lies nowhere in the document, and its editor lists its errors.
+        let draft = self.drafted_ir(part.lesson_page);
+        let (source, chunk) = match draft {
+            Some(draft) => (Arc::new(draft.to_owned()), 0..0),
+            None => self.module_text(chunks[part.chunk as usize].clone(), part.chunk),
+        };
         let (mut ir, diagnostics) = unedited.unwrap_or_else(|| read_tolerantly(source));
         let is_broken = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
         let (stages, pipeline_error) = match parse_pipeline(&self.pipeline, &PASSES) {
@@ -148,8 +162,8 @@ impl Document {
             report(Progress { doing: format!("Running {}", stage.pass.flag), done: done as u32, total });
         });
         let titled = if chunks.len() > 1 { &chunks[..chunks.len().min(MAX_CHUNK_TITLES)] } else { &[] };
-        let mut placed = problems(&self.text, chunk.start, &diagnostics);
-        placed.extend(self.lesson.iter().flat_map(|lesson| problems(&self.text, 0, &lesson.faults)));
+        let own = if draft.is_some() { Vec::new() } else { problems(&self.text, chunk.start, &diagnostics) };
+        let mut placed = self.with_lesson_faults(own);
         placed.extend(self.errors_in_other_chunks(&chunks, part.chunk as usize));
         placed.truncate(MAX_PROBLEMS);
         let summary = Summary {
@@ -170,12 +184,16 @@ impl Document {
     }
 
     fn chunks(&self, lesson_page: u32) -> Vec<Range<usize>> {
-        let lesson_ir = self.lesson.as_ref().map(|lesson| lesson.page(lesson_page).ir.clone());
+        let lesson_ir = self.lesson.as_ref().map(|lesson| lesson.page(lesson_page).module.clone());
         lesson_ir.map_or_else(|| input::chunks(&self.text), |ir| vec![ir])
     }
 
+    pub fn line_start(&self, line: u32) -> usize {
+        self.text.split_inclusive('\n').take(line.saturating_sub(1) as usize).map(str::len).sum()
+    }
+
     pub fn chunk_at_line(&self, line: u32) -> Option<u32> {
-        let line_start: usize = self.text.split_inclusive('\n').take(line.checked_sub(1)? as usize).map(str::len).sum();
+        let line_start = self.line_start(line);
         self.chunks(0).iter().rposition(|chunk| chunk.start <= line_start).map(|index| index as u32)
     }
 

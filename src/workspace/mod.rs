@@ -35,6 +35,9 @@ mod tests;
 mod timeline;
 mod viewport;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub use teaching::faults_of_lesson;
+
 use crate::ir::Context;
 use document::Document;
 use protocol::{Action, Progress, Request, Response, TextOf, ViewState, Window};
@@ -120,6 +123,7 @@ impl Workspace {
                 Response::WouldChange(catalogue::would_change(&self.session().timeline.scene.after.ir, report)?)
             }
             Request::Text(TextOf::Input) => Response::Text(String::clone(&self.session().document.text)),
+            Request::Text(TextOf::Lesson) => Response::Text(self.session().document.lesson_file()),
             Request::Text(TextOf::Position) => Response::Text(self.session().module_text()),
             Request::Text(TextOf::Source) => {
                 Response::Text(String::clone(self.session().timeline.scene.after.ir.source()))

@@ -23,7 +23,8 @@ impl Session {
 impl Frame<'_> {
     fn screen(&self) -> Screen {
         let (timeline, position) = (&self.timeline, self.timeline.position());
-        let (caption, caption_tone) = timeline.source.caption(self.scene, position);
+        let (caption, caption_tone) =
+            self.question_as_caption().unwrap_or_else(|| timeline.source.caption(self.scene, position));
         let pin_name = |&pin: &Target| {
             let entity = self
                 .scene
@@ -68,7 +69,7 @@ impl Frame<'_> {
     fn summary(&self) -> Document {
         let mut summary = Document { tint_choices: Vec::clone(&self.tint_choices()), ..self.module.summary.clone() };
         if let Some(problems) = self.timeline.source.problems() {
-            summary.diagnostics = problems.iter().map(|(problem, _)| problem.clone()).collect();
+            summary.diagnostics.extend(problems.iter().map(|(problem, _)| problem.clone()));
         }
         summary
     }

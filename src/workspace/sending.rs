@@ -12,7 +12,9 @@ use std::sync::Arc;
 
 impl Session {
     fn snapshot(&self) -> Snapshot {
-        self.document.snapshot(self.frame().view_json())
+        let unanswered = self.unanswered();
+        let sent = unanswered.as_ref().unwrap_or(self);
+        sent.document.snapshot(sent.frame().view_json())
     }
 
     pub(super) fn link(&self) -> Response {

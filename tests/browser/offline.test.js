@@ -40,6 +40,8 @@ test(
     assert.match(await explorer.editor.textContent(), /func.func/);
     await explorer.paste("%t = tosa.abs %missing : (tensor<f32>) -> tensor<f32>\ntosa.abz");
     assert.match(await explorer.text(".problems"), /did you mean 'tosa.abs'/);
+    assert.equal(await explorer.choose("Lessons", "Lowering a matmul"), "ready");
+    assert.match(await explorer.text(".lesson"), /One op/);
   },
   { serviceWorkers: "allow" },
 );

@@ -51,6 +51,8 @@ test("a long link offers the step alone, a snapshot and an HTML file, which all 
   const fromDisk = await visit(pathToFileURL(await explorer.save(folder, "Share", "HTML file")));
   assert.deepEqual(await sight(fromDisk), seen);
   assert.equal(await fromDisk.page.locator(".step-title").count(), 4);
+  assert.equal(await fromDisk.choose("Lessons", "A dialect of your own"), "ready");
+  assert.match(await fromDisk.text(".lesson"), /generic form/);
 });
 
 test("what Firefox could not open as a link is offered as files, and nothing is copied", async (explorer) => {

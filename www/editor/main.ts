@@ -82,6 +82,13 @@ class OpscopeEditor {
     );
   }
 
+  /** As an edit, so that it can be undone. */
+  replaceText(text: string): void {
+    this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert: text } });
+    this.flush();
+    this.focus();
+  }
+
   goTo(line: number, column: number): void {
     this.#view.dispatch({ selection: { anchor: offsetOf(this.#view.state.doc, line, column) }, scrollIntoView: true });
     this.#view.focus();

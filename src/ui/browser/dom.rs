@@ -47,12 +47,6 @@ pub fn set_pixels(node: &NodeRef, property: &str, pixels: f64) {
     set_style(node, property, &format!("{}px", pixels as i64));
 }
 
-/// The address without its query and fragment.
-pub fn page_address() -> String {
-    let here = window().location().href().unwrap_or_default();
-    here.split(['?', '#']).next().unwrap_or_default().to_owned()
-}
-
 /// What follows `#` in the address, if anything does.
 pub fn fragment() -> Option<String> {
     let hash = window().location().hash().ok()?;
@@ -63,13 +57,19 @@ pub fn address() -> Url {
     Url::new(&window().location().href().unwrap_throw()).unwrap_throw()
 }
 
-/// The address without the input that it names, in `?src=` or in its fragment.
+/// The address without the input that it names, in `?src=` and `?step=` or in its fragment.
 pub fn bare_address() -> Url {
-    let page = address();
-    if page.search_params().has("src") {
-        page.search_params().delete("src");
-    }
+    let page = address_without(&["src", "step"]);
     page.set_hash("");
+    page
+}
+
+pub fn address_without(parameters: &[&str]) -> Url {
+    let page = address();
+    // Any deletion rewrites the other parameters, as `?embed` to `?embed=`.
+    for name in parameters.iter().filter(|name| page.search_params().has(name)) {
+        page.search_params().delete(name);
+    }
     page
 }
 

@@ -19,10 +19,11 @@ pub fn EmbedDialog() -> Html {
     let is_local = network::is_local(&page);
     let set_base = store.callback(|store, _| store.show_dialog(Some(Dialog::LinkBase)));
     use_effect_with((), move |()| {
+        let height = if store.state().screen.lesson.is_some() { 640 } else { 520 };
         store.ask(Request::Share, move |store, response| match response {
             Response::Text(fragment) if page.href().len() + fragment.len() < LONGEST_URL => {
                 let page = page.href().replace('&', "&amp;").replace('"', "&quot;");
-                set_snippet.set(format!(r#"<iframe src="{page}#{fragment}" title="opscope" width="100%" height="520" loading="lazy"></iframe>"#));
+                set_snippet.set(format!(r#"<iframe src="{page}#{fragment}" title="opscope" width="100%" height="{height}" loading="lazy"></iframe>"#));
             }
             _ => store.refuse_link(&[Offer::Html, Offer::Snapshot]),
         });

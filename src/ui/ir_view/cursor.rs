@@ -1,4 +1,4 @@
-//! Moves the selection through the IR with the keyboard.
+//! Moves the selection through the IR with the keyboard. While a lesson asks, it moves a cursor, and Space picks.
 
 use yew::KeyboardEvent;
 
@@ -62,20 +62,26 @@ pub fn on_key(store: &Store, last: Option<Cursor>, event: &KeyboardEvent) -> Opt
     }
     let state = store.state();
     let rows = &state.rows;
-    // While keys repeat, the selection lags behind the cursor.
-    let holds = |cursor: &Cursor| state.working || cursor.target(rows) == state.screen.view.selection;
+    let is_picking = state.is_picking();
+    // While keys repeat, the selection lags behind the cursor. While a lesson asks, there is none.
+    let holds = |cursor: &Cursor| is_picking || state.working || cursor.target(rows) == state.screen.view.selection;
     let found = last.filter(|cursor| rows.get(cursor.row).is_some()).filter(holds);
-    let found = found.or_else(|| Cursor::of_selection(rows));
+    let found = if is_picking { found } else { found.or_else(|| Cursor::of_selection(rows)) };
     let cursor = found.unwrap_or(Cursor { row: store.window().start, token: None });
     let line = line_at(rows, cursor.row)?;
+    let under_cursor = cursor.token.and_then(|token| line.tokens.get(token)?.fold);
     let step = u32::from(found.is_some());
     let moved = match event.key().as_str() {
         "ArrowDown" | "j" => Cursor { row: cursor.row + step, token: None },
         "ArrowUp" | "k" => Cursor { row: cursor.row.saturating_sub(step), token: None },
         "ArrowRight" => cursor.along(line, true),
         "ArrowLeft" => cursor.along(line, false),
+        " " | "Enter" if is_picking && under_cursor.is_none() => {
+            event.prevent_default();
+            store.act(Action::Select(cursor.target(rows).filter(|_| found.is_some())));
+            return Some(cursor);
+        }
         "Enter" => {
-            let under_cursor = cursor.token.and_then(|token| line.tokens.get(token)?.fold);
             let fold = under_cursor.or(line.fold).or_else(|| line.tokens.iter().find_map(|token| token.fold))?;
             store.act(Action::ToggleFold(fold));
             return Some(cursor);
@@ -84,6 +90,8 @@ pub fn on_key(store: &Store, last: Option<Cursor>, event: &KeyboardEvent) -> Opt
     };
     event.prevent_default();
     rows.get(moved.row)?;
-    store.act(Action::Select(moved.target(rows)));
+    if !is_picking {
+        store.act(Action::Select(moved.target(rows)));
+    }
     Some(moved)
 }

@@ -27,16 +27,24 @@ use toolbar::Toolbar;
 pub fn IrPane() -> Html {
     let (store, state) = use_page();
     let cursor = use_mut_ref(|| None::<Cursor>);
-    let followed = use_state_eq(|| None);
+    // Where the keys last put it.
+    let followed = use_state_eq(|| None::<Cursor>);
     let spoken = use_state_eq(|| None);
     let on_point = use_callback(cursor.clone(), |place, cursor| *cursor.borrow_mut() = Some(place));
+    use_effect_with((state.openings, state.screen.view.lesson_page), {
+        let (cursor, followed) = (cursor.clone(), followed.setter());
+        move |_| {
+            cursor.take();
+            followed.set(None);
+        }
+    });
     let onkeydown = {
         let (followed, spoken) = (followed.clone(), spoken.clone());
         store.callback(move |store, event| {
             let last = *cursor.borrow();
             if let Some(moved) = cursor::on_key(store, last, &event) {
                 cursor.replace(Some(moved));
-                followed.set(Some(moved.row));
+                followed.set(Some(moved));
                 spoken.set(moved.spoken(&store.state().rows));
             }
         })
@@ -50,7 +58,8 @@ pub fn IrPane() -> Html {
     let view_row = |(index, row): (u32, &Rc<Row>)| {
         // Only the rows that show the hovered target render again.
         let hovered = state.hovered.filter(|target| mentions(row, *target));
-        html! { <RowView key={index} {index} row={row.clone()} {halves} {hovered} on_point={&on_point} /> }
+        let cursor = followed.filter(|cursor| cursor.row == index && state.is_picking());
+        html! { <RowView key={index} {index} row={row.clone()} {halves} {hovered} {cursor} on_point={&on_point} /> }
     };
     let frame = use_node_ref();
     use_effect_with((frame.clone(), halves.then(|| widest_line(&rows.items))), |(frame, widest)| {
@@ -63,7 +72,7 @@ pub fn IrPane() -> Html {
             <Legend />
             <div ref={frame} class={classes!("ir-frame", digits, halves.then_some("halves"))}>
                 <Scroller class="ir" label="IR" total={rows.total} start={rendered.start} request={state.scroll}
-                    follow={*followed} {onkeydown} on_window={store.callback(|store, window| store.scrolled(window))}>
+                    follow={followed.map(|cursor| cursor.row)} {onkeydown} on_window={store.callback(|store, window| store.scrolled(window))}>
                     { (rows.start..).zip(&rows.items).filter(|(index, _)| rendered.contains(index)).map(view_row).collect::<Html>() }
                 </Scroller>
                 <Ticks ticks={state.screen.ticks.clone()} hovered={state.hover.ticks.clone()} total={rows.total} />

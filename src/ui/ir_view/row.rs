@@ -18,6 +18,8 @@ pub struct RowViewProps {
     /// The diff is side by side.
     pub halves: bool,
     pub hovered: Option<Target>,
+    /// If it is on this row, and no selection shows it.
+    pub cursor: Option<Cursor>,
     pub on_point: Callback<Cursor>,
 }
 
@@ -61,10 +63,12 @@ fn view_line(store: &Store, props: &RowViewProps, side: Side, line: &Line) -> Ht
     let class = classes!(
         "line",
         line.old.then_some("old"),
+        props.cursor.map(|_| "cursor"),
         (line.number == 0).then_some("gap"),
         line.tint.map(|tint| format!("tinted tint-{}", tint % TINT_COLOURS)),
     );
-    let tokens = line.tokens.iter().enumerate().map(|(index, token)| view_token(index, token, props.hovered));
+    let pointed = props.cursor.and_then(|cursor| line.tokens.get(cursor.token?)?.target).or(props.hovered);
+    let tokens = line.tokens.iter().enumerate().map(|(index, token)| view_token(index, token, pointed));
     html! {
         <div {class} data-line={(line.number > 0).then(|| line.number.to_string())}
             data-change={line.change.map(change_name)} data-relation={line.mark.map(mark_name)}

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use crate::ui::examples::Example;
+use crate::ui::modes::Mode;
 use crate::ui::store::{use_page, use_store};
 use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon};
 use crate::workspace::protocol::{Action, Bar, Direction, Entry, Position, Section};
@@ -30,6 +31,9 @@ pub fn Inspector() -> Html {
                     enabled={screen.has_previous_selection} onclick={history(Direction::Back)} />
                 <IconButton icon={Icon::FORWARD} label="Forward" shortcut="f"
                     enabled={screen.has_next_selection} onclick={history(Direction::Forward)} />
+                if state.mode != Mode::Explore {
+                    <IconButton icon={Icon::CLOSE} label="Close the inspector" onclick={store.on_click(Action::Select(None))} />
+                }
             </div>
             <div ref={sections} class="sections" tabindex="0">
                 { screen.inspector.iter().map(|section| html! { <SectionView section={section.clone()} /> }).collect::<Html>() }

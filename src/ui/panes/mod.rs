@@ -14,7 +14,7 @@ mod steps;
 mod transport;
 
 pub use inspector::Inspector;
-pub use lesson::Lesson;
+pub use lesson::{DraftEditor, Lesson};
 pub use nothing_open::NothingOpen;
 pub use problems::Problems;
 pub use provenance::Provenance;

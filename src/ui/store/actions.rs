@@ -65,7 +65,8 @@ impl Store {
             if matches!(action, Action::SetPipeline(_)) {
                 store.note_run(&screen);
             }
-            if matches!(action, Action::SetPipeline(_) | Action::SetChunk(_) | Action::TurnPage(_)) {
+            if matches!(action, Action::SetPipeline(_) | Action::SetChunk(_) | Action::TurnPage(_) | Action::Draft(..))
+            {
                 store.0.view_before_errors.take();
             }
             // Otherwise the user's own scrolling in the meantime stands.
@@ -85,6 +86,9 @@ impl Store {
                 }
             });
             store.remember_place();
+            if matches!(action, Action::TurnPage(_) | Action::CheckAnswer) {
+                store.note_progress();
+            }
             then(store);
         }));
     }

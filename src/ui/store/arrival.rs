@@ -13,7 +13,7 @@ use crate::ui::browser::files::NamedBlob;
 use crate::ui::browser::{assets, dom, network};
 use crate::ui::documents::{Content, Document, Input, Origin, Place, id_of};
 use crate::ui::examples::Example;
-use crate::workspace::protocol::Tone;
+use crate::workspace::protocol::{Position, Tone};
 
 /// The input of `opscope FILE` or of a single HTML file. See `snapshot::html::input_tag`.
 #[derive(Clone)]
@@ -82,8 +82,15 @@ impl Named {
             }
             Self::WorkedExample => Opening::of_example(Example::start()).await?,
         };
-        Ok(Opening { keeping: Some(Keeping::Optional), ..opening })
+        Ok(Opening { keeping: Some(Keeping::Optional), position: asked_position().or(opening.position), ..opening })
     }
+}
+
+/// `?step=N`, or `?step=N.M` for a rewrite.
+fn asked_position() -> Option<Position> {
+    let asked = dom::address().search_params().get("step")?;
+    let mut numbers = asked.split('.').map(|number| number.parse().ok());
+    Some(Position { step: numbers.next()??, rewrite: numbers.next().flatten() })
 }
 
 /// A link overrides `?src=`, and a single file has no network.

@@ -9,6 +9,7 @@ mod editing;
 mod following;
 mod history;
 mod keeping;
+mod lessons;
 mod opening;
 mod queue;
 mod sending;

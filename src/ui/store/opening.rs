@@ -72,13 +72,6 @@ impl Store {
         self.open_when_fetched(Box::pin(Opening::of_example(example)));
     }
 
-    pub fn open_lesson(&self, path: &str, title: &str, text: &str) {
-        let file = NamedBlob::of_text(path, &text.into());
-        let mut document = Document::of_file(format!("lesson/{path}"), Origin::Lesson, file);
-        document.summary.gist = title.to_owned();
-        self.open(Opening::of_new(document));
-    }
-
     pub fn open_pasted(&self, text: JsString) {
         let document = Document::of_text(Origin::Pasted, "pasted.mlir", text);
         self.open(self.opening_of_own(document, self.state().screen.document.pipeline.clone(), |store| {

@@ -15,6 +15,7 @@ use crate::ui::browser::storage::Storage;
 use crate::ui::browser::{assets, dom, network};
 use crate::ui::documents::Origin;
 use crate::ui::examples::Example;
+use crate::ui::lessons::LESSONS;
 use crate::workspace::protocol::{InputFile, Request, Response, Tone};
 
 /// Chat programs and issue trackers cut or refuse longer links.
@@ -135,6 +136,7 @@ impl Store {
 
     pub fn save_html(&self) {
         let examples = Example::all().map(|example| format!("examples/{}", example.path));
+        let examples = examples.chain(LESSONS.iter().map(|(path, _)| format!("lessons/{path}")));
         let dialects = crate::dialects::TABLE_NAMES.iter().chain(&["tf"]).map(|name| format!("dialects/{name}.txt"));
         let paths: Vec<_> = PROGRAM_FILES.into_iter().map(str::to_owned).chain(examples).chain(dialects).collect();
         let fetch = |path: String| async move { assets::fetch(&path).await.map(JsValue::from).ok_or(JsValue::NULL) };

@@ -2,25 +2,50 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Text, Tone};
-pub use crate::lesson::Block;
-#[cfg(target_arch = "wasm32")]
-pub use crate::lesson::Inline;
+use super::{Problem, Text, Tone};
+pub use crate::lesson::Node;
+#[cfg(any(target_arch = "wasm32", test))]
+pub use crate::lesson::NodeKind;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LessonPage {
     pub title: String,
     pub pages: u32,
+    /// The keys of the questions of all pages.
+    pub questions: Vec<u32>,
     pub heading: String,
-    pub blocks: Vec<Block>,
+    pub prose: Vec<Node>,
     pub quiz: Option<Quiz>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quiz {
+    /// The same wherever and whenever this question is met. The browser keeps answers and progress under it.
+    pub key: u32,
     pub question: String,
-    /// The names of what the reader has picked.
-    pub picks: Vec<String>,
-    /// Once checked: whether all was right, and a line on each pick and on each answer that was missed.
-    pub verdict: Option<(bool, Vec<(Tone, Text)>)>,
+    /// Until it is checked: how to answer, what is picked, or why nothing can be.
+    pub status: Text,
+    /// A click in the IR picks instead of selecting.
+    pub is_picking: bool,
+    /// If the answer is typed.
+    pub draft: Option<Draft>,
+    pub verdict: Option<Verdict>,
+    /// Texts that stay folded until the reader asks, each with its title.
+    pub spoilers: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draft {
+    /// What the author gave to start from.
+    pub start: String,
+    pub text: String,
+    /// Placed in `text`.
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub is_right: bool,
+    pub headline: String,
+    pub lines: Vec<(Tone, Text)>,
 }

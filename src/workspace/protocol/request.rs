@@ -137,6 +137,8 @@ pub struct InputFile {
 pub enum TextOf {
     /// The decoded input, for the editor.
     Input,
+    /// The same, as a lesson's file that holds its dialects too.
+    Lesson,
     /// The whole module at the current position, to save.
     Position,
     /// The same, to run passes on: it declares the symbols that a log has not shown yet.
@@ -208,7 +210,11 @@ pub enum Action {
     TidyGraph,
     /// Shows a page of the lesson as its author set it up.
     TurnPage(u32),
-    CheckPrediction,
+    /// Goes back to the step that the page's question is about, with the picks made so far.
+    ReturnToQuestion,
+    /// Sets the typed answer to the question that has this key.
+    Draft(u32, String),
+    CheckAnswer,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -136,7 +136,7 @@ impl Frame<'_> {
                 .chain(wrapped)
                 .find_map(|op| self.timeline.source.remark(lens, self.timeline.position(), op))
         };
-        own.or_else(|| self.lesson_remark(op))
+        own.or_else(|| self.lesson_remark(lens, op))
             .or_else(told)
             .map(|remark| Remark { text: shortened(&remark.text, MAX_REMARK_BYTES), ..remark })
     }

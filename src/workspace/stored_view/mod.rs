@@ -5,6 +5,7 @@
 
 mod edit;
 mod format_1;
+mod lesson;
 mod reference;
 mod restore;
 
@@ -18,6 +19,7 @@ use super::frame::Frame;
 use super::protocol::{Direction, Fold, Position, Progress, StoredView, Target, ViewOptions, ViewState};
 use super::run::RewriteName;
 use super::scene::{Element, Entity, Lens};
+use lesson::LessonRecord;
 use reference::Reference;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +36,8 @@ pub struct ViewRecord {
     fingerprint: Option<u32>,
     chunk: u32,
     lesson_page: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lesson: Option<LessonRecord>,
     position: Position,
     /// Takes the place of the position's rewrite number.
     rewrite: Option<RewriteName>,
@@ -81,7 +85,7 @@ pub enum FirstView {
 impl Session {
     /// A view that cannot be read is said and passed over: the text matters more.
     pub(super) fn open(
-        document: Document,
+        mut document: Document,
         view: FirstView,
         earlier: &EarlierTexts,
         report: &mut dyn FnMut(Progress),
@@ -99,6 +103,9 @@ impl Session {
             return format_1::open(document, view, report);
         }
         if let (Some(VERSION), Ok(record)) = (version, serde_json::from_str::<ViewRecord>(&json)) {
+            if record.lesson.as_ref().is_some_and(|lesson| !lesson.prepare(&mut document, record.lesson_page)) {
+                return Self::at_page(document, record.lesson_page, record.options, report);
+            }
             let mut session = Self::read(document, record.without_references(), None, report);
             session.restore(record, earlier);
             return session;
@@ -121,11 +128,11 @@ impl Session {
 impl Frame<'_> {
     /// For a link or a file, which holds the text too.
     pub(super) fn view_json(&self) -> String {
-        self.record().to_json()
+        ViewRecord { lesson: self.sent_lesson(), ..self.record() }.to_json()
     }
 
     pub(super) fn stored_view(&self) -> StoredView {
-        let (mut record, mut has_places) = (self.record(), false);
+        let (mut record, mut has_places) = (ViewRecord { lesson: Some(self.kept_lesson()), ..self.record() }, false);
         record.for_each_place(&mut |_| has_places = true);
         record.fingerprint = has_places.then(|| self.fingerprint());
         StoredView(record.to_json())
@@ -153,6 +160,7 @@ impl Frame<'_> {
             fingerprint: None,
             chunk: self.module.part.chunk,
             lesson_page: self.module.part.lesson_page,
+            lesson: None,
             position: timeline.position(),
             rewrite: timeline.source.run().and_then(|run| run.rewrite_name(&self.scene.after.ir, timeline.position())),
             base: timeline.base(),
@@ -214,7 +222,8 @@ impl ViewRecord {
         });
         let top = self.top_row.as_mut().map(|(reference, _)| reference);
         let root = self.slice.as_mut().map(|(reference, ..)| reference);
-        for reference in folded.chain(top).chain(root).chain(&mut self.selection).chain(&mut self.pins) {
+        let picks = self.lesson.iter_mut().flat_map(|lesson| &mut lesson.picks);
+        for reference in folded.chain(picks).chain(top).chain(root).chain(&mut self.selection).chain(&mut self.pins) {
             reference.for_each_place(visit);
         }
     }

@@ -38,6 +38,9 @@ impl Session {
         if !self.restore_targets(&record) {
             notice = notice.or(Some(TARGET_GONE));
         }
+        if let Some(lesson) = &record.lesson {
+            self.restore_prediction(lesson);
+        }
         self.restore_rows(&record);
         // Whoever edits the text expects what they removed to go, and errors speak for themselves.
         if !is_edited && !is_broken {
