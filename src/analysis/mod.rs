@@ -22,5 +22,7 @@ pub use propagation::Propagation;
 pub use region_flow::{RegionEdge, entry_edges, exit_edges, has_region_flow, region_edges, runs_regions_at_most_once};
 pub use slice::{Reach, producers, slice};
 pub use symbol_uses::{SymbolUses, may_be_unknown_symbol_table, symbol_references, symbols_on_path};
+#[cfg(not(target_arch = "wasm32"))]
+pub use verifier::verify_isolated;
 pub use verifier::{malformed_ops, verify};
 pub use verify_def::fits_its_syntax;

@@ -9,6 +9,11 @@ use rustc_hash::FxHashSet;
 
 /// The first fault in the module. As in MLIR, faults of dominance come after all others.
 pub fn verify(ir: &Ir) -> PassResult {
+    verify_isolated(ir, ir.root())
+}
+
+/// The first fault in an op that uses no value from outside. Uses of symbols outside it go unchecked.
+pub fn verify_isolated(ir: &Ir, op: Op) -> PassResult {
     let mut verifier = Verifier {
         ir,
         dominance: Dominance::default(),
@@ -18,7 +23,7 @@ pub fn verify(ir: &Ir) -> PassResult {
         verified_signatures: VerifiedSignatures::new(ir),
         path: Vec::new(),
     };
-    verifier.verify_op(ir.root(), Surroundings { isolated: ir.root(), isolated_depth: 0, is_reachable: true })?;
+    verifier.verify_op(op, Surroundings { isolated: op, isolated_depth: 0, is_reachable: true })?;
     verifier.misplaced_use.map_or(Ok(()), Err)
 }
 
@@ -126,7 +131,8 @@ impl Verifier<'_> {
             if ir.value_block(value) != block && !ir.is_defined_in(value, around.isolated) {
                 let is_gone = ir.defining_op(value).is_some_and(|source| ir.is_erased(source));
                 ir.require(op, !is_gone, format_args!("operand #{index} is the result of an erased op"))?;
-                return Err(ir.op_error(op, "using value defined outside the region"));
+                let error = ir.op_error(op, "using value defined outside the region");
+                return Err(error.noted(around.isolated, "required by region isolation constraints"));
             }
             if let ValueDef::Argument(owner, position) = ir.value_def(value) {
                 let is_present = ir.arguments(owner).get(position as usize) == Some(&value);
@@ -135,9 +141,7 @@ impl Verifier<'_> {
             // Unknown syntax may declare a name in ways that the reader cannot see.
             let is_checked = around.is_reachable && self.misplaced_use.is_none();
             if is_checked && !self.dominance.value_dominates(ir, value, op) && ir.inferred_syntax(op).is_none() {
-                self.misplaced_use = Some(
-                    ir.error(op, format_args!("operand #{index} does not dominate this use")).coded(Code::Dominance),
-                );
+                self.misplaced_use = Some(misplaced_use(ir, op, index));
             }
         }
         Ok(())
@@ -182,6 +186,29 @@ impl Verifier<'_> {
     }
 }
 
+/// The error for an operand that does not dominate its use, with MLIR's note on where it is defined.
+#[cold]
+fn misplaced_use(ir: &Ir, op: Op, index: usize) -> Box<OpError> {
+    let error = ir.error(op, format_args!("operand #{index} does not dominate this use")).coded(Code::Dominance);
+    let value = ir.operand(op, index);
+    let Some(block) = ir.value_block(value) else { return error };
+    let (Some(region), Some(holder)) = (ir.block_region(block), ir.block_op(block)) else { return error };
+    let lies_in = |op, region| std::iter::once(op).chain(ir.ancestors(op)).any(|op| ir.parent_region(op) == region);
+    let relation = match ir.parent_region(op) {
+        _ if ir.parent_block(op) == Some(block) => "in the same block",
+        own if own == Some(region) => "in the same region",
+        _ if lies_in(op, Some(region)) => "in a parent region",
+        own if lies_in(holder, own) => "in a child region",
+        _ => "is neither in a parent nor in a child region",
+    };
+    let Some(source) = ir.defining_op(value) else {
+        let number = ir.blocks(region).take_while(|&other| other != block).count();
+        let relation = relation.trim_start_matches("is ");
+        return error.noted(holder, format_args!("operand defined as a block argument (block #{number} {relation})"));
+    };
+    error.noted(source, format_args!("operand defined here (op {relation})"))
+}
+
 fn needs_terminator(ir: &Ir, parent: Op, region: Region) -> bool {
     ir.only_block(region).is_none() || !ir.might_have_trait(parent, Trait::NoTerminator)
 }
@@ -214,7 +241,9 @@ fn verify_unique_symbols(ir: &Ir, table: Op) -> PassResult {
         if let Some(name) = ir.symbol_name(op)
             && !names.insert(name)
         {
-            return Err(ir.error(op, format_args!("redefinition of symbol named '{name}'")));
+            let first = ir.children(table).find(|&other| ir.symbol_name(other) == Some(name)).unwrap_or(op);
+            let error = ir.error(op, format_args!("redefinition of symbol named '{name}'"));
+            return Err(error.noted(first, "see existing symbol definition here"));
         }
     }
     Ok(())

@@ -1,11 +1,9 @@
 //! The command line: one file for each subcommand, with its `Arguments` and its `run`.
 
-mod caveats;
 mod completions;
 mod diagnose;
 mod dialects;
 mod diff;
-mod expected_diagnostics;
 mod explain;
 mod failure;
 mod files;
@@ -77,7 +75,10 @@ enum Command {
 fn run() -> Result<(), Failure> {
     let mut words: Vec<_> = std::env::args_os().collect();
     match words.get(1).and_then(|subcommand| subcommand.to_str()) {
-        Some("opt") => opt::respell_pass_flags(&mut words[2..]),
+        Some("opt") => {
+            let respelled = opt::respell(words.split_off(2))?;
+            words.extend(respelled);
+        }
         // Kept from clap, which would offer it in completions.
         Some("internal-workspace") => return workspace::run(),
         Some("internal-import") if words.len() == 3 => {

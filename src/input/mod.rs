@@ -18,4 +18,4 @@ pub use decode::{InputError, decode, expand};
 pub use lines::{Lines, shortened};
 pub use reproducer::reproducer_pipeline;
 #[cfg(not(target_arch = "wasm32"))]
-pub use terminal::render;
+pub use terminal::{render, render_at};

@@ -9,14 +9,19 @@ const MAX_MESSAGE_BYTES: usize = 1000;
 
 /// `FILE:LINE:COL: error: cause`, the source line and a caret, with no line break at the end.
 pub fn render(file: &str, text: &str, lines: &Lines, diagnostic: &Diagnostic) -> String {
-    let at = text.floor_char_boundary(diagnostic.at as usize);
-    let (line, column) = lines.place(at as u32);
     let severity = match diagnostic.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Remark => "remark",
     };
-    let message = shortened(&diagnostic.message, MAX_MESSAGE_BYTES);
+    render_at(file, text, lines, diagnostic.at, severity, &diagnostic.message)
+}
+
+/// As `render`, for a message of any kind, such as a `note`.
+pub fn render_at(file: &str, text: &str, lines: &Lines, at: u32, severity: &str, message: &str) -> String {
+    let at = text.floor_char_boundary(at as usize);
+    let (line, column) = lines.place(at as u32);
+    let message = shortened(message, MAX_MESSAGE_BYTES);
 
     let before = &text[at + 1 - column as usize..at];
     let cut = before.ceil_char_boundary(before.len().saturating_sub(CONTEXT_BYTES));

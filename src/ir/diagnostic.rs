@@ -42,20 +42,35 @@ pub struct Diagnostic {
     /// Byte offset in the source.
     pub at: u32,
     pub message: String,
+    pub note: Option<Note>,
+}
+
+/// A second place that explains a diagnostic, such as an earlier definition.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    /// Byte offset in the source.
+    pub at: u32,
+    pub message: String,
 }
 
 impl Diagnostic {
     /// A syntax error, unless `coded` says otherwise.
     pub fn error(at: u32, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, code: Code::Syntax, at, message: message.into() }
+        Self { severity: Severity::Error, code: Code::Syntax, at, message: message.into(), note: None }
     }
 
     pub fn warning(code: Code, at: u32, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, code, at, message: message.into() }
+        Self { severity: Severity::Warning, code, at, message: message.into(), note: None }
     }
 
     pub fn coded(mut self: Box<Self>, code: Code) -> Box<Self> {
         self.code = code;
+        self
+    }
+
+    /// Adds a note, if it has a place.
+    pub fn noted(mut self: Box<Self>, at: Option<u32>, message: impl Into<String>) -> Box<Self> {
+        self.note = at.map(|at| Note { at, message: message.into() });
         self
     }
 

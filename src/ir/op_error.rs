@@ -1,5 +1,6 @@
 //! A verifier's or a pass's complaint about an op.
 
+use super::diagnostic::Note;
 use super::{Code, Diagnostic, Ir, Op};
 use std::fmt::Display;
 
@@ -8,6 +9,7 @@ pub struct OpError {
     pub op: Op,
     pub code: Code,
     pub message: String,
+    note: Option<(Op, String)>,
 }
 
 pub type PassResult<T = ()> = Result<T, Box<OpError>>;
@@ -16,7 +18,7 @@ impl Ir {
     /// MLIR's `emitError`.
     #[cold]
     pub fn error(&self, op: Op, message: impl Display) -> Box<OpError> {
-        Box::new(OpError { op, code: Code::Invalid, message: message.to_string() })
+        Box::new(OpError { op, code: Code::Invalid, message: message.to_string(), note: None })
     }
 
     /// MLIR's `emitOpError`: the message follows `'name' op`.
@@ -38,9 +40,16 @@ impl OpError {
         self
     }
 
+    /// Adds a note at another op.
+    pub fn noted(mut self: Box<Self>, op: Op, message: impl Display) -> Box<Self> {
+        self.note = Some((op, message.to_string()));
+        self
+    }
+
     /// An op that the text leaves implicit borrows the place of the op around it.
     pub fn to_diagnostic(&self, ir: &Ir) -> Diagnostic {
-        let at = std::iter::once(self.op).chain(ir.ancestors(self.op)).find_map(|op| ir.offset(op));
-        Diagnostic { code: self.code, ..Diagnostic::error(at.unwrap_or(0), self.message.clone()) }
+        let place = |op| std::iter::once(op).chain(ir.ancestors(op)).find_map(|op| ir.offset(op)).unwrap_or(0);
+        let note = self.note.as_ref().map(|(op, message)| Note { at: place(*op), message: message.clone() });
+        Diagnostic { code: self.code, note, ..Diagnostic::error(place(self.op), self.message.clone()) }
     }
 }

@@ -1,6 +1,7 @@
 //! What a run did and decided, in order.
 
-use crate::ir::{Change, Diagnostic, Ir, Why};
+use super::Pass;
+use crate::ir::{Change, Diagnostic, Ir, Op, Why};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +18,15 @@ pub struct Event {
     pub changes: Range<usize>,
 }
 
+/// Is told of each run of a pass on an op, as MLIR's pass instrumentation is.
+pub trait Instrument {
+    fn before_pass(&mut self, ir: &Ir, pass: &Pass, op: Op);
+    fn after_pass(&mut self, ir: &Ir, pass: &Pass, op: Op, has_changed: bool, has_failed: bool);
+}
+
 #[derive(Default)]
 pub struct Journal {
+    pub instrument: Option<Box<dyn Instrument>>,
     pub changes: Vec<Change>,
     pub events: Vec<Event>,
     /// Warnings and remarks.

@@ -2,7 +2,7 @@
 
 use super::{Journal, Rewriter, Stage, suggestion};
 use crate::analysis::verify;
-use crate::ir::{Diagnostic, Ir, Op, PassResult, Severity, Trait};
+use crate::ir::{Code, Diagnostic, Ir, Op, PassResult, Trait};
 use std::collections::BTreeSet;
 
 /// Verifies afterwards if anything changed. After a failure the journal holds the rewrites up to it.
@@ -24,12 +24,7 @@ pub fn unmatched_anchor(ir: &Ir, stage: &Stage) -> Option<Diagnostic> {
     let present: BTreeSet<&str> = outer.iter().flat_map(|&op| ir.children(op)).map(|op| ir.written_name(op)).collect();
     let (holder, hint) = (ir.written_name(outer[0]), suggestion(name, present.into_iter()));
     let message = format!("no '{name:.80}' lies directly in '{holder}', so {} ran on nothing{hint}", stage.pass.flag);
-    Some(Diagnostic {
-        code: crate::ir::Code::Pass,
-        severity: Severity::Warning,
-        at: ir.offset(outer[0]).unwrap_or(0),
-        message,
-    })
+    Some(Diagnostic::warning(Code::Pass, ir.offset(outer[0]).unwrap_or(0), message))
 }
 
 fn children_named(ir: &Ir, ops: &[Op], name: &str) -> Vec<Op> {
@@ -47,12 +42,12 @@ pub(super) fn anchor_around(ir: &Ir, stage: &Stage, op: Op) -> Option<Op> {
     if own.is_empty() || ir.is(anchor, own) { Some(anchor) } else { inwards.pop().filter(|&inner| ir.is(inner, own)) }
 }
 
-fn fits(ir: &Ir, op: Op, name: &str) -> bool {
+pub(super) fn fits(ir: &Ir, op: Op, name: &str) -> bool {
     ir.is(op, name) || (name == "any" && ir.has_trait(op, Trait::IsolatedFromAbove))
 }
 
 /// The outermost name may stand for the root itself or, as a shorthand, for ops inside it.
-fn below_root<'a>(ir: &Ir, nesting: &'a [String]) -> &'a [String] {
+pub(super) fn below_root<'a>(ir: &Ir, nesting: &'a [String]) -> &'a [String] {
     let names_root = nesting.first().is_some_and(|name| fits(ir, ir.root(), name));
     &nesting[usize::from(names_root)..]
 }
@@ -75,7 +70,7 @@ fn nested_ops(ir: &Ir, nesting: &[String]) -> PassResult<Vec<Op>> {
     Ok(ops)
 }
 
-fn anchors(ir: &Ir, stage: &Stage) -> PassResult<Vec<Op>> {
+pub(super) fn anchors(ir: &Ir, stage: &Stage) -> PassResult<Vec<Op>> {
     let Stage { pass, .. } = stage;
     let mut anchors = Vec::new();
     for op in nested_ops(ir, &stage.nesting)? {

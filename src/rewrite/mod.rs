@@ -9,6 +9,8 @@ mod greedy;
 mod journal;
 mod manager;
 mod new_op;
+#[cfg(not(target_arch = "wasm32"))]
+mod op_by_op;
 mod options;
 mod pass;
 mod pipeline;
@@ -22,9 +24,13 @@ pub use greedy::{
     GreedyConfig, LONG_RUN, MAY_NOT_END, Outcome, Pattern, RegionSimplification, UNUSED, apply_patterns,
     apply_patterns_to, constant_region, may_not_end, refuse_unmatched,
 };
+#[cfg(not(target_arch = "wasm32"))]
+pub use journal::Instrument;
 pub use journal::{Event, EventKind, Journal};
 pub use manager::{run_stage, unmatched_anchor};
 pub use new_op::NewOp;
+#[cfg(not(target_arch = "wasm32"))]
+pub use op_by_op::run_op_by_op;
 pub use options::{OptionDef, OptionKind, Options};
 pub use pass::Pass;
 pub use pipeline::{Stage, parse_pipeline, suggestion};

@@ -88,7 +88,7 @@ impl Options {
         if texts.is_empty() {
             texts.push(self.text(name));
         }
-        texts.into_iter().flat_map(|text| split_outside_brackets(text, |c| c == ',')).map(unquote).collect()
+        texts.into_iter().flat_map(list_items).map(unquote).collect()
     }
 }
 
@@ -120,7 +120,20 @@ pub(super) fn outer_characters(text: &str) -> impl Iterator<Item = (usize, char)
     })
 }
 
-fn split_outside_brackets(text: &str, is_separator: fn(char) -> bool) -> Vec<&str> {
+/// An item may be a pipeline, with commas of its own.
+fn list_items(text: &str) -> Vec<&str> {
+    let mut depth = 0usize;
+    split_outside_brackets(text, |c| {
+        match c {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        c == ',' && depth == 0
+    })
+}
+
+fn split_outside_brackets(text: &str, mut is_separator: impl FnMut(char) -> bool) -> Vec<&str> {
     let (mut items, mut start) = (Vec::new(), 0);
     for (at, separator) in outer_characters(text).filter(|&(_, c)| is_separator(c)) {
         items.push(text[start..at].trim());

@@ -1,6 +1,6 @@
 //! A pass's handle on the module. It reads freely, but edits only inside a rewrite that gives its reason.
 
-use super::{Edit, Event, EventKind, Journal, subject};
+use super::{Edit, Event, EventKind, Journal, Stage, subject};
 use crate::ir::{Change, Diagnostic, Ir, Op, PassResult, Severity, SymbolTables, Why, limits};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
@@ -113,6 +113,21 @@ impl<'a> Rewriter<'a> {
                 self.journal.events.push(Event { kind: EventKind::Rewrite, why, changes });
             }
         }
+    }
+
+    /// Runs a stage's pass on one op, and `check` if that changed anything. The journal's instrument is told.
+    pub fn run_pass(&mut self, stage: &Stage, op: Op, check: fn(&Ir, Op) -> PassResult) -> PassResult {
+        if let Some(instrument) = &mut self.journal.instrument {
+            instrument.before_pass(&self.ir, stage.pass, op);
+        }
+        let rewrites_before = self.rewrite_count();
+        let outcome = (stage.pass.run)(self, op, &stage.options);
+        let has_changed = self.rewrite_count() != rewrites_before;
+        let outcome = if has_changed { outcome.and_then(|()| check(&self.ir, op)) } else { outcome };
+        if let Some(instrument) = &mut self.journal.instrument {
+            instrument.after_pass(&self.ir, stage.pass, op, has_changed, outcome.is_err());
+        }
+        outcome
     }
 
     /// Records why a candidate was passed over.

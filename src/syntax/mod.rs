@@ -15,7 +15,7 @@ mod short_number;
 
 use attr_parser::builtin_scalar;
 pub use attr_parser::{AttrParser, DialectHooks};
-pub use attr_printer::{AffineToken, AliasCollector, Aliases, AttrPrinter, affine_tokens, write_float};
+pub use attr_printer::{AffineToken, AliasCollector, Aliases, AttrPrinter, AttrStyle, affine_tokens, write_float};
 pub use cursor::{Cursor, PResult, suffix_len};
 pub use format::{Directive, Slot};
 pub use notation::{CustomNotation, Notation};
@@ -23,7 +23,7 @@ pub use notation::{CustomNotation, Notation};
 pub use op_parser::parse_each_op_in_full;
 pub use op_parser::{Argument, OpParser, OpState, Operand, Operands, parse, parse_tolerantly};
 #[cfg(not(target_arch = "wasm32"))]
-pub use op_printer::print;
+pub use op_printer::{FilePrinter, Layout};
 pub use op_printer::{MarkKind, Names, OpPrinter, OpText, PrintOptions, RegionStyle, print_to_string};
 pub use registry::{BuiltInTables, CustomSyntax, Dialect, NamedTypeMap, Registry};
 pub use short_number::short_number;

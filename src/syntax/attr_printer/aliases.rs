@@ -1,7 +1,7 @@
 //! Which types and attributes print as `#name` or `!name`, and what surrounds the ops: the
 //! definitions of those names, and resources.
 
-use super::AttrPrinter;
+use super::{AttrPrinter, AttrStyle};
 use crate::ir::{AttrKind, Ident, Part, Preamble, Resource};
 use rustc_hash::FxHashMap;
 
@@ -13,7 +13,9 @@ pub struct Aliases {
     /// Locations, which are defined below the ops.
     trailing: Vec<(Ident, Part)>,
     pub(super) distinct_numbers: FxHashMap<u64, u64>,
-    pub(super) resources: Vec<Resource>,
+    pub resources: Vec<Resource>,
+    /// Of the definitions.
+    pub style: AttrStyle,
 }
 
 /// After `!word = i32`, not every `i32` is meant as a `!word`.
@@ -83,6 +85,7 @@ impl Aliases {
 
     fn write_aliases(&self, defined: &[(Ident, Part)], wanted: &[(Ident, Part)], out: &mut String) {
         let mut printer = AttrPrinter::new(Self { distinct_numbers: self.distinct_numbers.clone(), ..Self::default() });
+        printer.style = self.style;
         std::mem::swap(out, &mut printer.out);
         defined.iter().for_each(|&(name, part)| printer.aliases.adopt(name, part));
         for &(name, part) in wanted {

@@ -144,6 +144,9 @@ impl AttrPrinter {
 
     /// `loc(…)`, as it follows an op.
     pub fn location(&mut self, location: Attr) {
+        if self.style.pretty_locations {
+            return self.location_in_full(location);
+        }
         self.out.push_str("loc(");
         self.inner_location(location, &mut { MAX_PRINTED_LOCATIONS });
         self.out.push(')');
@@ -151,6 +154,9 @@ impl AttrPrinter {
 
     /// `loc(…)` as it follows an argument: only its parts may be aliases.
     pub fn location_in_full(&mut self, location: Attr) {
+        if self.style.pretty_locations {
+            return self.location_body(location, &mut { MAX_PRINTED_LOCATIONS });
+        }
         self.out.push_str("loc(");
         self.location_body(location, &mut { MAX_PRINTED_LOCATIONS });
         self.out.push(')');
@@ -165,11 +171,15 @@ impl AttrPrinter {
     }
 
     fn location_body(&mut self, attr: Attr, budget: &mut u32) {
+        let is_pretty = self.style.pretty_locations;
         match attr.as_location() {
             None => self.attr(attr),
-            Some(Location::Unknown) => self.out.push_str("unknown"),
+            Some(Location::Unknown) => self.out.push_str(if is_pretty { "[unknown]" } else { "unknown" }),
             Some(Location::File { file, start, end }) => {
-                self.attr_value(*file);
+                match file.as_str() {
+                    Some(name) if is_pretty => self.out.push_str(name),
+                    _ => self.attr_value(*file),
+                }
                 for number in [start.0, start.1] {
                     self.out.push(':');
                     self.integer(number);
@@ -187,6 +197,15 @@ impl AttrPrinter {
                     self.out.push(')');
                 }
             }
+            Some(Location::CallSite { callee, caller }) if is_pretty => {
+                let is_one_frame = matches!(
+                    (callee.as_location(), caller.as_location()),
+                    (Some(Location::Name { .. }), Some(Location::File { .. }))
+                );
+                self.inner_location(*callee, budget);
+                self.out.push_str(if is_one_frame { " at " } else { "\n at " });
+                self.inner_location(*caller, budget);
+            }
             Some(Location::CallSite { callee, caller }) => {
                 self.out.push_str("callsite(");
                 self.inner_location(*callee, budget);
@@ -195,7 +214,7 @@ impl AttrPrinter {
                 self.out.push(')');
             }
             Some(Location::Fused { metadata, parts }) => {
-                self.out.push_str("fused");
+                self.out.push_str(if is_pretty { "" } else { "fused" });
                 if let Some(metadata) = metadata {
                     self.out.push('<');
                     self.attr(*metadata);

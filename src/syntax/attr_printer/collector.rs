@@ -207,12 +207,15 @@ impl<'a> AliasCollector<'a> {
         mentioned
     }
 
-    pub fn finish(mut self) -> Aliases {
+    /// Unless it `makes_aliases`, it gives only those that text which is printed as written needs.
+    pub fn finish(mut self, makes_aliases: bool) -> Aliases {
         let mut aliases = Aliases::default();
         for (name, part) in self.mentioned_aliases() {
             aliases.define(name, part, false);
         }
-        self.number_aliases(&mut aliases);
+        if makes_aliases {
+            self.number_aliases(&mut aliases);
+        }
         if !self.has_fixed_distinct {
             self.number_distinct(&mut aliases);
         }

@@ -8,17 +8,38 @@ const MAX_LISTED_ELEMENTS: usize = 100;
 
 impl AttrPrinter {
     pub(super) fn dense(&mut self, attr: Attr) {
+        let is_splat = match attr.kind() {
+            AttrKind::DenseStrings { values, .. } => values.len() == 1,
+            _ => attr.as_dense().is_some_and(Dense::is_splat),
+        };
+        if !is_splat && self.elide(attr) {
+            return;
+        }
         self.out.push_str("dense<");
-        self.elements(attr, MAX_LISTED_ELEMENTS);
+        self.elements(attr, self.style.hex_above.unwrap_or(MAX_LISTED_ELEMENTS));
         self.out.push('>');
     }
 
+    /// Prints a stand-in for a constant that is too large for the style. False if it is still to be printed.
+    fn elide(&mut self, attr: Attr) -> bool {
+        let Some(most) = self.style.elide_above else { return false };
+        let is_large = attr.ty().and_then(|ty| ty.element_count()).is_some_and(|count| count > most as u64);
+        if is_large {
+            self.out.push_str("dense_resource<__elided__>");
+        }
+        is_large
+    }
+
     pub(super) fn sparse(&mut self, indices: Attr, values: Attr) {
+        let is_splat = |attr: Attr| attr.as_dense().is_some_and(Dense::is_splat);
+        if [indices, values].into_iter().any(|part| !is_splat(part) && self.elide(part)) {
+            return;
+        }
         self.out.push_str("sparse<");
         if indices.as_dense().is_some_and(|indices| indices.len() > 0) {
             self.elements(indices, usize::MAX);
             self.out.push_str(", ");
-            self.elements(values, MAX_LISTED_ELEMENTS);
+            self.elements(values, self.style.hex_above.unwrap_or(MAX_LISTED_ELEMENTS));
         }
         self.out.push('>');
     }

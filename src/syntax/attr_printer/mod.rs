@@ -21,8 +21,20 @@ use std::fmt;
 
 const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";
 
+/// How constants and locations are spelled, if not as usual.
+#[derive(Clone, Copy, Default)]
+pub struct AttrStyle {
+    /// Constants with more elements lose them.
+    pub elide_above: Option<usize>,
+    /// Constants with more elements are in hexadecimal.
+    pub hex_above: Option<usize>,
+    /// For people: such locations do not read back.
+    pub pretty_locations: bool,
+}
+
 pub struct AttrPrinter {
     pub out: String,
+    pub style: AttrStyle,
     pub aliases: Aliases,
     printed: FxHashMap<Part, Box<str>>,
     /// Present if types and attributes are only noted, each with its place in `out`.
@@ -31,7 +43,7 @@ pub struct AttrPrinter {
 
 impl AttrPrinter {
     pub fn new(aliases: Aliases) -> Self {
-        Self { out: String::new(), aliases, printed: FxHashMap::default(), seen: None }
+        Self { out: String::new(), style: AttrStyle::default(), aliases, printed: FxHashMap::default(), seen: None }
     }
 
     /// A printer that notes the types and attributes that it is given, instead of printing them.

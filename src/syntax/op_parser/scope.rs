@@ -104,11 +104,16 @@ impl<'a> Scope<'a> {
     /// False if the name was taken, and may not be defined again. It is bound all the same.
     #[inline]
     pub(super) fn bind(&mut self, name: &'a str, binding: Binding) -> bool {
+        self.rebind(name, binding).is_none()
+    }
+
+    /// As `bind`, but gives what the name meant if it was taken.
+    #[inline]
+    pub(super) fn rebind(&mut self, name: &'a str, binding: Binding) -> Option<Binding> {
         let hash = hash_of(name);
         let taken = self.position(name, hash).filter(|&index| index >= self.hideable);
         if let Some(index) = taken {
-            self.entries[index].binding = binding;
-            return false;
+            return Some(std::mem::replace(&mut self.entries[index].binding, binding));
         }
         self.entries.push(Entry { name, hash, older: END_OF_CHAIN, binding });
         if self.entries.len() * 2 > self.chains.len() {
@@ -116,7 +121,7 @@ impl<'a> Scope<'a> {
             (0..self.entries.len() - 1).for_each(|index| self.link(index));
         }
         self.link(self.entries.len() - 1);
-        true
+        None
     }
 
     #[inline]

@@ -45,7 +45,7 @@ impl<'a> OpParser<'a> {
         if self.ir.ty(value) != ty && !self.agree_on_type(value, ty) {
             let (name, known) = (operand.name, self.ir.ty(value));
             let message = format!("use of value '{name}' expects different type than prior uses: '{ty}' vs '{known}'");
-            self.tolerate(name_error(operand.at, message))?;
+            self.tolerate(name_error(operand.at, message).noted(self.ir.name_offset(value), "prior use here"))?;
         }
         self.line_cache.note_operand(operand, ty, value);
         Ok(value)
@@ -87,8 +87,9 @@ impl<'a> OpParser<'a> {
             self.ir.set_name(Value::from_number(first.number() + member), Some(at));
         }
         let binding = Binding { first, count: count as u32 };
-        if !self.scope.bind(name, binding) {
-            self.tolerate(name_error(at, format!("redefinition of SSA value '{name}'")))?;
+        if let Some(earlier) = self.scope.rebind(name, binding) {
+            let error = name_error(at, format!("redefinition of SSA value '{name}'"));
+            self.tolerate(error.noted(self.ir.name_offset(earlier.first), "previously defined here"))?;
         }
         if self.forward_uses.is_empty() { Ok(()) } else { self.resolve_forward_uses(name, at, binding) }
     }
@@ -128,7 +129,8 @@ impl<'a> OpParser<'a> {
                 let defined = self.ir.ty(value);
                 let message =
                     format!("definition of SSA value '{name}' has type '{defined}', but it was used as '{used}'");
-                self.tolerate(name_error(at, message))?;
+                let note = format!("previously used here with type '{used}'");
+                self.tolerate(name_error(at, message).noted(Some(early.at), note))?;
             }
             self.ir.resolve_placeholder(early.placeholder, value);
         }

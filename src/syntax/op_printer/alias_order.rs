@@ -18,7 +18,7 @@ struct AliasOrder<'a> {
     seen_texts: FxHashSet<*const InferredSyntax>,
 }
 
-pub(super) fn collect_aliases(ir: &Ir, root: Op, names: &Names, options: PrintOptions) -> Aliases {
+pub(super) fn collect_aliases(ir: &Ir, root: Op, names: &Names, options: PrintOptions, makes_aliases: bool) -> Aliases {
     let mut order = AliasOrder {
         ir,
         names,
@@ -29,7 +29,7 @@ pub(super) fn collect_aliases(ir: &Ir, root: Op, names: &Names, options: PrintOp
         seen_texts: FxHashSet::default(),
     };
     order.visit_op(root);
-    order.collector.finish()
+    order.collector.finish(makes_aliases)
 }
 
 impl AliasOrder<'_> {

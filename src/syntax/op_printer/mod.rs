@@ -11,8 +11,8 @@ mod pieces;
 mod regions;
 
 #[cfg(not(target_arch = "wasm32"))]
-pub use module::print;
-pub use module::print_to_string;
+pub use module::FilePrinter;
+pub use module::{Layout, print_to_string};
 pub use names::Names;
 use op_text::Hole;
 pub use op_text::{MarkKind, OpText};
@@ -36,6 +36,7 @@ pub struct OpPrinter<'a> {
     pub ir: &'a Ir,
     names: &'a Names,
     options: PrintOptions,
+    skips_regions: bool,
     indent: usize,
     default_dialect: &'static str,
     /// Present when printing one op for display: regions become holes, and names are marked.
@@ -62,7 +63,17 @@ impl std::ops::DerefMut for OpPrinter<'_> {
 
 impl<'a> OpPrinter<'a> {
     fn new(ir: &'a Ir, names: &'a Names, attrs: &'a mut AttrPrinter, options: PrintOptions) -> Self {
-        Self { attrs, ir, names, options, indent: 0, default_dialect: "builtin", display: None, sink: None }
+        Self {
+            attrs,
+            ir,
+            names,
+            options,
+            skips_regions: false,
+            indent: 0,
+            default_dialect: "builtin",
+            display: None,
+            sink: None,
+        }
     }
 
     fn op(&mut self, op: Op) {

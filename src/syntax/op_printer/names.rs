@@ -33,10 +33,6 @@ pub struct Names {
 }
 
 impl Names {
-    pub(super) fn blank(ir: &Ir) -> Self {
-        Self { names: vec![Name::default(); ir.value_count() + 1], ..Self::default() }
-    }
-
     #[inline]
     pub(super) fn get(&self, value: Value) -> Name {
         self.names.get(value.number() as usize).copied().unwrap_or_default()
@@ -113,7 +109,13 @@ fn write_number(out: &mut String, prefix: &str, number: u32) {
 
 /// The name that an op's table entry suggests, with its sigil, and made safe to print.
 pub(super) fn hinted_name(ir: &Ir, op: crate::ir::Op, value: Value) -> Option<String> {
-    let hint = ir.def(op)?.name_hint?(ir, value).filter(|hint| !hint.is_empty())?;
+    safe_name(&ir.def(op)?.name_hint?(ir, value)?)
+}
+
+pub(super) fn safe_name(hint: &str) -> Option<String> {
+    if hint.is_empty() {
+        return None;
+    }
     // With room for a suffix that makes it unique.
     let mut name = String::with_capacity(hint.len() + 8);
     name.push_str(if hint.starts_with(|c: char| c.is_ascii_digit()) { "%_" } else { "%" });

@@ -1,9 +1,12 @@
 //! Names values as mlir-opt does.
 
-use super::names::{Names, Stem, hinted_name, source_name};
-use crate::ir::{Ir, Op, Region, Value};
+use super::Layout;
+use super::names::{Name, Names, Stem, hinted_name, safe_name, source_name};
+use crate::ir::{Ir, Location, Op, Region, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+
+const MAX_SEARCHED_LOCATIONS: usize = 256;
 
 #[derive(Clone, Copy, Default)]
 struct Counters {
@@ -17,6 +20,7 @@ struct Numbering<'a> {
     names: Names,
     /// The generic form takes no hints, and numbers straight through the file.
     is_generic: bool,
+    names_from_locations: bool,
     next: Counters,
     /// Each hinted name once, however many regions use it. They become `Names::texts`.
     texts: IndexSet<String, FxBuildHasher>,
@@ -25,15 +29,18 @@ struct Numbering<'a> {
 }
 
 impl Names {
-    pub(super) fn numbered(ir: &Ir, root: Op, is_generic: bool) -> Self {
-        let (names, next, taken) = (Self::blank(ir), Counters::default(), IndexSet::default());
-        let mut numbering = Numbering { ir, names, is_generic, next, texts: IndexSet::default(), taken };
+    /// Names what is in `root` anew, in time for its size only. Names outside it lose their meaning.
+    pub(super) fn numbered(mut self, ir: &Ir, root: Op, is_generic: bool, layout: &Layout) -> Self {
+        self.names.resize(ir.value_count() + 1, Name::default());
+        let (next, texts, taken) = (Counters::default(), IndexSet::default(), IndexSet::default());
+        let names_from_locations = layout.names_from_locations;
+        let mut numbering = Numbering { ir, names: self, is_generic, names_from_locations, next, texts, taken };
         numbering.name_results(root);
         // A region is numbered whole before those inside it, and of these the last goes first.
         let mut pending: Vec<_> = ir.regions(root).iter().map(|&region| (region, numbering.next, 0)).collect();
         let mut inner = Vec::new();
         while let Some((region, next, scope)) = pending.pop() {
-            if !is_generic {
+            if !is_generic && !layout.unique_names {
                 numbering.next = next;
             }
             numbering.taken.truncate(scope);
@@ -92,9 +99,34 @@ impl Numbering<'_> {
     fn hint(&self, op: Op, value: Value) -> Option<String> {
         match self.ir.inferred_syntax(op) {
             Some(_) => telling_name(self.ir, value),
+            None if self.names_from_locations => self.name_from_location(op, value),
             None if self.is_generic => None,
             None => hinted_name(self.ir, op, value),
         }
+    }
+
+    /// A name location goes before the op's own hint. Of results without a hint, it names the whole group.
+    #[cold]
+    fn name_from_location(&self, op: Op, value: Value) -> Option<String> {
+        let ir = self.ir;
+        let own = if self.is_generic { None } else { hinted_name(ir, op, value) };
+        let location = match ir.defining_op(value) {
+            None => ir.argument_location(value),
+            Some(_) if own.is_none() && ir.value_index(value) > 0 => None,
+            Some(_) => ir.location(op),
+        };
+        let mut pending = Vec::from_iter(location);
+        // Locations share their parts, so a whole walk could take for ever.
+        for _ in 0..MAX_SEARCHED_LOCATIONS {
+            let Some(location) = pending.pop() else { break };
+            match location.as_location() {
+                Some(Location::Name { name, .. }) => return name.as_str().and_then(safe_name).or(own),
+                Some(Location::CallSite { callee, caller }) => pending.extend([*caller, *callee]),
+                Some(Location::Fused { parts, .. }) => pending.extend(parts.iter().rev().copied()),
+                _ => {}
+            }
+        }
+        own
     }
 
     fn unique(&mut self, hint: String) -> Stem {

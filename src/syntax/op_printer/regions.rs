@@ -54,6 +54,9 @@ impl OpPrinter<'_> {
             display.holes.push(Hole { at: self.attrs.out.len(), region, style });
             return self.write("}");
         }
+        if self.skips_regions {
+            return self.write("...}");
+        }
         let ir = self.ir;
         let outer_dialect = std::mem::replace(&mut self.default_dialect, default_dialect_in(ir, region));
         for block in ir.blocks(region) {

@@ -41,11 +41,12 @@ impl Simplifier {
     }
 
     pub fn run(&self, rw: &mut Rewriter, function: Op) -> PassResult {
-        for Stage { pass, options, .. } in self.stages(rw, function) {
+        for stage @ Stage { pass, .. } in self.stages(rw, function) {
             if !pass.anchor.is_empty() && !rw.is(function, pass.anchor) {
                 return Err(rw.error(function, format_args!("the inliner cannot run '{}' on a function", pass.flag)));
             }
-            (pass.run)(rw, function, options)?;
+            // The module is verified when the inliner is done.
+            rw.run_pass(stage, function, |_, _| Ok(()))?;
         }
         Ok(())
     }
