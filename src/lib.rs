@@ -5,6 +5,7 @@
 
 mod analysis;
 mod bytecode;
+mod cost;
 mod diagnosis;
 mod dialects;
 mod diff;

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand, with its `Arguments` and its `run`.
 
 mod completions;
+mod cost;
 mod diagnose;
 mod dialects;
 mod diff;
@@ -60,6 +61,7 @@ enum Command {
     Inspect(inspect::Arguments),
     Explain(explain::Arguments),
     Query(query::Arguments),
+    Cost(cost::Arguments),
     Passes(passes::Arguments),
     Diff(diff::Arguments),
     Steps(steps::Arguments),
@@ -95,6 +97,7 @@ fn run() -> Result<(), Failure> {
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
         Command::Query(arguments) => query::run(arguments),
+        Command::Cost(arguments) => cost::run(arguments),
         Command::Passes(arguments) => passes::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Steps(arguments) => steps::run(arguments),

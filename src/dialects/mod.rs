@@ -12,7 +12,7 @@ pub mod func;
 mod gpu;
 mod index;
 mod inlining;
-mod linalg;
+pub mod linalg;
 pub mod llvm;
 mod math;
 pub mod memref;

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod dimensional;
+mod extent;
 mod generic;
 mod indexing;
 pub mod iterators;
@@ -16,6 +17,7 @@ mod views;
 use crate::syntax::{CustomSyntax, Dialect};
 use views::*;
 
+pub use extent::{accessed_types, iteration_count, points};
 pub use structured::{ON_TENSORS_ONLY, verify_destinations};
 
 pub static DIALECT: Dialect = Dialect {

@@ -32,6 +32,13 @@ fn usual_maps(name: OpName, attrs: Dict, rank: usize, operand_count: usize) -> O
     })
 }
 
+/// The maps that the op states or implies; `None` for one that works at any rank.
+pub fn maps_of(ir: &Ir, op: Op) -> Option<Attr> {
+    let name = ir.op_name(op);
+    let stated = ir.attr(op, if takes_maps(name) { MAPS } else { MEMOIZED_MAPS });
+    stated.or_else(|| usual_maps(name, ir.attrs(op), init_rank(ir, op), ir.operand_count(op)))
+}
+
 type Usage = (OpName, Dict, usize, usize);
 
 #[derive(Default)]
@@ -105,8 +112,7 @@ pub fn verify(ir: &Ir, op: Op) -> PassResult {
     if Fill::is(ir, op) {
         verify_fill(ir, op)?;
     }
-    let stated = ir.attr(op, if takes_maps(name) { MAPS } else { MEMOIZED_MAPS });
-    match stated.or_else(|| usual_maps(name, ir.attrs(op), init_rank(ir, op), ir.operand_count(op))) {
+    match maps_of(ir, op) {
         Some(maps) if Contract::is(ir, op) => verify_contraction(ir, op, maps)?,
         Some(maps) => verify_indexing(ir, op, Some(maps), None)?,
         None => verify_pointwise(ir, op)?,

@@ -2,6 +2,7 @@
 
 mod attributes;
 pub mod convolution;
+pub mod dimensions;
 mod directives;
 mod dot;
 pub mod numbers;
