@@ -52,7 +52,7 @@ fn flops(it: Subject, rule: Rule, rules: &mut Rules) -> Option<u64> {
             0 => Some(0),
             each => linalg::iteration_count(ir, op)?.checked_mul(each),
         },
-        Rule::Formula(formula) => by_formula(it, formula, rules),
+        Rule::By(formula) => by_formula(it, formula, rules),
         _ => Some(0),
     }
 }

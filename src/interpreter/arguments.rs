@@ -16,6 +16,7 @@ const OPEN_SIZE: usize = 4;
 
 /// The elements and the shape that a parameter takes.
 fn form(ty: Type) -> Result<(Element, Vec<usize>), String> {
+    let ty = super::models::held_by_variable(ty).flatten().unwrap_or(ty);
     let unusable = || format!("no value can be made for {ty}");
     let (element, lanes) = match ty.int_width() {
         Some(65..) => (Element::I64, Vec::new()),

@@ -63,6 +63,9 @@ impl Machine<'_> {
         if is_pointer(ty) {
             return Ok(Datum::Bits(self.new_memref(data)?.aligned));
         }
+        if let Some(held) = super::models::held_by_variable(ty) {
+            return Ok(Datum::tuple(vec![held.map_or_else(|| Ok(data.clone().into()), |ty| self.argument(ty, data))?]));
+        }
         if let (Some(width @ 65..), Element::Int { .. }, []) = (ty.int_width(), data.element(), data.shape()) {
             return Ok(from_int(Int::new(width, data.i64_at(0))));
         }

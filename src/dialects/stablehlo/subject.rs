@@ -99,16 +99,17 @@ impl Subject<'_> {
         self.result(0).shape().unwrap_or_default()
     }
 
+    /// An op that has no definition, as most of MHLO's, keeps its properties apart.
     pub fn attr(self, name: &str) -> Option<Attr> {
-        self.ir.attr(self.op, name)
+        self.ir.attr(self.op, name).or_else(|| self.ir.properties(self.op)?.as_dict()?.get(name))
     }
 
     pub fn int(self, name: &str) -> i64 {
-        self.ir.int_attr(self.op, name).unwrap_or(0)
+        self.attr(name).and_then(Attr::as_i64).unwrap_or(0)
     }
 
     pub fn flag(self, name: &str) -> bool {
-        self.ir.bool_attr(self.op, name).unwrap_or(false)
+        self.attr(name).and_then(Attr::as_bool).unwrap_or(false)
     }
 
     /// Empty if it is absent.

@@ -6,7 +6,7 @@ mod library;
 mod math;
 mod scf;
 
-use super::{Outcome, Site, cannot_run};
+use super::{Outcome, Site, cannot_run, models};
 use crate::ir::{Ir, Op};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
@@ -39,6 +39,7 @@ pub fn find(ir: &Ir, op: Op) -> Outcome<Prepare> {
     match (BY_NAME.get(ir.name(op)), ir.def(op)) {
         (Some(&prepare), Some(_)) => Ok(prepare),
         (Some(_), None) => Err(cannot_run("is not written as its known definition has it")),
+        (None, _) if models::knows(ir, op) => Ok(models::prepare),
         (None, _) => Err(cannot_run("is not among the ops that the interpreter knows")),
     }
 }
