@@ -104,7 +104,12 @@ impl Priced<'_> {
     fn tensor(&self, held: &Held) -> Tensor {
         let ir = &self.module.ir;
         let at = ir.name_offset(held.value).map(|at| self.module.place(at));
-        Tensor { name: self.names.text(ir, held.value), at, ty: ir.ty(held.value).to_string(), bytes: held.bytes.exact() }
+        Tensor {
+            name: self.names.text(ir, held.value),
+            at,
+            ty: ir.ty(held.value).to_string(),
+            bytes: held.bytes.exact(),
+        }
     }
 
     fn report(&self, arguments: &Arguments) -> Report {

@@ -110,7 +110,8 @@ fn by_formula(it: Subject, formula: Formula, rules: &mut Rules) -> Option<u64> {
             outputs?.checked_mul(window.saturating_sub(1))?.checked_mul(body_flops(it, 0, rules)?)
         }
         Formula::SelectAndScatter => {
-            let choosing = product(list("window_dimensions")?)?.saturating_sub(1).checked_mul(body_flops(it, 0, rules)?);
+            let choosing =
+                product(list("window_dimensions")?)?.saturating_sub(1).checked_mul(body_flops(it, 0, rules)?);
             count(1)?.checked_mul(choosing?.checked_add(body_flops(it, 1, rules)?)?)
         }
         Formula::Scatter => count(it.ir.operand_count(it.op).checked_sub(1)?)?.checked_mul(body_flops(it, 0, rules)?),
@@ -174,10 +175,14 @@ fn general_convolution(it: Subject) -> Option<u64> {
     let setting = |name, index: usize, default| {
         it.attr(name).and_then(dimensions::integers).and_then(|list| list.get(index).copied()).unwrap_or(default)
     };
-    let features = [size_at(shapes[1], kernel.outer), size_at(shapes[2], output.outer), size_at(shapes[2], output.feature)];
+    let features =
+        [size_at(shapes[1], kernel.outer), size_at(shapes[2], output.outer), size_at(shapes[2], output.feature)];
     let mut flops = product(features)?.checked_mul(2)?;
-    for (index, ((&along, &window), &result)) in input.spatial.iter().zip(&kernel.spatial).zip(&output.spatial).enumerate() {
-        let [size, window, results] = [size_at(shapes[0], along), size_at(shapes[1], window), size_at(shapes[2], result)];
+    for (index, ((&along, &window), &result)) in
+        input.spatial.iter().zip(&kernel.spatial).zip(&output.spatial).enumerate()
+    {
+        let [size, window, results] =
+            [size_at(shapes[0], along), size_at(shapes[1], window), size_at(shapes[2], result)];
         let all = product([size.min(1), window, results])?;
         let [stride, low, spread, dilation] = [
             setting("window_strides", index, 1),

@@ -69,7 +69,9 @@ impl Estimate {
         let mut single = Vec::new();
         match grouping {
             Grouping::Name => self.listed(ir).for_each(|it| sums.add(ir.written_name(it.op), it, it.own)),
-            Grouping::Op => single.extend(self.listed(ir).map(|it| Sum::new(ir.written_name(it.op).into(), it, it.own))),
+            Grouping::Op => {
+                single.extend(self.listed(ir).map(|it| Sum::new(ir.written_name(it.op).into(), it, it.own)))
+            }
             Grouping::Function => {
                 let functions = ir.walk(ir.root()).filter(|&op| is_function(ir, op)).filter_map(|op| self.get(op));
                 let label = |op| format!("@{}", ir.symbol_name(op).unwrap_or_default());
@@ -79,7 +81,8 @@ impl Estimate {
                 let mut lines = FxHashMap::<Attr, Option<Rc<str>>>::default();
                 let line = |location| all_frames(location).next().map(|at| format!("{}:{}", at.file, at.line).into());
                 let mut line_of = |op| lines.entry(ir.location(op)?).or_insert_with_key(|&at| line(at)).clone();
-                let labels: Vec<_> = self.ops.iter().map(|it| if it.is_listed(ir) { line_of(it.op) } else { None }).collect();
+                let labels: Vec<_> =
+                    self.ops.iter().map(|it| if it.is_listed(ir) { line_of(it.op) } else { None }).collect();
                 self.attribute(&labels, "(no line)", |label, priced, work| sums.add(label, priced, work));
             }
             Grouping::Scope => self.attribute(&self.scopes(ir), "(no scope)", |path, priced, work| {

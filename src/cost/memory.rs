@@ -49,7 +49,8 @@ pub fn blocks_in_cycles(ir: &Ir, region: Region) -> Vec<bool> {
 }
 
 fn is_view(ir: &Ir, rules: &mut Rules, op: Op) -> bool {
-    let allocates = || ir.own_effects(op).is_none_or(|all| all.iter().any(|effect| effect.kind == EffectKind::Allocate));
+    let allocates =
+        || ir.own_effects(op).is_none_or(|all| all.iter().any(|effect| effect.kind == EffectKind::Allocate));
     let passes_buffer = ir.result_types(op).all(|ty| ty.is_memref()) && ir.operand_types(op).any(|ty| ty.is_memref());
     rules.of(ir, op) == Rule::View || (ir.result_count(op) > 0 && passes_buffer && !allocates())
 }
@@ -152,7 +153,8 @@ impl Footprints {
             (life.first..=life.last).contains(&at) && !is_inside
         };
         let held = lives.iter().filter(|life| at.is_some_and(|at| counts(life, at))).map(|life| life.held).collect();
-        let bytes = Amount { known: most.try_into().unwrap_or(u64::MAX), is_partial: is_partial || most > u64::MAX.into() };
+        let bytes =
+            Amount { known: most.try_into().unwrap_or(u64::MAX), is_partial: is_partial || most > u64::MAX.into() };
         (bytes, at.map(|at| ops[at]), held)
     }
 }
@@ -190,7 +192,8 @@ impl Estimate {
         let mut rules = Rules::default();
         let makers = self.listed(ir).filter(|priced| !priced.rule.is_control() && !is_view(ir, &mut rules, priced.op));
         let results = makers.flat_map(|priced| ir.results(priced.op)).filter_map(|value| held(ir, value));
-        let mut values: Vec<Held> = self.entries.iter().flat_map(|&entry| arguments(ir, entry)).chain(results).collect();
+        let mut values: Vec<Held> =
+            self.entries.iter().flat_map(|&entry| arguments(ir, entry)).chain(results).collect();
         values.retain(|held| !held.bytes.is_partial);
         largest_first(&mut values);
         values.truncate(count);

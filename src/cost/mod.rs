@@ -74,7 +74,8 @@ fn is_function(ir: &Ir, op: Op) -> bool {
 
 impl Estimate {
     pub fn of(ir: &Ir) -> Self {
-        let mut builder = Builder { ir, rules: Rules::default(), symbols: SymbolTables::default(), made: Self::default() };
+        let mut builder =
+            Builder { ir, rules: Rules::default(), symbols: SymbolTables::default(), made: Self::default() };
         let graph = CallGraph::of_references(ir, ir.root());
         for component in graph.components() {
             let is_recursive = component.len() > 1 || graph.calls(component[0], component[0]);

@@ -233,10 +233,14 @@ fn table(dialect: &str) -> (Table, Rule) {
         "complex" => (&[(Each(0), "create re im bitcast")], Each(1)),
         "index" | "shape" | "ub" | "cf" => (&[], Free),
         "linalg" => (&[(Free, "index"), (Copy, "pack unpack"), (Each(5), "softmax")], Unknown),
-        "affine" => {
-            (&[(Load, "load vector_load"), (Store, "store vector_store"), (Choice, "if"), (Free, "apply min max")], Unknown)
-        }
-        "scf" => (&[(Choice, "if index_switch"), (Sequence, "execute_region reduce forall.in_parallel"), (While, "while")], Unknown),
+        "affine" => (
+            &[(Load, "load vector_load"), (Store, "store vector_store"), (Choice, "if"), (Free, "apply min max")],
+            Unknown,
+        ),
+        "scf" => (
+            &[(Choice, "if index_switch"), (Sequence, "execute_region reduce forall.in_parallel"), (While, "while")],
+            Unknown,
+        ),
         "quant" | "quantfork" | "quantization" => (&[(Each(2), "qcast dcast"), (View, "scast stats")], Unknown),
         "tf_executor" => (&[(Sequence, "graph island")], Unknown),
         "tf_device" => (&[(Sequence, "cluster launch parallel_execute")], Unknown),

@@ -17,7 +17,9 @@ pub fn counted_trips(ir: &Ir, op: Op, condition: Block, body: Block) -> Option<u
     };
     // A constant may also be carried round unchanged.
     let constant = |block, value: Value| match carried_at(block, value) {
-        Some(index) if returned(body, index)? == *ir.arguments(body).get(index)? => literal(ir.operands(op).nth(index)?),
+        Some(index) if returned(body, index)? == *ir.arguments(body).get(index)? => {
+            literal(ir.operands(op).nth(index)?)
+        }
         Some(_) => None,
         None => literal(value),
     };

@@ -30,14 +30,23 @@ pub static OPS: Table = &[
     ("stablehlo.if tf.IfRegion tfl.if", Custom(|site| regions(site).and_then(|parts| choose(site, parts, true)))),
     ("stablehlo.case tf.CaseRegion", Custom(|site| regions(site).and_then(|parts| choose(site, parts, false)))),
     ("stablehlo.while tf.WhileRegion tfl.while", Custom(|site| regions(site).and_then(|parts| repeat(site, parts)))),
-    ("tf.If", Custom(|site| functions(site, &["then_branch", "else_branch"]).and_then(|parts| choose(site, parts, true)))),
+    (
+        "tf.If",
+        Custom(|site| functions(site, &["then_branch", "else_branch"]).and_then(|parts| choose(site, parts, true))),
+    ),
     ("tf.Case", Custom(|site| functions(site, &["branches"]).and_then(|parts| choose(site, parts, false)))),
     ("tf.While", Custom(|site| functions(site, &["cond", "body"]).and_then(|parts| repeat(site, parts)))),
     ("stablehlo.replica_id", Stored(|job| only_process(job, "mhlo.num_replicas"))),
     ("stablehlo.partition_id", Stored(|job| only_process(job, "mhlo.num_partitions"))),
     ("stablehlo.all_reduce stablehlo.all_gather stablehlo.all_to_all stablehlo.reduce_scatter", Custom(collective)),
-    ("stablehlo.rng stablehlo.rng_bit_generator", Custom(|_| Err(cannot_run("gives numbers that each implementation chooses")))),
-    ("tf.Placeholder", Custom(|_| Err(cannot_run("has no value unless one is fed: make it an argument of the function")))),
+    (
+        "stablehlo.rng stablehlo.rng_bit_generator",
+        Custom(|_| Err(cannot_run("gives numbers that each implementation chooses"))),
+    ),
+    (
+        "tf.Placeholder",
+        Custom(|_| Err(cannot_run("has no value unless one is fed: make it an argument of the function"))),
+    ),
 ];
 
 fn attr(site: &Site, name: &str) -> Outcome<Attr> {
@@ -139,16 +148,25 @@ fn inline(site: &mut Site) -> Outcome<()> {
 fn custom_call(site: &mut Site) -> Outcome<()> {
     match attr(site, "call_target_name")?.as_str().unwrap_or_default() {
         "Sharding" | "LayoutConstraint" | "annotate_device_placement" => site.forward(),
-        "mhlo.erf" => bind(site, Sees::Reals, |job| super::kernels::elementwise::map_floats(job.machine, &job.operand(0)?, &libm::erf)),
+        "mhlo.erf" => bind(site, Sees::Reals, |job| {
+            super::kernels::elementwise::map_floats(job.machine, &job.operand(0)?, &libm::erf)
+        }),
         "mhlo.topk" => {
             let settings = attr(site, "mhlo.attributes")?.as_dict().or_malformed()?;
             (settings.get("largest").and_then(Attr::as_bool) != Some(false)).or_malformed()?;
             let count = settings.get("k").and_then(Attr::as_i64).or_malformed()?;
-            bind_many(site, Sees::Reals, Vec::new(), Box::new(move |job| top(job.machine, &job.operand(0)?, count, true)))
+            bind_many(
+                site,
+                Sees::Reals,
+                Vec::new(),
+                Box::new(move |job| top(job.machine, &job.operand(0)?, count, true)),
+            )
         }
         "shape_assertion" => {
             let message = attr(site, "error_message")?.as_str().unwrap_or_default();
-            site.kernel(move |_, operands| require(is_true(operands.first())?, format_args!("fails: {message}")).map(|()| Vec::new()))
+            site.kernel(move |_, operands| {
+                require(is_true(operands.first())?, format_args!("fails: {message}")).map(|()| Vec::new())
+            })
         }
         target => Err(cannot_run(format_args!("calls {target:?}, whose code is not in the file"))),
     }

@@ -56,7 +56,8 @@ impl Kernel {
             }
             Self::Stored(run) => bind(site, Sees::Storage, run),
             Self::Regions(run) => {
-                let bodies = (0..site.ir.regions(site.op).len()).map(|index| site.body(index)).collect::<Outcome<_>>()?;
+                let bodies =
+                    (0..site.ir.regions(site.op).len()).map(|index| site.body(index)).collect::<Outcome<_>>()?;
                 bind_many(site, Sees::Storage, bodies, Box::new(run))
             }
             Self::Custom(prepare) => prepare(site),
@@ -129,7 +130,8 @@ pub fn bind_many(site: &mut Site, sees: Sees, bodies: Vec<Body>, run: Run) -> Ou
     let rounding = if ir.dialect(op).ends_with("hlo") { Rounding::Even } else { Rounding::Away };
     let activation = fused_activation(site)?;
     site.kernel(move |machine, data| {
-        let operands = inputs.iter().zip(data).map(|(form, datum)| form.read(machine, datum)).collect::<Outcome<_>>()?;
+        let operands =
+            inputs.iter().zip(data).map(|(form, datum)| form.read(machine, datum)).collect::<Outcome<_>>()?;
         let it = Subject { ir: machine.ir, op };
         let mut made = run(&mut Job { machine: &mut *machine, it, operands, bodies: &bodies, result })?;
         (made.len() == outputs.len()).or_malformed()?;
@@ -176,7 +178,8 @@ impl Job<'_, '_> {
     /// The elements of an operand that holds sizes, axes or indices.
     pub fn integers(&self, index: usize) -> Outcome<Vec<i64>> {
         let tensor = self.operand(index)?;
-        (tensor.len() <= crate::ir::limits::MAX_FOLDED_ELEMENTS && matches!(tensor.element(), Element::Int { .. })).or_malformed()?;
+        (tensor.len() <= crate::ir::limits::MAX_FOLDED_ELEMENTS && matches!(tensor.element(), Element::Int { .. }))
+            .or_malformed()?;
         Ok((0..tensor.len()).map(|position| index_at(&tensor, position)).collect())
     }
 

@@ -21,7 +21,10 @@ pub static OPS: Table = &[
     ),
     ("quant.scast quantfork.scast quantization.scast", Stored(|job| job.operand(0))),
     ("tf.Cast", Real(tf_cast)),
-    ("stablehlo.bitcast_convert tf.Bitcast tfl.bitcast", Stored(|job| bitcast(job.machine, &job.operand(0)?, job.result))),
+    (
+        "stablehlo.bitcast_convert tf.Bitcast tfl.bitcast",
+        Stored(|job| bitcast(job.machine, &job.operand(0)?, job.result)),
+    ),
     ("stablehlo.reduce_precision", Real(narrow_precision)),
     ("stablehlo.complex tf.Complex", Real(make_complex)),
     ("chlo.next_after tf.NextAfter", Real(next_after)),
@@ -33,11 +36,17 @@ pub static OPS: Table = &[
     ("tf.LessEqual tfl.less_equal", Custom(|site| comparison(site, "LE", false))),
     ("tf.Greater tfl.greater", Custom(|site| comparison(site, "GT", false))),
     ("tf.GreaterEqual tfl.greater_equal", Custom(|site| comparison(site, "GE", false))),
-    ("stablehlo.select tf.SelectV2 tfl.select_v2", Moves(|job| job.all().and_then(|[test, yes, no]| select(job.machine, &test, &yes, &no)))),
+    (
+        "stablehlo.select tf.SelectV2 tfl.select_v2",
+        Moves(|job| job.all().and_then(|[test, yes, no]| select(job.machine, &test, &yes, &no))),
+    ),
     ("tf.Select tfl.select", Moves(select_rows)),
     ("stablehlo.clamp", Real(|job| job.all().and_then(|[low, x, high]| clamp(job, &x, &low, &high)))),
     ("tf.ClipByValue", Real(|job| job.all().and_then(|[x, low, high]| clamp(job, &x, &low, &high)))),
-    ("tf.AddN tfl.add_n", Real(|job| job.operands_from(1).iter().try_fold(job.operand(0)?, |sum, term| ADD.zip(job.machine, &sum, term)))),
+    (
+        "tf.AddN tfl.add_n",
+        Real(|job| job.operands_from(1).iter().try_fold(job.operand(0)?, |sum, term| ADD.zip(job.machine, &sum, term))),
+    ),
     ("tf.SquaredDifference tfl.squared_difference", Real(squared_difference)),
     ("tf.FloorDiv tfl.floor_div", Real(floor_divide)),
     ("tf.LeakyRelu tfl.leaky_relu", Real(leaky_relu)),
@@ -63,7 +72,8 @@ fn pair(job: &mut Job) -> Outcome<[Tensor; 2]> {
 }
 
 fn require_divisor(divisor: &Tensor) -> Outcome<()> {
-    let has_zero = matches!(divisor.element(), Element::Int { .. }) && (0..divisor.len()).any(|at| divisor.bits(at) == 0);
+    let has_zero =
+        matches!(divisor.element(), Element::Int { .. }) && (0..divisor.len()).any(|at| divisor.bits(at) == 0);
     require(!has_zero, "divides an integer by zero")
 }
 
@@ -86,7 +96,9 @@ fn hlo_compare(site: &mut Site) -> Outcome<()> {
 
 fn comparison(site: &mut Site, direction: &str, is_total: bool) -> Outcome<()> {
     let test = test_named(direction).or_malformed()?;
-    bind(site, Sees::Reals, move |job| pair(job).and_then(|[lhs, rhs]| compare(job.machine, &lhs, &rhs, test, is_total)))
+    bind(site, Sees::Reals, move |job| {
+        pair(job).and_then(|[lhs, rhs]| compare(job.machine, &lhs, &rhs, test, is_total))
+    })
 }
 
 fn clamp(job: &mut Job, tensor: &Tensor, low: &Tensor, high: &Tensor) -> Outcome<Tensor> {
@@ -97,7 +109,8 @@ fn clamp(job: &mut Job, tensor: &Tensor, low: &Tensor, high: &Tensor) -> Outcome
 /// A condition of a lower rank chooses along the first axes.
 fn select_rows(job: &mut Job) -> Outcome<Tensor> {
     let [test, yes, no] = job.all()?;
-    let test = broadcast(job.machine, &test, yes.shape(), &Vec::from_iter(0..test.shape().len().min(yes.shape().len())))?;
+    let test =
+        broadcast(job.machine, &test, yes.shape(), &Vec::from_iter(0..test.shape().len().min(yes.shape().len())))?;
     select(job.machine, &test, &yes, &no)
 }
 
@@ -106,7 +119,9 @@ fn tf_cast(job: &mut Job) -> Outcome<Tensor> {
     match (job.operand(0)?, job.result) {
         (tensor, Element::Float(kind)) if job.it.flag("Truncate") && tensor.element().is_float() => {
             let dropped = 53 - kind.precision();
-            map_floats(job.machine, &tensor, &|x| if x.is_nan() { x } else { f64::from_bits(x.to_bits() >> dropped << dropped) })
+            map_floats(job.machine, &tensor, &|x| {
+                if x.is_nan() { x } else { f64::from_bits(x.to_bits() >> dropped << dropped) }
+            })
         }
         (tensor, _) => Ok(tensor),
     }
@@ -131,7 +146,8 @@ fn make_complex(job: &mut Job) -> Outcome<Tensor> {
 fn next_after(job: &mut Job) -> Outcome<Tensor> {
     let [from, towards] = pair(job)?;
     let (from, towards) = aligned(job.machine, &from, &towards)?;
-    let element @ Element::Float(FloatKind::F16 | FloatKind::BF16 | FloatKind::F32 | FloatKind::F64) = from.element() else {
+    let element @ Element::Float(FloatKind::F16 | FloatKind::BF16 | FloatKind::F32 | FloatKind::F64) = from.element()
+    else {
         return Err(cannot_run(format_args!("is not supported on elements of type {}", from.element())));
     };
     let next = |index| match (from.f64_at(index), towards.f64_at(index)) {
@@ -190,7 +206,8 @@ fn fake_quantize(job: &mut Job) -> Outcome<Tensor> {
         Some(tensor) => (tensor.len() == 1).then(|| tensor.f64_at(0) as f32).or_malformed(),
         None => job.float_or(name, default).map(|bound| bound as f32),
     };
-    let (tensor, low, high, bits) = (job.operand(0)?, bound(1, "min", -6.0)?, bound(2, "max", 6.0)?, job.int_or("num_bits", 8)?);
+    let (tensor, low, high, bits) =
+        (job.operand(0)?, bound(1, "min", -6.0)?, bound(2, "max", 6.0)?, job.int_or("num_bits", 8)?);
     if (low, high) == (0.0, 0.0) {
         return map_floats(job.machine, &tensor, &|_| 0.0);
     }

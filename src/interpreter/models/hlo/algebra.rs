@@ -26,12 +26,16 @@ pub static OPS: Table = &[
             dot(job.machine, lhs, Factor { tensor: &rhs, batch: &[], summed: &summed[1..] }, job.result)
         }),
     ),
-    ("stablehlo.einsum stablehlo.unary_einsum", Real(|job| einsum(job.machine, job.text("einsum_config"), &job.operands_from(0), job.result))),
+    (
+        "stablehlo.einsum stablehlo.unary_einsum",
+        Real(|job| einsum(job.machine, job.text("einsum_config"), &job.operands_from(0), job.result)),
+    ),
     ("stablehlo.convolution stablehlo.dynamic_conv", Real(convolution)),
     (
         "stablehlo.fft",
         Real(|job| {
-            let (is_inverse, lengths) = (case_of(job.attr("fft_type")?).starts_with('I'), sizes(&job.list("fft_length")?)?);
+            let (is_inverse, lengths) =
+                (case_of(job.attr("fft_type")?).starts_with('I'), sizes(&job.list("fft_length")?)?);
             fft(job.machine, &job.operand(0)?, &lengths, is_inverse, job.result)
         }),
     ),
@@ -68,7 +72,8 @@ fn features(job: &Job, tensor: &Tensor) -> Outcome<Features> {
 
 fn dot_general(job: &mut Job) -> Outcome<Tensor> {
     let [lhs, rhs] = job.all()?;
-    let [left_batch, right_batch, left_summed, right_summed] = of_dot(job.attr("dot_dimension_numbers")?).or_malformed()?;
+    let [left_batch, right_batch, left_summed, right_summed] =
+        of_dot(job.attr("dot_dimension_numbers")?).or_malformed()?;
     let left = axes(&[&left_batch[..], &left_summed].concat(), lhs.shape().len())?;
     let right = axes(&[&right_batch[..], &right_summed].concat(), rhs.shape().len())?;
     let lhs = Factor { tensor: &lhs, batch: &left[..left_batch.len()], summed: &left[left_batch.len()..] };
@@ -90,7 +95,8 @@ fn convolution(job: &mut Job) -> Outcome<Tensor> {
     let (input, kernel, machine) = (job.operand(0)?, job.operand(1)?, &mut *job.machine);
     let features_last = |it: &Axes| axes(&[&[it.outer], &it.spatial[..], &[it.feature]].concat(), rank + 2);
     let kernel_order = axes(&[&of_kernel.spatial[..], &[of_kernel.outer, of_kernel.feature]].concat(), rank + 2)?;
-    let (input, mut kernel) = (transpose(machine, &input, &features_last(&of_input)?)?, transpose(machine, &kernel, &kernel_order)?);
+    let (input, mut kernel) =
+        (transpose(machine, &input, &features_last(&of_input)?)?, transpose(machine, &kernel, &kernel_order)?);
     (kernel_order.len() == rank + 2 && of_result.spatial.len() == rank).or_malformed()?;
     if reversal.iter().any(|&is_reversed| is_reversed != 0) {
         kernel = reverse(machine, &kernel, &Vec::from_iter((0..rank).filter(|&axis| reversal[axis] != 0)))?;

@@ -15,7 +15,8 @@ fn spans(job: &Job, sizes: &[i64], padding: &[i64], [strides, of_base, of_window
     let (strides, of_base, of_window) = (list(strides)?, list(of_base)?, list(of_window)?);
     (padding.len() == 2 * sizes.len()).or_malformed()?;
     let span = |axis: usize| {
-        let padding = Padding { low: padding[2 * axis], high: padding[2 * axis + 1], interior: of_base[axis].saturating_sub(1) };
+        let padding =
+            Padding { low: padding[2 * axis], high: padding[2 * axis + 1], interior: of_base[axis].saturating_sub(1) };
         Span { size: sizes[axis], stride: strides[axis], dilation: of_window[axis], padding }
     };
     Ok((0..sizes.len()).map(span).collect())

@@ -5,8 +5,8 @@ use crate::dialects::quant::is_quantized;
 use crate::dialects::stablehlo::dimensions::fields;
 use crate::dialects::stablehlo::numbers::SCATTER;
 use crate::dialects::stablehlo::subject::Subject;
-use crate::interpreter::models::job::Kernel::{Binary, RealMany, Regions};
 use crate::interpreter::models::job::Job;
+use crate::interpreter::models::job::Kernel::{Binary, RealMany, Regions};
 use crate::interpreter::models::kernels::convert::convert;
 use crate::interpreter::models::kernels::fold::{Combiner, decide, run_on, sorted_positions, store, top};
 use crate::interpreter::models::kernels::indexing::Indexing;
@@ -43,7 +43,9 @@ fn combiner(job: &Job, region: usize) -> Outcome<Combiner> {
         let is_sole = ir.next_op(first) == Some(end) && ir.defining_op(returned) == Some(first);
         match kernel_of(ir, first) {
             _ if first == end && returned == next => Some(Combiner::Replace),
-            Some(Binary(function)) if is_sole && ir.operands(first).eq([gathered, next]) && !is_quantized(ir.ty(next)) => {
+            Some(Binary(function))
+                if is_sole && ir.operands(first).eq([gathered, next]) && !is_quantized(ir.ty(next)) =>
+            {
                 Some(Combiner::Function(function))
             }
             _ => None,
@@ -98,7 +100,8 @@ fn select_and_scatter(job: &mut Job) -> Outcome<Vec<Tensor>> {
     let machine = &mut *job.machine;
     machine.reserve(Element::I64, tensor.shape())?;
     let positions = Tensor::from_bits(Element::I64, tensor.shape(), 0..);
-    let Windows { padded, starts, window } = slide(machine, &positions, &Tensor::scalar(Element::I64, u64::MAX), &spans)?;
+    let Windows { padded, starts, window } =
+        slide(machine, &positions, &Tensor::scalar(Element::I64, u64::MAX), &spans)?;
     require_same(&starts.sizes, source[0].shape())?;
     machine.charge((starts.len() as u64).saturating_mul(window.len() as u64))?;
     let mut results = vec![broadcast(machine, &initial[0], tensor.shape(), &[])?];
@@ -126,10 +129,15 @@ fn scatter(job: &mut Job) -> Outcome<Vec<Tensor>> {
     }
     let numbers = fields(&SCATTER, job.attr("scatter_dimension_numbers")?).or_malformed()?;
     job.machine.charge(updates[0].len() as u64 + 16 * indices.len() as u64)?;
-    Indexing::new(&numbers, shape.len(), &indices)?.for_each_slice((&shape, slices), &indices, false, &mut |to, from| {
-        let mut pairs = to.positions().zip(from.positions());
-        pairs.try_for_each(|(to, from)| combiner.combine(job.machine, &mut targets, to, &updates, from))
-    })?;
+    Indexing::new(&numbers, shape.len(), &indices)?.for_each_slice(
+        (&shape, slices),
+        &indices,
+        false,
+        &mut |to, from| {
+            let mut pairs = to.positions().zip(from.positions());
+            pairs.try_for_each(|(to, from)| combiner.combine(job.machine, &mut targets, to, &updates, from))
+        },
+    )?;
     Ok(targets)
 }
 
@@ -143,7 +151,11 @@ fn map(job: &mut Job) -> Outcome<Vec<Tensor>> {
     let ((inputs, shape), body) = (alike(job)?, job.body(0)?);
     let mut results = vec![job.machine.zeros(job.result, &shape)?];
     for position in 0..inputs[0].len() {
-        store(&mut results, position, &run_on(job.machine, body, inputs.iter().map(|input| element_at(input, position)))?)?;
+        store(
+            &mut results,
+            position,
+            &run_on(job.machine, body, inputs.iter().map(|input| element_at(input, position)))?,
+        )?;
     }
     Ok(results)
 }
@@ -154,7 +166,9 @@ fn sort(job: &mut Job) -> Outcome<Vec<Tensor>> {
     let sorted = sorted_positions(job.machine, &shape, axis, &mut |machine, first, second| {
         decide(machine, body, inputs.iter().flat_map(|input| [element_at(input, first), element_at(input, second)]))
     })?;
-    let arranged = |input: &Tensor| job.machine.reserve(input.element(), &shape).map(|_| input.select(&shape, sorted.iter().copied()));
+    let arranged = |input: &Tensor| {
+        job.machine.reserve(input.element(), &shape).map(|_| input.select(&shape, sorted.iter().copied()))
+    };
     inputs.iter().map(arranged).collect()
 }
 
@@ -186,5 +200,9 @@ fn scan(job: &mut Job) -> Outcome<Vec<Tensor>> {
     if is_reverse {
         outputs.iter_mut().for_each(|slices| slices.reverse());
     }
-    outputs.iter().map(|slices| concatenate(job.machine, slices, along as i64)).chain(state.into_iter().map(Ok)).collect()
+    outputs
+        .iter()
+        .map(|slices| concatenate(job.machine, slices, along as i64))
+        .chain(state.into_iter().map(Ok))
+        .collect()
 }

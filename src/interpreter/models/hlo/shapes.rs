@@ -15,7 +15,10 @@ pub static OPS: Table = &[
     ("stablehlo.reshape", Moves(|job| reshape(&job.operand(0)?, &job.result_shape()?))),
     ("stablehlo.dynamic_reshape", Moves(|job| reshape(&job.operand(0)?, &job.shape_in(1)?))),
     ("stablehlo.broadcast_in_dim", Moves(|job| job.result_shape().and_then(|shape| broadcast_in_dim(job, &shape)))),
-    ("stablehlo.dynamic_broadcast_in_dim", Moves(|job| job.shape_in(1).and_then(|shape| broadcast_in_dim(job, &shape)))),
+    (
+        "stablehlo.dynamic_broadcast_in_dim",
+        Moves(|job| job.shape_in(1).and_then(|shape| broadcast_in_dim(job, &shape))),
+    ),
     (
         "stablehlo.broadcast",
         Moves(|job| {
@@ -30,7 +33,10 @@ pub static OPS: Table = &[
     ("stablehlo.dynamic_iota", Real(|job| job.shape_in(0).and_then(|shape| iota(job, &shape)))),
     ("stablehlo.slice", Moves(|job| slice(job, lists(job, ["start_indices", "limit_indices", "strides"])?))),
     ("stablehlo.real_dynamic_slice", Moves(|job| slice(job, operand_lists(job, 1)?))),
-    ("stablehlo.pad", Moves(|job| padded(job, lists(job, ["edge_padding_low", "edge_padding_high", "interior_padding"])?))),
+    (
+        "stablehlo.pad",
+        Moves(|job| padded(job, lists(job, ["edge_padding_low", "edge_padding_high", "interior_padding"])?)),
+    ),
     ("stablehlo.dynamic_pad", Moves(|job| padded(job, operand_lists(job, 2)?))),
     ("stablehlo.dynamic_slice", Moves(dynamic_slice)),
     ("stablehlo.dynamic_update_slice tfl.dynamic_update_slice tf.XlaDynamicUpdateSlice", Moves(dynamic_update_slice)),
@@ -62,7 +68,11 @@ fn operand_lists(job: &Job, first: usize) -> Outcome<[Vec<i64>; 3]> {
     Ok([job.integers(first)?, job.integers(first + 1)?, job.integers(first + 2)?])
 }
 
-fn by_axes(job: &mut Job, name: &str, kernel: fn(&mut Machine, &Tensor, &[usize]) -> Outcome<Tensor>) -> Outcome<Tensor> {
+fn by_axes(
+    job: &mut Job,
+    name: &str,
+    kernel: fn(&mut Machine, &Tensor, &[usize]) -> Outcome<Tensor>,
+) -> Outcome<Tensor> {
     let tensor = job.operand(0)?;
     let axes = job.axes(name, &tensor)?;
     kernel(job.machine, &tensor, &axes)
@@ -127,13 +137,21 @@ fn gather_op(job: &mut Job, slice_sizes: &[i64]) -> Outcome<Tensor> {
     gather(job.machine, &job.operand(0)?, &job.operand(1)?, &numbers, &sizes(slice_sizes)?)
 }
 
-pub fn gather(machine: &mut Machine, tensor: &Tensor, indices: &Tensor, numbers: &[Vec<i64>; 6], slice: &[usize]) -> Outcome<Tensor> {
-    let fits = slice.len() == tensor.shape().len() && slice.iter().zip(tensor.shape()).all(|(part, whole)| part <= whole);
+pub fn gather(
+    machine: &mut Machine,
+    tensor: &Tensor,
+    indices: &Tensor,
+    numbers: &[Vec<i64>; 6],
+    slice: &[usize],
+) -> Outcome<Tensor> {
+    let fits =
+        slice.len() == tensor.shape().len() && slice.iter().zip(tensor.shape()).all(|(part, whole)| part <= whole);
     require(fits, format_args!("takes slices of {slice:?} from the shape {:?}", tensor.shape()))?;
     let indexing = Indexing::new(numbers, slice.len(), indices)?;
     let shape = indexing.slices_shape(slice);
     let mut result = machine.zeros(tensor.element(), &shape)?;
     machine.charge(16 * indices.len() as u64)?;
-    indexing.for_each_slice((tensor.shape(), &shape), indices, true, &mut |from, to| copy(&mut result, to, tensor, from))?;
+    indexing
+        .for_each_slice((tensor.shape(), &shape), indices, true, &mut |from, to| copy(&mut result, to, tensor, from))?;
     Ok(result)
 }

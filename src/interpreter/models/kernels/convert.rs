@@ -46,7 +46,9 @@ pub fn bitcast(machine: &mut Machine, tensor: &Tensor, to: Element) -> Outcome<T
     require(old.max(new) % old.min(new) == 0, "needs one width to divide the other")?;
     let count = machine.reserve(to, &shape)? * to.parts();
     let scalar = |index: usize| match new.checked_div(old) {
-        Some(pieces @ 1..) => (0..pieces).fold(0, |bits, piece| bits | tensor.bits(index * pieces + piece) << (piece * old)),
+        Some(pieces @ 1..) => {
+            (0..pieces).fold(0, |bits, piece| bits | tensor.bits(index * pieces + piece) << (piece * old))
+        }
         _ => tensor.bits(index / (old / new)) >> (index % (old / new) * new) & ((1 << new) - 1),
     };
     Ok(Tensor::from_bits(to, &shape, (0..count).map(scalar)))

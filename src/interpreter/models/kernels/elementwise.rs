@@ -126,7 +126,9 @@ impl Binary {
     pub fn zip(&self, machine: &mut Machine, lhs: &Tensor, rhs: &Tensor) -> Outcome<Tensor> {
         let (lhs, rhs) = aligned(machine, lhs, rhs)?;
         let (element, shape) = (lhs.element(), lhs.shape());
-        if let (Element::F32, Some(function), Some(lhs), Some(rhs)) = (element, self.singles, lhs.as_f32(), rhs.as_f32()) {
+        if let (Element::F32, Some(function), Some(lhs), Some(rhs)) =
+            (element, self.singles, lhs.as_f32(), rhs.as_f32())
+        {
             machine.reserve(element, shape)?;
             return Ok(Tensor::new(element, shape, Buffer::F32(function(lhs, rhs))));
         }
@@ -187,7 +189,8 @@ pub fn select(machine: &mut Machine, condition: &Tensor, yes: &Tensor, no: &Tens
     let (condition, yes) = (broadcast_to(machine, condition, &shape)?, broadcast_to(machine, yes, &shape)?);
     let no = broadcast_to(machine, no, &shape)?;
     let (count, parts) = (machine.reserve(yes.element(), &shape)?, yes.element().parts());
-    let chosen = (0..count * parts).map(|index| if condition.bits(index / parts) != 0 { &yes } else { &no }.bits(index));
+    let chosen =
+        (0..count * parts).map(|index| if condition.bits(index / parts) != 0 { &yes } else { &no }.bits(index));
     Ok(Tensor::from_bits(yes.element(), &shape, chosen))
 }
 

@@ -39,7 +39,14 @@ pub fn store(targets: &mut [Tensor], position: usize, results: &[Tensor]) -> Out
 
 impl Combiner {
     /// Combines the sources' elements at `from` into the targets' at `to`. Both have the same element types.
-    pub fn combine(self, machine: &mut Machine, targets: &mut [Tensor], to: usize, sources: &[Tensor], from: usize) -> Outcome<()> {
+    pub fn combine(
+        self,
+        machine: &mut Machine,
+        targets: &mut [Tensor],
+        to: usize,
+        sources: &[Tensor],
+        from: usize,
+    ) -> Outcome<()> {
         match self {
             Self::Function(function) => {
                 let combined = function.apply(sources[0].element(), read(&targets[0], to), read(&sources[0], from))?;
@@ -47,7 +54,8 @@ impl Combiner {
             }
             Self::Replace => targets[0].copy_element(to, &sources[0], from),
             Self::Region(body) => {
-                let (gathered, next) = (targets.iter().map(|it| element_at(it, to)), sources.iter().map(|it| element_at(it, from)));
+                let (gathered, next) =
+                    (targets.iter().map(|it| element_at(it, to)), sources.iter().map(|it| element_at(it, from)));
                 let results = run_on(machine, body, gathered.chain(next))?;
                 store(targets, to, &results)?;
             }
@@ -81,17 +89,30 @@ impl Combiner {
             let first = initial[0].f64_at(0) as f32;
             let step = |gathered: f32, next: f32| function(gathered.into(), next.into()) as f32;
             let fold = |base: usize| canonical(offsets.iter().map(|offset| values[base + offset]).fold(first, step));
-            return Ok(vec![Tensor::new(Element::F32, &outer.sizes, Buffer::F32(outer.positions().map(fold).collect()))]);
+            return Ok(vec![Tensor::new(
+                Element::F32,
+                &outer.sizes,
+                Buffer::F32(outer.positions().map(fold).collect()),
+            )]);
         }
-        let mut results = initial.iter().map(|it| machine.zeros(it.element(), &outer.sizes)).collect::<Outcome<Vec<_>>>()?;
+        let mut results =
+            initial.iter().map(|it| machine.zeros(it.element(), &outer.sizes)).collect::<Outcome<Vec<_>>>()?;
         for (position, base) in outer.positions().enumerate() {
             store(&mut results, position, initial)?;
-            offsets.iter().try_for_each(|offset| self.combine(machine, &mut results, position, inputs, base + offset))?;
+            offsets
+                .iter()
+                .try_for_each(|offset| self.combine(machine, &mut results, position, inputs, base + offset))?;
         }
         Ok(results)
     }
 
-    pub fn reduce(self, machine: &mut Machine, inputs: &[Tensor], initial: &[Tensor], axes: &[usize]) -> Outcome<Vec<Tensor>> {
+    pub fn reduce(
+        self,
+        machine: &mut Machine,
+        inputs: &[Tensor],
+        initial: &[Tensor],
+        axes: &[usize],
+    ) -> Outcome<Vec<Tensor>> {
         let whole = Strided::dense(inputs.first().map_or(&[][..], Tensor::shape));
         let kept = other_axes(axes, whole.sizes.len());
         let reduced = other_axes(&kept, whole.sizes.len());
@@ -100,7 +121,13 @@ impl Combiner {
 }
 
 /// Reduces one tensor by a function.
-pub fn reduce(machine: &mut Machine, tensor: &Tensor, function: &'static Binary, first: Tensor, axes: &[usize]) -> Outcome<Tensor> {
+pub fn reduce(
+    machine: &mut Machine,
+    tensor: &Tensor,
+    function: &'static Binary,
+    first: Tensor,
+    axes: &[usize],
+) -> Outcome<Tensor> {
     Ok(Combiner::Function(function).reduce(machine, std::slice::from_ref(tensor), &[first], axes)?.remove(0))
 }
 
@@ -109,7 +136,12 @@ type IsBefore<'a> = &'a mut dyn FnMut(&mut Machine, usize, usize) -> Outcome<boo
 /// For each flat position, the one whose element comes there once each line along the axis is sorted.
 ///
 /// A stable merge sort. The library's may panic if the order is not a strict one, and cannot stop half-way.
-pub fn sorted_positions(machine: &mut Machine, shape: &[usize], axis: usize, is_before: IsBefore) -> Outcome<Vec<usize>> {
+pub fn sorted_positions(
+    machine: &mut Machine,
+    shape: &[usize],
+    axis: usize,
+    is_before: IsBefore,
+) -> Outcome<Vec<usize>> {
     let mut sorted = vec![0; machine.reserve(Element::I64, shape)?];
     if sorted.is_empty() {
         return Ok(sorted);
@@ -144,7 +176,9 @@ pub fn top(machine: &mut Machine, tensor: &Tensor, count: i64, is_total: bool) -
     let last = super::axis(-1, shape.len())?;
     let length = std::mem::replace(&mut shape[last], count);
     require(count <= length, format_args!("asks for {count} of {length} elements"))?;
-    let order = |first, second| super::elementwise::order(tensor.element(), read(tensor, first), read(tensor, second), is_total);
+    let order = |first, second| {
+        super::elementwise::order(tensor.element(), read(tensor, first), read(tensor, second), is_total)
+    };
     let mut is_larger = |_: &mut Machine, first, second| Ok(order(first, second).is_some_and(|order| order.is_gt()));
     let sorted = sorted_positions(machine, tensor.shape(), last, &mut is_larger)?;
     let kept = || sorted.chunks(length.max(1)).flat_map(|line| &line[..count]).copied();

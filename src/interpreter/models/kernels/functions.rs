@@ -46,13 +46,17 @@ pub const SQRT: Unary = analytic(libm::sqrt, Complex::sqrt);
 pub static UNARY: &[(&str, Unary)] = &[
     (
         "stablehlo.abs tf.Abs tfl.abs tf.ComplexAbs",
-        analytic(f64::abs, |z| complex(z.abs(), 0.0)).with(|of, x| if is_negative(of, x) { x.wrapping_neg() } else { x }),
+        analytic(f64::abs, |z| complex(z.abs(), 0.0))
+            .with(|of, x| if is_negative(of, x) { x.wrapping_neg() } else { x }),
     ),
     ("stablehlo.negate tf.Neg tfl.neg", analytic(|x| -x, |z| -z).with(|_, x| x.wrapping_neg())),
     (
         "stablehlo.sign tf.Sign tfl.sign",
-        analytic(|x| if x == 0.0 { x } else { x.signum() }, |z| if z.abs() == 0.0 { z } else { z / complex(z.abs(), 0.0) })
-            .with(|of, x| if is_negative(of, x) { u64::MAX } else { x.min(1) }),
+        analytic(
+            |x| if x == 0.0 { x } else { x.signum() },
+            |z| if z.abs() == 0.0 { z } else { z / complex(z.abs(), 0.0) },
+        )
+        .with(|of, x| if is_negative(of, x) { u64::MAX } else { x.min(1) }),
     ),
     ("chlo.square tf.Square tfl.square", analytic(|x| x * x, |z| z * z).with(|_, x| x.wrapping_mul(x))),
     ("stablehlo.real tf.Real tfl.real", analytic(|x| x, |z| z)),
@@ -153,7 +157,9 @@ fn int_power(of: Element, base: u64, exponent: u64) -> u64 {
         return 0;
     }
     let bits = (0..64 - exponent.leading_zeros()).rev();
-    bits.fold(1u64, |power, bit| power.wrapping_mul(power).wrapping_mul(if exponent >> bit & 1 == 1 { base } else { 1 }))
+    bits.fold(1u64, |power, bit| {
+        power.wrapping_mul(power).wrapping_mul(if exponent >> bit & 1 == 1 { base } else { 1 })
+    })
 }
 
 fn shift_arithmetically(of: Element, x: u64, by: u64) -> u64 {

@@ -39,9 +39,13 @@ impl Indexing {
         let whole = Strided::dense(&shape);
         let choosing = other_axes(&[components], shape.len());
         let following = axes(indices_batching, shape.len())?;
-        let following: Vec<usize> = following.iter().filter_map(|axis| choosing.iter().position(|it| it == axis)).collect();
+        let following: Vec<usize> =
+            following.iter().filter_map(|axis| choosing.iter().position(|it| it == axis)).collect();
         let sliced = other_axes(&axes(&[&collapsed[..], operand_batching].concat(), operand_rank)?, operand_rank);
-        require(sliced.len() == within.len() && following.len() == operand_batching.len(), "has axes that do not match")?;
+        require(
+            sliced.len() == within.len() && following.len() == operand_batching.len(),
+            "has axes that do not match",
+        )?;
         Ok(Self {
             within: axes(within, choosing.len() + within.len())?,
             sliced,
@@ -87,7 +91,8 @@ impl Indexing {
             for (component, &axis) in self.indexed.iter().enumerate() {
                 let start = index_at(indices, choice + component * self.component_stride);
                 let length = operand.sizes[axis] as i64;
-                starts[axis] = if clamps { start.min(length - extents[axis]).max(0) } else { start.clamp(-extents[axis], length) };
+                starts[axis] =
+                    if clamps { start.min(length - extents[axis]).max(0) } else { start.clamp(-extents[axis], length) };
             }
             for (&axis, &followed) in self.operand_batching.iter().zip(&self.following) {
                 starts[axis] = (number / numbering.strides[followed] as usize % numbering.sizes[followed]) as i64;

@@ -40,14 +40,25 @@ impl Features {
     }
 
     /// The standardised tensor, and the deviations.
-    fn standardize(self, machine: &mut Machine, tensor: &Tensor, mean: &Tensor, variance: &Tensor) -> Outcome<[Tensor; 2]> {
+    fn standardize(
+        self,
+        machine: &mut Machine,
+        tensor: &Tensor,
+        mean: &Tensor,
+        variance: &Tensor,
+    ) -> Outcome<[Tensor; 2]> {
         let widened = ADD.zip(machine, variance, &number(variance.element(), self.epsilon))?;
         let deviation = SQRT.map(machine, &widened)?;
         let centred = self.each(machine, tensor, &SUBTRACT, mean)?;
         Ok([self.each(machine, &centred, &DIVIDE, &deviation)?, deviation])
     }
 
-    pub fn normalize(self, machine: &mut Machine, tensor: &Tensor, [scale, offset, mean, variance]: [&Tensor; 4]) -> Outcome<Tensor> {
+    pub fn normalize(
+        self,
+        machine: &mut Machine,
+        tensor: &Tensor,
+        [scale, offset, mean, variance]: [&Tensor; 4],
+    ) -> Outcome<Tensor> {
         let [standard, _] = self.standardize(machine, tensor, mean, variance)?;
         let scaled = self.each(machine, &standard, &MULTIPLY, scale)?;
         self.each(machine, &scaled, &ADD, offset)
@@ -68,6 +79,10 @@ impl Features {
         let centred = self.each(machine, gradient, &SUBTRACT, &drift)?;
         let explained = self.each(machine, &standard, &MULTIPLY, &slope)?;
         let (rest, gain) = (SUBTRACT.zip(machine, &centred, &explained)?, DIVIDE.zip(machine, scale, &deviation)?);
-        Ok(vec![self.each(machine, &rest, &MULTIPLY, &gain)?, self.sums(machine, &weighted)?, self.sums(machine, gradient)?])
+        Ok(vec![
+            self.each(machine, &rest, &MULTIPLY, &gain)?,
+            self.sums(machine, &weighted)?,
+            self.sums(machine, gradient)?,
+        ])
     }
 }

@@ -44,18 +44,33 @@ pub fn multiply(machine: &mut Machine, lhs: &Tensor, rhs: &Tensor, result: Eleme
         rounded(result, &shape, &each_batch(&widen(machine, lhs)?, &widen(machine, rhs)?, sizes, by_rows))
     } else if elements.contains(&Element::F64) {
         let [lhs, rhs] = [lhs, rhs].map(|it| Vec::from_iter((0..it.len()).map(|index| it.f64_at(index))));
-        Tensor::from_bits(result, &shape, each_batch(&lhs, &rhs, sizes, by_rows).into_iter().map(|sum| result.round(sum)))
+        Tensor::from_bits(
+            result,
+            &shape,
+            each_batch(&lhs, &rhs, sizes, by_rows).into_iter().map(|sum| result.round(sum)),
+        )
     } else {
         let [lhs, rhs] = [lhs, rhs].map(|it| Vec::from_iter((0..it.len()).map(|index| Wrapping(it.i64_at(index)))));
-        Tensor::from_bits(Element::I64, &shape, each_batch(&lhs, &rhs, sizes, by_rows).into_iter().map(|sum| sum.0 as u64))
+        Tensor::from_bits(
+            Element::I64,
+            &shape,
+            each_batch(&lhs, &rhs, sizes, by_rows).into_iter().map(|sum| sum.0 as u64),
+        )
     };
     convert(machine, &sums, result)
 }
 
-fn each_batch<T: Copy + Default>(lhs: &[T], rhs: &[T], sizes: Sizes, kernel: fn(&[T], &[T], &mut [T], Sizes)) -> Vec<T> {
+fn each_batch<T: Copy + Default>(
+    lhs: &[T],
+    rhs: &[T],
+    sizes: Sizes,
+    kernel: fn(&[T], &[T], &mut [T], Sizes),
+) -> Vec<T> {
     let Sizes { rows, terms, columns } = sizes;
     let mut sums = vec![T::default(); lhs.len() / terms * columns];
-    for ((lhs, rhs), sums) in lhs.chunks(rows * terms).zip(rhs.chunks(terms * columns)).zip(sums.chunks_mut(rows * columns)) {
+    for ((lhs, rhs), sums) in
+        lhs.chunks(rows * terms).zip(rhs.chunks(terms * columns)).zip(sums.chunks_mut(rows * columns))
+    {
         kernel(lhs, rhs, sums, sizes);
     }
     sums
@@ -86,7 +101,8 @@ fn blocked(lhs: &[f32], rhs: &[f32], sums: &mut [f32], sizes: Sizes) {
             let width = TILE_COLUMNS.min(columns - first);
             for (lhs, sums) in lhs.chunks(TILE_ROWS * terms).zip(sums.chunks_mut(TILE_ROWS * columns)) {
                 // A tile that lacks rows repeats its last one, and those sums are dropped.
-                let tile = tile(std::array::from_fn(|row| &lhs[(row * terms).min(lhs.len() - terms)..][..terms]), panel);
+                let tile =
+                    tile(std::array::from_fn(|row| &lhs[(row * terms).min(lhs.len() - terms)..][..terms]), panel);
                 for (row, sums) in tile.iter().zip(sums.chunks_mut(columns)) {
                     sums[first..first + width].copy_from_slice(&row[..width]);
                 }
@@ -140,7 +156,9 @@ pub fn einsum(machine: &mut Machine, equation: &str, operands: &[Tensor], result
     let inputs: Vec<&str> = inputs.split(',').collect();
     require(inputs.len() == operands.len(), "needs an operand for each term")?;
     // The axes of an ellipsis are named by their distance from its end, which no letter is.
-    let hidden = |(term, it): (&&str, &Tensor)| (it.shape().len() + 3).saturating_sub(term.len()) * usize::from(term.contains("..."));
+    let hidden = |(term, it): (&&str, &Tensor)| {
+        (it.shape().len() + 3).saturating_sub(term.len()) * usize::from(term.contains("..."))
+    };
     let labels = |term: &str, hidden: usize| -> Vec<usize> {
         let (first, last) = term.split_once("...").unwrap_or((term, ""));
         let ellipsis = (256..256 + if term.contains("...") { hidden } else { 0 }).rev();
@@ -149,7 +167,9 @@ pub fn einsum(machine: &mut Machine, equation: &str, operands: &[Tensor], result
     let output = labels(output, inputs.iter().zip(operands).map(hidden).max().unwrap_or(0));
     let mut terms: Vec<_> = inputs.iter().zip(operands).map(|it| (labels(it.0, hidden(it)), it.1.clone())).collect();
     let is_distinct = |labels: &[usize]| (1..labels.len()).all(|index| !labels[..index].contains(&labels[index]));
-    if !is_distinct(&output) || !terms.iter().all(|(labels, it)| labels.len() == it.shape().len() && is_distinct(labels)) {
+    if !is_distinct(&output)
+        || !terms.iter().all(|(labels, it)| labels.len() == it.shape().len() && is_distinct(labels))
+    {
         return Err(unsupported());
     }
     let find = |labels: &[usize], wanted: &[usize]| -> Vec<usize> {
@@ -158,9 +178,11 @@ pub fn einsum(machine: &mut Machine, equation: &str, operands: &[Tensor], result
     let (labels, tensor) = match &mut terms[..] {
         [only] => only.clone(),
         [(left, lhs), (right, rhs)] => {
-            let (batch, summed): (Vec<usize>, Vec<usize>) = left.iter().filter(|it| right.contains(it)).partition(|it| output.contains(it));
+            let (batch, summed): (Vec<usize>, Vec<usize>) =
+                left.iter().filter(|it| right.contains(it)).partition(|it| output.contains(it));
             let [left_batch, left_summed, right_batch, right_summed] =
-                [(&*left, &batch), (&*left, &summed), (&*right, &batch), (&*right, &summed)].map(|(of, wanted)| find(of, wanted));
+                [(&*left, &batch), (&*left, &summed), (&*right, &batch), (&*right, &summed)]
+                    .map(|(of, wanted)| find(of, wanted));
             let (mut left_shape, mut right_shape) = (lhs.shape().to_vec(), rhs.shape().to_vec());
             for (&first, &second) in left_batch.iter().zip(&right_batch) {
                 let size = left_shape[first].max(right_shape[second]);

@@ -19,12 +19,15 @@ fn grids<'a>(uniform: &'a Uniform, shape: &'a [usize]) -> Outcome<impl Fn(usize)
         Granularity::Tensor => Vec::new(),
         Granularity::Axis(axis) => vec![(*axis, 1, uniform.grids.len())],
         Granularity::Blocks { sizes, shape: counts } => {
-            let block = |axis: usize| sizes.chunks_exact(2).find(|pair| pair[0] == axis as i64).map(|pair| pair[1] as usize);
+            let block =
+                |axis: usize| sizes.chunks_exact(2).find(|pair| pair[0] == axis as i64).map(|pair| pair[1] as usize);
             let whole = |axis| shape.get(axis).copied().unwrap_or(1).max(1);
             (0..).zip(counts).map(|(axis, &count)| (axis, block(axis).unwrap_or(whole(axis)), count as usize)).collect()
         }
     };
-    let fits = blocks.iter().all(|&(axis, size, count)| shape.get(axis).is_some_and(|&length| Some(length) == size.checked_mul(count)));
+    let fits = blocks
+        .iter()
+        .all(|&(axis, size, count)| shape.get(axis).is_some_and(|&length| Some(length) == size.checked_mul(count)));
     require(fits, format_args!("has scales that do not fit the shape {shape:?}"))?;
     let strides = Strided::dense(shape).strides;
     Ok(move |position: usize| {
@@ -44,7 +47,13 @@ pub fn dequantize(machine: &mut Machine, tensor: &Tensor, uniform: &Uniform) -> 
 }
 
 /// A NaN becomes the zero point.
-pub fn quantize(machine: &mut Machine, tensor: &Tensor, uniform: &Uniform, stored: Element, rounding: Rounding) -> Outcome<Tensor> {
+pub fn quantize(
+    machine: &mut Machine,
+    tensor: &Tensor,
+    uniform: &Uniform,
+    stored: Element,
+    rounding: Rounding,
+) -> Outcome<Tensor> {
     let (expressed, grid) = (Element::of(uniform.expressed)?, grids(uniform, tensor.shape())?);
     let round = |value: f64| expressed.to_f64(expressed.round(value));
     let integer = |position: usize| {

@@ -35,7 +35,8 @@ pub fn cholesky(machine: &mut Machine, matrices: &Tensor, is_lower: bool) -> Out
                 if row == column { complex(libm::sqrt(rest.re), 0.0) } else { over(rest, matrix[at(column, column)]) };
         }
         if !is_definite {
-            (0..size).for_each(|row| (0..=row).for_each(|column| matrix[at(row, column)] = complex(f64::NAN, f64::NAN)));
+            (0..size)
+                .for_each(|row| (0..=row).for_each(|column| matrix[at(row, column)] = complex(f64::NAN, f64::NAN)));
         }
     }
     Ok(rounded(matrices.element(), matrices.shape(), &values))

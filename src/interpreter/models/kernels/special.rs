@@ -50,7 +50,9 @@ pub fn zeta(s: f64, q: f64) -> f64 {
         let sign = if is_integer(s / 2.0) { 1.0 } else { -1.0 };
         return match (is_integer(s), q - libm::floor(q)) {
             (true, 0.0) if sign > 0.0 => f64::INFINITY,
-            (true, fraction) if fraction > 0.0 => zeta(s, fraction) + sign * (zeta(s, 1.0 - fraction) - zeta(s, 1.0 - q)),
+            (true, fraction) if fraction > 0.0 => {
+                zeta(s, fraction) + sign * (zeta(s, 1.0 - fraction) - zeta(s, 1.0 - q))
+            }
             _ => f64::NAN,
         };
     }

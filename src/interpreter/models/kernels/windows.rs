@@ -20,7 +20,8 @@ impl Span {
     pub const POINT: Self = Self { size: 1, stride: 1, dilation: 1, padding: Padding { low: 0, high: 0, interior: 0 } };
 
     fn check(self) -> Outcome<()> {
-        let is_sane = [self.size.saturating_add(1), self.stride, self.dilation].iter().all(|it| (1..=MAX_SETTING).contains(it));
+        let is_sane =
+            [self.size.saturating_add(1), self.stride, self.dilation].iter().all(|it| (1..=MAX_SETTING).contains(it));
         require(is_sane, "has an impossible window")
     }
 
@@ -52,7 +53,8 @@ pub fn slide(machine: &mut Machine, tensor: &Tensor, fill: &Tensor, spans: &[Spa
     let (mut starts, mut window) = (Strided::dense(padded.shape()), Strided::dense(padded.shape()));
     for (axis, span) in spans.iter().enumerate() {
         let length = padded.shape()[axis] as i64;
-        starts.sizes[axis] = if length == 0 || length < span.reach() { 0 } else { (length - span.reach()) / span.stride + 1 } as usize;
+        starts.sizes[axis] =
+            if length == 0 || length < span.reach() { 0 } else { (length - span.reach()) / span.stride + 1 } as usize;
         starts.strides[axis] = starts.strides[axis].saturating_mul(span.stride.min(length));
         window.sizes[axis] = span.size as usize;
         window.strides[axis] = window.strides[axis].saturating_mul(span.dilation.min(length));
@@ -74,7 +76,10 @@ impl Convolution {
     /// For each group, every window is copied out as a row of a matrix, and that is multiplied with the kernel.
     pub fn run(&self, machine: &mut Machine, input: &Tensor, kernel: &Tensor) -> Outcome<Tensor> {
         let (rank, last) = (self.spans.len() + 2, self.spans.len() + 1);
-        require(input.shape().len() == rank && kernel.shape().len() == rank, format_args!("needs operands of rank {rank}"))?;
+        require(
+            input.shape().len() == rank && kernel.shape().len() == rank,
+            format_args!("needs operands of rank {rank}"),
+        )?;
         let (batch, features, outputs) = (input.shape()[0], kernel.shape()[last - 1], kernel.shape()[last]);
         let groups = self.feature_groups.max(self.batch_groups);
         let fits = self.feature_groups.min(self.batch_groups) == 1

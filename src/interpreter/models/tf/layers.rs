@@ -22,11 +22,17 @@ pub static OPS: Table = &[
     ("tfl.fully_connected", Real(fully_connected)),
     ("tf.BiasAdd", Real(|job| job.operand(0).and_then(|tensor| add_bias(job, tensor, 1)))),
     ("tf.Conv2D tf.Conv3D", Real(|job| job.operand(1).and_then(|kernel| convolve(job, &kernel)))),
-    ("tf._FusedConv2D", Real(|job| job.operand(1).and_then(|kernel| convolve(job, &kernel)).and_then(|sums| fused(job, sums)))),
+    (
+        "tf._FusedConv2D",
+        Real(|job| job.operand(1).and_then(|kernel| convolve(job, &kernel)).and_then(|sums| fused(job, sums))),
+    ),
     ("tf.DepthwiseConv2dNative", Real(depthwise)),
     ("tfl.conv_2d", Real(|job| lite_convolution(job, [1, 2, 3, 0]))),
     ("tfl.depthwise_conv_2d", Real(|job| lite_convolution(job, [1, 2, 0, 3]))),
-    ("tf.MaxPool tfl.max_pool_2d", Real(|job| job.operand(0).and_then(|tensor| pool(job, &tensor, &MAXIMUM, f64::NEG_INFINITY)))),
+    (
+        "tf.MaxPool tfl.max_pool_2d",
+        Real(|job| job.operand(0).and_then(|tensor| pool(job, &tensor, &MAXIMUM, f64::NEG_INFINITY))),
+    ),
     ("tf.AvgPool tfl.average_pool_2d", Real(average_pool)),
     ("tf.Softmax tfl.softmax", Real(|job| softmax(job, false))),
     ("tf.LogSoftmax tfl.log_softmax", Real(|job| softmax(job, true))),
@@ -73,7 +79,9 @@ fn fused(job: &mut Job, sums: Tensor) -> Outcome<Tensor> {
 
 fn fully_connected(job: &mut Job) -> Outcome<Tensor> {
     let (input, weights) = (job.operand(0)?, job.operand(1)?);
-    let (&[units, terms @ 1..=usize::MAX], "DEFAULT" | "") = (weights.shape(), job.text("weights_format")) else { return None.or_malformed() };
+    let (&[units, terms @ 1..=usize::MAX], "DEFAULT" | "") = (weights.shape(), job.text("weights_format")) else {
+        return None.or_malformed();
+    };
     let rows = reshape(&input, &[input.len() / terms, terms])?;
     let [lhs, rhs] = [&rows, &weights].map(|tensor| Factor { tensor, batch: &[], summed: &[1] });
     let mut sums = dot(job.machine, lhs, rhs, job.result)?;
@@ -186,7 +194,8 @@ fn batch_norm(job: &mut Job) -> Outcome<Vec<Tensor>> {
     let [tensor, scale, offset, mean, variance] = job.all()?;
     let features = Features { axis: channel_axis(job, &tensor)?, epsilon: job.float_or("epsilon", 1e-4)? };
     let tensor = widened(job.machine, &tensor)?;
-    let mut results = vec![features.normalize(job.machine, &tensor, [&scale, &offset, &mean, &variance])?, mean, variance];
+    let mut results =
+        vec![features.normalize(job.machine, &tensor, [&scale, &offset, &mean, &variance])?, mean, variance];
     for ty in ir.result_types(op).skip(3) {
         let shape = crate::interpreter::site::static_shape(ty).unwrap_or_else(|_| vec![0; ty.rank().unwrap_or(1)]);
         results.push(job.machine.zeros(job.result, &shape)?);

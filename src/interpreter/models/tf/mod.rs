@@ -28,10 +28,15 @@ pub static OPS: Table = &[
     ("tf.L2Loss", Real(l2_loss)),
     (
         "tf.ReadVariableOp",
-        Custom(|site| site.kernel1(|_, operands| operands.first().or_malformed()?.fields()?.first().cloned().or_malformed())),
+        Custom(|site| {
+            site.kernel1(|_, operands| operands.first().or_malformed()?.fields()?.first().cloned().or_malformed())
+        }),
     ),
     ("tf.VarHandleOp", Custom(|_| Err(cannot_run("names a variable whose value is not in the file")))),
-    ("tf.AssignVariableOp tf.AssignAddVariableOp", Custom(|_| Err(cannot_run("assigns to a variable, and those can only be read")))),
+    (
+        "tf.AssignVariableOp tf.AssignAddVariableOp",
+        Custom(|_| Err(cannot_run("assigns to a variable, and those can only be read"))),
+    ),
 ];
 
 /// For the type of a variable, that of its value if it states one. During a run, a variable is a tuple of its value.
@@ -47,7 +52,13 @@ fn widened(machine: &mut Machine, tensor: &Tensor) -> Outcome<Tensor> {
 }
 
 /// Keeps each reduced axis, with a size of 1.
-fn reduce_keeping(machine: &mut Machine, tensor: &Tensor, function: &'static Binary, first: f64, axes: &[usize]) -> Outcome<Tensor> {
+fn reduce_keeping(
+    machine: &mut Machine,
+    tensor: &Tensor,
+    function: &'static Binary,
+    first: f64,
+    axes: &[usize],
+) -> Outcome<Tensor> {
     let mut shape = tensor.shape().to_vec();
     axes.iter().for_each(|&axis| shape[axis] = 1);
     reshape(&reduce(machine, tensor, function, number(tensor.element(), first), axes)?, &shape)
@@ -61,7 +72,11 @@ fn reduction(job: &mut Job, function: &'static Binary, first: f64) -> Outcome<Te
     let tensor = widened(job.machine, &job.operand(0)?)?;
     let (rank, axes) = (tensor.shape().len(), reduced_axes(job, tensor.shape().len())?);
     let result = reduce_keeping(job.machine, &tensor, function, first, &axes)?;
-    if job.it.flag("keep_dims") { Ok(result) } else { reshape(&result, &pick(tensor.shape(), &other_axes(&axes, rank))) }
+    if job.it.flag("keep_dims") {
+        Ok(result)
+    } else {
+        reshape(&result, &pick(tensor.shape(), &other_axes(&axes, rank)))
+    }
 }
 
 fn mean(job: &mut Job) -> Outcome<Tensor> {
@@ -90,7 +105,8 @@ fn position_of(job: &mut Job, beats: Ordering) -> Outcome<Tensor> {
     let lines = along(&whole, &other_axes(&[axis], whole.sizes.len()));
     let best = |base: usize| {
         let at = |index: usize| read(&tensor, base + index * whole.strides[axis] as usize);
-        let better = |best, next| if order(tensor.element(), at(next), at(best), false) == Some(beats) { next } else { best };
+        let better =
+            |best, next| if order(tensor.element(), at(next), at(best), false) == Some(beats) { next } else { best };
         (1..whole.sizes[axis]).fold(0, better) as u64
     };
     Ok(Tensor::from_bits(Element::I64, &lines.sizes, lines.positions().map(best)))

@@ -17,8 +17,14 @@ pub static OPS: Table = &[
     ("tf.Reshape tfl.reshape", Moves(reshape_op)),
     ("tf.Squeeze tfl.squeeze", Moves(squeeze)),
     ("tf.ExpandDims tfl.expand_dims", Moves(|job| with_axis(&job.operand(0)?, job.integer(1)?))),
-    ("tf.Transpose tfl.transpose", Moves(|job| with_axes(job).and_then(|(tensor, order)| transpose(job.machine, &tensor, &order)))),
-    ("tf.ReverseV2 tfl.reverse_v2", Moves(|job| with_axes(job).and_then(|(tensor, axes)| reverse(job.machine, &tensor, &axes)))),
+    (
+        "tf.Transpose tfl.transpose",
+        Moves(|job| with_axes(job).and_then(|(tensor, order)| transpose(job.machine, &tensor, &order))),
+    ),
+    (
+        "tf.ReverseV2 tfl.reverse_v2",
+        Moves(|job| with_axes(job).and_then(|(tensor, axes)| reverse(job.machine, &tensor, &axes))),
+    ),
     ("tf.BroadcastTo tfl.broadcast_to", Moves(|job| broadcast_to(job.machine, &job.operand(0)?, &job.shape_in(1)?))),
     ("tf.Fill tfl.fill", Moves(|job| broadcast(job.machine, &job.operand(1)?, &job.shape_in(0)?, &[]))),
     ("tf.Tile tfl.tile", Moves(tile)),
@@ -36,7 +42,8 @@ pub static OPS: Table = &[
         "tf.Pack tfl.pack",
         Moves(|job| {
             let axis = job.int_or("axis", 0)?;
-            let slices = job.operands_from(0).iter().map(|tensor| with_axis(tensor, axis)).collect::<Outcome<Vec<_>>>()?;
+            let slices =
+                job.operands_from(0).iter().map(|tensor| with_axis(tensor, axis)).collect::<Outcome<Vec<_>>>()?;
             concatenate(job.machine, &slices, axis)
         }),
     ),
@@ -84,7 +91,8 @@ fn reshape_op(job: &mut Job) -> Outcome<Tensor> {
 fn squeeze(job: &mut Job) -> Outcome<Tensor> {
     let tensor = job.operand(0)?;
     let shape = tensor.shape();
-    let mut dropped = if job.it.attr("squeeze_dims").is_some() { job.axes("squeeze_dims", &tensor)? } else { Vec::new() };
+    let mut dropped =
+        if job.it.attr("squeeze_dims").is_some() { job.axes("squeeze_dims", &tensor)? } else { Vec::new() };
     if dropped.is_empty() {
         dropped.extend((0..shape.len()).filter(|&axis| shape[axis] == 1));
     }
@@ -102,7 +110,8 @@ fn tile(job: &mut Job) -> Outcome<Tensor> {
 fn pad_op(job: &mut Job) -> Outcome<Tensor> {
     let (tensor, edges) = (job.operand(0)?, job.integers(1)?);
     require(edges.iter().all(|&edge| edge >= 0), "has a negative padding")?;
-    let paddings: Vec<Padding> = edges.chunks_exact(2).map(|pair| Padding { low: pair[0], high: pair[1], interior: 0 }).collect();
+    let paddings: Vec<Padding> =
+        edges.chunks_exact(2).map(|pair| Padding { low: pair[0], high: pair[1], interior: 0 }).collect();
     pad(job.machine, &tensor, &job.optional(2).unwrap_or_else(|| number(tensor.element(), 0.0)), &paddings)
 }
 
@@ -135,7 +144,8 @@ fn unpack(job: &mut Job) -> Outcome<Vec<Tensor>> {
 
 fn slice(job: &mut Job) -> Outcome<Tensor> {
     let (tensor, starts, mut lengths) = (job.operand(0)?, job.integers(1)?, job.integers(2)?);
-    for (length, (&start, &whole)) in lengths.iter_mut().zip(starts.iter().zip(tensor.shape())).filter(|it| *it.0 == -1) {
+    for (length, (&start, &whole)) in lengths.iter_mut().zip(starts.iter().zip(tensor.shape())).filter(|it| *it.0 == -1)
+    {
         *length = (whole as i64).saturating_sub(start);
     }
     extract(job.machine, &tensor, &part(tensor.shape(), &starts, &sizes(&lengths)?)?)
@@ -144,7 +154,8 @@ fn slice(job: &mut Job) -> Outcome<Tensor> {
 /// Python's slicing. Each mask has a bit for each entry: an open start or end, `...`, `None`, or a plain index.
 fn strided_slice(job: &mut Job) -> Outcome<Tensor> {
     let (tensor, starts, ends, steps) = (job.operand(0)?, job.integers(1)?, job.integers(2)?, job.integers(3)?);
-    (starts.len() == ends.len() && starts.len() == steps.len() && starts.len() < 64 && !job.it.flag("offset")).or_malformed()?;
+    (starts.len() == ends.len() && starts.len() == steps.len() && starts.len() < 64 && !job.it.flag("offset"))
+        .or_malformed()?;
     let has = |mask: &str, entry: usize| job.it.int(mask) >> entry & 1 == 1;
     let (mut view, mut shape, mut axis) = (Strided::dense(tensor.shape()), Vec::new(), 0);
     for entry in 0..starts.len() {
@@ -185,7 +196,9 @@ fn take(job: &mut Job, tensor: &Tensor, indices: &Tensor, place: i64) -> Outcome
     let batch = if batch < 0 { batch + choosing } else { batch };
     (0..=along.min(choosing)).contains(&batch).or_malformed()?;
     let length = tensor.shape()[along as usize];
-    if let Some(index) = (0..indices.len()).map(|at| index_at(indices, at)).find(|index| !(0..length as i64).contains(index)) {
+    if let Some(index) =
+        (0..indices.len()).map(|at| index_at(indices, at)).find(|index| !(0..length as i64).contains(index))
+    {
         return Err(trap(format_args!("is out of bounds: {index} along an axis of {length}")));
     }
     let mut slice = tensor.shape().to_vec();
@@ -212,10 +225,15 @@ fn range(job: &mut Job) -> Outcome<Tensor> {
     let ([start, limit, step], element) = (operands.each_ref().map(|it| it.f64_at(0)), operands[0].element());
     let round = |value: f64| if element.is_float() { element.to_f64(element.round(value)) } else { value };
     let count = libm::ceil(round(round(limit - start) / step));
-    require(step != 0.0 && (limit - start) * step >= 0.0, format_args!("cannot count from {start} to {limit} by {step}"))?;
+    require(
+        step != 0.0 && (limit - start) * step >= 0.0,
+        format_args!("cannot count from {start} to {limit} by {step}"),
+    )?;
     let shape = [size(count as i64)?];
     let value = |index: usize| match element {
-        Element::Int { .. } => element.wrap(operands[0].i64_at(0).wrapping_add(operands[2].i64_at(0).wrapping_mul(index as i64))),
+        Element::Int { .. } => {
+            element.wrap(operands[0].i64_at(0).wrapping_add(operands[2].i64_at(0).wrapping_mul(index as i64)))
+        }
         _ => element.round(start + round(step * index as f64)),
     };
     Ok(Tensor::from_bits(element, &shape, (0..job.machine.reserve(element, &shape)?).map(value)))
