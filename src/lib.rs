@@ -17,6 +17,7 @@ mod layout;
 mod lesson;
 mod lineage;
 mod passes;
+mod pdll;
 mod query;
 mod rewrite;
 mod snapshot;

@@ -13,6 +13,7 @@ pub mod tf;
 mod verified_signatures;
 mod verifier;
 mod verify_def;
+mod verify_edit;
 mod verify_types;
 
 pub use call_graph::{CallGraph, call_operands, callee, callee_inside, callee_reference, is_plain_return};
@@ -26,3 +27,4 @@ pub use symbol_uses::{SymbolUses, may_be_unknown_symbol_table, symbol_references
 pub use verifier::verify_isolated;
 pub use verifier::{malformed_ops, verify};
 pub use verify_def::fits_its_syntax;
+pub use verify_edit::{Edited, verify_edit};

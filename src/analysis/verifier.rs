@@ -213,7 +213,7 @@ fn needs_terminator(ir: &Ir, parent: Op, region: Region) -> bool {
     ir.only_block(region).is_none() || !ir.might_have_trait(parent, Trait::NoTerminator)
 }
 
-fn verify_block_end(ir: &Ir, parent: Op, region: Region, block: Block) -> PassResult {
+pub(super) fn verify_block_end(ir: &Ir, parent: Op, region: Region, block: Block) -> PassResult {
     match ir.last_op(block) {
         None if needs_terminator(ir, parent, region) => {
             Err(ir.error(parent, "empty block: expect at least a terminator"))
@@ -225,7 +225,7 @@ fn verify_block_end(ir: &Ir, parent: Op, region: Region, block: Block) -> PassRe
     }
 }
 
-fn verify_terminator(ir: &Ir, parent: Op, region: Region, block: Block) -> PassResult {
+pub(super) fn verify_terminator(ir: &Ir, parent: Op, region: Region, block: Block) -> PassResult {
     match ir.last_op(block) {
         Some(last) if needs_terminator(ir, parent, region) && !ir.might_have_trait(last, Trait::Terminator) => {
             Err(ir.error(last, format_args!("block with no terminator, has '{}' last", ir.written_name(last))))

@@ -12,6 +12,8 @@ pub struct Arguments {
     /// The passes to step through
     #[arg(long, value_name = "PIPELINE")]
     pass_pipeline: Option<String>,
+    #[command(flatten)]
+    patterns: super::patterns::Arguments,
     /// The file to write, or - for standard output
     #[arg(short, value_name = "OUT.html")]
     output: PathBuf,
@@ -19,8 +21,8 @@ pub struct Arguments {
     base: site::LinkBase,
 }
 
-pub fn run(Arguments { file, pass_pipeline, output, base }: Arguments) -> Result<(), Failure> {
-    let snapshot = link::snapshot_of(&file, pass_pipeline)?;
+pub fn run(Arguments { file, pass_pipeline, patterns, output, base }: Arguments) -> Result<(), Failure> {
+    let snapshot = link::snapshot_of(&file, pass_pipeline, &patterns)?;
     let html = single_file(&files::short_name(&file), &snapshot.to_file(), site::embedded()?.iter().copied());
     files::write_output(Some(&output), base.add_to(&html))
 }

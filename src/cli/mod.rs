@@ -17,6 +17,7 @@ mod modules;
 mod opt;
 mod output;
 mod passes;
+mod patterns;
 mod query;
 mod run;
 mod serve;

@@ -40,6 +40,12 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, InputError> {
     Ok(clean(text))
 }
 
+/// The text of a file that is not IR, with nothing taken out but a byte order mark and carriage returns.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn plain_text(bytes: Vec<u8>) -> Result<String, InputError> {
+    Ok(to_text(expand(bytes)?)?.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
 /// Undoes gzip, if the bytes are gzipped.
 pub fn expand(bytes: Vec<u8>) -> Result<Vec<u8>, InputError> {
     expand_within(bytes, MAX_FILE_BYTES)

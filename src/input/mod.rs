@@ -14,6 +14,8 @@ mod terminal;
 pub use aliases::{AliasDefinition, alias_definitions, alias_names};
 pub use chunks::{chunks, standalone_chunks};
 pub use clean::is_lesson;
+#[cfg(not(target_arch = "wasm32"))]
+pub use decode::plain_text;
 pub use decode::{InputError, decode, expand};
 pub use lines::{Lines, shortened};
 pub use reproducer::reproducer_pipeline;

@@ -62,3 +62,19 @@ pub const MAX_CORES: usize = 1 << 14;
 
 /// The most tables of users' dialects in one document. Each lookup of a name goes through them.
 pub const MAX_DIALECT_TABLES: usize = 256;
+
+/// The longest text of PDLL.
+pub const MAX_PATTERN_BYTES: usize = 256 << 10;
+
+/// How deep PDLL's expressions and calls may nest.
+pub const MAX_PATTERN_NESTING: usize = 64;
+
+/// The most ops, values, types and attributes in one pattern, with its calls inlined; likewise the most names in scope.
+pub const MAX_PATTERN_PARTS: usize = 2000;
+
+/// The most expressions in a text of PDLL, with its calls inlined.
+pub const MAX_PATTERN_WORK: usize = 300_000;
+
+/// The most ops that a pattern looks for among the users of a value, and the most users that one match tries.
+pub const MAX_PATTERN_SEARCHES: usize = 16;
+pub const MAX_PATTERN_TRIES: usize = 10_000;

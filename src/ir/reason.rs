@@ -25,6 +25,8 @@ pub enum Mention {
     Attr(Attr),
     Number(i64),
     Text(&'static str),
+    /// The name of a user's pattern.
+    Pattern(&'static str),
 }
 
 /// A query whose answer decided the matter.
@@ -87,6 +89,11 @@ impl Why {
     /// `not_knowing` of the op that defines the value.
     pub fn not_knowing_source(self, ir: &Ir, value: Value) -> Self {
         ir.value_op(value).into_iter().fold(self, |why, source| why.not_knowing(ir, source))
+    }
+
+    /// The user's pattern that it is about.
+    pub fn pattern(&self) -> Option<&'static str> {
+        if let Some(&Mention::Pattern(name)) = self.mentions.get(1) { Some(name) } else { None }
     }
 
     pub fn says_the_same(&self, other: &Self) -> bool {

@@ -6,7 +6,7 @@
 //! `.expected` file beside it, which `UPDATE_EXPECT=1` rewrites. Every run is also undone and redone.
 
 use super::PASSES;
-use super::test_files::{files_under, pipeline_of};
+use super::test_files::{files_under, patterns_of, pipeline_of};
 use crate::dialects::read;
 use crate::input::Lines;
 use crate::ir::{Diagnostic, Ir};
@@ -63,7 +63,8 @@ pub fn run_file(text: &str, passes: &[&'static Pass]) -> (String, Journal) {
     let mut ir = read(text.to_owned())
         .unwrap_or_else(|error| panic!("{:?}: {}", Lines::new(text).place(error.at), error.message));
     let (input, mut journal) = (fingerprint(&ir), Journal::recording());
-    let stages = parse_pipeline(pipeline_of(text), passes).unwrap();
+    let mut stages = parse_pipeline(pipeline_of(text), passes).unwrap();
+    crate::pdll::supply(&mut stages, &crate::pdll::Patterns::compile(&patterns_of(text)));
     let outcome = stages.iter().try_for_each(|stage| run_stage(&mut ir, &mut journal, stage));
     let error = outcome.err().map(|error| error.to_diagnostic(&ir));
     check_annotations(text, &ir, &journal, error.as_ref());

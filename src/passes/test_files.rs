@@ -21,3 +21,10 @@ pub fn pipeline_of(text: &str) -> &str {
     let pipeline = text.lines().find_map(|line| line.strip_prefix("// RUN:").or(line.strip_prefix("// pipeline:")));
     pipeline.expect("the file names no pipeline").trim()
 }
+
+/// The PDLL file that a `// patterns:` line names, by its path under `www/examples`; empty if there is no such line.
+pub fn patterns_of(text: &str) -> String {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("www/examples");
+    let path = text.lines().find_map(|line| line.strip_prefix("// patterns:"));
+    path.map(|path| std::fs::read_to_string(folder.join(path.trim())).unwrap()).unwrap_or_default()
+}

@@ -46,6 +46,8 @@ impl OptionDef {
 pub struct Options {
     defs: &'static [OptionDef],
     given: Vec<(&'static str, String)>,
+    /// What the pass needs besides the pipeline's text, such as a user's patterns.
+    pub supplied: Option<std::sync::Arc<dyn std::any::Any + Send + Sync>>,
 }
 
 impl Options {
@@ -62,7 +64,7 @@ impl Options {
             def.check(value)?;
             given.push((def.name, value.to_owned()));
         }
-        Ok(Self { defs, given })
+        Ok(Self { defs, given, supplied: None })
     }
 
     pub fn text(&self, name: &str) -> &str {

@@ -35,7 +35,7 @@ impl std::ops::Deref for Access<'_> {
 struct Watch {
     /// The first change that it has not seen.
     unseen: usize,
-    refusals: FxHashSet<(&'static str, Option<Op>)>,
+    refusals: FxHashSet<(&'static str, Option<Op>, Option<&'static str>)>,
 }
 
 impl std::ops::Deref for Rewriter<'_> {
@@ -147,7 +147,7 @@ impl<'a> Rewriter<'a> {
                 let message = format_args!("the run's record is past {} MB, so no more refusals are kept", LIMIT >> 20);
                 self.report(op.unwrap_or(self.root()), Severity::Warning, message);
             }
-        } else if self.watch.as_mut().is_none_or(|watch| watch.refusals.insert((why.reason.id, op))) {
+        } else if self.watch.as_mut().is_none_or(|watch| watch.refusals.insert((why.reason.id, op, why.pattern()))) {
             let now = self.journal.changes.len();
             self.journal.events.push(Event { kind: EventKind::Refusal, why, changes: now..now });
         }

@@ -29,6 +29,9 @@ pub struct Snapshot {
     pub dialects: Vec<String>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub pipeline: String,
+    /// PDLL, for the pass `apply-patterns`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub patterns: String,
     /// The workspace's record of position, selection and options. It says its own version, so it can be passed on unread.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub view: Option<Box<RawValue>>,
@@ -68,7 +71,7 @@ impl fmt::Display for SnapshotError {
 impl Snapshot {
     /// The oldest that holds it, so that a site which still runs an older release can open it.
     fn version(&self) -> u64 {
-        if self.view.is_some() || !self.dialects.is_empty() { VERSION } else { 1 }
+        if self.view.is_some() || !self.dialects.is_empty() || !self.patterns.is_empty() { VERSION } else { 1 }
     }
 
     /// The URL fragment, without `#`.

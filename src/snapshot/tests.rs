@@ -13,6 +13,7 @@ fn sample() -> Snapshot {
         input: Source { name: "a.mlir".into(), text: "\"a.b\"() {s = \"<é>\\00\u{a0}\"} : () -> ()\n```\n".into() },
         against: Some(Source { name: "b.log".into(), text: "IR after cse:\n".into() }),
         pipeline: "cse, canonicalize".into(),
+        patterns: String::new(),
         view: serde_json::value::RawValue::from_string(r#"{"top":3}"#.into()).ok(),
     }
 }

@@ -13,6 +13,7 @@ use crate::input::{self, shortened};
 use crate::ir::{Diagnostic, Ir, Severity};
 use crate::lesson::Lesson;
 use crate::passes::PASSES;
+use crate::pdll::{self, Patterns};
 use crate::rewrite::parse_pipeline;
 use crate::snapshot::{Snapshot, Source};
 use crate::syntax::{Names, PrintOptions};
@@ -32,6 +33,8 @@ pub struct Document {
     /// The name and the text of what it is compared with.
     pub against: Option<(String, Arc<String>)>,
     pub pipeline: String,
+    /// PDLL, for the pass `apply-patterns`.
+    pub patterns: String,
     /// If the text is one.
     pub lesson: Option<Rc<Lesson>>,
     pub drafts: Drafts,
@@ -53,6 +56,7 @@ pub struct OpenModule {
     /// It has errors, so no pass has run.
     pub is_broken: bool,
     pub summary: Summary,
+    pub patterns: Arc<Patterns>,
 }
 
 /// A snapshot file as it is, and any other input as a snapshot with no pipeline.
@@ -87,6 +91,7 @@ impl Document {
             text: Arc::new(snapshot.input.text),
             against: snapshot.against.map(|source| (source.name, Arc::new(source.text))),
             pipeline: open.pipeline.unwrap_or(snapshot.pipeline),
+            patterns: open.patterns.unwrap_or(snapshot.patterns),
         };
         document.prepare_lesson();
         let stored = open.stored_view.map(|stored| stored.0).filter(|json| !json.is_empty());
@@ -102,7 +107,7 @@ impl Document {
     }
 
     pub fn needed_dialects(&self) -> Vec<String> {
-        tables_needed_by(&[&self.text, self.against.as_ref().map_or("", |against| &against.1)])
+        tables_needed_by(&[&self.text, self.against.as_ref().map_or("", |against| &against.1), &self.patterns])
     }
 
     pub fn snapshot(&self, view_json: String) -> Snapshot {
@@ -111,6 +116,7 @@ impl Document {
             against: self.against.as_ref().map(|(name, text)| Source { name: name.clone(), text: String::clone(text) }),
             dialects: self.needed_dialects(),
             pipeline: self.pipeline.clone(),
+            patterns: self.patterns.clone(),
             view: RawValue::from_string(view_json).ok(),
         }
     }
@@ -145,7 +151,7 @@ impl Document {
         };
         let (mut ir, diagnostics) = unedited.unwrap_or_else(|| read_tolerantly(source));
         let is_broken = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-        let (stages, pipeline_error) = match parse_pipeline(&self.pipeline, &PASSES) {
+        let (mut stages, pipeline_error) = match parse_pipeline(&self.pipeline, &PASSES) {
             Ok(stages) if is_broken && !stages.is_empty() => {
                 (Vec::new(), Some("Passes run only on IR without errors.".to_owned()))
             }
@@ -157,6 +163,8 @@ impl Document {
             }
             Err(error) => (Vec::new(), Some(error.message)),
         };
+        let patterns = Patterns::compile(&self.patterns);
+        pdll::supply(&mut stages, &patterns);
         let total = stages.len() as u32;
         let recording = Recording::record(&mut ir, stages, &mut |done, stage| {
             report(Progress { doing: format!("Running {}", stage.pass.flag), done: done as u32, total });
@@ -176,11 +184,16 @@ impl Document {
         let names = recording.input_names.clone();
         let run = Box::new(Run::new(&ir, recording));
         let timeline = Timeline::new(run, Scene::of(Side::new(ir, names, diagnostics, options), options));
-        (OpenModule { part, range: chunk, is_broken, summary }, timeline)
+        (OpenModule { part, range: chunk, is_broken, summary, patterns }, timeline)
     }
 
     fn summary(&self) -> Summary {
-        Summary { name: self.name.clone(), bytes: self.text.len() as u32, ..Summary::default() }
+        Summary {
+            name: self.name.clone(),
+            bytes: self.text.len() as u32,
+            patterns: self.patterns.clone(),
+            ..Summary::default()
+        }
     }
 
     fn chunks(&self, lesson_page: u32) -> Vec<Range<usize>> {

@@ -45,6 +45,7 @@ struct MarkInputs {
     revision: u32,
     targets: Vec<Option<Target>>,
     with_source_line: bool,
+    shows_patterns: bool,
     query: String,
     picks: Option<Vec<Entity>>,
 }
@@ -108,6 +109,7 @@ impl Session {
             revision,
             targets: selection.targets(),
             with_source_line: selection.with_source_line,
+            shows_patterns: self.shows_patterns(),
             query: self.query.clone(),
             picks: self.is_asking().then(|| self.prediction.picks.clone()),
         };
@@ -139,6 +141,7 @@ impl Session {
         let mut same_line_ops = Vec::new();
         let mut highlights = match selection.and_then(|target| scene.locate(target)) {
             _ if self.is_asking() => Highlights::of_picks(scene.lens(), &self.prediction.picks),
+            Some((lens, entity)) if let Some(why) = self.mismatches(lens, entity) => Highlights::of_reason(lens, &why),
             Some((lens, entity)) => {
                 if let (Entity::Op(op), true) = (entity, self.selection.with_source_line) {
                     same_line_ops = ops_from_same_line(lens, op);

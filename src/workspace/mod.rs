@@ -12,6 +12,7 @@ mod inspector;
 pub mod logs;
 mod navigation;
 mod outline;
+mod patterns;
 pub mod phrasing;
 mod problems;
 pub mod protocol;
@@ -131,6 +132,10 @@ impl Workspace {
             Request::Text(TextOf::Branch) => Response::Text(self.session().branch_text()),
             Request::Text(TextOf::Reproducer) => Response::Text(self.session().reproducer()?),
             Request::Text(TextOf::GraphSvg) => Response::Text(self.session().frame().graph_svg()),
+            Request::Text(TextOf::PatternDraft) => Response::Text(self.session().frame().pattern_draft()?),
+            Request::CompleteOp(typed) => {
+                Response::Completions(crate::pdll::op_completions(&self.session().timeline.scene.old_lens(), &typed))
+            }
             Request::Graph(sight) => Response::Graph(self.session().frame().graph(Some(sight))),
             Request::Complete(text) => {
                 let offers = crate::query::completions(&self.session().timeline.scene.after.ir, &text);

@@ -77,6 +77,7 @@ pub fn sentence_without_caution(ir: &Ir, names: &Names, why: &Why) -> Text {
         Phrase::Mention(Mention::Block(block)) => link(Entity::Block(block)),
         Phrase::Mention(Mention::Type(ty)) => code(ty),
         Phrase::Mention(Mention::Attr(attr)) => code(attr),
+        Phrase::Mention(Mention::Pattern(name)) => code(name),
         Phrase::Mention(Mention::Number(number)) => plain(number.to_string()),
         Phrase::Mention(Mention::Text(text)) => plain(shortened(text, 400)),
     });

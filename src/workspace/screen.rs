@@ -56,6 +56,7 @@ impl Frame<'_> {
             pins: self.marks.pins.iter().map(pin_name).collect(),
             tints: self.tints.legend(),
             lesson: self.lesson_page(),
+            patterns: self.patterns_view(),
             matches: self.search_status(),
             slice: self.slice_summary(),
             answers: Option::as_ref(&self.answers).map(|answers| match answers {

@@ -28,6 +28,8 @@ pub struct Arguments {
     /// Such as 'builtin.module(func.func(cse))' or 'cse,canonicalize'
     #[arg(long, value_name = "PIPELINE")]
     pass_pipeline: Option<String>,
+    #[command(flatten)]
+    patterns: super::patterns::Arguments,
     /// Only the op on this line, with every reason why each pass left it alone
     #[arg(long, value_name = "LINE", requires = "pass_pipeline", value_parser = clap::value_parser!(u32).range(1..))]
     at: Option<u32>,
@@ -46,6 +48,9 @@ struct Event {
     at: Option<(u32, u32)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     caution: Option<&'static str>,
+    /// Only under `apply-patterns`, where it is null for what no pattern did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pattern: Option<Option<&'static str>>,
 }
 
 #[derive(Serialize)]
@@ -60,7 +65,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
             log.ok_or_else(|| Failure::usage("give --pass-pipeline, or else a trace or debug output as the file"))?;
         return logs::run(&arguments.file, &log, arguments.json);
     };
-    let stages = parse_pipeline(pipeline, &PASSES).map_err(Failure::usage)?;
+    let mut stages = parse_pipeline(pipeline, &PASSES).map_err(Failure::usage)?;
+    arguments.patterns.supply(&mut stages)?;
     let (name, text) = (input_name(&arguments.file), Arc::new(read_input(&arguments.file)?));
     let lines = Lines::new(&text);
     let failure = |diagnostic| Failure::rendered(input::render(&name, &text, &lines, &diagnostic));
@@ -129,6 +135,7 @@ fn event(ir: &Ir, lines: &Lines, pass: &PassRecord, kind: EventKind, why: &Why) 
         op: ir.written_name(op),
         at: ir.offset(op).filter(|_| ir.is_from_source(op)).map(|at| lines.place(at)),
         caution: why.reason.caution,
+        pattern: (pass.stage.pass.flag == crate::pdll::PASS_FLAG).then(|| why.pattern()),
     }
 }
 

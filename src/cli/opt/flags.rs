@@ -41,6 +41,8 @@ pub struct Arguments {
     /// Such as 'builtin.module(func.func(cse))' or 'cse,canonicalize'
     #[arg(long, short, value_name = "PIPELINE")]
     pub pass_pipeline: Vec<String>,
+    #[command(flatten)]
+    pub patterns: crate::cli::patterns::Arguments,
     /// Print the pipeline to standard error before it runs
     #[arg(long)]
     pub dump_pass_pipeline: bool,

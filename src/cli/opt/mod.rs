@@ -61,6 +61,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     for pipeline in &arguments.pass_pipeline {
         stages.extend(parse_pipeline(pipeline, &PASSES).map_err(Failure::usage)?);
     }
+    arguments.patterns.supply(&mut stages)?;
     arguments.dumps.check()?;
     let text = Arc::new(read_input(&arguments.file)?);
     let file = File { name: input_name(&arguments.file), text: text.clone(), lines: OnceCell::new() };

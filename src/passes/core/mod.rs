@@ -1,5 +1,6 @@
 //! MLIR's core passes.
 
+mod apply_patterns;
 mod branches;
 mod canonicalize;
 mod control_flow_sink;
@@ -36,4 +37,5 @@ pub static PASSES: &[&Pass] = &[
     &mem2reg::PASS,
     &remove_dead_values::PASS,
     &scf_to_cf::PASS,
+    &apply_patterns::PASS,
 ];

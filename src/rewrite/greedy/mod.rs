@@ -58,6 +58,8 @@ pub struct GreedyConfig {
     pub max_rewrites: usize,
     pub folds: bool,
     pub merges_constants: bool,
+    /// The patterns take care of types that unknown syntax hides.
+    pub takes_untyped_ops: bool,
 }
 
 impl GreedyConfig {
@@ -68,6 +70,7 @@ impl GreedyConfig {
         max_rewrites: usize::MAX,
         folds: true,
         merges_constants: true,
+        takes_untyped_ops: false,
     };
 }
 
@@ -169,9 +172,12 @@ impl Driver<'_, '_, '_> {
             }
             if self.erase_if_dead(op)? {
                 self.follow_changes();
-            } else if let Some(untyped) = self.rw.untyped_operand(op) {
+                continue;
+            }
+            let untyped = self.rw.untyped_operand(op);
+            if let (Some(untyped), false) = (untyped, self.config.takes_untyped_ops) {
                 self.rw.refuse(UNTYPED.of((op, untyped)).not_knowing_source(self.rw, untyped));
-            } else if self.config.folds && folding::fold(self.rw, op)? {
+            } else if self.config.folds && untyped.is_none() && folding::fold(self.rw, op)? {
                 self.follow_changes();
             } else if self.patterns.apply_first(self.rw, op)? {
                 self.follow_changes();

@@ -17,15 +17,24 @@ fn nearest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
 }
 
 impl Registry {
+    /// All that have definitions, the user's first. A name may repeat.
+    pub fn dialect_names(&'static self) -> Vec<&'static str> {
+        let users = self.all_users_tables().into_iter().map(|table| table.dialect());
+        users
+            .chain(self.dialects.iter().map(|dialect| dialect.name))
+            .chain(self.built_in.names.iter().copied())
+            .collect()
+    }
+
     /// The ops of a dialect whose tables are whole, without its prefix.
-    fn short_names(&'static self, dialect: &str) -> Vec<&'static str> {
+    pub fn short_names(&'static self, dialect: &str) -> Vec<&'static str> {
         let tables = self.users_tables(dialect).into_iter().chain(self.built_in_table(dialect));
         let names = tables.flat_map(|table| table.names(EntryKind::Op));
         names.filter_map(|name| Some(name.split_once('.')?.1)).collect()
     }
 
     /// A warning on the word at `at`, for an op of this full name that has no definition.
-    pub(in crate::syntax) fn doubt_op(&'static self, name: &str, at: u32) -> Option<Diagnostic> {
+    pub fn doubt_op(&'static self, name: &str, at: u32) -> Option<Diagnostic> {
         let (dialect, short) = name.split_once('.')?;
         if name.len() > MAX_NAME_BYTES || self.loaded().is_known.get().is_some() {
             return None;

@@ -224,6 +224,7 @@ impl Store {
             against: names(&content.against),
             dialects: self.with_loaded_dialects(&content.dialects),
             pipeline,
+            patterns: None,
             stored_view: stored_view.clone(),
             view: position.map(|position| ViewState { position, ..ViewState::default() }),
             rows: self.window().count,

@@ -8,6 +8,7 @@
 
 mod graph;
 mod lesson;
+mod patterns;
 mod request;
 mod rich_text;
 mod rows;
@@ -17,6 +18,7 @@ mod view_state;
 
 pub use graph::*;
 pub use lesson::*;
+pub use patterns::*;
 pub use request::*;
 pub use rich_text::*;
 pub use rows::*;

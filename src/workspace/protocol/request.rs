@@ -35,6 +35,8 @@ pub enum Request {
     Graph(Rect),
     /// Ways to go on from this start of a query. → `Completions`
     Complete(String),
+    /// The names that this start of an op's name may become. → `Completions`
+    CompleteOp(String),
     /// → `Text`
     Text(TextOf),
     /// The URL fragment, without `#`, for the input, pipeline and view. → `Text` or `TooLarge`
@@ -114,6 +116,9 @@ pub struct Open {
     pub dialects: Vec<String>,
     /// `None` takes the link's pipeline, or none.
     pub pipeline: Option<String>,
+    /// PDLL. `None` takes the link's patterns, or none.
+    #[serde(default)]
+    pub patterns: Option<String>,
     /// A view that an earlier screen gave out, in any version of opscope and perhaps before an edit of the text. It takes
     /// the place of the link's view. What no longer fits the input is dropped.
     pub stored_view: Option<StoredView>,
@@ -148,6 +153,8 @@ pub enum TextOf {
     /// The step, or the slice if there is one, as a test file.
     Reproducer,
     GraphSvg,
+    /// PDLL that matches the selected and the pinned ops.
+    PatternDraft,
 }
 
 /// Something that the user does. Rich text can hold any action as a link, so the engine can offer

@@ -30,6 +30,8 @@ pub struct Screen {
     /// Such as "3 of 17" or "No match"; empty without a search.
     pub matches: String,
     pub lesson: Option<LessonPage>,
+    /// While their panel is open.
+    pub patterns: Option<super::PatternsView>,
     /// What slice is shown; empty for none.
     pub slice: Text,
     /// How many answers the query has, or what is wrong with it.
@@ -45,6 +47,8 @@ pub struct Document {
     pub bytes: u32,
     /// As typed, even if it is wrong.
     pub pipeline: String,
+    /// PDLL, as typed.
+    pub patterns: String,
     /// Why the pipeline cannot run.
     pub pipeline_error: Option<String>,
     /// Those of the input or, in a log, of the step in sight. A hundred at most.

@@ -44,6 +44,14 @@ impl Session {
             .map_err(|error| format!("The IR does not read back: {:.200}", error.message))?;
         let flag =
             stage.as_ref().map(|stage| format!(" --pass-pipeline={}", nested_pipeline(&ir, stage))).unwrap_or_default();
+        let flag = match &stage {
+            Some(stage) if stage.pass.flag == crate::pdll::PASS_FLAG => {
+                remark += "// %s.pdll holds these patterns:\n";
+                remark.extend(self.document.patterns.lines().map(|line| format!("//   {line}\n")));
+                flag + " --patterns %s.pdll"
+            }
+            _ => flag,
+        };
         let outcome = stage.map_or(Ok(()), |stage| run_stage(&mut ir, &mut Journal::default(), &stage));
         Ok(match outcome {
             Ok(()) => {

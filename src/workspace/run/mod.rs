@@ -38,6 +38,10 @@ impl Run {
         Self { history: History::new(ir, &recording), recording, rewrite_index: OnceCell::new() }
     }
 
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
     fn pass(&self, step: u32) -> Option<&PassRecord> {
         self.recording.passes.get((step as usize).checked_sub(1)?)
     }

@@ -5,6 +5,7 @@ mod dialects;
 mod every_position;
 mod format_1;
 mod lessons;
+mod patterns;
 mod questions;
 mod search;
 mod selection;
@@ -43,7 +44,8 @@ pub struct Page {
 impl Page {
     pub fn open(text: &str, pipeline: &str) -> Self {
         let files = vec![InputFile { name: "test.mlir".into(), bytes: text.into() }];
-        Self::opening(Open { files, pipeline: Some(pipeline.into()), rows: 1000, ..Open::default() })
+        let patterns = Some(crate::passes::test_files::patterns_of(text));
+        Self::opening(Open { files, pipeline: Some(pipeline.into()), patterns, rows: 1000, ..Open::default() })
     }
 
     pub fn opening(open: Open) -> Self {

@@ -4,7 +4,7 @@
 use crate::dialects::read;
 use crate::input::Lines;
 use crate::passes::PASSES;
-use crate::passes::test_files::{files_under, pipeline_of};
+use crate::passes::test_files::{files_under, patterns_of, pipeline_of};
 use crate::rewrite::parse_pipeline;
 use crate::workspace::phrasing::{sentence, to_plain};
 use crate::workspace::run::Recording;
@@ -15,7 +15,8 @@ fn every_op_that_a_pass_leaves_alone_has_a_reason() {
     for path in [files_under("tests/passes"), files_under("www/examples")].concat() {
         let text = std::fs::read_to_string(&path).unwrap();
         let (mut ir, lines) = (read(text.clone()).unwrap(), Lines::new(&text));
-        let stages = parse_pipeline(pipeline_of(&text), &PASSES).unwrap();
+        let mut stages = parse_pipeline(pipeline_of(&text), &PASSES).unwrap();
+        crate::pdll::supply(&mut stages, &crate::pdll::Patterns::compile(&patterns_of(&text)));
         let recording = Recording::record(&mut ir, stages, &mut |_, _| {});
         for (number, pass) in recording.passes.iter().enumerate().filter(|(_, pass)| pass.error.is_none()) {
             let is_last = number + 1 == recording.passes.len();
