@@ -7,7 +7,7 @@ use crate::interpreter::{
     Datum, Element, Limits, Machine, Outcome, Spread, Stop, StopKind, Tensor, field_type, find_entry, from_npy, nested,
     parse_literal, seeded, show_element, signature,
 };
-use crate::ir::{Diagnostic, Op, Type, TypeKind};
+use crate::ir::{Diagnostic, Op, Type};
 use serde::Serialize;
 use serde_json::Value as Json;
 use std::path::{Path, PathBuf};
@@ -147,6 +147,16 @@ fn flatten(machine: &Machine, datum: &Datum, ty: Type, values: &mut Vec<Json>) -
     Ok(())
 }
 
+/// A function that must return several results as one tuple or struct is shown with them apart.
+fn unpacked(datum: &Datum, ty: Type) -> Vec<(&Datum, Type)> {
+    match datum {
+        Datum::Tuple(fields) if !ty.is_complex() => {
+            fields.iter().zip((0..).map_while(|index| field_type(ty, index))).collect()
+        }
+        _ => vec![(datum, ty)],
+    }
+}
+
 fn given(machine: &Machine, datum: &Datum, ty: Type) -> Outcome<Given> {
     let mut values = Vec::new();
     flatten(machine, datum, ty, &mut values)?;
@@ -156,9 +166,6 @@ fn given(machine: &Machine, datum: &Datum, ty: Type) -> Outcome<Given> {
 }
 
 fn plain(machine: &Machine, datum: &Datum, ty: Type) -> Outcome<String> {
-    if let (Datum::Tuple(fields), TypeKind::Tuple(types)) = (datum, ty.kind()) {
-        return fields.iter().zip(types).map(|(field, &ty)| plain(machine, field, ty)).collect();
-    }
     if !matches!(datum, Datum::Tensor(_) | Datum::MemRef(_)) {
         return Ok(format!("{} : {ty}\n", machine.show(datum, ty)));
     }
@@ -223,7 +230,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let results = machine.call(function, values);
     let mut answer = Answer { output: machine.output().into(), ..Answer::default() };
     let outcome = results.and_then(|results| {
-        for (datum, &ty) in results.iter().zip(&outputs) {
+        for (datum, ty) in results.iter().zip(outputs).flat_map(|(datum, ty)| unpacked(datum, ty)) {
             let unreadable = |mut stop: Box<Stop>| {
                 (stop.op, stop.message) =
                     (Some(function), format!("returns a {ty}, but whoever uses it {}", stop.message));

@@ -56,7 +56,11 @@ fn offset_of(address: u64) -> i64 {
 #[inline]
 pub fn displaced(address: u64, bytes: i64) -> Option<u64> {
     let moved = address.wrapping_add_signed(bytes);
-    (moved >> 32 == address >> 32 || address >> 32 == 0).then_some(moved)
+    (is_same_allocation(moved, address) || address >> 32 == 0).then_some(moved)
+}
+
+pub fn is_same_allocation(first: u64, second: u64) -> bool {
+    first >> 32 == second >> 32
 }
 
 impl Machine<'_> {

@@ -31,13 +31,16 @@ pub fn stated_layout(ty: Type) -> Outcome<Option<(i64, Vec<i64>)>> {
     let TypeKind::MemRef { layout: Some(layout), shape: Some(shape), .. } = ty.kind() else { return Ok(None) };
     let found = match layout.kind() {
         AttrKind::Strided { strides, offset } if strides.len() == shape.len() => Some((*offset, strides.to_vec())),
-        AttrKind::AffineMap(map) if map.results.len() == 1 => {
-            let mut terms = vec![0; shape.len() + 1];
-            add_terms(map.results[0], 1, &mut terms).map(|()| (terms.remove(0), terms))
-        }
+        AttrKind::AffineMap(map) if map.results.len() == 1 => linear_terms(map.results[0], shape.len()),
         _ => None,
     };
     found.map(Some).ok_or_else(|| cannot_run(format_args!("works on {ty}, whose layout is not strided")))
+}
+
+/// The constant and the factor of each dimension, if the expression is linear. What depends on a symbol is `DYNAMIC`.
+pub fn linear_terms(expr: AffineExpr, dims: usize) -> Option<(i64, Vec<i64>)> {
+    let mut terms = vec![0; dims + 1];
+    add_terms(expr, 1, &mut terms).map(|()| (terms.remove(0), terms))
 }
 
 /// Adds `factor` times the expression to a constant and the coefficient of each dimension.
@@ -74,7 +77,12 @@ impl MemRef {
 
     #[inline]
     pub fn address(&self, position: i64, layout: &Layout) -> Outcome<u64> {
-        let address = position.checked_mul(layout.size as i64).and_then(|bytes| displaced(self.aligned, bytes));
+        self.address_by(position, layout.size)
+    }
+
+    #[inline]
+    pub fn address_by(&self, position: i64, element_bytes: u64) -> Outcome<u64> {
+        let address = position.checked_mul(element_bytes as i64).and_then(|bytes| displaced(self.aligned, bytes));
         address.ok_or_else(|| trap(format_args!("is out of bounds: element {position} of its allocation")))
     }
 

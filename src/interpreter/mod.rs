@@ -22,6 +22,7 @@ mod npy;
 mod observer;
 mod ops;
 mod scalar;
+mod shaped;
 mod site;
 mod stop;
 mod strided;

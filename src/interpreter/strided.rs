@@ -119,7 +119,12 @@ impl Strided {
     pub fn permuted(&self, order: &[usize]) -> Outcome<Self> {
         let rank = self.sizes.len();
         (order.len() == rank && (0..rank).all(|axis| order.contains(&axis))).or_malformed()?;
-        let (sizes, strides) = order.iter().map(|&axis| (self.sizes[axis], self.strides[axis])).unzip();
-        Ok(Self { offset: self.offset, sizes, strides })
+        Ok(self.with_axes(order))
+    }
+
+    /// The view with only these dimensions, in this order.
+    pub fn with_axes(&self, axes: &[usize]) -> Self {
+        let (sizes, strides) = axes.iter().map(|&axis| (self.sizes[axis], self.strides[axis])).unzip();
+        Self { offset: self.offset, sizes, strides }
     }
 }

@@ -6,18 +6,20 @@ mod extent;
 mod generic;
 mod indexing;
 pub mod iterators;
+mod maps;
 mod named;
 mod operands;
 mod relayout;
 mod structured;
 mod summaries;
 mod verify;
-mod views;
+pub mod views;
 
 use crate::syntax::{CustomSyntax, Dialect};
 use views::*;
 
 pub use extent::{accessed_types, iteration_count, points};
+pub use maps::indexing_maps;
 pub use structured::{ON_TENSORS_ONLY, verify_destinations};
 
 pub static DIALECT: Dialect = Dialect {

@@ -81,6 +81,7 @@ fn with_integer(site: &mut Site, function: Scalar) -> Outcome<()> {
 /// The functions of libm that are named unlike their ops, and the number of arguments of those that take several.
 const LIBM: &[(&str, &str, usize)] = &[
     ("fabs", "math.absf", 1),
+    ("roundeven", "math.roundeven", 1),
     ("rint", "math.roundeven", 1),
     ("nearbyint", "math.roundeven", 1),
     ("exp10", "llvm.intr.exp10", 1),

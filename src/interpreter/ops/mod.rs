@@ -1,12 +1,25 @@
 //! The tables that say how each op is compiled.
 
+mod affine;
 mod arith;
+mod combining;
 mod control;
+mod conversion;
 mod library;
+mod linalg;
+mod llvm;
 mod math;
+mod memref;
+mod parallel;
+mod printing;
 mod scf;
+mod tensor;
+mod vector;
+mod views;
+mod wide;
 
 use super::{Outcome, Site, cannot_run, models};
+use crate::dialects::linalg::views::Structured;
 use crate::ir::{Ir, Op};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
@@ -26,6 +39,21 @@ static TABLES: &[Table] = &[
     math::FUNCTIONS,
     math::OPS,
     scf::OPS,
+    affine::OPS,
+    parallel::OPS,
+    memref::OPS,
+    views::OPS,
+    tensor::OPS,
+    conversion::OPS,
+    linalg::OPS,
+    vector::OPS,
+    vector::memory::OPS,
+    vector::reductions::OPS,
+    vector::shapes::OPS,
+    llvm::OPS,
+    llvm::constants::OPS,
+    llvm::intrinsics::OPS,
+    llvm::memory::OPS,
 ];
 
 fn entries(table: Table) -> impl Iterator<Item = (&'static str, Prepare)> {
@@ -37,7 +65,8 @@ static BY_NAME: LazyLock<FxHashMap<&str, Prepare>> =
 
 pub fn find(ir: &Ir, op: Op) -> Outcome<Prepare> {
     match (BY_NAME.get(ir.name(op)), ir.def(op)) {
-        (Some(&prepare), Some(_)) => Ok(prepare),
+        (Some(&prepare), Some(_)) => Ok(wide::find(ir, op).unwrap_or(prepare)),
+        (None, _) if Structured::cast(ir, op).is_some() => Ok(linalg::structured),
         (Some(_), None) => Err(cannot_run("is not written as its known definition has it")),
         (None, _) if models::knows(ir, op) => Ok(models::prepare),
         (None, _) => Err(cannot_run("is not among the ops that the interpreter knows")),

@@ -21,7 +21,7 @@ pub static OPS: Table = &[
 ];
 
 /// Compiles regions, each at its label if it has one, so that they give the op's results.
-fn alternatives(site: &mut Site, labels: &[Label], regions: std::ops::Range<usize>) -> Outcome<()> {
+pub fn alternatives(site: &mut Site, labels: &[Label], regions: std::ops::Range<usize>) -> Outcome<()> {
     let (results, after) = (site.results(), site.label());
     for index in regions {
         let region = site.region(index)?;
