@@ -27,6 +27,8 @@ mod workspace;
 
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
+#[cfg(not(target_arch = "wasm32"))]
+mod reduction;
 #[cfg(target_arch = "wasm32")]
 mod ui;
 

@@ -20,9 +20,11 @@ mod passes;
 mod patterns;
 mod query;
 mod run;
+mod reduce;
 mod serve;
 mod site;
 mod steps;
+mod tool;
 mod trace;
 mod workspace;
 
@@ -69,6 +71,7 @@ enum Command {
     Diagnose(diagnose::Arguments),
     Follow(follow::Arguments),
     Run(run::Arguments),
+    Reduce(reduce::Arguments),
     Link(link::Arguments),
     Html(html::Arguments),
     Lesson(lesson::Arguments),
@@ -105,6 +108,7 @@ fn run() -> Result<(), Failure> {
         Command::Diagnose(arguments) => diagnose::run(arguments),
         Command::Follow(arguments) => follow::run(arguments),
         Command::Run(arguments) => run::run(arguments),
+        Command::Reduce(arguments) => reduce::run(arguments),
         Command::Link(arguments) => link::run(arguments),
         Command::Html(arguments) => html::run(arguments),
         Command::Lesson(arguments) => lesson::run(arguments),

@@ -5,9 +5,7 @@
 
 use super::attempts::{self, Listed};
 use super::bisection::Search;
-use super::command::Command;
-use super::stages::Stage;
-use super::tool::{Fault, Run, Tool};
+use crate::cli::tool::{Command, Fault, Run, Stage, Tool};
 use crate::dumps::{Attempt, Record, TracedPass, write_edit};
 use indexmap::IndexMap;
 use std::hash::{DefaultHasher, Hash, Hasher};

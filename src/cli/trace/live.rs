@@ -1,8 +1,8 @@
 //! The tool, at the call of the page that `opscope trace` opened.
 
 use super::recording::Recording;
-use super::tool::Tool;
 use crate::cli::Failure;
+use crate::cli::tool::Tool;
 use std::sync::{Mutex, MutexGuard};
 
 pub struct LiveTool {

@@ -2,24 +2,20 @@
 
 mod attempts;
 mod bisection;
-mod command;
 mod inside;
 mod live;
 mod recording;
-mod stages;
-mod tool;
 
 pub use live::LiveTool;
 
+use super::tool::{Command, Fault, Tool};
 use super::{Failure, files, report, serve};
 use crate::workspace::phrasing::counted;
-use command::Command;
 use recording::Recording;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
-use tool::{Fault, Tool};
 
 /// Record your own compiler's passes, and each pattern that they apply
 #[derive(clap::Args)]
@@ -44,15 +40,10 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { output, timeout, server, mut command }: Arguments) -> Result<(), Failure> {
-    let program = command.remove(0).into();
-    let is_interrupted = Arc::new(AtomicBool::new(false));
-    let tool = Tool { program, patience: Duration::from_secs(timeout), is_interrupted, runs: 0.into() };
-    which::which(&tool.program).map_err(|_| Failure::input(format!("cannot find the program {:?}", tool.program)))?;
+    let tool = Tool::new(command.remove(0).into(), Duration::from_secs(timeout))?;
     let command = Command::parse(&tool, command)?;
     let name = format!("{}.trace.log", files::short_name(Path::new(command.file.as_deref().unwrap_or("-"))));
-    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-        signal_hook::flag::register(signal, tool.is_interrupted.clone()).map_err(Failure::input)?;
-    }
+    tool.catch_interrupts()?;
 
     let spinner = indicatif::ProgressBar::new_spinner();
     let progress = |doing| spinner.set_message(doing);

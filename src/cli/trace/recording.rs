@@ -1,10 +1,8 @@
 //! A command's passes, replayed one at a time, and the log that tells of them.
 
-use super::command::Command;
 use super::inside::{Inside, Pass, module_text};
-use super::stages::{Stage, stages};
-use super::tool::{Fault, Run, Tool};
 use crate::cli::Failure;
+use crate::cli::tool::{Command, Fault, Run, Stage, Tool, stages};
 use crate::dumps::{Log, Record, TracedPass};
 use crate::input::shortened;
 

@@ -1,11 +1,20 @@
 //! Runs the user's compiler: no shell, a limit on time and output, and nothing left behind.
 
+mod command;
+mod script;
+mod stages;
+
+pub use command::Command;
+pub use script::Script;
+pub use stages::{Stage, stages};
+
+use super::Failure;
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
-use std::process::{Child, Command};
+use std::process::Child;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -53,14 +62,31 @@ impl fmt::Display for Fault {
 }
 
 impl Tool {
+    pub fn new(program: OsString, patience: Duration) -> Result<Self, Failure> {
+        which::which(&program).map_err(|_| Failure::input(format!("cannot find the program {program:?}")))?;
+        Ok(Self { program, patience, is_interrupted: Arc::default(), runs: 0.into() })
+    }
+
+    /// From here on, Ctrl+C ends the tool's runs rather than this process.
+    pub fn catch_interrupts(&self) -> Result<(), Failure> {
+        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+            signal_hook::flag::register(signal, self.is_interrupted.clone()).map_err(Failure::input)?;
+        }
+        Ok(())
+    }
+
     /// Without its folder, which is nobody else's business.
     pub fn name(&self) -> String {
         Path::new(&self.program).file_name().unwrap_or(&self.program).to_string_lossy().into_owned()
     }
 
     pub fn run(&self, arguments: &[String], stdin: &[u8]) -> Run {
+        self.run_in(None, arguments, stdin)
+    }
+
+    fn run_in(&self, folder: Option<&Path>, arguments: &[String], stdin: &[u8]) -> Run {
         self.runs.fetch_add(1, Relaxed);
-        self.try_run(arguments, stdin).unwrap_or_else(|error| Run {
+        self.try_run(folder, arguments, stdin).unwrap_or_else(|error| Run {
             stdout: String::new(),
             stderr: String::new(),
             fault: Some(Fault::NotStarted(error.to_string())),
@@ -68,11 +94,14 @@ impl Tool {
     }
 
     /// The streams are files, so that none can fill up and block the tool.
-    fn try_run(&self, arguments: &[String], stdin: &[u8]) -> io::Result<Run> {
+    fn try_run(&self, folder: Option<&Path>, arguments: &[String], stdin: &[u8]) -> io::Result<Run> {
         let (mut input, stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
         input.write_all(stdin)?;
         input.rewind()?;
-        let mut command = Command::new(&self.program);
+        let mut command = std::process::Command::new(&self.program);
+        if let Some(folder) = folder {
+            command.current_dir(folder);
+        }
         command.args(arguments).stdin(input).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         // A tool may be a script around the real one.
         #[cfg(unix)]

@@ -1,6 +1,6 @@
 //! Takes the user's command line apart: the input, the words that choose passes, and the options that a replay keeps.
 
-use super::tool::Tool;
+use super::Tool;
 use crate::cli::{Failure, files};
 use std::io::IsTerminal;
 use std::path::Path;
