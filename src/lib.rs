@@ -10,6 +10,7 @@ mod diagnosis;
 mod dialects;
 mod diff;
 mod dumps;
+mod equivalence;
 mod input;
 mod interpreter;
 mod ir;

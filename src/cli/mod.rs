@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand, with its `Arguments` and its `run`.
 
+mod bisect;
 mod completions;
 mod cost;
 mod diagnose;
@@ -19,8 +20,8 @@ mod output;
 mod passes;
 mod patterns;
 mod query;
-mod run;
 mod reduce;
+mod run;
 mod serve;
 mod site;
 mod steps;
@@ -71,6 +72,7 @@ enum Command {
     Diagnose(diagnose::Arguments),
     Follow(follow::Arguments),
     Run(run::Arguments),
+    Bisect(bisect::Arguments),
     Reduce(reduce::Arguments),
     Link(link::Arguments),
     Html(html::Arguments),
@@ -108,6 +110,7 @@ fn run() -> Result<(), Failure> {
         Command::Diagnose(arguments) => diagnose::run(arguments),
         Command::Follow(arguments) => follow::run(arguments),
         Command::Run(arguments) => run::run(arguments),
+        Command::Bisect(arguments) => bisect::run(arguments),
         Command::Reduce(arguments) => reduce::run(arguments),
         Command::Link(arguments) => link::run(arguments),
         Command::Html(arguments) => html::run(arguments),

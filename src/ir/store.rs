@@ -101,7 +101,7 @@ pub struct Ir {
     pub(super) preamble: Arc<Preamble>,
     pub(super) registry: &'static dyn OpRegistry,
     /// Keeps alive all that the tables above point to.
-    _context: Context,
+    context: Context,
 }
 
 /// All that an op is made from.
@@ -136,8 +136,12 @@ impl Ir {
             source,
             preamble: Arc::default(),
             registry,
-            _context: Context::current(),
+            context: Context::current(),
         }
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
     }
 
     /// Ends the reading: ops made from here on are not the source's.

@@ -129,6 +129,14 @@ fn read_pairs(paths: [&Path; 2]) -> Result<(Option<logs::Parting>, Vec<Pair>), F
     Ok((None, pair_chunks(sides)))
 }
 
+fn wants_colour() -> bool {
+    std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty())
+}
+
+pub fn for_terminal(before: Module, after: Module) -> String {
+    terminal::show(&[Pair::new(before, after)], wants_colour())
+}
+
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     if arguments.before == Path::new("-") && arguments.after == arguments.before {
         return Err(Failure::usage("only one of the two files can be standard input"));
@@ -138,9 +146,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         return files::write_json(&Listing { ops: pairs.iter().flat_map(Pair::list).collect(), step });
     }
     let is_coloured = match arguments.color {
-        ColorChoice::Auto => {
-            std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty())
-        }
+        ColorChoice::Auto => wants_colour(),
         choice => choice == ColorChoice::Always,
     };
     let verdict = step.map_or_else(String::new, |parting| parting.message + "\n");

@@ -84,6 +84,15 @@ impl Compiler {
         self.run_with(case, &[])
     }
 
+    /// The tool's output, or a clause on why there is none.
+    pub fn compile(&self, case: &Case) -> Result<String, String> {
+        let run = self.run_with(case, &[GENERIC]);
+        match run.fault {
+            None => Ok(run.stdout),
+            Some(fault) => Err(format!("{} {fault}\n{}", self.tool.name(), crate::input::shortened(&run.stderr, 2000))),
+        }
+    }
+
     /// The module after the first `count` passes, with the passes that are left.
     fn advanced(&self, case: &Case, count: usize, flags: &[&str]) -> Option<Case> {
         let (done, left) = case.passes.split_at(count);

@@ -2,13 +2,16 @@
 
 use super::compiler::Compiler;
 use super::crash::Symptom;
+use super::miscompile::Miscompile;
 use crate::cli::Failure;
 use crate::cli::tool::{Fault, Run, Script, Tool};
+use crate::equivalence::Trial;
 use crate::reduction::Case;
 
 pub enum Goal {
     Script(Script),
     Crash(Compiler, Symptom),
+    Miscompile(Miscompile),
 }
 
 /// How a case shows the bug.
@@ -16,6 +19,8 @@ pub enum Goal {
 pub struct Finding {
     /// Lines for the head of the lit test.
     pub remarks: Vec<String>,
+    /// What found a miscompile.
+    pub trial: Option<Trial>,
 }
 
 impl Goal {
@@ -43,8 +48,9 @@ impl Goal {
             Self::Crash(compiler, wanted) => {
                 let found = Symptom::of(&compiler.run(case));
                 let words = format!("{} {found}", compiler.tool.name());
-                if wanted.is_shown_by(&found) { Ok(Finding { remarks: vec![words] }) } else { Err(words) }
+                if wanted.is_shown_by(&found) { Ok(Finding { remarks: vec![words], trial: None }) } else { Err(words) }
             }
+            Self::Miscompile(miscompile) => miscompile.check(case),
         }
     }
 
@@ -53,6 +59,7 @@ impl Goal {
         match self {
             Self::Script(_) => "the test succeeds".into(),
             Self::Crash(compiler, _) => format!("{} fails in the same way", compiler.tool.name()),
+            Self::Miscompile(_) => "the results differ".into(),
         }
     }
 
@@ -64,21 +71,21 @@ impl Goal {
     pub fn compiler(&self) -> Option<&Compiler> {
         match self {
             Self::Script(_) => None,
-            Self::Crash(compiler, _) => Some(compiler),
+            Self::Crash(compiler, _) | Self::Miscompile(Miscompile { compiler, .. }) => Some(compiler),
         }
     }
 
     pub fn tool(&self) -> &Tool {
         match self {
             Self::Script(script) => &script.shell,
-            Self::Crash(compiler, _) => &compiler.tool,
+            Self::Crash(compiler, _) | Self::Miscompile(Miscompile { compiler, .. }) => &compiler.tool,
         }
     }
 
     pub fn tool_mut(&mut self) -> &mut Tool {
         match self {
             Self::Script(script) => &mut script.shell,
-            Self::Crash(compiler, _) => &mut compiler.tool,
+            Self::Crash(compiler, _) | Self::Miscompile(Miscompile { compiler, .. }) => &mut compiler.tool,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::goal::{Finding, Goal};
 use crate::cli::report;
+use crate::equivalence::Trial;
 use crate::reduction::Case;
 
 /// For lit's shell, where `%` starts a substitution.
@@ -25,6 +26,18 @@ fn head(goal: &Goal, case: &Case, finding: &Finding) -> String {
         }
         Goal::Script(script) => vec![format!("RUN: not sh -c {} sh %s", quoted(script.line.trim()))],
         Goal::Crash(..) => vec![format!("RUN: {}", tool_line(goal, case))],
+        Goal::Miscompile(miscompile) => {
+            let Trial { entry, arguments, seed, .. } = finding.trial.as_ref().unwrap_or(&miscompile.trial);
+            let flags = (entry.iter().map(|entry| format!("--entry={entry}")))
+                .chain(arguments.iter().map(|argument| format!("--arg={argument}")))
+                .chain((*seed != 0).then(|| format!("--seed={seed}")));
+            let flags: String = flags.map(|flag| format!(" {}", quoted(&flag))).collect();
+            vec![
+                format!("RUN: opscope trace -o %t.log -- {}", tool_line(goal, case)),
+                format!("RUN: opscope bisect %t.log{flags} | FileCheck %s"),
+                "CHECK: No step computes something else".into(),
+            ]
+        }
     };
     lines.iter().chain(&finding.remarks).map(|line| format!("// {line}\n")).collect::<String>() + "\n"
 }

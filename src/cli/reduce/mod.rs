@@ -4,6 +4,7 @@ mod compiler;
 mod crash;
 mod goal;
 mod lit;
+mod miscompile;
 mod progress;
 
 use super::tool::{Script, Tool};
@@ -13,6 +14,7 @@ use crate::reduction::{Case, Search, op_count, shrink_module};
 use crate::workspace::phrasing::counted;
 use compiler::Compiler;
 use goal::Goal;
+use miscompile::Miscompile;
 use progress::Progress;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -38,11 +40,16 @@ pub struct Arguments {
     #[arg(required_unless_present = "command")]
     file: Option<PathBuf>,
     /// Succeeds on a module that shows the bug. `sh` runs it in a scratch folder, with the module's path as $1
-    #[arg(long, value_name = "CMD", group = "goal", conflicts_with = "command")]
+    #[arg(long, value_name = "CMD", group = "goal", conflicts_with_all = ["command", "Running"])]
     test: Option<String>,
     /// Keep the way in which the tool crashes, hangs or fails
-    #[arg(long, group = "goal", requires = "command")]
+    #[arg(long, group = "goal", requires = "command", conflicts_with = "Running")]
     crashes: bool,
+    /// Keep that the tool's output computes something else than its input
+    #[arg(long, group = "goal", requires = "command")]
+    miscompiles: bool,
+    #[command(flatten)]
+    running: super::bisect::Running,
     /// Where the best so far is kept, and the result; by default that is printed
     #[arg(short, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -91,7 +98,11 @@ fn find_goal(arguments: &Arguments, patience: Duration) -> Result<(Goal, Case), 
     keep_apart(compiler.input(), output)?;
     compiler.tool.catch_interrupts()?;
     let (case, run) = compiler.first_case()?;
-    Ok((Goal::crash(compiler, &case, &run)?, case))
+    if arguments.crashes {
+        return Ok((Goal::crash(compiler, &case, &run)?, case));
+    }
+    let miscompile = Miscompile::new(compiler, arguments.running.trial()?, &case).map_err(Failure::input)?;
+    Ok((Goal::Miscompile(miscompile), case))
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
