@@ -20,8 +20,6 @@ pub struct Port {
     is_shaped: bool,
     /// A tensor or a memref, which a lowering passes in memory.
     is_array: bool,
-    /// What is left in it counts as a result.
-    is_buffer: bool,
     /// Of a memref whose type asks for gaps, which lowered code then counts on.
     view: Option<Strided>,
 }
@@ -42,9 +40,8 @@ pub struct Behaviour {
 
 impl Port {
     pub fn of(ty: Type) -> Self {
-        let is_buffer = ty.is_memref() || is_pointer(ty);
-        let (is_index, is_array) = (ty.element_or_self().is_index(), is_buffer || ty.is_tensor());
-        Self { is_index, is_shaped: ty.is_shaped(), is_array, is_buffer, view: None }
+        let is_array = ty.is_tensor() || ty.is_memref() || is_pointer(ty);
+        Self { is_index: ty.element_or_self().is_index(), is_shaped: ty.is_shaped(), is_array, view: None }
     }
 
     pub fn literal(&self, data: &Tensor) -> String {
