@@ -154,7 +154,7 @@ fn next_random(state: &mut u64) -> u64 {
 
 fn draw(element: Element, is_scalar: bool, spread: Spread, random: u64) -> u64 {
     let (choice, number) = (random as usize % 16, (random >> 32) as i64);
-    let top = 1 << (element.width() - 1);
+    let top = 1u64 << (element.width() - 1);
     match (element, spread) {
         (Element::BOOL, _) => number as u64 & 1,
         (Element::Int { .. }, Spread::Ordinary) => element.wrap(if is_scalar { 1 + number % 8 } else { number % 4 }),
