@@ -1,17 +1,28 @@
-//! Lays out a graph of nested boxes, top to bottom.
+//! Lays out a graph of nested boxes, top to bottom, so that no edge runs under a node.
 //!
-//! Layers follow the longest path in program order, and boxes are laid out from the inside. Nothing is searched for,
-//! so it takes near-linear time; and a node that is told its last place stays there unless it is pushed.
+//! Each box is a graph of its own, laid out before the box around it. An edge enters a box by a port at the top and
+//! leaves by one at the bottom, so it falls into one hop for each box on its way. Within a box, `layers` gives each
+//! member a layer, `level` gives each long hop a lane, and `columns` stands members and lanes in straight columns. Edges
+//! run straight down within a layer, and bend only in the empty gaps between layers.
+//!
+//! Nothing is searched for, so it takes near-linear time; and a node that is told its last place stays there unless it
+//! is pushed. All coordinates are whole numbers.
 
+mod columns;
+mod layers;
 mod level;
+#[cfg(test)]
+mod tests;
 
-use indexmap::IndexMap;
-use level::Level;
-use rustc_hash::FxBuildHasher;
+pub use layers::{Course, Layering, Node};
 
-/// The strip at the top of a box that holds its label.
-pub const LABEL_HEIGHT: f32 = 26.0;
-const PADDING: f32 = 12.0;
+use columns::Slot;
+use layers::Hop;
+use level::{Level, Passage};
+
+const PADDING: f32 = 10.0;
+/// Between an edge and the text beside it.
+pub const CLEARANCE: f32 = 6.0;
 
 pub type Point = (f32, f32);
 
@@ -25,177 +36,151 @@ pub struct Frame {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Place {
     layer: usize,
-    centre: f32,
+    axis: f32,
 }
 
-pub struct Node {
-    /// It comes earlier in the list.
-    pub parent: Option<usize>,
-    /// A box grows beyond this to hold its contents.
-    pub size: Point,
-    pub last_place: Option<Place>,
+/// The room that a node's texts take.
+#[derive(Clone, Copy, Default)]
+pub struct Size {
+    /// At the top left. A box grows below this to hold its contents, and edges come in to the right of it.
+    pub head: Point,
+    /// The width of what stands at the top right, beyond those edges.
+    pub aside: f32,
+    /// Below the node, to the right of the edges that leave it.
+    pub caption: Point,
 }
 
 #[derive(Default)]
 pub struct Picture {
-    pub size: Point,
+    pub bounds: Frame,
     pub frames: Vec<Frame>,
+    /// For each node, the x at which its edges leave. The longest path runs down x = 0.
+    pub axes: Vec<f32>,
     pub places: Vec<Place>,
-    /// For each edge, the points that it passes through.
+    /// For each edge, the points that it passes through; none for a far one. Two in a row at one height are a U-turn.
     pub routes: Vec<Vec<Point>>,
 }
 
-/// One box's share of an edge: the box, and the link between two of its members.
-type Hop = (usize, usize, usize);
-
-/// The nodes, then the top level as one more, then a port for each value that enters a box.
-struct Nesting {
-    parents: Vec<usize>,
-    depths: Vec<usize>,
-    ports: IndexMap<(usize, usize), usize, FxBuildHasher>,
+/// A node's outline, measured from its axis.
+#[derive(Clone, Copy, Default)]
+struct Outline {
+    left: f32,
+    right: f32,
+    height: f32,
+    /// The middle of where its own edges end, and how far from there they may.
+    landing: f32,
+    reach: f32,
 }
 
-impl Nesting {
-    fn new(nodes: &[Node]) -> Self {
-        let top = nodes.len();
-        let parents: Vec<usize> = nodes.iter().map(|node| node.parent.unwrap_or(top)).chain([top]).collect();
-        let mut depths = vec![0; top + 1];
-        (0..top).for_each(|node| depths[node] = depths[parents[node]] + 1);
-        Self { parents, depths, ports: IndexMap::default() }
-    }
-
-    /// From the innermost box that holds both ends, down through a port of each box that the edge enters.
-    fn hops(&mut self, source: usize, goal: usize) -> Vec<Hop> {
-        let (mut from, mut to, mut hops) = (source, goal, Vec::new());
-        while self.parents[from] != self.parents[to] {
-            if self.depths[from] > self.depths[to] {
-                from = self.parents[from];
-            } else {
-                let holder = self.parents[to];
-                let port = *self.ports.entry((holder, source)).or_insert_with(|| {
-                    self.parents.push(holder);
-                    self.parents.len() - 1
-                });
-                hops.push((holder, port, std::mem::replace(&mut to, holder)));
-            }
-        }
-        hops.extend((from < to).then_some((self.parents[from], from, to)));
-        hops.reverse();
-        hops
-    }
-}
-
-/// Nodes come in program order. An edge to an earlier node is a back edge, and plays no part in the layers.
-pub fn lay_out(nodes: &[Node], edges: &[(usize, usize)]) -> Picture {
-    let (top, mut nesting) = (nodes.len(), Nesting::new(nodes));
-    let hops: Vec<Vec<Hop>> = edges.iter().map(|&(from, to)| nesting.hops(from, to)).collect();
-    let parents = nesting.parents;
-    let (mut members, mut positions) = (vec![Vec::new(); top + 1], vec![0; parents.len()]);
-    for member in (top + 1..parents.len()).chain(0..top) {
-        positions[member] = members[parents[member]].len();
-        members[parents[member]].push(member);
-    }
-    let mut links = vec![Vec::new(); top + 1];
-    hops.iter().flatten().for_each(|&(holder, from, to)| links[holder].push((positions[from], positions[to])));
-
-    let mut frames: Vec<Frame> = nodes.iter().map(|node| Frame { size: node.size, ..Frame::default() }).collect();
-    let mut levels: Vec<Level> = (0..=top).map(|_| Level::default()).collect();
-    for holder in (0..top).rev().chain([top]).filter(|&holder| !members[holder].is_empty()) {
-        let describe = |&member: &usize| {
-            nodes.get(member).map_or(((0.0, 0.0), None), |node| (frames[member].size, node.last_place))
+impl Outline {
+    fn new(Size { head: (width, height), aside, .. }: Size, contents: Option<&Level>) -> Self {
+        let half = ((width + aside) / 2.0).ceil();
+        let plain = Self { left: -half, right: half, height, landing: 0.0, reach: half * 0.7 };
+        let Some(level) = contents else { return plain };
+        let (left, right, height) = (level.left - PADDING, level.right + PADDING, height + level.height);
+        let Some((first, last)) = level.entry_span() else {
+            return Self { left: left.min(-half), right: right.max(half), height, ..plain };
         };
-        let ports = members[holder].partition_point(|&member| member > top);
-        levels[holder] =
-            Level::new(&members[holder].iter().map(describe).collect::<Vec<_>>(), ports, &mut links[holder]);
-        if let Some(frame) = frames.get_mut(holder) {
-            let (width, height) = levels[holder].size;
-            frame.size = (frame.size.0.max(width + 2.0 * PADDING), height + LABEL_HEIGHT + 2.0 * PADDING);
+        let left = left.min(first - width.ceil());
+        let right = right.max(last + CLEARANCE + aside.ceil());
+        Self { left, right, height, landing: left + (width / 2.0).round(), reach: width * 0.35 }
+    }
+}
+
+/// The boxes as far as they are laid out. The last level is the top one.
+struct Nest<'a> {
+    layering: &'a Layering,
+    outlines: Vec<Outline>,
+    levels: Vec<Option<Level>>,
+}
+
+impl Nest<'_> {
+    fn level(&self, holder: usize) -> &Level {
+        self.levels[holder].as_ref().expect("a box is laid out before the one around it")
+    }
+
+    fn passage(&self, (source, goal): (usize, usize), hop: Hop) -> Passage {
+        let position = |node: usize| self.layering.positions[node];
+        let leaving = |node| if node == source { 0.0 } else { self.level(node).exit(source) };
+        let arriving = |node: usize| {
+            if node == goal { self.outlines[node].landing } else { self.level(node).entry(source) }
+        };
+        Passage {
+            source,
+            from: hop.from.map(|node| (position(node), leaving(node))),
+            to: hop.to.map(|node| (position(node), arriving(node))),
         }
     }
 
-    let mut origins = vec![(0.0, 0.0); top + 1];
-    for (node, frame) in frames.iter_mut().enumerate() {
-        let (origin, corner) = (origins[parents[node]], levels[parents[node]].corner(positions[node]));
-        frame.corner = (origin.0 + corner.0, origin.1 + corner.1);
-        origins[node] =
-            (frame.corner.0 + (frame.size.0 - levels[node].size.0) / 2.0, frame.corner.1 + LABEL_HEIGHT + PADDING);
-    }
-    let points = |&(holder, from, to): &Hop| {
-        let (level, origin) = (&levels[holder], origins[holder]);
-        let port = (from > top).then(|| level.corner(positions[from]));
-        port.into_iter()
-            .chain(level.lane(positions[from], positions[to]))
-            .map(move |(x, y)| (origin.0 + x, origin.1 + y))
-    };
-    let routes = edges.iter().zip(&hops).map(|(&(from, to), hops)| {
-        let right = origins[parents[to]].0 + levels[parents[to]].size.0;
-        route(frames[from], hops.iter().flat_map(points), frames[to], right)
-    });
-    let places = (0..top).map(|node| levels[parents[node]].place(positions[node])).collect();
-    Picture { size: levels[top].size, routes: routes.collect(), places, frames }
-}
-
-/// From the bottom of one frame to the top of another; a back edge goes round all that ends at `right`.
-fn route(from: Frame, lane: impl Iterator<Item = Point>, to: Frame, right: f32) -> Vec<Point> {
-    let centre = |frame: Frame| frame.corner.0 + frame.size.0 / 2.0;
-    let mut points = vec![(centre(from), from.corner.1 + from.size.1)];
-    points.extend(lane);
-    let last = points[points.len() - 1];
-    if to.corner.1 < last.1 {
-        let right = right + PADDING;
-        points.extend([(right, last.1), (right, to.corner.1)]);
-    }
-    // Edges from different sides land apart.
-    let reach = to.size.0 / 4.0;
-    points.push((centre(to) + ((points[points.len() - 1].0 - centre(to)) / 4.0).clamp(-reach, reach), to.corner.1));
-    points
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn random_graph(count: usize) -> (Vec<Node>, Vec<(usize, usize)>) {
-        let mut random = fastrand::Rng::with_seed(5);
-        let parent = |node: usize| Some(node / 20 * 20).filter(|&first| first % 40 == 0 && first < node);
-        let nodes = (0..count)
-            .map(|node| Node { parent: parent(node), size: (random.u8(40..160).into(), 30.0), last_place: None })
-            .collect();
-        (nodes, (1..count).flat_map(|to| [to, to]).map(|to| (random.usize(to.saturating_sub(12)..to), to)).collect())
-    }
-
-    #[test]
-    fn siblings_are_apart_children_inside_and_edges_go_down() {
-        let (nodes, edges) = random_graph(200);
-        let frames = lay_out(&nodes, &edges).frames;
-        let end =
-            |node: usize| (frames[node].corner.0 + frames[node].size.0, frames[node].corner.1 + frames[node].size.1);
-        let precedes = |a: usize, b: usize| end(a).0 <= frames[b].corner.0 || end(a).1 <= frames[b].corner.1;
-        for a in 0..nodes.len() {
-            assert!((0..a).filter(|&b| nodes[a].parent == nodes[b].parent).all(|b| precedes(a, b) || precedes(b, a)));
-            if let Some(parent) = nodes[a].parent {
-                assert!(
-                    frames[parent].corner.0 < frames[a].corner.0
-                        && end(a).0 < end(parent).0
-                        && end(a).1 < end(parent).1
-                );
-            }
+    fn lay_out(&mut self, holder: usize, sizes: &[Size], hops: &[((usize, usize), Hop)]) {
+        let layering = self.layering;
+        let mut slots = Vec::new();
+        for &node in &layering.members[holder] {
+            let outline = Outline::new(sizes[node], self.levels[node].as_ref());
+            let (caption, layer) = (sizes[node].caption, layering.layers[node]);
+            self.outlines[node] = outline;
+            slots.push(Slot {
+                layers: layer..layer + 1,
+                left: outline.left,
+                right: outline.right.max(CLEARANCE + caption.0.ceil()),
+                height: outline.height + caption.1,
+                is_node: true,
+                held: layering.last_places[node].map(|place| place.axis),
+                axis: 0.0,
+            });
         }
-        assert!(
-            edges
-                .iter()
-                .filter(|&&(from, to)| nodes[to].parent != Some(from))
-                .all(|&(from, to)| end(from).1 < frames[to].corner.1)
-        );
+        let passages: Vec<Passage> = hops.iter().map(|&(edge, hop)| self.passage(edge, hop)).collect();
+        self.levels[holder] = Some(Level::new(slots, layering.last_layers[holder], &passages));
     }
 
-    #[test]
-    fn nodes_hold_still_when_one_goes() {
-        let node = || Node { parent: None, size: (80.0, 30.0), last_place: None };
-        let before = lay_out(&[node(), node(), node(), node()], &[(0, 1), (0, 2), (1, 3), (2, 3)]);
-        let kept = [0, 2, 3];
-        let after =
-            lay_out(&kept.map(|index| Node { last_place: Some(before.places[index]), ..node() }), &[(0, 1), (1, 2)]);
-        assert_eq!(after.frames, kept.map(|index| before.frames[index]));
+    /// `origins` has the point of each box from which its level is measured.
+    fn route(&self, edge: (usize, usize), bottom: Point, origins: &[Point]) -> Vec<Point> {
+        let mut points = vec![bottom];
+        for hop in self.layering.hops(edge) {
+            let (origin, route) = (origins[hop.holder], self.level(hop.holder).route(self.passage(edge, hop)));
+            points.extend(route.map(|(x, y)| (origin.0 + x, origin.1 + y)));
+        }
+        // Edges from different sides land apart.
+        if let [.., (from, _), (landing, _)] = &mut points[..] {
+            let aside = *from - *landing;
+            *landing += (self.outlines[edge.1].reach * aside / (aside.abs() + 60.0)).round();
+        }
+        points.dedup();
+        points
+    }
+}
+
+impl Layering {
+    pub fn lay_out(&self, sizes: &[Size]) -> Picture {
+        let top = sizes.len();
+        let mut hops = vec![Vec::new(); top + 1];
+        for (&edge, _) in self.edges.iter().zip(&self.courses).filter(|(_, course)| **course != Course::Far) {
+            self.hops(edge).into_iter().for_each(|hop| hops[hop.holder].push((edge, hop)));
+        }
+        let levels = (0..=top).map(|_| None).collect();
+        let mut nest = Nest { layering: self, outlines: vec![Outline::default(); top], levels };
+        for holder in (0..top).rev().filter(|&node| !self.members[node].is_empty()).chain([top]) {
+            nest.lay_out(holder, sizes, &hops[holder]);
+        }
+
+        let Level { left, right, height, .. } = *nest.level(top);
+        let bounds = Frame { corner: (left, 0.0), size: (right - left, height) };
+        let (mut picture, mut origins) = (Picture { bounds, ..Picture::default() }, vec![(0.0, 0.0); top + 1]);
+        for (node, outline) in nest.outlines.iter().enumerate() {
+            let (origin, level) = (origins[self.parents[node]], nest.level(self.parents[node]));
+            let (axis, y) = level.top_of(self.positions[node]);
+            picture.places.push(Place { layer: self.layers[node], axis });
+            let (axis, y) = (origin.0 + axis, origin.1 + y);
+            let size = (outline.right - outline.left, outline.height);
+            picture.frames.push(Frame { corner: (axis + outline.left, y), size });
+            picture.axes.push(axis);
+            origins[node] = (axis, y + sizes[node].head.1);
+        }
+        for (&edge, &course) in self.edges.iter().zip(&self.courses) {
+            let Frame { corner, size } = picture.frames[edge.0];
+            let bottom = (picture.axes[edge.0], corner.1 + size.1);
+            picture.routes.push(if course == Course::Far { Vec::new() } else { nest.route(edge, bottom, &origins) });
+        }
+        picture
     }
 }

@@ -15,6 +15,8 @@ impl Session {
     pub(super) fn act(mut self, action: Action, window: Window, report: &mut dyn FnMut(Progress)) -> Self {
         self.scroll(window);
         self.awaited_view = None;
+        let before = (self.selection.current, self.timeline.position(), self.viewport.options.graph);
+        let selects = matches!(action, Action::Select(_) | Action::Reveal(_) | Action::GoToOp(..));
         match action {
             Action::SetPipeline(pipeline) => return self.with_pipeline(pipeline, report),
             Action::SetChunk(chunk) => return self.with_chunk(chunk, report),
@@ -84,6 +86,12 @@ impl Session {
                 self.jump(Landmark::Mark, Direction::Forward);
             }
             Action::TidyGraph => self.graph.get_mut().start_afresh(),
+            Action::SetUnfolded(key, is_unfolded) => self.set_unfolded(key, is_unfolded),
+        }
+        let now = (self.selection.current, self.timeline.position(), self.viewport.options.graph);
+        // A step of a log gives the same selection another id.
+        if selects || (now != before && now.1 == before.1) {
+            self.show_selection_in_graph();
         }
         self
     }

@@ -14,6 +14,8 @@ use std::ops::Range;
 pub struct Sliced {
     /// Nearest to the root first.
     pub ops: Vec<Op>,
+    /// How many those are, without an op that only holds the root as its argument.
+    pub count: usize,
     /// The rows that are neither in the slice nor frame a part of it, in order.
     pub rows_outside: Vec<Range<u32>>,
 }
@@ -23,8 +25,10 @@ impl Sliced {
     pub fn new(timeline: &Timeline, view: SliceView) -> Option<Self> {
         let lens = timeline.scene.lens();
         let root = Entity::with_id_of(timeline.follow(view.root), &lens).filter(|&root| lens.has(root))?;
-        let ops: Vec<Op> = root.op(&lens).into_iter().chain(sliced_ops(&lens, root, view)).collect();
-        Some(Self { rows_outside: rows_outside(lens.side, &ops), ops })
+        let reached = sliced_ops(&lens, root, view);
+        let count = reached.iter().collect::<FxHashSet<_>>().len();
+        let ops: Vec<Op> = root.op(&lens).filter(|op| !reached.contains(op)).into_iter().chain(reached).collect();
+        Some(Self { rows_outside: rows_outside(lens.side, &ops), ops, count })
     }
 
     pub fn hides(&self, row: u32) -> bool {
@@ -77,8 +81,7 @@ impl Frame<'_> {
             plain(if view.direction == Direction::Back { "Backward slice of " } else { "Forward slice of " });
         match (self.scene.locate(self.timeline.follow(view.root)), &*self.sliced) {
             (Some((lens, root)), Some(sliced)) => {
-                let count = sliced.ops.iter().collect::<FxHashSet<_>>().len();
-                vec![direction, link(lens, root), plain(format!(": {}", counted(count, "op")))]
+                vec![direction, link(lens, root), plain(format!(": {}", counted(sliced.count, "op")))]
             }
             _ => vec![direction, plain("something that is not in the IR at this step")],
         }

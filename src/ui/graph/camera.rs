@@ -1,10 +1,14 @@
 //! Which part of the graph is in sight.
 
-use crate::workspace::protocol::Rect;
+use crate::workspace::protocol::{LABEL_HEIGHT, Rect};
 
 const SCALES: (f32, f32) = (0.001, 3.0);
 /// Below this, labels cannot be read.
-const READABLE_SCALE: f32 = 0.62;
+const READABLE_SCALE: f32 = 0.72;
+/// For a graph that does not fit.
+const READING_SCALE: f32 = 0.9;
+/// Above the first node, there is room for the labels of the boxes around it.
+const HEADROOM: f32 = 110.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Camera {
@@ -13,16 +17,14 @@ pub struct Camera {
     pub scale: f32,
     /// The pane, in pixels.
     pub size: (f32, f32),
+    /// Until the user moves it, it frames the graph anew for each size of the pane.
+    pub is_moved: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { centre: (0.0, 0.0), scale: 1.0, size: (400.0, 400.0) }
+        Self { centre: (0.0, 0.0), scale: 1.0, size: (400.0, 400.0), is_moved: false }
     }
-}
-
-fn centre_of(rect: Rect) -> (f32, f32) {
-    (rect.x + rect.width / 2.0, rect.y + rect.height / 2.0)
 }
 
 impl Camera {
@@ -41,7 +43,11 @@ impl Camera {
     }
 
     pub fn panned(self, pixels: (f32, f32)) -> Self {
-        Self { centre: (self.centre.0 + pixels.0 / self.scale, self.centre.1 + pixels.1 / self.scale), ..self }
+        self.at((self.centre.0 + pixels.0 / self.scale, self.centre.1 + pixels.1 / self.scale))
+    }
+
+    pub fn at(self, centre: (f32, f32)) -> Self {
+        Self { centre, is_moved: true, ..self }
     }
 
     /// The point that is `offset` pixels from the middle stays where it is.
@@ -52,27 +58,41 @@ impl Camera {
 
     pub fn fitted(self, bounds: Rect) -> Self {
         let scale = (self.size.0 / bounds.width).min(self.size.1 / bounds.height).clamp(SCALES.0, 1.1);
-        Self { centre: centre_of(bounds), scale, ..self }
+        Self { scale, ..self.at(bounds.centre()) }
     }
 
     /// All of the graph if it can then be read; else the focus, or the start.
-    pub fn framed(self, bounds: Rect, focus: Option<Rect>) -> Self {
+    pub fn framed(self, bounds: Rect, start: Rect, focus: Option<Rect>) -> Self {
         let whole = self.fitted(bounds);
         if whole.scale >= READABLE_SCALE {
-            return whole;
+            return Self { is_moved: false, ..whole };
         }
-        let near = Self { scale: 0.8, ..whole };
-        let top = Self { centre: (near.centre.0, bounds.y + near.sight().height.min(bounds.height) / 2.0), ..near };
-        focus.map_or(top, |focus| top.showing(focus))
+        let (width, height) = (self.size.0 / READING_SCALE, self.size.1 / READING_SCALE);
+        let centre = (start.centre().0, bounds.y.max(start.y - HEADROOM) + height / 2.0);
+        let near = Self { centre, scale: READING_SCALE, is_moved: false, ..self };
+        let (x, y) = focus.map_or(near, |focus| near.showing(focus)).centre;
+        // No room is wasted beyond the graph's border.
+        let within = |at: f32, middle: f32, spare: f32| at.min(middle + spare.max(0.0)).max(middle - spare.max(0.0));
+        let x = within(x, whole.centre.0, (bounds.width - width) / 2.0);
+        Self { centre: (x, within(y, whole.centre.1, (bounds.height - height) / 2.0)), ..near }
     }
 
-    /// Moves only if the rectangle's head is out of sight.
+    /// Moves only if the rectangle's label is not all in sight.
     pub fn showing(self, rect: Rect) -> Self {
-        let (sight, head) =
-            (self.sight(), centre_of(Rect { height: rect.height.min(40.0), width: rect.width.min(200.0), ..rect }));
+        let sight = self.sight();
+        let label = Rect { height: LABEL_HEIGHT, width: rect.width.min(sight.width * 0.8), ..rect };
+        let holds = |from: f32, length: f32, at: f32, size: f32| from <= at && at + size <= from + length;
         let is_in_sight =
-            (sight.x..sight.x + sight.width).contains(&head.0) && (sight.y..sight.y + sight.height).contains(&head.1);
-        if is_in_sight { self } else { Self { centre: head, ..self } }
+            holds(sight.x, sight.width, label.x, label.width) && holds(sight.y, sight.height, label.y, label.height);
+        if is_in_sight { self } else { Self { centre: label.centre(), ..self } }
+    }
+
+    /// Also comes near enough to read it.
+    pub fn reading(self, rect: Rect) -> Self {
+        if self.scale >= READABLE_SCALE {
+            return self.showing(rect);
+        }
+        Self { scale: READING_SCALE, ..self.at(rect.centre()) }.showing(rect)
     }
 }
 

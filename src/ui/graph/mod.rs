@@ -2,12 +2,10 @@
 
 mod camera;
 mod figure;
+mod gestures;
 
 use std::rc::Rc;
 
-use gloo_events::{EventListener, EventListenerOptions};
-use wasm_bindgen::JsCast;
-use web_sys::Element;
 use yew::prelude::*;
 
 use super::browser::dom;
@@ -15,12 +13,14 @@ use super::store::use_page;
 use super::widgets::{Icon, IconButton, Menu};
 use crate::workspace::protocol::{Action, Graph, GraphKind, Rect, Request, Response, TextOf};
 use camera::{Camera, view_box};
-use figure::Figure;
+use figure::{Figure, view_text};
+use gestures::use_gestures;
 
 const ZOOM_STEP: f32 = 1.4;
 const KEY_PAN_PIXELS: f32 = 80.0;
-/// A press that moves less than this is a click.
-const DRAG_PIXELS: i32 = 4;
+const FAR_SCALE: f32 = 0.4;
+/// A group that is less high on screen gets no name beside it.
+const LANDMARK_PIXELS: f32 = 10.0;
 
 /// Changes to the camera are functions, so that each starts from the latest.
 type Move = Box<dyn FnOnce(Camera) -> Camera>;
@@ -37,7 +37,7 @@ impl Reducible for Camera {
 pub fn GraphPane() -> Html {
     let (store, state) = use_page();
     let (camera, graph, frame) = (use_reducer_eq(Camera::default), use_state(Rc::<Graph>::default), use_node_ref());
-    use_pane_events(&frame, camera.dispatcher());
+    use_gestures(&frame, camera.dispatcher());
     use_effect_with((state.revision, camera.wanted()), {
         let (store, graph) = (store.clone(), graph.setter());
         move |&(_, wanted)| {
@@ -48,19 +48,8 @@ pub fn GraphPane() -> Html {
             });
         }
     });
-    let (bounds, focus, moves) = (graph.bounds, graph.focus, camera.dispatcher());
-    use_effect_with((graph.serial, state.openings, camera.size.0), {
-        let moves = moves.clone();
-        move |&(serial, ..)| {
-            if serial > 0 {
-                moves.dispatch(Box::new(move |camera| camera.framed(bounds, focus)))
-            }
-        }
-    });
-    use_effect_with(focus, {
-        let moves = moves.clone();
-        move |focus| focus.iter().for_each(|&focus| moves.dispatch(Box::new(move |camera| camera.showing(focus))))
-    });
+    let (bounds, moves) = (graph.bounds, camera.dispatcher());
+    use_following(&graph, state.openings, camera.size.0, moves.clone());
 
     let zoom = |factor: f32| {
         let moves = moves.clone();
@@ -83,9 +72,18 @@ pub fn GraphPane() -> Html {
         let onclick = store.callback(move |store, _| store.set_options(|options| options.graph = kind));
         html! { <button type="button" aria-pressed={(state.options.graph == kind).to_string()} {onclick}>{ label }</button> }
     };
-    let sight = camera.sight();
+    let (sight, is_alone) = (camera.sight(), state.options.graph_alone);
+    let set_alone = |is_alone| store.callback(move |store, _| store.set_options(|options| options.graph_alone = is_alone));
+    let leave = store.callback(move |store, event: KeyboardEvent| {
+        if is_alone && event.key() == "Escape" && !event.default_prevented() {
+            event.prevent_default();
+            store.set_options(|options| options.graph_alone = false);
+        }
+    });
+    let switch_weights = store.callback(|store, _| store.set_options(|options| options.weight_nodes ^= true));
+    let all_groups = |is_unfolded| store.on_click(Action::SetUnfolded(String::new(), is_unfolded));
     html! {
-        <section class="graph-pane" aria-label="Graph">
+        <section class={classes!("graph-pane", is_alone.then_some("alone"))} aria-label="Graph" onkeydown={leave}>
             <div class="ir-toolbar">
                 { kind("Dataflow", GraphKind::Dataflow) }
                 { kind("Control flow", GraphKind::ControlFlow) }
@@ -93,14 +91,24 @@ pub fn GraphPane() -> Html {
                 <IconButton icon={Icon::MINUS} label="Zoom out" onclick={zoom(1.0 / ZOOM_STEP)} />
                 <IconButton icon={Icon::ADD} label="Zoom in" onclick={zoom(ZOOM_STEP)} />
                 <IconButton icon={Icon::FIT} label="Fit the graph" onclick={fit} />
+                <IconButton icon={if is_alone { Icon::SHRINK } else { Icon::GROW }} onclick={set_alone(!is_alone)}
+                    label={if is_alone { "Back beside the text" } else { "Fill the window" }} />
                 <Menu label="Options">
+                    <button type="button" onclick={all_groups(false)}>{ "Fold all groups" }</button>
+                    <button type="button" onclick={all_groups(true)}>{ "Unfold all groups" }</button>
+                    <button type="button" onclick={switch_weights}>
+                        { if state.options.weight_nodes { "Put weights inside their users" } else { "Draw weights as nodes" } }
+                    </button>
                     <button type="button" onclick={store.on_click(Action::TidyGraph)}>{ "Lay out afresh" }</button>
                     <button type="button" onclick={store.callback(|store, _| store.save_text(TextOf::GraphSvg, "graph.svg".into()))}>{ "Save as SVG" }</button>
                 </Menu>
             </div>
-            <div class="graph-frame" ref={frame} tabindex="0" role="img" {onkeydown}
+            <div class="graph-frame" ref={frame} tabindex="0" role="group" {onkeydown}
                 aria-label={format!("Graph of {}, {}. Arrow keys pan, plus and minus zoom, zero fits.", graph.title, graph.note)}>
-                <svg class="graph" viewBox={view_box(sight)}><Figure graph={(*graph).clone()} /></svg>
+                <svg class="graph" viewBox={view_box(sight)}>
+                    <Figure graph={(*graph).clone()} />
+                    { landmarks(&graph, camera.scale) }
+                </svg>
                 <p class="graph-title"><code>{ &graph.title }</code>{ " " }{ &graph.note }</p>
                 if sight.width < bounds.width * 0.95 || sight.height < bounds.height * 0.95 {
                     { minimap(&graph, sight, moves) }
@@ -108,6 +116,25 @@ pub fn GraphPane() -> Html {
             </div>
         </section>
     }
+}
+
+/// Frames a new graph, goes to a new selection, and keeps the focus in sight over a step.
+#[hook]
+fn use_following(graph: &Graph, openings: u32, width: f32, moves: UseReducerDispatcher<Camera>) {
+    let Graph { bounds, start, focus, serial, selections, revision, .. } = *graph;
+    let now = ((serial, openings), selections, revision, width);
+    let last = use_mut_ref(|| now);
+    use_effect_with(now, move |_| {
+        let last = last.replace(now);
+        moves.dispatch(Box::new(move |camera| match focus {
+            _ if serial == 0 => camera,
+            _ if last.0 != now.0 || (last.3 != width && !camera.is_moved) => camera.framed(bounds, start, focus),
+            Some(focus) if last.1 != selections => camera.reading(focus),
+            Some(focus) if last.2 != revision => camera.showing(focus),
+            _ if camera.sight().meets(bounds) => camera,
+            _ => camera.framed(bounds, start, focus),
+        }));
+    });
 }
 
 fn move_for_key(key: &str, bounds: Rect) -> Option<Move> {
@@ -133,7 +160,7 @@ fn minimap(graph: &Graph, sight: Rect, moves: UseReducerDispatcher<Camera>) -> H
             let share = |at: i32, start: f64, length: f64| ((f64::from(at) - start) / length) as f32;
             let x = bounds.x + bounds.width * share(event.client_x(), area.left(), area.width());
             let y = bounds.y + bounds.height * share(event.client_y(), area.top(), area.height());
-            moves.dispatch(Box::new(move |camera| Camera { centre: (x, y), ..camera }));
+            moves.dispatch(Box::new(move |camera| camera.at((x, y))));
         }
     });
     let [x, y, width, height] = [sight.x, sight.y, sight.width, sight.height].map(|number| number.to_string());
@@ -145,72 +172,18 @@ fn minimap(graph: &Graph, sight: Rect, moves: UseReducerDispatcher<Camera>) -> H
     }
 }
 
-/// Follows the pane's size, drags and the wheel. Yew's own wheel listeners are passive, and could not stop the page's scroll.
-#[hook]
-fn use_pane_events(frame: &NodeRef, moves: UseReducerDispatcher<Camera>) {
-    let measure = {
-        let (frame, moves) = (frame.clone(), moves.clone());
-        move || {
-            if let Some(frame) = frame.cast::<Element>() {
-                let size = (frame.client_width().max(1) as f32, frame.client_height().max(1) as f32);
-                moves.dispatch(Box::new(move |camera| Camera { size, ..camera }));
-            }
+/// Names the groups while their own labels are too small to read.
+fn landmarks(graph: &Graph, scale: f32) -> Html {
+    let named = graph.landmarks.iter().filter(|(frame, _)| scale < FAR_SCALE && frame.height * scale >= LANDMARK_PIXELS);
+    let landmark = |(frame, name): &(Rect, String)| {
+        let (gap, bottom) = (4.0 / scale, frame.y + frame.height);
+        let x = frame.x + frame.width + gap;
+        html! {
+            <>
+                <path d={format!("M{x} {}h{gap}V{bottom}H{x}", frame.y)} />
+                { view_text("", x + 2.5 * gap, frame.centre().1 + gap, name) }
+            </>
         }
     };
-    use_effect(measure.clone());
-    use_effect_with(frame.clone(), move |frame| {
-        let listeners = frame.cast::<Element>().map(|frame| {
-            let [press, drag] = drag_listeners(&frame, moves.clone());
-            [
-                press,
-                drag,
-                wheel_listener(&frame, moves),
-                EventListener::new(&dom::window(), "resize", move |_| measure()),
-            ]
-        });
-        move || drop(listeners)
-    });
-}
-
-fn drag_listeners(frame: &Element, moves: UseReducerDispatcher<Camera>) -> [EventListener; 2] {
-    let grip = Rc::new(std::cell::Cell::new(None));
-    let press = EventListener::new(frame, "pointerdown", {
-        let grip = grip.clone();
-        move |event| {
-            let event: &PointerEvent = event.unchecked_ref();
-            grip.set(dom::closest(event, ".graph").map(|_| (event.client_x(), event.client_y())));
-        }
-    });
-    let holder = frame.clone();
-    let drag = EventListener::new(frame, "pointermove", move |event| {
-        let event: &PointerEvent = event.unchecked_ref();
-        let Some((x, y)) = grip.get().filter(|_| event.buttons() == 1) else { return };
-        let (dx, dy) = (x - event.client_x(), y - event.client_y());
-        if holder.has_pointer_capture(event.pointer_id()) || dx.abs().max(dy.abs()) >= DRAG_PIXELS {
-            // Capturing also keeps the release from counting as a click on a node.
-            holder.set_pointer_capture(event.pointer_id()).ok();
-            grip.set(Some((event.client_x(), event.client_y())));
-            moves.dispatch(Box::new(move |camera| camera.panned((dx as f32, dy as f32))));
-        }
-    });
-    [press, drag]
-}
-
-/// The wheel pans; with Ctrl, which is also how a pinch arrives, it zooms.
-fn wheel_listener(frame: &Element, moves: UseReducerDispatcher<Camera>) -> EventListener {
-    let holder = frame.clone();
-    EventListener::new_with_options(frame, "wheel", EventListenerOptions::enable_prevent_default(), move |event| {
-        event.prevent_default();
-        let (event, area): (&WheelEvent, _) = (event.unchecked_ref(), holder.get_bounding_client_rect());
-        let delta = (event.delta_x() as f32, event.delta_y() as f32);
-        let from_middle = |at: i32, start: f64, length: f64| (f64::from(at) - start - length / 2.0) as f32;
-        let offset = (
-            from_middle(event.client_x(), area.left(), area.width()),
-            from_middle(event.client_y(), area.top(), area.height()),
-        );
-        let factor = (event.ctrl_key() || event.meta_key()).then(|| (-delta.1.clamp(-40.0, 40.0) / 120.0).exp());
-        moves.dispatch(Box::new(move |camera| {
-            factor.map_or(camera.panned(delta), |factor| camera.zoomed(factor, offset))
-        }));
-    })
+    html! { <g class="landmarks" font-size={(11.0 / scale).to_string()}>{ named.map(landmark).collect::<Html>() }</g> }
 }

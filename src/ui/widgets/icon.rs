@@ -17,6 +17,7 @@ impl Icon {
     pub const FIRST: Self = Self("M4 3.5v9m8-9L7.5 8l4.5 4.5");
     pub const FIT: Self = Self("M2.5 6V2.5H6m4 0h3.5V6m0 4v3.5H10m-4 0H2.5V10");
     pub const FORWARD: Self = Self("M3 8h10M9 4l4 4-4 4");
+    pub const GROW: Self = Self("M9.5 2.5h4v4m0-4L9 7m-2.5 6.5h-4v-4m0 4L7 9");
     pub const HELP: Self = Self("M5.5 6a2.5 2.5 0 1 1 3.8 2.1C8.5 8.6 8 9 8 10m0 2.6v.1");
     pub const LAST: Self = Self("M12 3.5v9m-8-9L8.5 8 4 12.5");
     pub const LEFT: Self = Self("M10 3.5L5.5 8l4.5 4.5");
@@ -29,6 +30,7 @@ impl Icon {
     pub const RIGHT: Self = Self("M6 3.5L10.5 8 6 12.5");
     pub const SAVE: Self = Self("M8 2.5v7.5M5 7l3 3 3-3M3 13.3h10");
     pub const SEARCH: Self = Self("M7 2.8a4.2 4.2 0 1 0 0 8.4 4.2 4.2 0 0 0 0-8.4zm3.2 7.4l3.3 3.3");
+    pub const SHRINK: Self = Self("M13 7H9V3m0 4l4.5-4.5M3 9h4v4m0-4l-4.5 4.5");
     pub const THEME: Self =
         Self("M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11zv11M8 5l3.8-.9M8 8l5.3-1.2M8 11l5.3-1.3");
     pub const UP: Self = Self("M4 10l4-4 4 4");

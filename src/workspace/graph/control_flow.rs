@@ -7,7 +7,9 @@ use crate::workspace::frame::Frame;
 use crate::workspace::phrasing::counted;
 use crate::workspace::protocol::{EdgeStyle, Shape};
 use crate::workspace::scene::{Element, Entity};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+const MAX_DRAWN_BLOCKS: usize = 6000;
 
 /// Reverse post-order, so that only the edges that close a loop go back; then the unreachable blocks.
 fn ordered_blocks(ir: &Ir, region: Region) -> Vec<Block> {
@@ -32,7 +34,7 @@ impl Frame<'_> {
         let lens = self.scene.lens();
         let (tree, mut blocks) = (DominatorTree::new(&lens, region), ordered_blocks(&lens, region));
         let mut sketch = Sketch { note: counted(blocks.len(), "block"), ..Sketch::default() };
-        if blocks.len() > super::MAX_DRAWN_OPS {
+        if blocks.len() > MAX_DRAWN_BLOCKS {
             let start = blocks
                 .iter()
                 .position(|&block| Some(block) == centre)
@@ -48,9 +50,10 @@ impl Frame<'_> {
                 None => if tree.is_reachable(block) { "entry" } else { "unreachable" }.to_owned(),
             };
             let detail = format!("{} · {standing}", counted(lens.ops(block).count(), "op"));
-            sketch.add(target(block), None, Shape::Plain, &name(block), &detail).change =
+            sketch.add(Some(target(block)), Shape::Plain, &name(block), &detail).drawn.change =
                 self.change_of(lens, Element::Header(block));
         }
+        let indices: FxHashMap<Block, usize> = blocks.iter().copied().zip(0..).collect();
         for (to, &block) in blocks.iter().enumerate() {
             let predecessors: Vec<Block> = lens.predecessors(block).collect();
             let dominator = tree.immediate_dominator(block).filter(|dominator| !predecessors.contains(dominator));
@@ -58,12 +61,10 @@ impl Frame<'_> {
                 .into_iter()
                 .map(|from| (from, EdgeStyle::Flow))
                 .chain(dominator.map(|from| (from, EdgeStyle::Dominance)));
-            let edges: Vec<Edge> = sources
-                .filter_map(|(from, style)| {
-                    Some(Edge { from: *sketch.indices.get(&target(from))?, to, style, carries: target(block) })
-                })
-                .collect();
-            sketch.edges.extend(edges);
+            sketch.edges.extend(sources.filter_map(|(from, style)| {
+                let (carries, source, name) = (target(block), target(from), name(from));
+                Some(Edge { from: *indices.get(&from)?, to, style, carries, source, name, shape: String::new() })
+            }));
         }
         sketch
     }

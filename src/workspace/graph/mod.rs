@@ -1,27 +1,34 @@
-//! The graph beside the text: what to draw, and the part of it that is in sight.
+//! The graph beside the text: what to draw, and when to draw it again.
+//!
+//! `items` lists a function's ops, `weights` and `groups` decide what gets no node of its own, `dataflow` or
+//! `control_flow` makes a `Sketch`, and `drawing` lays that out. `sight` marks and hands over the part that is in sight.
 
 mod control_flow;
 mod dataflow;
 mod drawing;
+mod groups;
+mod items;
+mod sight;
 mod sketch;
 mod svg;
+mod weights;
+mod wording;
 
+use super::Session;
 use super::frame::Frame;
-use super::phrasing::{counted, label};
-use super::protocol::{Change, DiffStyle, Graph, GraphEdge, GraphKind, GraphNode, Mark, Rect, Shape, Syntax, Target};
+use super::phrasing::{counted, grouped, label};
+use super::protocol::{Change, DiffStyle, GraphKind, MAX_REMEMBERED_GROUPS, Target};
 use super::scene::{Element, Entity, Layout, Lens};
 use crate::analysis::{Reach, slice};
 use crate::ir::{Ir, Op, Trait};
 use drawing::Drawing;
 use rustc_hash::FxHashMap;
+use sketch::Sketch;
 use std::rc::{Rc, Weak};
 
-/// A larger function is drawn only around the selection.
-const MAX_DRAWN_OPS: usize = 6000;
+/// A longer function is drawn only around the selection.
+const MAX_DRAWN_LINES: usize = 30_000;
 const NEIGHBOURHOOD: usize = 150;
-/// With more nodes in sight their labels cannot be read, and drawing them would stall the page.
-const MAX_NODES_IN_SIGHT: usize = 260;
-const MAX_EDGES_IN_SIGHT: usize = 700;
 
 /// What a drawing is of: its kind, the op or region, and the centre of a neighbourhood.
 type Subject = (GraphKind, Entity, Option<Op>);
@@ -32,9 +39,15 @@ pub struct GraphState {
     subject: Option<Subject>,
     /// The rows that it was drawn beside. They are laid out anew when the module, a fold or the slice changes.
     layout: Weak<Layout>,
+    /// The options that it was drawn with.
+    groups: Vec<(String, bool)>,
+    weight_nodes: bool,
+    /// A selection that was made in an unfolded call. Folding that call does not lead to its function.
+    selection_in_call: Option<Target>,
     /// Whether the next drawing starts from the places in this one.
     holds_still: bool,
     serial: u32,
+    selections: u32,
 }
 
 impl GraphState {
@@ -50,8 +63,9 @@ impl GraphState {
 
     /// All that must be carried over a step between two texts, where the same op has another id.
     pub fn targets(&self) -> Vec<Target> {
-        let nodes = self.drawing.sketch.nodes.iter().map(|(node, _)| node.target);
-        nodes.chain(self.subject.map(|(_, scope, _)| scope.target())).collect()
+        let Sketch { nodes, callees, .. } = &self.drawing.sketch;
+        let drawn = nodes.iter().filter_map(|node| node.drawn.target).chain(callees.iter().copied());
+        drawn.chain(self.subject.map(|(_, scope, _)| scope.target())).collect()
     }
 
     pub fn rename(&mut self, new_targets: &FxHashMap<Target, Target>, ir: &Ir) {
@@ -62,18 +76,48 @@ impl GraphState {
     }
 }
 
-impl Frame<'_> {
-    fn change_of(&self, lens: Lens, element: Element) -> Option<Change> {
-        let row = lens
-            .side
-            .rows
-            .rows(element)
-            .filter(|rows| !rows.is_empty() && self.viewport.options.diff != DiffStyle::Off)?
-            .start;
-        self.scene.alignment.change_at(row, lens.is_old)
+fn line_count(lens: Lens, op: Op) -> u32 {
+    let (rows, element) = (&lens.side.rows, Element::Op(op));
+    rows.rows(element).zip(rows.rows(element.end(&lens))).map_or(0, |(first, last)| last.end - first.start)
+}
+
+impl Session {
+    /// The empty key stands for all groups.
+    pub(super) fn set_unfolded(&mut self, key: String, is_unfolded: bool) {
+        let groups = &mut self.viewport.options.groups;
+        groups.retain(|(other, _)| !key.is_empty() && *other != key);
+        if key.is_empty() {
+            self.graph.get_mut().start_afresh();
+        }
+        groups.drain(..(groups.len() + 1).saturating_sub(MAX_REMEMBERED_GROUPS));
+        groups.push((key, is_unfolded));
     }
 
-    /// The op that the graph is about: the selection, else the slice's root, else what it was about, else the top of the text.
+    /// Unfolds the groups around the selection, and has the page go there.
+    pub(super) fn show_selection_in_graph(&mut self) {
+        if self.viewport.options.graph == GraphKind::Off || self.selection.current.is_none() {
+            return;
+        }
+        self.graph.get_mut().selections += 1;
+        while let Some(key) = self.frame().group_around_selection() {
+            if self.viewport.options.is_unfolded(&key) == Some(true) {
+                break;
+            }
+            self.set_unfolded(key, true);
+        }
+    }
+}
+
+impl Frame<'_> {
+    fn change_of(&self, lens: Lens, element: Element) -> Option<Change> {
+        if self.viewport.options.diff == DiffStyle::Off {
+            return None;
+        }
+        let rows = lens.side.rows.rows(element).filter(|rows| !rows.is_empty())?;
+        self.scene.alignment.change_at(rows.start, lens.is_old)
+    }
+
+    /// The op that the graph is about: the slice's root, else the selection, else what it was about, else the top of the text.
     fn graph_anchor(&self, state: &GraphState) -> Op {
         let lens = self.scene.lens();
         let op_of = |target| {
@@ -90,7 +134,8 @@ impl Frame<'_> {
             })
         };
         let targets = [self.selection.slice.map(|slice| slice.root), self.marks.selection, earlier];
-        targets.into_iter().flatten().find_map(op_of).or_else(on_top).unwrap_or(lens.root())
+        let first_function = || lens.children(lens.root()).find(|&op| lens.body(op).is_some());
+        targets.into_iter().flatten().find_map(op_of).or_else(on_top).or_else(first_function).unwrap_or(lens.root())
     }
 
     fn graph_subject(&self, state: &GraphState) -> Subject {
@@ -108,148 +153,75 @@ impl Frame<'_> {
             let region = branching.or(lens.regions(function).first().copied());
             return (kind, region.map_or(Entity::Op(function), Entity::Region), None);
         }
-        let (side, element) = (lens.side, Element::Op(function));
-        let height = side
-            .rows
-            .rows(element)
-            .zip(side.rows.rows(element.end(&lens)))
-            .map_or(0, |(first, last)| last.end - first.start);
-        // A neighbourhood stays while the selection is in it, so that a click does not redraw what was clicked.
-        let earlier = state.subject.and_then(|subject| subject.2).filter(|&centre| lens.has(Entity::Op(centre)));
-        let is_drawn = state.drawing.sketch.indices.contains_key(&Entity::Op(anchor).target());
-        let centre = if is_drawn { earlier.unwrap_or(anchor) } else { anchor };
-        (
-            kind,
-            Entity::Op(function),
-            (height as usize > MAX_DRAWN_OPS && self.selection.slice.is_none()).then_some(centre),
-        )
+        if self.selection.slice.is_some() {
+            return (kind, Entity::Op(function), None);
+        }
+        // The picture stays while the selection is in it, so that a click does not redraw what was clicked.
+        let sketch = &state.drawing.sketch;
+        let earlier = state.subject.filter(|&(_, scope, centre)| lens.has(centre.map_or(scope, Entity::Op)));
+        let is_in_call = sketch.callees.contains(&Entity::Op(function).target())
+            || state.selection_in_call.is_some_and(|selection| self.marks.selection == Some(selection));
+        if let (Some(earlier @ (GraphKind::Dataflow, ..)), true) = (earlier, is_in_call) {
+            return earlier;
+        }
+        let is_drawn = || self.selection_nodes(sketch).is_some_and(|found| found.depth == 0);
+        let centre = || earlier.and_then(|subject| subject.2).filter(|_| is_drawn()).unwrap_or(anchor);
+        (kind, Entity::Op(function), (line_count(lens, function) as usize > MAX_DRAWN_LINES).then(centre))
+    }
+
+    fn sketch(&self, state: &GraphState, (_, scope, centre): Subject) -> Sketch {
+        let lens = self.scene.lens();
+        let holder = scope.op(&lens).unwrap_or(lens.root());
+        let title = label(&lens, &lens.side.names, Entity::Op(holder));
+        if let Entity::Region(region) = scope {
+            let centre = lens.ancestor_in_region(region, self.graph_anchor(state)).and_then(|op| lens.parent_block(op));
+            return Sketch { title, ..self.control_flow(region, centre) };
+        }
+        let is_inside = |&op: &Op| op != holder && lens.is_ancestor(holder, op);
+        let (ops, note): (Vec<Op>, _) = match (&*self.sliced, centre) {
+            (Some(sliced), _) => {
+                let ops: Vec<Op> = sliced.ops.iter().copied().filter(is_inside).take(MAX_DRAWN_LINES).collect();
+                let part = if ops.len() < MAX_DRAWN_LINES { String::new() } else { grouped(ops.len()) + " of " };
+                (ops, format!("{part}{} in the slice", counted(sliced.count, "op")))
+            }
+            (None, Some(centre)) => {
+                let seeds = lens.walk(centre).filter(is_inside).take(if centre == holder { NEIGHBOURHOOD } else { 1 });
+                let reach = Reach { backward: true, forward: true, depth: usize::MAX, most_ops: NEIGHBOURHOOD };
+                let ops: Vec<Op> = slice(&lens, seeds, reach).into_iter().filter(is_inside).collect();
+                let place = if centre == holder { "at the start" } else { "near the selection" };
+                let note = format!("{} {place}", counted(ops.len(), "op"));
+                (ops, note)
+            }
+            (None, None) => {
+                let is_written = |&op: &Op| lens.side.rows.height(Element::Op(op)) > 0;
+                let ops: Vec<Op> = lens.walk(holder).skip(1).filter(is_written).collect();
+                let note = counted(ops.len(), "op");
+                (ops, note)
+            }
+        };
+        Sketch { title, note, ..self.dataflow(holder, &ops, self.sliced.is_none() && centre.is_none()) }
     }
 
     fn redraw(&self, state: &mut GraphState) {
-        let subject = self.graph_subject(state);
-        let is_same = state.subject == Some(subject);
-        if is_same && state.layout.as_ptr() == Rc::as_ptr(&self.layout) {
+        let (subject, options) = (self.graph_subject(state), &self.viewport.options);
+        let lens = self.scene.lens();
+        let is_outside = subject.1.op(&lens).is_some_and(|drawn| !lens.is_ancestor(drawn, self.graph_anchor(state)));
+        state.selection_in_call = if is_outside { self.marks.selection } else { None };
+        let is_same = state.subject == Some(subject) && state.weight_nodes == options.weight_nodes;
+        if is_same && state.layout.as_ptr() == Rc::as_ptr(&self.layout) && state.groups == options.groups {
             return;
         }
-        let (lens, (_, scope, centre)) = (self.scene.lens(), subject);
-        let holder = scope.op(&lens).unwrap_or(lens.root());
-        let mut sketch = match scope {
-            Entity::Region(region) => {
-                let centre =
-                    lens.ancestor_in_region(region, self.graph_anchor(state)).and_then(|op| lens.parent_block(op));
-                self.control_flow(region, centre)
-            }
-            _ => {
-                let is_inside = |&op: &Op| op != holder && lens.is_ancestor(holder, op);
-                let (ops, extent): (Vec<Op>, _) = match (&*self.sliced, centre) {
-                    (Some(sliced), _) => {
-                        (sliced.ops.iter().copied().filter(is_inside).take(MAX_DRAWN_OPS).collect(), " in the slice")
-                    }
-                    (None, Some(centre)) => {
-                        let seeds =
-                            lens.walk(centre).filter(is_inside).take(if centre == holder { NEIGHBOURHOOD } else { 1 });
-                        let reach = Reach { backward: true, forward: true, depth: usize::MAX, most_ops: NEIGHBOURHOOD };
-                        (slice(&lens, seeds, reach).into_iter().filter(is_inside).collect(), " near the selection")
-                    }
-                    (None, None) => (lens.walk(holder).skip(1).collect(), ""),
-                };
-                sketch::Sketch {
-                    note: counted(ops.len(), "op") + extent,
-                    ..self.dataflow(holder, &ops, extent.is_empty())
-                }
-            }
-        };
-        sketch.title = label(&lens, &lens.side.names, Entity::Op(holder));
         let earlier = (is_same && state.holds_still).then_some(&state.drawing);
-        let serial = state.serial + u32::from(earlier.is_none());
         *state = GraphState {
-            drawing: Drawing::new(sketch, earlier),
+            drawing: Drawing::new(self.sketch(state, subject), earlier),
             subject: Some(subject),
             layout: Rc::downgrade(&self.layout),
+            groups: options.groups.clone(),
+            weight_nodes: options.weight_nodes,
+            selection_in_call: state.selection_in_call,
             holds_still: true,
-            serial,
+            serial: state.serial + u32::from(earlier.is_none()),
+            selections: state.selections,
         };
-    }
-
-    fn decorated(&self, node: &GraphNode) -> GraphNode {
-        let Some((lens, entity)) = self.scene.locate(node.target) else { return node.clone() };
-        let mark = match entity {
-            Entity::Op(op) => {
-                let defines = || {
-                    self.marks.highlights.token_mark(
-                        &lens.results(op).map(|result| lens.target(Entity::Value(result))).collect::<Vec<_>>(),
-                        Syntax::Value,
-                        true,
-                    )
-                };
-                let uses = || {
-                    self.marks.highlights.token_mark(
-                        &lens.operands(op).map(|value| lens.target(Entity::Value(value))).collect::<Vec<_>>(),
-                        Syntax::Value,
-                        false,
-                    )
-                };
-                self.marks
-                    .highlights
-                    .line_mark(lens, Element::Op(op), op)
-                    .filter(|&mark| mark != Mark::ParentRegion)
-                    .or_else(defines)
-                    .or_else(uses)
-            }
-            _ => (self.marks.selection == Some(node.target)).then_some(Mark::Selected),
-        };
-        let tint = if let Entity::Op(op) = entity { self.tints.of_op(lens.side, op) } else { None };
-        GraphNode { mark, tint, ..node.clone() }
-    }
-
-    /// With no `sight`, the whole graph.
-    pub(super) fn graph(&self, sight: Option<Rect>) -> Graph {
-        let state = &mut *self.graph.borrow_mut();
-        self.redraw(state);
-        let Drawing { sketch, bounds, routes, overview, .. } = &state.drawing;
-        let is_in_sight = |frame: Rect| sight.is_none_or(|sight| sight.meets(frame));
-        let mut nodes: Vec<&GraphNode> =
-            sketch.nodes.iter().map(|(node, _)| node).filter(|node| is_in_sight(node.frame)).collect();
-        if sight.is_some() && nodes.len() > MAX_NODES_IN_SIGHT {
-            nodes.clear();
-        }
-        let selected = self.selected_node(state);
-        let edges =
-            sketch.edges.iter().zip(routes).filter(|(_, (_, extent))| !nodes.is_empty() && is_in_sight(*extent));
-        let edges = edges.take(sight.map_or(usize::MAX, |_| MAX_EDGES_IN_SIGHT)).map(|(edge, (path, _))| {
-            let touches_selection = !matches!(self.marks.selection, Some(Target::Value(_)))
-                && [Some(edge.from), Some(edge.to)].contains(&selected);
-            GraphEdge {
-                path: path.clone(),
-                style: edge.style,
-                is_marked: touches_selection || self.marks.selection == Some(edge.carries),
-            }
-        });
-        let changed = || sketch.nodes.iter().position(|(node, _)| node.change.is_some() && node.shape != Shape::Box);
-        Graph {
-            title: sketch.title.clone(),
-            note: sketch.note.clone(),
-            serial: state.serial,
-            bounds: *bounds,
-            focus: selected.or_else(changed).map(|index| sketch.nodes[index].0.frame),
-            edges: edges.collect(),
-            nodes: nodes.into_iter().map(|node| self.decorated(node)).collect(),
-            overview: overview.clone(),
-        }
-    }
-
-    fn selected_node(&self, state: &GraphState) -> Option<usize> {
-        let (lens, entity) = self.scene.locate(self.marks.selection?)?;
-        let holders = entity.element(&lens)?.with_holders(&lens).map(|element| match element {
-            Element::Header(block) => Entity::Block(block),
-            _ => element.op(&lens).map_or(entity, Entity::Op),
-        });
-        std::iter::once(entity)
-            .chain(holders)
-            .find_map(|entity| state.drawing.sketch.indices.get(&lens.target(entity)).copied())
-    }
-
-    pub(super) fn graph_svg(&self) -> String {
-        svg::to_svg(&self.graph(None))
     }
 }

@@ -215,6 +215,8 @@ pub enum Action {
     Query(String),
     /// Lays the graph out without regard to where its nodes were.
     TidyGraph,
+    /// Unfolds or folds the graph's group with this key, or all groups if it is empty.
+    SetUnfolded(String, bool),
     /// Shows a page of the lesson as its author set it up.
     TurnPage(u32),
     /// Goes back to the step that the page's question is about, with the picks made so far.

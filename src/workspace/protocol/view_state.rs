@@ -58,7 +58,23 @@ pub struct ViewOptions {
     /// Lists only the steps that changed the IR.
     pub skip_unchanged: bool,
     pub graph: GraphKind,
+    /// The graph takes the whole window.
+    pub graph_alone: bool,
+    /// The graph gives weights nodes of their own.
+    pub weight_nodes: bool,
+    /// The graph's groups that the user has unfolded or folded, by key. The empty key stands for all others.
+    pub groups: Vec<(String, bool)>,
     pub panel: Panel,
+}
+
+/// A view remembers this many of the graph's groups, and forgets the oldest.
+pub const MAX_REMEMBERED_GROUPS: usize = 500;
+
+impl ViewOptions {
+    pub fn is_unfolded(&self, key: &str) -> Option<bool> {
+        let mut remembered = self.groups.iter().rev().take(MAX_REMEMBERED_GROUPS);
+        remembered.find(|(other, _)| other == key).map(|&(_, is_unfolded)| is_unfolded)
+    }
 }
 
 /// The tool that is open beside the IR.

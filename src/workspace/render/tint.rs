@@ -53,6 +53,12 @@ impl Tints {
         ops.find_map(|op| self.index_of(ir.attr(op, &self.attr_name)?))
     }
 
+    /// The tint of a folded group: the one that all its tinted ops have.
+    pub fn of_ops(&self, side: &Side, ops: &[Op]) -> Option<u32> {
+        let mut tints = ops.iter().filter_map(|&op| self.of_op(side, op));
+        tints.next().filter(|&first| tints.all(|tint| tint == first))
+    }
+
     pub fn legend(&self) -> Vec<String> {
         let label = |value: &Attr| shortened(&value.as_str().map_or_else(|| value.to_string(), str::to_owned), 60);
         self.values.borrow().iter().map(label).collect()

@@ -79,7 +79,7 @@ impl Session {
         let view = ViewState {
             lesson_page: index,
             position: first_position(&settings),
-            options: ViewOptions { diff, graph, tint: settings.tint.clone(), ..options },
+            options: ViewOptions { diff, graph, tint: settings.tint.clone(), groups: Vec::new(), ..options },
             ..ViewState::default()
         };
         let mut session = Self::new(document, view, None, report);

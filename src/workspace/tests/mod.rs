@@ -4,6 +4,7 @@ mod branches;
 mod dialects;
 mod every_position;
 mod format_1;
+mod graph;
 mod lessons;
 mod patterns;
 mod questions;
