@@ -144,7 +144,8 @@ impl Board<'_> {
     /// The ends of the column's links to others: its own, then theirs.
     fn outer_links(&self, column: usize) -> impl Iterator<Item = [(usize, f32); 2]> {
         let links = self.columns[column].slots.iter().flat_map(move |&slot| {
-            let ends = move |link: &&Link| if link.from.0 == slot { [link.from, link.to] } else { [link.to, link.from] };
+            let ends =
+                move |link: &&Link| if link.from.0 == slot { [link.from, link.to] } else { [link.to, link.from] };
             self.links[slot].iter().map(ends)
         });
         links.filter(move |[_, far]| self.home(far.0).0 != column)

@@ -87,7 +87,8 @@ impl Level {
     }
 
     fn ends(&self, Passage { source, from, to }: Passage) -> [(usize, f32); 2] {
-        [(from, Way::Entry), (to, Way::Exit)].map(|(end, port)| end.unwrap_or_else(|| (self.ways[&(source, port)], 0.0)))
+        [(from, Way::Entry), (to, Way::Exit)]
+            .map(|(end, port)| end.unwrap_or_else(|| (self.ways[&(source, port)], 0.0)))
     }
 
     /// The layers that the passage passes by. On its way back those include the layers of both ends.

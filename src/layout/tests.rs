@@ -57,7 +57,8 @@ impl Case {
             assert_eq!(route[0], (picture.axes[from], end(frames[from]).1));
             assert!(last.1 == frames[to].corner.1 && (frames[to].corner.0..end(frames[to]).0).contains(&last.0));
             for (a, b) in route.iter().zip(&route[1..]) {
-                let swept = Frame { corner: (a.0.min(b.0), a.1.min(b.1)), size: ((a.0 - b.0).abs(), (a.1 - b.1).abs()) };
+                let swept =
+                    Frame { corner: (a.0.min(b.0), a.1.min(b.1)), size: ((a.0 - b.0).abs(), (a.1 - b.1).abs()) };
                 for (node, &frame) in frames.iter().enumerate() {
                     let Size { head, caption, .. } = self.sizes[node];
                     let is_entered = [from, to].iter().any(|&inner| inner != node && self.is_within(inner, node));

@@ -12,7 +12,8 @@ const test = (name, body, profile) => anyTest(name, body, { viewport: { width: 1
 const SAMPLES = fileURLToPath(new URL("../../../shared/samples", import.meta.url));
 
 const node = (explorer, name) => explorer.page.locator(`[aria-label="Graph"] [data-node="${name}"]`);
-const sight = async (explorer) => (await explorer.page.locator(".graph").getAttribute("viewBox")).split(" ").map(Number);
+const sight = async (explorer) =>
+  (await explorer.page.locator(".graph").getAttribute("viewBox")).split(" ").map(Number);
 
 async function draw(explorer, file) {
   await explorer.open(file);
@@ -44,7 +45,10 @@ function crossedNodes(explorer) {
       Array.from({ length: edge.getTotalLength() / 5 }, (_, step) => edge.getPointAtLength(step * 5)),
     );
     const isCrossed = (node) => {
-      const [{ e: left, f: top }, { width, height }] = [node.transform.baseVal[0].matrix, node.querySelector("rect").getBBox()];
+      const [{ e: left, f: top }, { width, height }] = [
+        node.transform.baseVal[0].matrix,
+        node.querySelector("rect").getBBox(),
+      ];
       return points.some(({ x, y }) => x > left && x < left + width && y > top + 1 && y < top + height - 1);
     };
     return [...svg.querySelectorAll(".node:not(.box)")].filter(isCrossed).map((node) => node.dataset.node);
@@ -65,9 +69,11 @@ test("a residual network opens as a column of blocks, with its weights inside an
   await explorer.press("Fit the graph");
   await explorer.page.locator(".landmarks text", { hasText: "residual 16" }).waitFor();
   assert.deepEqual(await crossedNodes(explorer), []);
-  const middles = await explorer.page.locator(".node:not(.box) > rect").evaluateAll((rects) =>
-    rects.map((rect) => rect.parentNode.transform.baseVal[0].matrix.e + rect.width.baseVal.value / 2),
-  );
+  const middles = await explorer.page
+    .locator(".node:not(.box) > rect")
+    .evaluateAll((rects) =>
+      rects.map((rect) => rect.parentNode.transform.baseVal[0].matrix.e + rect.width.baseVal.value / 2),
+    );
   assert.deepEqual([middles.length, new Set(middles).size], [82, 1]);
 
   await explorer.press("Options", "Draw weights as nodes");
@@ -124,7 +130,12 @@ test("the graph can take the whole window", async (explorer, visit) => {
   await explorer.press("Fill the window");
   const reopened = await visit(await explorer.keys("s").then(() => explorer.page.url()));
   for (const { page, ir } of [explorer, reopened]) {
-    assert.deepEqual(await page.locator('[aria-label="Graph"]').boundingBox(), { x: 0, y: 0, width: 1280, height: 800 });
+    assert.deepEqual(await page.locator('[aria-label="Graph"]').boundingBox(), {
+      x: 0,
+      y: 0,
+      width: 1280,
+      height: 800,
+    });
     assert.equal(await ir.isVisible(), false);
   }
   assert.equal((await legible(explorer)).length, 8);
@@ -152,7 +163,10 @@ test(
     await explorer.page.locator(".graph-frame").hover();
     await explorer.page.keyboard.down("Control");
     await explorer.page.mouse.wheel(0, 40);
-    await explorer.page.waitForFunction((least) => document.querySelector(".graph").viewBox.baseVal.width > least, width * 0.6);
+    await explorer.page.waitForFunction(
+      (least) => document.querySelector(".graph").viewBox.baseVal.width > least,
+      width * 0.6,
+    );
   },
   { hasTouch: true },
 );
@@ -162,7 +176,10 @@ test("a back edge starts at a dot, passes under nothing, and is named at its goa
   await explorer.press("Next pass", "Graph", "Control flow");
   const row = explorer.page.locator(".node .input", { hasText: "↺ from ^bb" });
   const source = (await row.textContent()).split(" ").at(-1);
-  assert.match(await explorer.page.locator(".edge.back").evaluate((edge) => getComputedStyle(edge).markerStart), /edge-root/);
+  assert.match(
+    await explorer.page.locator(".edge.back").evaluate((edge) => getComputedStyle(edge).markerStart),
+    /edge-root/,
+  );
   assert.deepEqual(await crossedNodes(explorer), []);
   await explorer.click(row);
   await node(explorer, source).and(explorer.page.locator("[data-relation=selected]")).waitFor();

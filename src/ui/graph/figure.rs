@@ -55,7 +55,11 @@ fn change_words(change: Change) -> (&'static str, &'static str) {
 }
 
 pub fn view_text(class: &'static str, x: f32, y: f32, text: &str) -> Html {
-    if text.is_empty() { Html::default() } else { html! { <text {class} x={x.to_string()} y={y.to_string()}>{ text }</text> } }
+    if text.is_empty() {
+        Html::default()
+    } else {
+        html! { <text {class} x={x.to_string()} y={y.to_string()}>{ text }</text> }
+    }
 }
 
 fn view_node(store: &Store, node: &GraphNode) -> Html {

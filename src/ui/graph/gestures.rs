@@ -72,7 +72,9 @@ fn pointer_listeners(frame: &Element, moves: Moves) -> [EventListener; 4] {
                 None => camera.panned(back),
                 Some(other) => {
                     let middle = ((now.0 + other.0) / 2.0, (now.1 + other.1) / 2.0);
-                    camera.panned((back.0 / 2.0, back.1 / 2.0)).zoomed(distance(now, other) / distance(last, other), middle)
+                    camera
+                        .panned((back.0 / 2.0, back.1 / 2.0))
+                        .zoomed(distance(now, other) / distance(last, other), middle)
                 }
             }));
         })

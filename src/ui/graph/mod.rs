@@ -73,7 +73,8 @@ pub fn GraphPane() -> Html {
         html! { <button type="button" aria-pressed={(state.options.graph == kind).to_string()} {onclick}>{ label }</button> }
     };
     let (sight, is_alone) = (camera.sight(), state.options.graph_alone);
-    let set_alone = |is_alone| store.callback(move |store, _| store.set_options(|options| options.graph_alone = is_alone));
+    let set_alone =
+        |is_alone| store.callback(move |store, _| store.set_options(|options| options.graph_alone = is_alone));
     let leave = store.callback(move |store, event: KeyboardEvent| {
         if is_alone && event.key() == "Escape" && !event.default_prevented() {
             event.prevent_default();
@@ -174,7 +175,8 @@ fn minimap(graph: &Graph, sight: Rect, moves: UseReducerDispatcher<Camera>) -> H
 
 /// Names the groups while their own labels are too small to read.
 fn landmarks(graph: &Graph, scale: f32) -> Html {
-    let named = graph.landmarks.iter().filter(|(frame, _)| scale < FAR_SCALE && frame.height * scale >= LANDMARK_PIXELS);
+    let named =
+        graph.landmarks.iter().filter(|(frame, _)| scale < FAR_SCALE && frame.height * scale >= LANDMARK_PIXELS);
     let landmark = |(frame, name): &(Rect, String)| {
         let (gap, bottom) = (4.0 / scale, frame.y + frame.height);
         let x = frame.x + frame.width + gap;

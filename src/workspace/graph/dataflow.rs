@@ -230,7 +230,8 @@ impl<'a> Builder<'a> {
 
     fn finish(mut self) -> Sketch {
         for (index, hidden) in self.hidden.iter().enumerate().filter(|(_, hidden)| !hidden.is_empty()) {
-            let (change, items) = (self.common_change(hidden.iter().copied()), hidden.iter().map(|&it| &self.items[it]));
+            let (change, items) =
+                (self.common_change(hidden.iter().copied()), hidden.iter().map(|&it| &self.items[it]));
             let size = counted(items.clone().filter(|item| item.op().is_some()).count(), "op");
             let node = &mut self.sketch.nodes[index];
             node.drawn.detail = if node.drawn.is_repeated { format!("{size} · {}", node.drawn.detail) } else { size };

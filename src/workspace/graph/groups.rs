@@ -65,7 +65,8 @@ fn scopes(items: &[Item], members: &[usize], known: &mut FxHashMap<Attr, Scope>)
             scopes.push(Scope::new());
             continue;
         };
-        let scope = known.entry(location).or_insert_with(|| name_scope(location).into_iter().take(DEEPEST_SCOPE).collect());
+        let scope =
+            known.entry(location).or_insert_with(|| name_scope(location).into_iter().take(DEEPEST_SCOPE).collect());
         if let Some(last) = last_named.replace(position) {
             let shared = scopes[last].iter().zip(&*scope).take_while(|(a, b)| a == b).count();
             scopes[last + 1..].fill(scope[..shared].to_vec());
@@ -79,11 +80,12 @@ fn scopes(items: &[Item], members: &[usize], known: &mut FxHashMap<Attr, Scope>)
 fn last_users(items: &[Item]) -> Vec<usize> {
     let mut last_users = vec![0; items.len()];
     let depth = |item: usize| std::iter::successors(items[item].parent, |&outer| items[outer].parent).count();
+    let first_input = |item: &Item| item.inputs.iter().map(|input| input.from).find(|&from| !items[from].is_weight);
+    let start = items.iter().find_map(first_input);
     for (user, item) in items.iter().enumerate() {
         for input in &item.inputs {
-            // What comes from nowhere else is drawn beside its user, and runs past nothing.
-            let source = &items[input.from];
-            if source.is_weight || source.inputs.iter().all(|earlier| items[earlier.from].is_weight) {
+            // A mask that all layers share does not make them one.
+            if first_input(&items[input.from]).is_none() && Some(input.from) != start {
                 continue;
             }
             let (mut from, mut to) = (input.from, user);
@@ -141,7 +143,10 @@ impl Grouper<'_, '_> {
             let item = &self.items[*members.get(position)?];
             item.named_op().map(|op| item.lens.written_name(op))
         };
-        let (mut segments, mut start, mut reach) = (Vec::<(Range<usize>, bool)>::new(), 0, 0);
+        let first = &self.items[members[0]];
+        let arguments = first.inputs.iter().filter(|input| self.items[input.from].parent == first.parent);
+        let mut reach = arguments.map(|input| last_users[input.from]).max().unwrap_or(0);
+        let (mut segments, mut start) = (Vec::<(Range<usize>, bool)>::new(), 0);
         for (position, &member) in members.iter().enumerate() {
             if reach <= member {
                 let gives_tensor = self.items[member].ty().is_some_and(Type::is_tensor);

@@ -138,7 +138,8 @@ fn in_text_order<'a>(frame: &Frame<'a>, function: Op, ops: &[Op], is_whole: bool
     let (new, old) = (frame.scene.lens(), frame.scene.old_lens());
     let mut seen = FxHashSet::default();
     let with_holders = |&op| std::iter::once(op).chain(new.ancestors(op)).take_while(|&op| op != function);
-    let mut drawn: Vec<_> = ops.iter().flat_map(with_holders).filter(|&op| seen.insert(op)).map(|op| (new, op)).collect();
+    let mut drawn: Vec<_> =
+        ops.iter().flat_map(with_holders).filter(|&op| seen.insert(op)).map(|op| (new, op)).collect();
     let count = drawn.len();
     if is_whole && frame.viewport.options.diff != DiffStyle::Off {
         let function = new.target(Entity::Op(function));
@@ -244,7 +245,8 @@ impl<'a> Collector<'a> {
             return;
         }
         for &region in &regions {
-            let holder = if regions.len() == 1 { index } else { self.add(body, lens, Kind::Region(region), Some(index)) };
+            let holder =
+                if regions.len() == 1 { index } else { self.add(body, lens, Kind::Region(region), Some(index)) };
             self.items[holder].is_open = true;
             self.add_arguments(body, lens, region, Some(holder));
         }
@@ -260,7 +262,8 @@ impl<'a> Collector<'a> {
             return;
         }
         // Exporters wrap a model in functions that only call the next.
-        let is_idle = |op| op == call || lens.has_trait(op, Trait::Terminator) || lens.has_trait(op, Trait::ConstantLike);
+        let is_idle =
+            |op| op == call || lens.has_trait(op, Trait::Terminator) || lens.has_trait(op, Trait::ConstantLike);
         let is_wrapped = lens.children(callers[0]).all(is_idle) && !callers.contains(&callee);
         let key = self.key_of(outer, lens, call);
         self.items[index].fold_by(self.frame, &key, is_wrapped);

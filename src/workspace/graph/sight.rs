@@ -113,8 +113,10 @@ impl Frame<'_> {
         let is_in_sight = |frame: Rect| sight.is_none_or(|sight| sight.meets(frame));
         let mut nodes: Vec<&Node> = sketch.nodes.iter().filter(|node| is_in_sight(node.drawn.frame)).collect();
         let is_group = |node: &Node| node.drawn.target.is_none();
-        let landmarks = nodes.iter().filter(|node| is_group(node) && !node.parent.is_some_and(|it| is_group(&sketch.nodes[it])));
-        let landmarks = landmarks.take(MAX_LANDMARKS).map(|node| (node.drawn.frame, node.drawn.label.clone())).collect();
+        let landmarks =
+            nodes.iter().filter(|node| is_group(node) && !node.parent.is_some_and(|it| is_group(&sketch.nodes[it])));
+        let landmarks =
+            landmarks.take(MAX_LANDMARKS).map(|node| (node.drawn.frame, node.drawn.label.clone())).collect();
         if sight.is_some() && nodes.len() > MAX_NODES_IN_SIGHT {
             nodes.clear();
         }
@@ -134,7 +136,9 @@ impl Frame<'_> {
         let edges = edges.take(sight.map_or(usize::MAX, |_| MAX_EDGES_IN_SIGHT)).map(|(edge, (path, _))| GraphEdge {
             path: path.clone(),
             style: edge.style,
-            is_marked: is_op_selected(edge.from) || is_op_selected(edge.to) || self.marks.selection == Some(edge.carries),
+            is_marked: is_op_selected(edge.from)
+                || is_op_selected(edge.to)
+                || self.marks.selection == Some(edge.carries),
         });
         let changed = sketch.nodes.iter().position(|Node { drawn, rows, .. }| {
             (drawn.change.is_some() && drawn.shape != Shape::Box) || rows.iter().any(|row| row.drawn.change.is_some())

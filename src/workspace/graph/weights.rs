@@ -19,7 +19,9 @@ pub fn mark_weights(items: &mut [Item]) {
     for (index, item) in items.iter().enumerate() {
         item.inputs.iter().for_each(|input| users[input.from].push(index));
         let size: Option<usize> = item.inputs.iter().map(|input| *sizes.get(input.from)?).sum();
-        sizes.push(size.map(|size| size + 1).filter(|&size| size <= LARGEST_WEIGHT && (parameters[index] || prepares(item))));
+        sizes.push(
+            size.map(|size| size + 1).filter(|&size| size <= LARGEST_WEIGHT && (parameters[index] || prepares(item))),
+        );
     }
     // A chain that ends in no other computation is all that there is to see, and stays.
     for index in (0..items.len()).rev().filter(|&index| sizes[index].is_some() && !users[index].is_empty()) {

@@ -141,7 +141,7 @@ fn a_model_without_names_is_divided_where_its_paths_join() {
     let named = layered_model();
     let unnamed: Vec<&str> = named.lines().map(|line| line.split(" loc(\"jit").next().unwrap()).collect();
     let groups = Page::drawing(&unnamed.join("\n"), "").graph().landmarks;
-    assert!(groups.len() >= 5 && groups.iter().all(|(_, name)| name.starts_with("residual ")), "{groups:?}");
+    assert!(groups.len() == 6 && groups.iter().all(|(_, name)| name.starts_with("residual ")), "{groups:?}");
 }
 
 #[test]
@@ -236,7 +236,10 @@ fn an_island_goes_by_the_op_that_it_wraps() {
 #[test]
 fn an_op_whose_syntax_hides_its_body_is_one_row_and_one_node() {
     let mut page = Page::open(include_str!("../../../tests/fixtures/dialects/linalg.mlir"), "");
-    let graph = page.set(|options| (options.graph, options.weight_nodes) = (GraphKind::Dataflow, true)).click("%product").graph();
+    let graph = page
+        .set(|options| (options.graph, options.weight_nodes) = (GraphKind::Dataflow, true))
+        .click("%product")
+        .graph();
     let named = graph.nodes.iter().filter(|node| node.shape == Shape::Plain && node.label.starts_with("linalg."));
     let labels: Vec<_> = named.map(|node| node.label.as_str()).take(4).collect();
     assert_eq!(labels, ["linalg.fill", "linalg.fill", "linalg.matmul", "linalg.transpose"]);

@@ -69,4 +69,3 @@ fn a_slice_becomes_a_function_of_its_own_with_checks() {
     "#]]
     .assert_eq(&page.text(TextOf::Reproducer));
 }
-
