@@ -24,6 +24,7 @@ mod reduce;
 mod run;
 mod serve;
 mod site;
+mod sources;
 mod steps;
 mod tool;
 mod trace;

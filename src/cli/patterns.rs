@@ -20,7 +20,7 @@ impl Arguments {
     /// The file's text, and what it compiles to. Warnings are printed.
     pub fn read(&self) -> Result<Option<(String, Arc<Patterns>)>, Failure> {
         let Some(file) = &self.patterns else { return Ok(None) };
-        let text = input::plain_text(read_bytes(file)?).map_err(|error| files::bad_input(file, error))?;
+        let text = input::decode_source(read_bytes(file)?).map_err(|error| files::bad_input(file, error))?;
         let (patterns, lines) = (Patterns::compile(&text), Lines::new(&text));
         for diagnostic in &patterns.diagnostics {
             report(input::render(&input_name(file), &text, &lines, diagnostic));

@@ -29,7 +29,7 @@ pub mod tf_device;
 pub mod tf_executor;
 mod tf_saved_model;
 pub mod tfl;
-mod triton;
+pub mod triton;
 mod type_rules;
 pub mod ub;
 mod users;

@@ -40,10 +40,16 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, InputError> {
     Ok(clean(text))
 }
 
+pub const MAX_SOURCE_BYTES: usize = 8 << 20;
+
 /// The text of a file that is not IR, with nothing taken out but a byte order mark and carriage returns.
-#[cfg(not(target_arch = "wasm32"))]
-pub fn plain_text(bytes: Vec<u8>) -> Result<String, InputError> {
-    Ok(to_text(expand(bytes)?)?.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+pub fn decode_source(bytes: Vec<u8>) -> Result<String, String> {
+    match expand_within(bytes, MAX_SOURCE_BYTES).and_then(to_text) {
+        Ok(text) => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
+        Err(InputError::TooLarge) => Err(format!("a source file may have at most {} MiB", MAX_SOURCE_BYTES >> 20)),
+        Err(InputError::Binary) => Err("this is a binary file, not source text".into()),
+        Err(other) => Err(other.to_string()),
+    }
 }
 
 /// Undoes gzip, if the bytes are gzipped.

@@ -2,6 +2,7 @@
 
 use super::functions::Takes;
 use super::parse::{functions_on, parse};
+use crate::analysis::source::{all_frames, name_scope};
 use crate::ir::Ir;
 use std::collections::BTreeSet;
 
@@ -26,7 +27,7 @@ pub fn completions(ir: &Ir, text: &str) -> Vec<(String, &'static str)> {
     };
     let offers = functions_on(kind).filter(|function| function.name.starts_with(typed.trim())).map(|function| {
         let brackets = match function.takes {
-            Takes::Texts(..) => "(\"",
+            Takes::Texts(..) | Takes::TextAndNumber => "(\"",
             Takes::Comparison | Takes::Filters => "(",
             Takes::Nothing | Takes::OptionalNumber => "()",
         };
@@ -45,12 +46,17 @@ fn names(ir: &Ir, call: &str, typed: &str) -> Vec<(String, &'static str)> {
             });
             dicts.flat_map(crate::ir::Dict::entries).map(|entry| entry.0.as_str()).collect()
         }
+        Some("fromFile" | "fromLine") => {
+            ops.filter_map(|op| ir.location(op)).flat_map(all_frames).map(|frame| frame.file).collect()
+        }
+        Some("inScope") => ops.filter_map(|op| ir.location(op)).flat_map(name_scope).collect(),
         _ => BTreeSet::new(),
     };
+    let close = if call.ends_with("fromLine") { ", " } else { ")" };
     names
         .into_iter()
         .filter(|name| name.starts_with(typed))
         .take(MAX_COMPLETIONS)
-        .map(|name| (format!("{call}(\"{name}\")"), ""))
+        .map(|name| (format!("{call}(\"{name}\"{close}"), ""))
         .collect()
 }

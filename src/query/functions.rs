@@ -1,6 +1,6 @@
 //! The calls that a query can make.
 
-use super::{Arguments, Item, Kind, Unjudged, filters};
+use super::{Arguments, Item, Kind, Unjudged, filters, sources};
 use crate::analysis::{Reach, slice};
 use crate::ir::{Ir, Op, Region, Value};
 use crate::syntax::Names;
@@ -20,6 +20,7 @@ pub enum Takes {
     Texts(usize, usize),
     OptionalNumber,
     Comparison,
+    TextAndNumber,
     /// A chain of filters.
     Filters,
 }
@@ -183,6 +184,16 @@ pub static FUNCTIONS: &[Function] = &[
     function("hasOneUse", OPS_OR_VALUES, None, Takes::Nothing, "keeps what has exactly one use", |call| {
         call.with_uses(|count| count == 1)
     }),
+    function("fromFile", OPS, None, Takes::Texts(1, 1), "keeps the ops that this source file made", sources::from_file),
+    function(
+        "fromLine",
+        OPS,
+        None,
+        Takes::TextAndNumber,
+        "keeps the ops that a line made, as in fromLine(\"model.py\", 12)",
+        sources::from_file,
+    ),
+    function("inScope", OPS, None, Takes::Texts(1, 1), "keeps the ops in this name scope", sources::in_scope),
     function(
         "not",
         OPS_OR_VALUES,
@@ -200,7 +211,7 @@ pub(super) fn values_of(ir: &Ir, item: Item) -> impl Iterator<Item = Value> {
 }
 
 impl Call<'_> {
-    fn ops(&self) -> impl Iterator<Item = Op> {
+    pub(super) fn ops(&self) -> impl Iterator<Item = Op> {
         self.items.iter().filter_map(|item| item.op(self.ir))
     }
 

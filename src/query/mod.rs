@@ -4,6 +4,7 @@ mod complete;
 mod filters;
 mod functions;
 mod parse;
+mod sources;
 #[cfg(test)]
 mod tests;
 

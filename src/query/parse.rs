@@ -121,6 +121,11 @@ impl<'a> Reader<'a> {
             Takes::OptionalNumber if self.rest.starts_with(')') => {}
             Takes::OptionalNumber => arguments.range = Some(self.number().map(|number| number..=number)?),
             Takes::Comparison => arguments.range = Some(self.comparison()?),
+            Takes::TextAndNumber => {
+                arguments.texts.push(self.string()?.to_owned());
+                self.expect(",")?;
+                arguments.range = Some(self.number().map(|number| number..=number)?);
+            }
             Takes::Filters => arguments.filters = self.filters(kind)?,
             Takes::Texts(least, most) => {
                 while arguments.texts.len() < least || (arguments.texts.len() < most && !self.rest.starts_with(')')) {

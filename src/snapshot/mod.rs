@@ -27,6 +27,9 @@ pub struct Snapshot {
     /// The tables of the user's dialects. Of two entries for one name, the later table's counts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dialects: Vec<String>,
+    /// The program's source files, each named as locations name it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Source>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub pipeline: String,
     /// PDLL, for the pass `apply-patterns`.
@@ -37,12 +40,18 @@ pub struct Snapshot {
     pub view: Option<Box<RawValue>>,
 }
 
-/// IR or a pass log, decoded.
+/// IR, a pass log or a source file, decoded.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Source {
     #[serde(default)]
     pub name: String,
     pub text: String,
+}
+
+/// A newer file takes the place of its namesake.
+pub fn merge_sources(sources: &mut Vec<Source>, newer: Vec<Source>) {
+    sources.retain(|source| newer.iter().all(|other| other.name != source.name));
+    sources.extend(newer);
 }
 
 #[derive(Debug, PartialEq)]
@@ -71,7 +80,8 @@ impl fmt::Display for SnapshotError {
 impl Snapshot {
     /// The oldest that holds it, so that a site which still runs an older release can open it.
     fn version(&self) -> u64 {
-        if self.view.is_some() || !self.dialects.is_empty() || !self.patterns.is_empty() { VERSION } else { 1 }
+        let needs_format_2 = !self.dialects.is_empty() || !self.patterns.is_empty() || !self.sources.is_empty();
+        if self.view.is_some() || needs_format_2 { VERSION } else { 1 }
     }
 
     /// The URL fragment, without `#`.

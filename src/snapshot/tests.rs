@@ -9,6 +9,7 @@ impl PartialEq for Snapshot {
 
 fn sample() -> Snapshot {
     Snapshot {
+        sources: Vec::new(),
         dialects: Vec::new(),
         input: Source { name: "a.mlir".into(), text: "\"a.b\"() {s = \"<é>\\00\u{a0}\"} : () -> ()\n```\n".into() },
         against: Some(Source { name: "b.log".into(), text: "IR after cse:\n".into() }),

@@ -7,9 +7,10 @@ static HEADINGS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/examples.
 const START: &str = "start.mlir";
 
 /// Each folder, with its heading in the menu.
-pub const GROUPS: [(&str, &str); 5] = [
+pub const GROUPS: [(&str, &str); 6] = [
     ("", "Start here"),
     ("core", "Core MLIR"),
+    ("models", "Models and kernels"),
     ("tf", "TensorFlow graphs"),
     ("tpu", "TPU and replication"),
     ("quant", "Quantization and TFLite"),
@@ -38,10 +39,17 @@ impl Example {
         self.path.split_once('/').map_or("", |(folder, _)| folder)
     }
 
-    /// `title`, `pipeline`, `about` or `step`. A key may repeat, to continue its value.
+    /// `title`, `pipeline`, `about`, `step` or `source`. A key may repeat, to continue its value.
     pub fn field(self, key: &str) -> String {
         let value = |line: &'static str| line.strip_prefix("// ")?.strip_prefix(key)?.strip_prefix(':');
         self.heading.lines().filter_map(value).map(str::trim).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The source file that it comes with, if any: its name in locations, and its path on the site.
+    pub fn source(self) -> Option<(String, String)> {
+        let name = Some(self.field("source")).filter(|name| !name.is_empty())?;
+        let path = format!("examples/{}/{name}", self.folder());
+        Some((name, path))
     }
 
     pub fn first_position(self) -> Position {

@@ -46,16 +46,16 @@ impl Session {
             Action::Select(target) => self.select(target),
             Action::Reveal(target) => self.reveal(target),
             Action::RevealLine(line) => return self.with_line_revealed(line, report),
-            Action::SelectSourceLine(target) => {
-                self.select(Some(target));
-                self.selection.with_source_line = true;
-            }
+            Action::MarkSourceLine(file, line) => self.mark_source_line(file, line),
+            Action::SetPoint(point) => self.selection.point = point,
             Action::Jump(landmark, direction) => self.jump(landmark, direction),
             Action::History(direction) if self.selection.can_retrace(direction) => {
                 self.selection.retrace(direction);
+                self.follow_selection_in_source();
                 self.reveal_selection();
             }
             Action::History(_) => {}
+            Action::TogglePin(Target::Alias(_)) => self.notice = Some("An alias cannot be pinned.".into()),
             Action::TogglePin(target) => self.toggle_pin(target),
             Action::ToggleFold(fold) => self.holding_top(|session| session.viewport.toggle(fold)),
             Action::Search(text) => {
@@ -161,6 +161,7 @@ impl Session {
 
     fn select(&mut self, target: Option<Target>) {
         self.selection.select(target);
+        self.follow_selection_in_source();
         self.viewport.last_jump = None;
     }
 

@@ -15,7 +15,7 @@ use crate::lesson::Lesson;
 use crate::passes::PASSES;
 use crate::pdll::{self, Patterns};
 use crate::rewrite::parse_pipeline;
-use crate::snapshot::{Snapshot, Source};
+use crate::snapshot::{Snapshot, Source, merge_sources};
 use crate::syntax::{Names, PrintOptions};
 use serde_json::value::RawValue;
 use std::ops::Range;
@@ -35,6 +35,8 @@ pub struct Document {
     pub pipeline: String,
     /// PDLL, for the pass `apply-patterns`.
     pub patterns: String,
+    /// The files of the program that made the IR, each named as locations name it.
+    pub sources: Rc<[Source]>,
     /// If the text is one.
     pub lesson: Option<Rc<Lesson>>,
     pub drafts: Drafts,
@@ -84,7 +86,9 @@ impl Document {
         if !open.against.is_empty() {
             snapshot.against = Some(snapshot_of(open.against)?.input);
         }
+        merge_sources(&mut snapshot.sources, open.sources);
         let mut document = Self {
+            sources: snapshot.sources.into(),
             lesson: Lesson::read(&snapshot.input.text).map(Rc::new),
             drafts: Drafts::default(),
             name: snapshot.input.name,
@@ -110,6 +114,11 @@ impl Document {
         tables_needed_by(&[&self.text, self.against.as_ref().map_or("", |against| &against.1), &self.patterns])
     }
 
+    pub fn source(&self, file: &str) -> Option<&str> {
+        self.sources.iter().find(|source| source.name == file).map(|source| source.text.as_str())
+    }
+
+    /// Without the source files, which go out only when the user asks.
     pub fn snapshot(&self, view_json: String) -> Snapshot {
         Snapshot {
             input: Source { name: self.name.clone(), text: String::clone(&self.text) },
@@ -117,6 +126,7 @@ impl Document {
             dialects: self.needed_dialects(),
             pipeline: self.pipeline.clone(),
             patterns: self.patterns.clone(),
+            sources: Vec::new(),
             view: RawValue::from_string(view_json).ok(),
         }
     }

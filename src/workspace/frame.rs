@@ -5,12 +5,12 @@
 
 use super::Session;
 use super::answers::Answers;
-use super::inspector::ops_from_same_line;
 use super::protocol::{DiffStyle, Fold, Mark, SliceView, Target};
 use super::render::{Highlights, Tints, tint_choices};
-use super::scene::{Alignment, Element, Entity, Folding, Layout, Lens, Scene, ViewRow};
+use super::scene::{AliasUses, Alignment, Element, Entity, Folding, Layout, Lens, Scene, ViewRow};
 use super::search::Matches;
 use super::slice::Sliced;
+use super::source::{LineCounts, Listing, ops_of_line};
 use crate::ir::Op;
 use crate::query::QueryError;
 use std::cell::RefCell;
@@ -44,8 +44,8 @@ type Shown = (u32, Option<SliceView>);
 struct MarkInputs {
     revision: u32,
     targets: Vec<Option<Target>>,
-    with_source_line: bool,
     shows_patterns: bool,
+    source_line: Option<(String, u32)>,
     query: String,
     picks: Option<Vec<Entity>>,
 }
@@ -68,6 +68,9 @@ pub struct Cache {
     matches: Memo<(Shown, String, bool), Matches>,
     tints: Memo<(u32, String), Tints>,
     tint_choices: Memo<u32, Vec<String>>,
+    alias_uses: Memo<(u32, Target), AliasUses>,
+    pub line_counts: Memo<u32, LineCounts>,
+    pub listing: Memo<String, Listing>,
     pub fingerprint: Memo<u32, u32>,
 }
 
@@ -75,7 +78,8 @@ pub struct Marks {
     /// What stands for the selection and for each pin at this position.
     pub selection: Option<Target>,
     pub pins: Vec<Target>,
-    pub same_line_ops: Vec<Op>,
+    /// Those of the picked source line.
+    pub line_ops: Vec<Op>,
     pub highlights: Highlights,
 }
 
@@ -108,8 +112,8 @@ impl Session {
         let mark_inputs = MarkInputs {
             revision,
             targets: selection.targets(),
-            with_source_line: selection.with_source_line,
             shows_patterns: self.shows_patterns(),
+            source_line: options.source.line.map(|line| (options.source.file.clone(), line)),
             query: self.query.clone(),
             picks: self.is_asking().then(|| self.prediction.picks.clone()),
         };
@@ -135,32 +139,36 @@ impl Session {
         self.cache.tint_choices.get(self.timeline.text_revision(), || tint_choices(&self.timeline.scene.after.ir))
     }
 
+    pub(super) fn alias_uses(&self, target: Target) -> Rc<AliasUses> {
+        let find = || self.timeline.scene.alias(target).map(|alias| alias.uses()).unwrap_or_default();
+        self.cache.alias_uses.get((self.timeline.revision(), target), find)
+    }
+
     fn marks(&self, answers: Option<&Answers>) -> Marks {
         let (timeline, scene) = (&self.timeline, &self.timeline.scene);
         let selection = self.selection.current.map(|target| timeline.follow(target));
-        let mut same_line_ops = Vec::new();
+        let alias = selection.and_then(|target| Some((target, scene.alias(target)?)));
         let mut highlights = match selection.and_then(|target| scene.locate(target)) {
             _ if self.is_asking() => Highlights::of_picks(scene.lens(), &self.prediction.picks),
             Some((lens, entity)) if let Some(why) = self.mismatches(lens, entity) => Highlights::of_reason(lens, &why),
-            Some((lens, entity)) => {
-                if let (Entity::Op(op), true) = (entity, self.selection.with_source_line) {
-                    same_line_ops = ops_from_same_line(lens, op);
-                }
-                let mut highlights = Highlights::of_selection(lens, entity);
-                same_line_ops.iter().for_each(|&op| highlights.add_line(lens, op, Mark::Related));
-                highlights
+            Some((lens, entity)) => Highlights::of_selection(lens, entity),
+            None if let Some((target, alias)) = alias => {
+                Highlights::of_alias(target, alias, &self.alias_uses(target).ops)
             }
             None => {
                 let why = timeline.source.reason(timeline.position());
                 why.map(|why| Highlights::of_reason(scene.old_lens(), why)).unwrap_or_default()
             }
         };
+        let source = &self.viewport.options.source;
+        let line_ops = source.line.map(|line| ops_of_line(scene.lens(), &source.file, line)).unwrap_or_default();
+        line_ops.iter().for_each(|&op| highlights.add_line(scene.lens(), op, Mark::Related));
         let items = answers.iter().flat_map(|answers| &answers.items).take(MAX_MARKED_ANSWERS);
         for op in items.filter_map(|item| item.op(&scene.after.ir)) {
             highlights.add_line(scene.lens(), op, Mark::Related);
         }
         let pins = self.selection.pins.iter().map(|&pin| timeline.follow(pin)).collect();
-        Marks { selection, pins, same_line_ops, highlights }
+        Marks { selection, pins, line_ops, highlights }
     }
 
     fn layout(&self, sliced: Option<&Sliced>) -> Layout {

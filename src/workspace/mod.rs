@@ -26,6 +26,7 @@ mod selection;
 mod sending;
 mod session;
 mod slice;
+mod source;
 mod step_counts;
 mod step_source;
 mod step_tree;
@@ -41,7 +42,7 @@ pub use teaching::faults_of_lesson;
 
 use crate::ir::Context;
 use document::Document;
-use protocol::{Action, Progress, Request, Response, TextOf, ViewState, Window};
+use protocol::{Action, Panel, Progress, Request, Response, TextOf, ViewState, Window};
 use session::Session;
 use stored_view::{EarlierTexts, FirstView};
 
@@ -90,10 +91,17 @@ impl Workspace {
                 if starts_afresh && !is_link {
                     session.go_to_failure();
                 }
+                // Only the user's own view can say that source may go out; one in a link or a file cannot.
+                session.viewport.options.source.is_shared &= may_be_edit;
+                if starts_afresh && !session.document.sources.is_empty() {
+                    session.viewport.options.panel = Panel::Source;
+                }
                 let session = if starts_afresh { session.turn_to(0, report) } else { session };
                 let dialects = session.document.needed_dialects();
+                let sources = session.document.sources.to_vec();
                 let mut screen = self.session.insert(session).screen();
                 screen.document.dialects = dialects;
+                screen.document.sources = sources;
                 Response::Screen(Box::new(screen))
             }
             Request::Act(Action::SetPipeline(pipeline), _) if self.session().branches_for(&pipeline) => {
@@ -119,6 +127,9 @@ impl Workspace {
             }
             Request::Hover(target) => Response::Hover(self.session().frame().hover(target)),
             Request::ImportDialects(files) => Response::Dialects(dialects::import(files)?),
+            Request::SourcePaths(files) => Response::SourcePaths(source::source_paths(self.session(), &files)),
+            Request::ReadSources(files) => Response::Sources(source::read_sources(files)?),
+            Request::SourceRows(window) => Response::SourceRows(self.session().frame().source_rows(window)),
             Request::Passes => Response::Passes(catalogue::passes()),
             Request::WouldChange => {
                 Response::WouldChange(catalogue::would_change(&self.session().timeline.scene.after.ir, report)?)

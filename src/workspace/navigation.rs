@@ -60,6 +60,9 @@ impl Session {
         }
         let drawn = if keeps_ids { Vec::new() } else { self.graph.get_mut().targets() };
         let mut carried = self.selection.targets();
+        // Each dump numbers its aliases anew, so one is followed by what it stands for.
+        let alias = carried[0].and_then(|target| self.timeline.scene.alias(target)).filter(|_| !keeps_ids);
+        let aliased = alias.map(|alias| alias.part).inspect(|_| carried[0] = None);
         let selected_count = carried.len();
         carried.extend(anchors.iter().map(|(target, _)| target).chain(&drawn).copied().map(Some));
         self.timeline.go(position, base, &mut carried);
@@ -67,6 +70,9 @@ impl Session {
         let (selected, rest) = carried.split_at(selected_count);
         let (anchored, redrawn) = rest.split_at(anchors.len());
         self.selection.set_targets(selected);
+        if let Some(part) = aliased {
+            self.selection.current = self.timeline.scene.alias_of(part);
+        }
         self.viewport.kept_in_sight = self.selection.current;
         if !drawn.is_empty() {
             let new_targets = drawn.into_iter().zip(redrawn).filter_map(|(old, &new)| Some((old, new?))).collect();
@@ -130,6 +136,10 @@ impl Session {
         let located =
             self.selection.current.and_then(|target| self.timeline.scene.locate(self.timeline.follow(target)));
         if let Some((row, is_old)) = located.and_then(|(lens, entity)| Some((lens.row_of(entity)?, lens.is_old))) {
+            self.reveal_row(row, is_old);
+        }
+        let alias = self.selection.current.and_then(|target| self.timeline.scene.alias(target));
+        if let Some((row, is_old)) = alias.and_then(|alias| Some((alias.row()?, alias.lens.is_old))) {
             self.reveal_row(row, is_old);
         }
     }

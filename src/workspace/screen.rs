@@ -3,7 +3,7 @@
 use super::frame::Frame;
 use super::phrasing::label;
 use super::protocol::{
-    Direction, Document, Hover, Mark, Screen, Section, Step, Target, Tick, TickKind, Timeline, Window, Windowed,
+    Direction, Document, Hover, Mark, Panel, Screen, Section, Step, Target, Tick, TickKind, Timeline, Window, Windowed,
 };
 use super::render::Highlights;
 use super::scene::Entity;
@@ -57,6 +57,7 @@ impl Frame<'_> {
             tints: self.tints.legend(),
             lesson: self.lesson_page(),
             patterns: self.patterns_view(),
+            source: self.source_pane(),
             matches: self.search_status(),
             slice: self.slice_summary(),
             answers: Option::as_ref(&self.answers).map(|answers| match answers {
@@ -88,23 +89,30 @@ impl Frame<'_> {
         let mut sections = Vec::from_iter(self.timeline.counts_section().into_iter().chain(self.all_steps_section()));
         let has_steps = self.timeline.source.step_count() > 1;
         sections.extend(self.timeline.source.about_failure(scene));
-        if let Some(target) = self.selection.current {
+        if let Some(alias @ Target::Alias(_)) = self.selection.current {
+            sections.extend(self.alias_sections(alias));
+        } else if let Some(target) = self.selection.current {
             let [before, mut after] = self.timeline.source.about_target(scene, position, target);
             match self.marks.selection.and_then(|shown| scene.locate(shown)) {
                 Some((lens, entity)) => {
                     let (identity, details) = inspector::sections(lens, entity);
+                    // Beside the source, the inspector is short, and the call stack is what is wanted first.
+                    let mut location = self.location_section();
+                    sections.extend(location.take_if(|_| self.viewport.options.panel == Panel::Source));
                     sections.push(identity);
                     let history = after.iter_mut().find(|section| section.title == "History");
                     if let (Entity::Op(op), Some(history), true) = (entity, history, has_steps) {
                         let query = format!("op({:?})", lens.name(op));
                         history.entries.push(step_counts::offer("Where does this op first appear?", query));
                     }
-                    sections.extend(self.same_line_section(lens).into_iter().chain(before).chain(details));
+                    let pictures = inspector::pictures(lens, entity, &self.selection.point);
+                    sections.extend(before.into_iter().chain(pictures).chain(details).chain(location));
                 }
                 None => sections.extend(before),
             }
             sections.extend(after.into_iter().chain(self.slice_offers()));
         }
+        sections.extend(self.source_line_section());
         for answers in self.answers.iter().flatten() {
             let mut section = answers.section(scene.lens());
             if has_steps {
@@ -117,14 +125,16 @@ impl Frame<'_> {
     }
 
     pub(super) fn hover(&self, target: Target) -> Hover {
-        let Some((lens, entity)) = self.scene.locate(target) else { return Hover::default() };
+        let Some((lens, entity)) = self.scene.locate(target) else {
+            return self.alias_hover(target).unwrap_or_default();
+        };
         // A symbol's uses take a walk of the whole module, which waits for a click.
         let is_cheap = matches!(entity, Entity::Value(_) | Entity::Block(_));
         let ticks = is_cheap.then(|| self.mark_ticks(&Highlights::of_selection(lens, entity), TickKind::Mark));
         Hover { summary: inspector::summary(lens, entity), ticks: ticks.unwrap_or_default() }
     }
 
-    fn mark_ticks(&self, highlights: &Highlights, kind: impl Fn(Mark) -> TickKind) -> Vec<Tick> {
+    pub(super) fn mark_ticks(&self, highlights: &Highlights, kind: impl Fn(Mark) -> TickKind) -> Vec<Tick> {
         let ticks = thinned(&highlights.rows)
             .filter_map(|&(row, is_old, mark)| Some(Tick { row: self.view_index(row, is_old)?, kind: kind(mark) }));
         ticks.collect()

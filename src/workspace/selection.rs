@@ -9,8 +9,8 @@ const MAX_PAST_SELECTIONS: usize = 200;
 #[derive(Default)]
 pub struct Selection {
     pub current: Option<Target>,
-    /// All ops from the selection's source line are marked with it.
-    pub with_source_line: bool,
+    /// The element or the iteration that grids are about. It stays, so that an element can be followed from op to op.
+    pub point: Vec<u32>,
     /// In a log, the latest step visited that had the selection. A step that lacks it has no id for it.
     pub last_seen: Option<LastSeen>,
     /// A pin's colour is its index.
@@ -41,7 +41,7 @@ impl Selection {
         if target != self.current {
             self.last_seen = None;
         }
-        (self.current, self.with_source_line) = (target, false);
+        self.current = target;
     }
 
     pub fn can_retrace(&self, direction: Direction) -> bool {
@@ -75,7 +75,7 @@ impl Selection {
 
     /// Takes back what `targets` gave.
     pub fn set_targets(&mut self, targets: &[Option<Target>]) {
-        (self.current, self.with_source_line) = (targets[0], false);
+        self.current = targets[0];
         self.slice = self.slice.zip(targets[1]).map(|(slice, root)| SliceView { root, ..slice });
         self.pins = targets[2..].iter().flatten().copied().collect();
     }

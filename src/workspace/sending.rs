@@ -14,7 +14,8 @@ impl Session {
     fn snapshot(&self) -> Snapshot {
         let unanswered = self.unanswered();
         let sent = unanswered.as_ref().unwrap_or(self);
-        sent.document.snapshot(sent.frame().view_json())
+        let sources = if self.viewport.options.source.is_shared { self.document.sources.to_vec() } else { Vec::new() };
+        Snapshot { sources, ..sent.document.snapshot(sent.frame().view_json()) }
     }
 
     pub(super) fn link(&self) -> Response {
@@ -51,7 +52,8 @@ impl Session {
             options: ViewOptions { step_filter: String::new(), ..self.viewport.options.clone() },
             ..ViewState::default()
         };
-        let mut alone = Self::new(Document { name, text, against, ..Document::default() }, view, None, &mut |_| {});
+        let document = Document { name, text, against, sources: self.document.sources.clone(), ..Document::default() };
+        let mut alone = Self::new(document, view, None, &mut |_| {});
         self.carry_marks_to(&mut alone);
         alone
     }

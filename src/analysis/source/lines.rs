@@ -7,7 +7,8 @@
 use super::{StackFrame, all_frames};
 use crate::analysis::{CallGraph, symbol_references};
 use crate::ir::{Attr, Callable, Ir, Op, SymbolTables};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,11 +21,18 @@ pub enum SourceLine {
     Unknown,
 }
 
+impl SourceLine {
+    pub fn frame(self) -> Option<StackFrame> {
+        if let Self::Own(frame) | Self::Borrowed(frame) = self { Some(frame) } else { None }
+    }
+}
+
 /// The calls that lead to a function, and the line that they agree on.
 #[derive(Clone)]
 struct Callers {
     calls: Rc<[Op]>,
     line: SourceLine,
+    frames: OnceCell<Rc<[StackFrame]>>,
 }
 
 /// Made in time linear in the module. Each question then takes a few lookups.
@@ -33,24 +41,47 @@ pub struct SourceLines {
     /// The innermost frame of each location in the module that has one.
     innermost: FxHashMap<Attr, StackFrame>,
     callers: FxHashMap<Op, Callers>,
+    frames: RefCell<FxHashMap<Attr, Rc<[StackFrame]>>>,
 }
 
 fn is_function(ir: &Ir, op: Op) -> bool {
     ir.interface::<Callable>(op).is_some()
 }
 
+/// One frame for each line in the ops' locations.
+fn distinct_frames(ir: &Ir, ops: &[Op]) -> Rc<[StackFrame]> {
+    let mut seen = FxHashSet::default();
+    let frames = ops.iter().filter_map(|&op| ir.location(op)).flat_map(all_frames);
+    frames.filter(|frame| seen.insert((frame.file, frame.line))).collect()
+}
+
 impl SourceLines {
     pub fn new(ir: &Ir) -> Self {
         let mut frames = FxHashMap::default();
-        for location in ir.walk(ir.root()).filter_map(|op| ir.location(op)) {
+        for location in (1..=ir.op_count() as u32).filter_map(|number| ir.location(Op::from_number(number))) {
             frames.entry(location).or_insert_with(|| all_frames(location).next());
         }
         let innermost = frames.into_iter().filter_map(|(location, frame)| Some((location, frame?))).collect();
-        let mut lines = Self { innermost, callers: FxHashMap::default() };
-        if !lines.innermost.is_empty() {
+        let mut lines = Self { innermost, ..Self::default() };
+        if !lines.is_empty() {
             lines.find_callers(ir);
         }
         lines
+    }
+
+    /// No op has a line, not even an erased one. No pass changes that.
+    pub fn is_empty(&self) -> bool {
+        self.innermost.is_empty()
+    }
+
+    /// Each line that had a part in making the op: those of all its lenders' call stacks.
+    pub fn frames(&self, ir: &Ir, op: Op) -> Rc<[StackFrame]> {
+        let holder = self.holder(ir, op);
+        if let Some(location) = ir.location(holder).filter(|_| self.is_lender(ir, holder, op)) {
+            return self.frames.borrow_mut().entry(location).or_insert_with(|| distinct_frames(ir, &[holder])).clone();
+        }
+        let callers = self.callers_around(holder, op);
+        callers.map(|it| it.frames.get_or_init(|| distinct_frames(ir, &it.calls)).clone()).unwrap_or_default()
     }
 
     pub fn line(&self, ir: &Ir, op: Op) -> SourceLine {
@@ -58,7 +89,7 @@ impl SourceLines {
         match self.own_frame(ir, holder) {
             Some(frame) if holder == op => SourceLine::Own(frame),
             Some(frame) if !is_function(ir, holder) => SourceLine::Borrowed(frame),
-            _ => self.callers.get(&holder).map_or(SourceLine::Unknown, |callers| callers.line),
+            _ => self.callers_around(holder, op).map_or(SourceLine::Unknown, |callers| callers.line),
         }
     }
 
@@ -66,10 +97,19 @@ impl SourceLines {
     /// A call among them has no line only if nothing leads to it that has.
     pub fn lenders(&self, ir: &Ir, op: Op) -> Rc<[Op]> {
         let holder = self.holder(ir, op);
-        if self.own_frame(ir, holder).is_some() && (holder == op || !is_function(ir, holder)) {
+        if self.is_lender(ir, holder, op) {
             return Rc::new([holder]);
         }
-        self.callers.get(&holder).map(|callers| callers.calls.clone()).unwrap_or_default()
+        self.callers_around(holder, op).map(|callers| callers.calls.clone()).unwrap_or_default()
+    }
+
+    /// Calls lend their lines to a function's body, not to the function.
+    fn callers_around(&self, holder: Op, op: Op) -> Option<&Callers> {
+        if holder == op { None } else { self.callers.get(&holder) }
+    }
+
+    fn is_lender(&self, ir: &Ir, holder: Op, op: Op) -> bool {
+        self.own_frame(ir, holder).is_some() && (holder == op || !is_function(ir, holder))
     }
 
     fn own_frame(&self, ir: &Ir, op: Op) -> Option<StackFrame> {
@@ -102,7 +142,7 @@ impl SourceLines {
             }
             calls.sort_unstable();
             calls.dedup();
-            let callers = Callers { line: self.common_line(ir, &calls), calls: calls.into() };
+            let callers = Callers { line: self.common_line(ir, &calls), calls: calls.into(), frames: OnceCell::new() };
             self.callers.extend(group.into_iter().map(|function| (function, callers.clone())));
         }
     }

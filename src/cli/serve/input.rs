@@ -1,5 +1,6 @@
 //! The one input that the server gives out.
 
+use crate::cli::sources::SourceFolder;
 use crate::cli::trace::LiveTool;
 use crate::cli::{Failure, files};
 use crate::snapshot::html::input_id;
@@ -12,6 +13,7 @@ pub struct Input {
     /// The same whenever this file, or this text from a pipe, is served.
     pub id: String,
     contents: Contents,
+    source: SourceFolder,
 }
 
 enum Contents {
@@ -28,16 +30,34 @@ impl Input {
         let text = files::read_input_or_folder(&path)?;
         let name = files::short_name(&path);
         let is_on_disk = !files::is_standard_stream(&path) && (path.is_file() || path.is_dir());
-        Ok(if is_on_disk {
+        let (id, contents) = if is_on_disk {
             let whole_path = std::path::absolute(&path).map_err(Failure::input)?;
-            Self { name, id: input_id(whole_path.as_os_str().as_encoded_bytes()), contents: Contents::OnDisk(path) }
+            (input_id(whole_path.as_os_str().as_encoded_bytes()), Contents::OnDisk(path))
         } else {
-            Self { name, id: input_id(text.as_bytes()), contents: Contents::Fixed(text) }
-        })
+            (input_id(text.as_bytes()), Contents::Fixed(text))
+        };
+        Ok(Self { name, id, contents, source: SourceFolder::default() })
+    }
+
+    pub fn with_source(self, source: SourceFolder) -> Result<Self, Failure> {
+        if source.is_given() {
+            source.read_aloud(&String::from_utf8_lossy(&self.text()?));
+        }
+        Ok(Self { source, ..self })
+    }
+
+    pub fn has_source(&self) -> bool {
+        self.source.is_given()
+    }
+
+    /// As JSON: the source files that the input names now.
+    pub fn sources(&self) -> Option<Vec<u8>> {
+        serde_json::to_vec(&self.source.read(&String::from_utf8_lossy(&self.text().ok()?))).ok()
     }
 
     pub fn of_trace(name: String, tool: LiveTool) -> Self {
-        Self { name, id: input_id(tool.first_log().as_bytes()), contents: Contents::Trace(tool) }
+        let id = input_id(tool.first_log().as_bytes());
+        Self { name, id, contents: Contents::Trace(tool), source: SourceFolder::default() }
     }
 
     pub fn tool(&self) -> Option<&LiveTool> {

@@ -7,6 +7,7 @@ mod routes;
 mod tests;
 mod tool;
 
+use super::sources::SourceFolder;
 use super::trace::LiveTool;
 use super::{Failure, files, report, site};
 use input::Input;
@@ -22,6 +23,8 @@ const USUAL_PORT: u16 = 8080;
 pub struct Arguments {
     /// IR, a pass log or a folder of dumps to explore; the page follows its changes
     file: Option<PathBuf>,
+    #[command(flatten)]
+    source: SourceFolder,
     #[command(flatten)]
     server: Server,
 }
@@ -39,8 +42,8 @@ pub struct Server {
     base: site::LinkBase,
 }
 
-pub fn run(Arguments { file, server }: Arguments) -> Result<(), Failure> {
-    serve(server, file.map(Input::open).transpose()?)
+pub fn run(Arguments { file, source, server }: Arguments) -> Result<(), Failure> {
+    serve(server, file.map(|file| Input::open(file)?.with_source(source)).transpose()?)
 }
 
 pub fn serve_trace(server: Server, name: String, tool: LiveTool) -> Result<(), Failure> {

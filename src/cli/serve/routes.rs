@@ -6,6 +6,8 @@ use super::tool;
 use crate::cli::site::{LinkBase, Site};
 use crate::snapshot::html::input_tag;
 
+const SOURCES_TAG: &str = r#"<meta name="opscope-sources" content="sources">"#;
+
 pub struct Routes {
     pub site: Site,
     pub input: Option<Input>,
@@ -45,6 +47,7 @@ impl Routes {
                 Ok(text) => Response::ok(Response::TEXT, text),
                 Err(failure) => Response::refusal("409 Conflict", failure.cause()),
             },
+            "sources" => Response::ok(Response::TEXT, self.input.as_ref()?.sources()?),
             // A page that an earlier server gave out may ask too.
             "input-version" => Response::ok(
                 Response::TEXT,
@@ -58,7 +61,10 @@ impl Routes {
 
     fn page(&self, html: &[u8]) -> String {
         let tag = match &self.input {
-            Some(input) => input_tag(&input.name, &input.id, input.version().as_deref()),
+            Some(input) => {
+                input_tag(&input.name, &input.id, input.version().as_deref())
+                    + if input.has_source() { SOURCES_TAG } else { "" }
+            }
             None => input_tag("", "", None),
         };
         self.base.add_to(&String::from_utf8_lossy(html).replacen(

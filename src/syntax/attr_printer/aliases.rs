@@ -64,7 +64,7 @@ impl Aliases {
     }
 
     #[inline]
-    pub(super) fn name_of(&self, part: Part) -> Option<&'static str> {
+    pub fn name_of(&self, part: Part) -> Option<&'static str> {
         self.names.get(&part).map(|name| name.as_str())
     }
 
@@ -90,10 +90,7 @@ impl Aliases {
         defined.iter().for_each(|&(name, part)| printer.aliases.adopt(name, part));
         for &(name, part) in wanted {
             printer.out.extend([name.as_str(), " = "]);
-            match part {
-                Part::Type(ty) => printer.type_in_full(ty),
-                Part::Attr(attr) => printer.attr_in_full(attr),
-            }
+            printer.part_in_full(part);
             printer.out.push('\n');
             printer.aliases.adopt(name, part);
         }

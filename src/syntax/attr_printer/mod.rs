@@ -102,6 +102,14 @@ impl AttrPrinter {
         }
     }
 
+    /// Not by its own alias, though its parts go by theirs.
+    pub fn part_in_full(&mut self, part: Part) {
+        match part {
+            Part::Type(ty) => self.type_in_full(ty),
+            Part::Attr(attr) => self.attr_in_full(attr),
+        }
+    }
+
     /// Prints the alias of a type or attribute. False if it is still to be printed in full.
     #[inline]
     fn alias(&mut self, part: Part) -> bool {

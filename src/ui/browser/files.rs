@@ -54,6 +54,7 @@ pub fn listed(files: Option<FileList>) -> Vec<NamedBlob> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pick {
     File,
+    Files,
     Folder,
 }
 
@@ -62,6 +63,7 @@ pub fn pick(what: Pick, on_pick: impl FnOnce(Vec<NamedBlob>) + 'static) {
     let input: HtmlInputElement = document().create_element("input").unwrap_throw().unchecked_into();
     input.set_type("file");
     input.set_webkitdirectory(what == Pick::Folder);
+    input.set_multiple(what == Pick::Files);
     let chooser = input.clone();
     EventListener::once(&input, "change", move |_| on_pick(listed(chooser.files()))).forget();
     input.click();

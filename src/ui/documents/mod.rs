@@ -12,6 +12,7 @@ use js_sys::{Date, JsString, Math};
 use serde::{Deserialize, Serialize};
 
 use super::browser::files::NamedBlob;
+use crate::snapshot::Source;
 use crate::workspace::protocol::StoredView;
 
 #[derive(Clone)]
@@ -50,6 +51,9 @@ pub struct Content {
     /// The tables of the user's dialects.
     #[serde(default)]
     pub dialects: Vec<String>,
+    /// The files of the program that made the IR.
+    #[serde(default)]
+    pub sources: Vec<Source>,
     /// Of a file that `opscope FILE` serves: what the server called this state of it.
     pub served: Option<String>,
     /// Of the user's own text.
@@ -148,7 +152,7 @@ impl Summary {
 
 impl Content {
     pub fn of(input: Input) -> Self {
-        Self { input, against: Vec::new(), dialects: Vec::new(), served: None, revision: None }
+        Self { input, against: Vec::new(), dialects: Vec::new(), sources: Vec::new(), served: None, revision: None }
     }
 
     pub fn files(&self) -> &[NamedBlob] {
@@ -160,7 +164,8 @@ impl Content {
 
     pub fn bytes(&self) -> u64 {
         let link = if let Input::Link(fragment) = &self.input { fragment.len() as u64 } else { 0 };
-        link + self.files().iter().chain(&self.against).map(|file| file.blob.size() as u64).sum::<u64>()
+        let sources: u64 = self.sources.iter().map(|source| source.text.len() as u64).sum();
+        link + sources + self.files().iter().chain(&self.against).map(|file| file.blob.size() as u64).sum::<u64>()
     }
 }
 

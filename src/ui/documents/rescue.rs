@@ -7,6 +7,7 @@ use js_sys::JsString;
 use serde::{Deserialize, Serialize};
 
 use super::{Content, Document, Input, Origin, Revision, Summary, id_of};
+use crate::snapshot::Source;
 use crate::ui::browser::files::NamedBlob;
 use crate::ui::browser::storage::Storage;
 
@@ -22,6 +23,8 @@ struct Unsaved {
     base: Option<Revision>,
     #[serde(default)]
     dialects: Vec<String>,
+    #[serde(default)]
+    sources: Vec<Source>,
 }
 
 #[derive(Deserialize)]
@@ -38,11 +41,18 @@ struct Draft {
 pub fn leave(document: &Document) -> bool {
     let Document { summary, content, text: Some(text), base } = document.clone() else { return false };
     let key = format!("{PREFIX}{}", summary.id);
-    let whole = Unsaved { summary, text, revision: content.revision, base, dialects: content.dialects };
-    // A dialect can be loaded again, so the text comes first.
+    let whole = Unsaved {
+        summary,
+        text,
+        revision: content.revision,
+        base,
+        dialects: content.dialects,
+        sources: content.sources,
+    };
+    // A dialect or a source file can be loaded again, so the text comes first.
     Storage::Local
         .save(&key, &whole)
-        .or_else(|| Storage::Local.save(&key, &Unsaved { dialects: Vec::new(), ..whole }))
+        .or_else(|| Storage::Local.save(&key, &Unsaved { dialects: Vec::new(), sources: Vec::new(), ..whole }))
         .is_some()
 }
 
@@ -67,9 +77,14 @@ pub fn release(document: &Document) {
 }
 
 fn unsaved(key: &str) -> Option<Document> {
-    let Unsaved { summary, text, revision, base, dialects } = Storage::Local.load(key)?;
+    let Unsaved { summary, text, revision, base, dialects, sources } = Storage::Local.load(key)?;
     let input = Input::Files(vec![NamedBlob::of_text(&summary.name, &text)]);
-    Some(Document { summary, content: Content { revision, dialects, ..Content::of(input) }, text: Some(text), base })
+    Some(Document {
+        summary,
+        content: Content { revision, dialects, sources, ..Content::of(input) },
+        text: Some(text),
+        base,
+    })
 }
 
 fn draft() -> Option<Document> {

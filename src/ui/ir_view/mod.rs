@@ -18,8 +18,10 @@ use super::widgets::Scroller;
 use crate::workspace::protocol::{DiffStyle, Row, Target};
 use cursor::Cursor;
 use legend::Legend;
+pub use legend::TINT_COLOURS;
 use margins::use_rendered_rows;
 use row::RowView;
+pub use row::{mark_name, syntax_class};
 use ticks::Ticks;
 use toolbar::Toolbar;
 

@@ -189,7 +189,7 @@ pub fn mark_name(mark: Mark) -> &'static str {
     }
 }
 
-fn syntax_class(syntax: Syntax) -> &'static str {
+pub fn syntax_class(syntax: Syntax) -> &'static str {
     match syntax {
         Syntax::Plain => "s-plain",
         Syntax::OpName => "s-op",

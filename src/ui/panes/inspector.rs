@@ -2,11 +2,12 @@
 
 use yew::prelude::*;
 
+use super::grid::{view_grid, view_point};
 use crate::ui::examples::Example;
 use crate::ui::modes::Mode;
-use crate::ui::store::{use_page, use_store};
+use crate::ui::store::{Store, use_page, use_store};
 use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon};
-use crate::workspace::protocol::{Action, Bar, Direction, Entry, Position, Section};
+use crate::workspace::protocol::{Action, Bar, Direction, Entry, Position, Section, Target};
 
 #[component]
 pub fn Inspector() -> Html {
@@ -23,7 +24,7 @@ pub fn Inspector() -> Html {
         <section class="inspector" aria-label="Inspector">
             <div class="pane-head">
                 <h2>{ "Inspector" }</h2>
-                if let Some(target) = selection {
+                if let Some(target) = selection.filter(|target| !matches!(target, Target::Alias(_))) {
                     <button type="button" class="small" aria-pressed={is_pinned.to_string()}
                         onclick={store.on_click(Action::TogglePin(target))}>{ Icon::PIN.view() }{ "Pin" }</button>
                 }
@@ -79,17 +80,18 @@ struct SectionViewProps {
 
 #[component]
 fn SectionView(SectionViewProps { section }: &SectionViewProps) -> Html {
+    let store = use_store();
     html! {
         <div class={classes!("section", tone_class(section.tone))}>
             <h3 class={classes!(section.title.starts_with("get").then_some("query"))}>
                 { tone_icon(section.tone) }<span>{ &section.title }</span>{ " " }<span class="quiet">{ &section.summary }</span>
             </h3>
-            { section.entries.iter().map(view_entry).collect::<Html>() }
+            { section.entries.iter().map(|entry| view_entry(&store, entry)).collect::<Html>() }
         </div>
     }
 }
 
-fn view_entry(entry: &Entry) -> Html {
+fn view_entry(store: &Store, entry: &Entry) -> Html {
     match entry {
         Entry::Line(text) => html! { <p><RichText text={text.clone()} /></p> },
         Entry::Field(key, value) => html! {
@@ -98,6 +100,8 @@ fn view_entry(entry: &Entry) -> Html {
         Entry::Preformatted(text) => html! { <pre>{ text }</pre> },
         Entry::Histogram { low, high, counts } => view_histogram(low, high, counts),
         Entry::Chart(bars) => html! { <Chart bars={bars.clone()} /> },
+        Entry::Grid(grid) => view_grid(store, grid),
+        Entry::Point(axes) => view_point(store, axes),
     }
 }
 

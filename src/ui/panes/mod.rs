@@ -1,6 +1,7 @@
 //! The panes and bars round the IR.
 
 mod events;
+mod grid;
 mod inspector;
 mod lesson;
 mod nothing_open;

@@ -8,7 +8,9 @@ use web_sys::Url;
 use super::history::{Entry, Turn};
 use super::keeping::Keeping;
 use super::opening::Opening;
+use super::sources::served_sources;
 use super::{Dialog, Store};
+use crate::snapshot::merge_sources;
 use crate::ui::browser::files::NamedBlob;
 use crate::ui::browser::{assets, dom, network};
 use crate::ui::documents::{Content, Document, Input, Origin, Place, id_of};
@@ -78,6 +80,7 @@ impl Named {
                 let file = NamedBlob { name, blob: network::fetch(&assets::url("input")).await? };
                 let mut document = Document::of_file(id, origin, file);
                 document.content.served = version;
+                document.content.sources = served_sources().await;
                 Opening::of_new(document)
             }
             Self::WorkedExample => Opening::of_example(Example::start()).await?,
@@ -146,10 +149,18 @@ impl Store {
                 Some(entry) => store.find_again(&entry.document, place, is_reload).await,
                 None => None,
             };
-            let opening = match returning {
+            let mut opening = match returning {
                 Some(opening) => opening,
                 None => store.first_input().await?,
             };
+            // An input that is fetched anew keeps the source that the user has added to it.
+            if opening.keeping.is_some()
+                && let Some(kept) = store.load_document(&opening.document.summary.id).await
+            {
+                let sources = &mut opening.document.content.sources;
+                let fetched = std::mem::replace(sources, kept.content.sources);
+                merge_sources(sources, fetched);
+            }
             Ok(Opening { turn: Turn::Stay, ..opening })
         }));
     }

@@ -2,7 +2,6 @@
 
 use super::Store;
 use super::keeping::Keeping;
-use super::opening::Opening;
 use super::queue::Job;
 use crate::ui::browser::dom;
 use crate::ui::browser::files::NamedBlob;
@@ -52,12 +51,6 @@ impl Store {
         });
         job.blobs = blobs;
         self.enqueue(job);
-    }
-
-    fn open_inputs(&self, files: Vec<NamedBlob>) {
-        if !files.is_empty() {
-            self.open(Opening::of_files(files));
-        }
     }
 
     fn apply_loaded_dialects(&self) {

@@ -86,6 +86,9 @@ impl Store {
         };
         document.write(text, &editing.writer);
         document.content.dialects = self.with_loaded_dialects(&document.content.dialects);
+        if let Some(latest) = open.as_ref().or(edited.as_ref()) {
+            document.content.sources.clone_from(&latest.content.sources);
+        }
         document.summary.place = place;
         document.summary.title =
             open.filter(|open| open.summary.origin.is_own()).and_then(|open| open.summary.title.clone());

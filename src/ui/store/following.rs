@@ -9,6 +9,8 @@ use yew::platform::time::sleep;
 use super::Store;
 use super::arrival::Supplied;
 use super::keeping::Keeping;
+use super::sources::served_sources;
+use crate::snapshot::merge_sources;
 use crate::ui::browser::files::NamedBlob;
 use crate::ui::browser::network;
 use crate::ui::documents::{Document, Input};
@@ -70,10 +72,12 @@ impl Store {
             return true;
         }
         let Ok(blob) = network::fetch("input").await else { return false };
+        let sources = served_sources().await;
         if let Some(mut open) = stale() {
             let document = Rc::make_mut(&mut open);
             document.content.input = Input::Files(vec![NamedBlob { name: supplied.name.clone(), blob }]);
             document.content.served.clone_from(version);
+            merge_sources(&mut document.content.sources, sources);
             document.summary.bytes = document.content.bytes();
             document.summary.place = self.place();
             self.keep(open.clone(), Keeping::Optional);

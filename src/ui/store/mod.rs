@@ -13,6 +13,7 @@ mod lessons;
 mod opening;
 mod queue;
 mod sending;
+mod sources;
 mod state;
 mod tool;
 

@@ -4,13 +4,14 @@ use std::pin::Pin;
 use std::rc::Rc;
 
 use js_sys::JsString;
-use wasm_bindgen_futures::spawn_local;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::FileSystemEntry;
 
 use super::Store;
 use super::history::Turn;
 use super::keeping::Keeping;
 use super::queue::Job;
+use crate::snapshot::Source;
 use crate::ui::browser::files::{self, NamedBlob};
 use crate::ui::browser::{assets, folders};
 use crate::ui::documents::{Content, Document, Input, Origin, Parent, Place, new_id};
@@ -48,6 +49,11 @@ impl Opening {
         let file = NamedBlob { name: example.path.to_owned(), blob };
         let mut document = Document::of_file(example.id(), Origin::Example, file);
         document.summary.gist = example.field("title");
+        if let Some((name, path)) = example.source() {
+            let blob = assets::fetch(&path).await.ok_or("The example's source could not be loaded.")?;
+            let text = JsFuture::from(blob.text()).await.ok().and_then(|text| text.as_string());
+            document.content.sources.extend(text.map(|text| Source { name, text }));
+        }
         let place = Some(Place { pipeline: example.field("pipeline"), view: None });
         Ok(Self { place, position: Some(example.first_position()), ..Self::of_new(document) })
     }
@@ -62,10 +68,19 @@ pub(super) type Fetching = Pin<Box<dyn Future<Output = Result<Opening, String>>>
 
 impl Store {
     pub fn open_folder(&self, entries: Vec<FileSystemEntry>) {
-        self.open_when_fetched(Box::pin(async {
-            let files = folders::files_in(entries).await.ok().filter(|files| !files.is_empty());
-            Ok(Opening::of_files(files.ok_or("The folder is empty, or cannot be read.")?))
-        }));
+        let (store, ticket) = (self.clone(), self.abandon_fetch());
+        self.update(|state| state.fetching = true);
+        spawn_local(async move {
+            let files = folders::files_in(entries).await.unwrap_or_default();
+            if store.0.fetches.get() != ticket {
+                return;
+            }
+            if files.is_empty() {
+                store.update(|state| state.notify(Tone::Error, "The folder is empty, or cannot be read."));
+            }
+            store.open_inputs(files);
+            store.abandon_fetch();
+        });
     }
 
     pub fn open_example(&self, example: Example) {
@@ -125,6 +140,7 @@ impl Store {
         let rewrite = rewrite.map(|rewrite| format!(", rewrite {rewrite}")).unwrap_or_default();
         let mut document = Document::of_text(Origin::Branch, &name, text.into());
         document.content.dialects.clone_from(&open.content.dialects);
+        document.content.sources.clone_from(&open.content.sources);
         let step = Some(format!("step {step} ({title}{rewrite})"));
         document.summary.parent = Some(Parent { step, ..open.as_parent(self.place()) });
         let job = self.job_for(self.opening_of_own(document, pipeline, then));
@@ -179,6 +195,7 @@ impl Store {
         let content = document.content.clone();
         let mut job = self.reading(content, place, position, move |store, mut screen| {
             document.content.dialects = std::mem::take(&mut screen.document.dialects);
+            document.content.sources = std::mem::take(&mut screen.document.sources);
             let summary = &mut document.summary;
             summary.name.clone_from(&screen.document.name);
             summary.place =
@@ -223,6 +240,7 @@ impl Store {
             files: names(content.files()),
             against: names(&content.against),
             dialects: self.with_loaded_dialects(&content.dialects),
+            sources: content.sources.clone(),
             pipeline,
             patterns: None,
             stored_view: stored_view.clone(),

@@ -51,7 +51,14 @@ pub(super) struct Queue {
 fn supersedes(newer: &Request, older: &Request) -> bool {
     match (newer, older) {
         (
-            Request::Act(newer @ (Action::Go(_) | Action::Search(_) | Action::Select(_) | Action::SetOptions(_)), _),
+            Request::Act(
+                newer @ (Action::Go(_)
+                | Action::Search(_)
+                | Action::SetPoint(_)
+                | Action::Select(_)
+                | Action::SetOptions(_)),
+                _,
+            ),
             Request::Act(older, _),
         ) => discriminant(newer) == discriminant(older),
         (
@@ -60,6 +67,7 @@ fn supersedes(newer: &Request, older: &Request) -> bool {
             | Request::Steps(_)
             | Request::Events(_)
             | Request::Outline(..)
+            | Request::SourceRows(_)
             | Request::Graph(_)
             | Request::Complete(_)
             | Request::Hover(_),

@@ -137,6 +137,7 @@ impl Store {
     pub fn save_html(&self) {
         let examples = Example::all().map(|example| format!("examples/{}", example.path));
         let examples = examples.chain(LESSONS.iter().map(|(path, _)| format!("lessons/{path}")));
+        let examples = examples.chain(Example::all().filter_map(|example| Some(example.source()?.1)));
         let dialects = crate::dialects::TABLE_NAMES.iter().chain(&["tf"]).map(|name| format!("dialects/{name}.txt"));
         let paths: Vec<_> = PROGRAM_FILES.into_iter().map(str::to_owned).chain(examples).chain(dialects).collect();
         let fetch = |path: String| async move { assets::fetch(&path).await.map(JsValue::from).ok_or(JsValue::NULL) };

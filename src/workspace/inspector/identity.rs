@@ -1,12 +1,12 @@
-//! What a selection is: its kind, type, attributes and place in the source.
+//! What a selection is: its kind, type and attributes.
 
 use super::queries::use_count;
 use super::{remark, section};
 use crate::dialects::REGISTRY;
 use crate::input::shortened;
 use crate::ir::{Attr, Op, UNNAMED, Value};
-use crate::workspace::phrasing::{code, counted, label, link, op_entry, plain, quiet};
-use crate::workspace::protocol::{Action, Entry, Section, Span, Text};
+use crate::workspace::phrasing::{code, label, link, op_entry, plain, quiet};
+use crate::workspace::protocol::{Entry, Section, Span, Text};
 use crate::workspace::scene::{Entity, Lens};
 
 /// Printing a larger attribute only to cut it short would make a click slow.
@@ -118,32 +118,4 @@ pub fn attributes(lens: Lens, op: Op) -> Option<Section> {
         Entry::Field(shortened(name.as_str(), 60), text)
     });
     (!shown.is_empty()).then(|| section("Attributes", shown.len().to_string(), entries))
-}
-
-/// The ops whose locations lead to the same line of the same source file, the op itself among them.
-pub fn ops_from_same_line(lens: Lens, op: Op) -> Vec<Op> {
-    let source_line = |op| lens.location(op)?.source_position().map(|(file, line, _)| (file, line));
-    source_line(op).map_or_else(Vec::new, |line| {
-        lens.walk(lens.root()).filter(|&other| source_line(other) == Some(line)).collect()
-    })
-}
-
-pub fn location(lens: Lens, op: Op) -> Option<Section> {
-    let location = lens.location(op)?;
-    let printed = (location.extent().bytes <= MAX_PRINTED_BYTES).then(|| Entry::Preformatted(location.to_string()));
-    let (summary, offer) = location.source_position().map_or((String::new(), None), |(file, line, _)| {
-        let offer =
-            Span::Button("Select all ops from this line".into(), Action::SelectSourceLine(lens.target(Entity::Op(op))));
-        (format!("{}:{line}", shortened(file.rsplit('/').next().unwrap_or(file), 60)), Some(Entry::Line(vec![offer])))
-    });
-    Some(section("Location", summary, printed.into_iter().chain(offer)))
-}
-
-impl crate::workspace::frame::Frame<'_> {
-    /// The ops that "select all ops from this line" found.
-    pub(in crate::workspace) fn same_line_section(&self, lens: Lens) -> Option<Section> {
-        let entries = self.marks.same_line_ops.iter().map(|&op| Entry::Line(op_entry(lens, op)));
-        (!self.marks.same_line_ops.is_empty())
-            .then(|| section("From the same source line", counted(self.marks.same_line_ops.len(), "op"), entries))
-    }
 }

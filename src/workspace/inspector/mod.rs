@@ -1,13 +1,17 @@
 //! What the inspector says about a selection, as generic sections.
 
+mod affine_maps;
+mod aliases;
 mod constants;
+mod grids;
 mod identity;
+mod layouts;
 mod protos;
 mod quantized;
 mod queries;
 mod side_effects;
 
-pub use identity::{ops_from_same_line, summary};
+pub use identity::summary;
 
 use super::phrasing::quiet;
 use super::protocol::{Entry, Section};
@@ -24,7 +28,6 @@ static ABOUT_OPS: &[fn(Lens, Op) -> Option<Section>] = &[
     side_effects::side_effects,
     identity::attributes,
     protos::decoded,
-    identity::location,
 ];
 
 /// The section that says what the selection is, and those that follow it.
@@ -61,6 +64,15 @@ pub fn sections(lens: Lens, entity: Entity) -> (Section, Vec<Section>) {
     sections.extend(value.and_then(|value| quantized::quantized_type(lens.ty(value))));
     sections.extend(op.into_iter().flat_map(|op| ABOUT_OPS.iter().filter_map(move |about| about(lens, op))));
     (identity::identity(lens, entity), sections)
+}
+
+/// The grids of a selection's layouts and affine maps, around the point.
+pub fn pictures(lens: Lens, entity: Entity, point: &[u32]) -> Vec<Section> {
+    let mut sections = layouts::of_entity(lens, entity, point);
+    if let Entity::Op(op) = entity {
+        sections.extend(affine_maps::of_op(lens, op, point));
+    }
+    sections
 }
 
 /// The answers that decided a rewrite. `lens` shows the module as the pass saw it.

@@ -7,21 +7,25 @@
 //! with the module: lists are windowed or capped.
 
 mod graph;
+mod grid;
 mod lesson;
 mod patterns;
 mod request;
 mod rich_text;
 mod rows;
 mod screen;
+mod source;
 mod timeline;
 mod view_state;
 
 pub use graph::*;
+pub use grid::*;
 pub use lesson::*;
 pub use patterns::*;
 pub use request::*;
 pub use rich_text::*;
 pub use rows::*;
 pub use screen::*;
+pub use source::*;
 pub use timeline::*;
 pub use view_state::*;

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::snapshot::Source;
+
 use super::{
-    Event, Fold, Graph, Hover, OutlineEntry, PassInfo, Position, Rect, Rows, Screen, SliceView, Step, StoredView,
-    Target, ViewOptions, ViewState,
+    Event, Fold, Graph, Hover, OutlineEntry, PassInfo, Position, Rect, Rows, Screen, SliceView, SourceRow, Step,
+    StoredView, Target, ViewOptions, ViewState,
 };
 
 /// Each request gets the [`Response`] named beside it, or [`Response::Failed`].
@@ -27,6 +29,12 @@ pub enum Request {
     Hover(Target),
     /// Makes tables of those files that hold TableGen's records. It changes nothing that is open. → `Dialects`
     ImportDialects(Vec<InputFile>),
+    /// By which paths the document's locations name the files of these names. → `SourcePaths`
+    SourcePaths(Vec<String>),
+    /// Decodes source files. It changes nothing that is open. → `Sources`
+    ReadSources(Vec<InputFile>),
+    /// The lines of the file in the Source panel. → `SourceRows`
+    SourceRows(Window),
     /// Every pass that opscope can run. → `Passes`
     Passes,
     /// Tries each pass on the IR in sight, and undoes it. → `WouldChange`
@@ -54,7 +62,9 @@ impl Request {
     pub fn files_mut(&mut self) -> Vec<&mut InputFile> {
         match self {
             Self::Open(open) => open.files.iter_mut().chain(&mut open.against).collect(),
-            Self::HtmlFile(files) | Self::ImportDialects(files) => files.iter_mut().collect(),
+            Self::HtmlFile(files) | Self::ImportDialects(files) | Self::ReadSources(files) => {
+                files.iter_mut().collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -70,6 +80,10 @@ pub enum Response {
     Hover(Hover),
     Passes(Vec<PassInfo>),
     Dialects(ImportedDialects),
+    /// For each file, its paths, or a sentence on why it has none.
+    SourcePaths(Vec<Result<Vec<String>, String>>),
+    Sources(Vec<Source>),
+    SourceRows(Windowed<SourceRow>),
     /// The flags of the passes that would change the IR.
     WouldChange(Vec<String>),
     Graph(Graph),
@@ -114,6 +128,9 @@ pub struct Open {
     /// The tables of the user's dialects, besides any that a link or a snapshot file holds.
     #[serde(default)]
     pub dialects: Vec<String>,
+    /// Source files, likewise.
+    #[serde(default)]
+    pub sources: Vec<Source>,
     /// `None` takes the link's pipeline, or none.
     pub pipeline: Option<String>,
     /// PDLL. `None` takes the link's patterns, or none.
@@ -191,8 +208,10 @@ pub enum Action {
     Reveal(Target),
     /// Reveals the first op on this line of the input, at step 0.
     RevealLine(u32),
-    /// Selects an op, and marks all whose locations name the same source line.
-    SelectSourceLine(Target),
+    /// Marks the ops that this line of this file made, at every step, and shows the line if the file is at hand.
+    MarkSourceLine(String, u32),
+    /// Chooses the element or the iteration that the inspector's grids are about.
+    SetPoint(Vec<u32>),
     /// Scrolls to the next or previous thing of a kind, wrapping round.
     Jump(Landmark, Direction),
     /// Walks the history of selections.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Tone};
+use super::{Action, Axis, Grid, Tone};
 
 pub type Text = Vec<Span>;
 
@@ -45,6 +45,9 @@ pub enum Entry {
     },
     /// A count over the steps.
     Chart(Vec<Bar>),
+    Grid(Grid),
+    /// A slider for each coordinate of the point.
+    Point(Vec<Axis>),
 }
 
 /// One step, or the one with the highest count of several.

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LessonPage, Rows, Section, Target, Text, Tick, Timeline, Tone, ViewState};
+use crate::snapshot::Source;
+
+use super::{LessonPage, Rows, Section, SourcePane, Target, Text, Tick, Timeline, Tone, ViewState};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Screen {
@@ -32,6 +34,8 @@ pub struct Screen {
     pub lesson: Option<LessonPage>,
     /// While their panel is open.
     pub patterns: Option<super::PatternsView>,
+    /// While the Source panel is open.
+    pub source: Option<SourcePane>,
     /// What slice is shown; empty for none.
     pub slice: Text,
     /// How many answers the query has, or what is wrong with it.
@@ -59,6 +63,8 @@ pub struct Document {
     pub tint_choices: Vec<String>,
     /// The tables of the user's dialects that the input needs. Only the answer to `Open` has them.
     pub dialects: Vec<String>,
+    /// The source files at hand, likewise.
+    pub sources: Vec<Source>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Direction;
+use super::{Direction, SourceOptions};
 
 /// A view as it is kept: across a reload, an edit of the text, the worker's death or a new version of opscope. It is
 /// JSON that says its own version, and only the engine looks inside.
@@ -65,6 +65,7 @@ pub struct ViewOptions {
     /// The graph's groups that the user has unfolded or folded, by key. The empty key stands for all others.
     pub groups: Vec<(String, bool)>,
     pub panel: Panel,
+    pub source: SourceOptions,
 }
 
 /// A view remembers this many of the graph's groups, and forgets the oldest.
@@ -127,6 +128,7 @@ pub enum Target {
     Region(u32),
     /// The id of the op that defines the symbol.
     Symbol(u32),
+    Alias(u32),
 }
 
 /// Something that can be shown in short.

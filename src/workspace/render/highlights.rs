@@ -3,7 +3,7 @@
 use crate::ir::{Evidence, Mention, Op, Value, Why};
 use crate::rewrite::subject;
 use crate::workspace::protocol::{Mark, Syntax, Target};
-use crate::workspace::scene::{Element, Entity, Lens};
+use crate::workspace::scene::{Alias, Element, Entity, Lens};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The scrollbar and the jump to the next mark know this many uses of a value.
@@ -48,6 +48,14 @@ impl Highlights {
                 highlights.place(lens, lens.side.symbol_users(symbol).iter().copied().map(Entity::Op), Mark::Use);
             }
         }
+        highlights
+    }
+
+    pub fn of_alias(target: Target, alias: Alias, users: &[Op]) -> Self {
+        let mut highlights = Self::default();
+        highlights.names.insert(target);
+        highlights.rows.extend(alias.row().map(|row| (row, alias.lens.is_old, Mark::Definition)));
+        highlights.place(alias.lens, users.iter().copied().map(Entity::Op), Mark::Use);
         highlights
     }
 

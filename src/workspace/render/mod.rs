@@ -112,6 +112,9 @@ impl Frame<'_> {
             targets.extend(members.map(|member| owner.target(Entity::Value(member))));
         }
         let defines = match text.element {
+            _ if matches!(target, Target::Alias(_)) => {
+                text.op == lens.root() && piece.range.start == text.excerpt.range.start
+            }
             Element::Header(block) if target == lens.target(Entity::Block(block)) => piece.range.start == 0,
             _ => piece.syntax == Syntax::Definition || target == lens.target(Entity::Symbol(text.op)),
         };

@@ -3,6 +3,7 @@
 use super::{lexer, overlap};
 use crate::ir::{Attr, Op};
 use crate::syntax::MarkKind;
+use crate::syntax::scan::alias_mentions;
 use crate::workspace::protocol::{Fold, Syntax, Target, Token};
 use crate::workspace::scene::{Element, Entity, Excerpt, Lens};
 use std::ops::Range;
@@ -41,12 +42,8 @@ impl RowText {
                 let range = range.start + token.start..range.start + token.end;
                 let symbol =
                     (syntax == Syntax::Symbol).then(|| symbol_named(lens, op, &text[range.clone()], pieces)).flatten();
-                pieces.push(Piece {
-                    range,
-                    syntax,
-                    target: symbol.map(|op| lens.target(Entity::Symbol(op))),
-                    is_changed: false,
-                });
+                let target = symbol.map(|op| lens.target(Entity::Symbol(op)));
+                push_around_aliases(lens, text, Piece { range, syntax, target, is_changed: false }, pieces);
             }
         };
         let mut next = range.start;
@@ -153,6 +150,8 @@ impl RowText {
         let can_fold = |piece: &Piece| {
             matches!(piece.syntax, Syntax::String | Syntax::Number | Syntax::Attribute | Syntax::Comment)
         };
+        // A definition is all that its line has to say.
+        let defines_alias = self.pieces.first().is_some_and(|piece| matches!(piece.target, Some(Target::Alias(_))));
         let (mut tokens, mut shown) = (Vec::new(), 0);
         for (index, piece) in self.pieces.iter().enumerate() {
             let Range { start, end } = piece.range;
@@ -160,7 +159,7 @@ impl RowText {
                 elide(&mut tokens, start..line_end, self.pieces[index..].iter().any(|piece| piece.is_changed));
                 return tokens;
             }
-            let limit = if can_fold(piece) { token_limit } else { line_limit };
+            let limit = if can_fold(piece) && !defines_alias { token_limit } else { line_limit };
             let kept_end = if end - start > limit { source.floor_char_boundary(start + limit / 2) } else { end };
             tokens.push(show(&Piece { range: start..kept_end, ..*piece }));
             elide(&mut tokens, kept_end..end, piece.is_changed);
@@ -170,6 +169,28 @@ impl RowText {
             tokens.push(offer("fold".into(), false));
         }
         tokens
+    }
+}
+
+/// Each alias within a type, an attribute or a location becomes a piece of its own.
+fn push_around_aliases(lens: Lens, text: &str, mut rest: Piece, pieces: &mut Vec<Piece>) {
+    let whole = rest.range.clone();
+    if matches!(rest.syntax, Syntax::Type | Syntax::Attribute | Syntax::Comment) && whole.len() <= UNFOLDED.1 {
+        for (at, name) in alias_mentions(&text[whole.clone()]) {
+            let range = whole.start + at..whole.start + at + name.len();
+            let target = lens.alias_target(name);
+            if target.is_none() || text[range.end..].starts_with('<') {
+                continue;
+            }
+            if rest.range.start < range.start {
+                pieces.push(Piece { range: rest.range.start..range.start, ..rest });
+            }
+            rest.range.start = range.end;
+            pieces.push(Piece { range, target, ..rest });
+        }
+    }
+    if !rest.range.is_empty() {
+        pieces.push(rest);
     }
 }
 

@@ -7,7 +7,7 @@ use crate::diff::Diff;
 use crate::ir::{Block, Ir, Op, Region, Value, ValueDef};
 use crate::workspace::protocol::Target;
 
-const OLD: u32 = 1 << 31;
+pub(super) const OLD: u32 = 1 << 31;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Entity {
@@ -62,6 +62,7 @@ impl Entity {
             Target::Value(id) => Self::Value(Value::from_number(checked(id, ir.value_count())?)),
             Target::Block(id) => Self::Block(Block::from_number(checked(id, ir.block_count())?)),
             Target::Region(id) => Self::Region(Region::from_number(checked(id, ir.region_count())?)),
+            Target::Alias(_) => return None,
         })
     }
 
@@ -98,6 +99,7 @@ fn with_id(target: Target, map: impl Fn(u32) -> u32) -> Target {
         Target::Value(id) => Target::Value(map(id)),
         Target::Block(id) => Target::Block(map(id)),
         Target::Region(id) => Target::Region(map(id)),
+        Target::Alias(id) => Target::Alias(map(id)),
     }
 }
 

@@ -69,6 +69,9 @@ impl Side {
         if self.symbol_uses.get().is_some() && changes.iter().any(|&change| may_change_symbol_uses(&self.ir, change)) {
             self.symbol_uses.take();
         }
+        if !changes.is_empty() && self.source_lines.get().is_some_and(|lines| !lines.is_empty()) {
+            self.source_lines.take();
+        }
         if changes.len() > self.rows.len() as usize / 4 + 1000 {
             journal.seek(&mut self.ir, from, applied);
             return self.rebuild();

@@ -1,5 +1,6 @@
 //! What is on screen: a module, perhaps an earlier one beside it, and how their rows line up.
 
+mod alias;
 mod alignment;
 mod layout;
 mod lens;
@@ -9,6 +10,7 @@ mod row_index;
 mod side;
 mod treap;
 
+pub use alias::{Alias, AliasUses};
 pub use alignment::Alignment;
 pub use layout::{Folding, Half, Layout, ViewRow};
 pub use lens::{Entity, Lens};

@@ -2,8 +2,9 @@
 
 use super::origins::Origins;
 use super::{Element, RowIndex};
+use crate::analysis::source::SourceLines;
 use crate::analysis::{SymbolUses, fits_its_syntax};
-use crate::ir::{Block, Diagnostic, Ir, Op, OpName, Region, SymbolTables};
+use crate::ir::{Block, Diagnostic, Ir, Op, OpName, Part, Region, SymbolTables};
 use crate::syntax::{Aliases, AttrPrinter, MarkKind, Names, OpText, PrintOptions, RegionStyle};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
@@ -21,6 +22,7 @@ pub struct Side {
     pub diagnostics: Vec<Diagnostic>,
     pub symbols: RefCell<SymbolTables>,
     pub(super) symbol_uses: OnceCell<SymbolUses>,
+    pub(super) source_lines: OnceCell<SourceLines>,
     pub(super) options: PrintOptions,
     /// By region number; `None` where the op's syntax shows the region in its own way, or not at all.
     pub(super) styles: Vec<Option<RegionStyle>>,
@@ -32,6 +34,7 @@ pub struct Side {
     origins: Rc<OnceCell<Origins>>,
     printer: RefCell<AttrPrinter>,
     alias_lines: String,
+    alias_numbers: Rc<OnceCell<FxHashMap<&'static str, u32>>>,
 }
 
 /// Part of a printed op.
@@ -71,6 +74,8 @@ impl Side {
             breaks_lines: FxHashMap::default(),
             origins: Rc::default(),
             alias_lines: String::new(),
+            alias_numbers: Rc::default(),
+            source_lines: OnceCell::new(),
         };
         side.lay_out();
         side
@@ -88,6 +93,8 @@ impl Side {
             long_texts: RefCell::default(),
             printer: RefCell::new(AttrPrinter::new(Aliases::of_source(self.ir.preamble()))),
             alias_lines: self.alias_lines.clone(),
+            alias_numbers: self.alias_numbers.clone(),
+            source_lines: OnceCell::new(),
             breaks_lines: self.breaks_lines.clone(),
             origins: self.origins.clone(),
             ..*self
@@ -135,6 +142,35 @@ impl Side {
     /// The first call walks the whole module.
     pub fn symbol_users(&self, symbol: Op) -> &[Op] {
         self.symbol_uses.get_or_init(|| SymbolUses::new(&self.ir, self.ir.root())).users(symbol)
+    }
+
+    /// The first call walks the whole module.
+    pub fn source_lines(&self) -> &SourceLines {
+        self.source_lines.get_or_init(|| SourceLines::new(&self.ir))
+    }
+
+    /// Which of the text's definitions it is.
+    pub fn alias_number(&self, name: &str) -> Option<u32> {
+        let numbered = || self.ir.preamble().aliases.iter().map(|(name, _)| name.as_str()).zip(0..).collect();
+        self.alias_numbers.get_or_init(numbered).get(name).copied()
+    }
+
+    /// The alias that is printed for it.
+    pub fn alias_name(&self, part: Part) -> Option<&'static str> {
+        self.printer.borrow().aliases.name_of(part)
+    }
+
+    pub fn alias_row(&self, name: &str) -> Option<u32> {
+        let defines = |line: &str| line.strip_prefix(name).is_some_and(|rest| rest.starts_with(" = "));
+        self.alias_lines.lines().position(defines).map(|row| row as u32)
+    }
+
+    /// As an alias's definition would have it.
+    pub fn spelled_out(&self, part: Part) -> String {
+        let printer = &mut *self.printer.borrow_mut();
+        let start = printer.out.len();
+        printer.part_in_full(part);
+        printer.out.split_off(start)
     }
 
     /// `seek` asks before the module first moves.

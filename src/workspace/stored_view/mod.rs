@@ -48,6 +48,9 @@ pub struct ViewRecord {
     selection: Option<Reference>,
     /// Where the selection is to be found, if this step of a log lacks it.
     selection_step: Option<(u32, Option<u32>)>,
+    /// The name of the alias that is selected instead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alias: Option<String>,
     pins: Vec<Reference>,
     folds: Vec<FoldRecord>,
     slice: Option<(Reference, Direction, Option<u32>)>,
@@ -150,6 +153,7 @@ impl Frame<'_> {
             (None, Some(last_seen)) => (Some(last_seen.reference.clone()), Some(last_seen.step)),
             (selection, _) => (selection, None),
         };
+        let alias = self.selection.current.and_then(|target| self.scene.alias(target));
         let fold = |&fold: &Fold| match fold {
             Fold::Regions(id) => reference(Target::Op(id)).map(FoldRecord::Regions),
             Fold::Long(id) => reference(Target::Op(id)).map(FoldRecord::Long),
@@ -168,6 +172,7 @@ impl Frame<'_> {
             top_row,
             selection,
             selection_step,
+            alias: alias.filter(|alias| !alias.lens.is_old).map(|alias| alias.name.to_owned()),
             pins: self.selection.pins.iter().copied().filter_map(reference).collect(),
             folds: self.viewport.folds.iter().filter_map(fold).collect(),
             slice: self.selection.slice.and_then(|slice| Some((reference(slice.root)?, slice.direction, slice.depth))),

@@ -41,6 +41,9 @@ impl Session {
         if let Some(lesson) = &record.lesson {
             self.restore_prediction(lesson);
         }
+        if let Some(name) = &record.alias {
+            self.selection.current = self.timeline.scene.lens().alias_target(name);
+        }
         self.restore_rows(&record);
         // Whoever edits the text expects what they removed to go, and errors speak for themselves.
         if !is_edited && !is_broken {

@@ -1,5 +1,6 @@
 //! Drives the workspace as the page does.
 
+mod aliases;
 mod branches;
 mod dialects;
 mod every_position;
@@ -12,6 +13,7 @@ mod search;
 mod selection;
 mod sending;
 mod side_effects;
+mod source;
 mod stepping;
 mod stored_views;
 mod why_not;

@@ -81,8 +81,8 @@ fn tints_and_source_lines_group_ops() {
     assert_eq!(page.screen.document.tint_choices, ["device"]);
     page.set(|options| options.tint = "device".into());
     assert_eq!(page.lines().map(|line| line.tint).collect::<Vec<_>>(), [Some(0), Some(1), Some(0)]);
-    let first = page.target("\"x.op\"");
-    assert_eq!(marked_lines(page.act(Action::SelectSourceLine(first)), Mark::Related), [3]);
+    page.click("\"x.op\"");
+    assert_eq!(marked_lines(page.act(Action::MarkSourceLine("model.py".into(), 3)), Mark::Related), [3]);
 }
 
 #[test]

@@ -2,6 +2,16 @@
 //!
 //! Layouts and memory descriptors keep their text. No rule is checked that has changed between Triton's releases.
 
+#[cfg(test)]
+mod layout_tests;
+mod layout_text;
+mod layouts;
+mod linear_layout;
+
+pub use layout_text::LaidOut;
+pub use layouts::Layout;
+pub use linear_layout::{Holder, Level, LinearLayout, xor};
+
 use super::func;
 use crate::ir::*;
 use crate::syntax::{
