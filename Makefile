@@ -1,22 +1,23 @@
-# Every target installs what it lacks: build tools into .tools, browsers and peers by apt.
+# Every target installs what it lacks: build tools into .tools, browsers and peers by apt. See the README.
 
 PORT ?= 8080
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 TOOLS := $(CURDIR)/.tools
+PYTHON_TOOLS := $(TOOLS)/venv/bin
 
 # The machine's own Rust builds native code. The page may need another one that has the wasm target.
 export PATH := $(TOOLS)/bin:$(PATH):$(TOOLS)/conda/bin
 # With SIMD, memchr scans a large log several times faster. Every current browser has it.
 # LLVM inlines any function that has one caller, which would drag cold code into the engine's first part (www/split).
-WASM := env PATH="$(TOOLS)/bin:$(TOOLS)/conda/bin:$(PATH)" OPSCOPE_SITE=none \
+WASM := env PATH="$(TOOLS)/bin:$(TOOLS)/rust/bin:$(TOOLS)/conda/bin:$(PATH)" OPSCOPE_SITE=none \
 	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Ctarget-feature=+simd128 -Cllvm-args=-inline-max-stacksize=128"
 NATIVE := env OPSCOPE_SITE="$(CURDIR)/dist"
 
-.PHONY: run build site test lint bench package wasm-tools
+.PHONY: run build site test lint bench package wasm-tools python-tools
 .NOTPARALLEL:
 
 run: wasm-tools node_modules
-	$(WASM) trunk serve --release --port $(PORT)
+	$(WASM) trunk serve --cargo-profile preview --port $(PORT)
 
 build: site
 	$(NATIVE) cargo build --locked --release
@@ -30,9 +31,12 @@ test: site
 	$(NATIVE) cargo test --locked
 	node --test --test-concurrency=1 tests/browser/*.test.js
 
-lint: wasm-tools node_modules
+lint: wasm-tools node_modules python-tools
 	cargo fmt --check
 	npm run --silent lint
+	$(PYTHON_TOOLS)/ruff format --check
+	$(PYTHON_TOOLS)/ruff check
+	$(PYTHON_TOOLS)/mypy
 	OPSCOPE_SITE=none cargo clippy --locked --all-targets -- -D warnings
 	$(WASM) cargo clippy --locked --all-features --target wasm32-unknown-unknown --bin app --bin worker -- -D warnings
 
@@ -43,14 +47,18 @@ bench: build
 	node benches/run.js $(TABLES)
 
 # The crate holds the built page, so that installing it needs only cargo. Git ignores that, hence --allow-dirty.
-package: site
+package: site python-tools
 	cargo package --locked --allow-dirty --no-verify
 	tar -czf target/package/opscope-site-$(VERSION).tar.gz -C dist .
-	@ls target/package/*.crate target/package/*.tar.gz
+	$(NATIVE) $(PYTHON_TOOLS)/maturin build --release --out target/package
+	@ls target/package/*.crate target/package/*.tar.gz target/package/*.whl
 
 wasm-tools:
 	.ci/install wasm
 	cargo fetch --locked
+
+python-tools:
+	.ci/install python
 
 node_modules: package-lock.json
 	.ci/install node

@@ -6,7 +6,8 @@
 //! - `site.rs`, of `(path, bytes)`: the built page, which the native command serves and exports.
 //!
 //! `OPSCOPE_SITE` names the folder that holds the built page, or is `none`. Without it the page comes from `dist/`;
-//! a release build that finds none, as in `cargo install --git`, builds one.
+//! a release build that finds none, as in `cargo install --git`, builds one. That fetches tools into `OUT_DIR`, and
+//! installs nothing anywhere else.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -49,8 +50,8 @@ fn find_site(out: &Path) -> io::Result<Option<PathBuf>> {
 
 /// Builds in a copy, because a build script may write only under `OUT_DIR`.
 fn build_site(copy: &Path) -> io::Result<PathBuf> {
-    const SOURCES: &str = ".ci .npmrc Cargo.lock Cargo.toml Makefile Trunk.toml benches build.rs index.html \
-                           package-lock.json package.json src tests www";
+    const SOURCES: &str = ".ci .npmrc Cargo.lock Cargo.toml Makefile Trunk.toml build.rs index.html \
+                           package-lock.json package.json src www";
     for source in SOURCES.split(' ').map(Path::new).filter(|source| source.exists()) {
         println!("cargo::rerun-if-changed={}", source.display());
         for file in files_under(source)? {
@@ -65,6 +66,7 @@ fn build_site(copy: &Path) -> io::Result<PathBuf> {
     for variable in ["RUSTC", "RUSTC_WORKSPACE_WRAPPER", "CARGO", "CARGO_ENCODED_RUSTFLAGS", "LD_LIBRARY_PATH"] {
         make.env_remove(variable);
     }
+    make.env("OPSCOPE_KEEP_SYSTEM", "1").env("npm_config_cache", copy.join(".tools/npm"));
     make.env("CARGO_TARGET_DIR", copy.join("target")).env("CARGO_BUILD_BUILD_DIR", copy.join("target"));
     if !make.status()?.success() {
         return Err(io::Error::other("`make site` failed; set OPSCOPE_SITE=none to build without the explorer"));

@@ -2,7 +2,7 @@
 // Usage: node split.js FOLDER
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -74,12 +74,12 @@ async function check(script) {
   assert.deepEqual(parts.loaded, [FIRST, REST]);
 }
 
-// The site works without the parts, so a missing or unsuitable wasm-split need not stop an installation.
-const script = await profile()
-  .then(split)
-  .then((script) => check(script).then(() => script))
-  .catch((error) => console.warn(`warning: the engine stays in one piece, so a first visit is slower: ${error}`));
-if (script) {
+// The site works without the parts, so a missing wasm-split need not stop an installation. Any other failure does.
+if (spawnSync("wasm-split", ["--version"]).error) {
+  console.warn("warning: wasm-split is missing, so the engine stays in one piece and a first visit is slower");
+} else {
+  const script = split(await profile());
+  await check(script);
   for (const part of [FIRST, REST]) copyFileSync(join(scratch, part), join(site, part));
   writeFileSync(join(site, "worker.js"), script);
 }

@@ -115,7 +115,7 @@ impl<'a> OpParser<'a> {
             argument_indices: FxHashMap::default(),
         };
         let mut scanner = Scanner::new(at);
-        scanner.may_have_regions = !(self.uses_hints && hint_for(name) == Some(Hint::NoRegions));
+        scanner.may_have_regions = hint_for(name) != Some(Hint::NoRegions);
         loop {
             let stop = self.inferred_stretch(&mut scanner, &mut draft)?;
             if stop == Stop::End {
@@ -313,7 +313,7 @@ impl<'a> OpParser<'a> {
             (true, true) => KeptRegion::Labelled,
             (true, false) => KeptRegion::Declared,
             (false, false) if may_share => KeptRegion::SharesNamesWith(draft.arguments_region),
-            (false, false) if self.uses_hints && hint_for(draft.name) == Some(Hint::OperandsNameArguments) => {
+            (false, false) if hint_for(draft.name) == Some(Hint::OperandsNameArguments) => {
                 draft.arguments = self.operands_as_arguments(draft);
                 KeptRegion::NamedAfterOperands
             }

@@ -51,7 +51,6 @@ pub struct OpParser<'a> {
     guessed_arguments: FxHashSet<Value>,
     /// Most unknown ops share their text with many others.
     inferred_syntaxes: FxHashSet<Arc<InferredSyntax>>,
-    uses_hints: bool,
 }
 
 impl<'a> std::ops::Deref for OpParser<'a> {
@@ -128,8 +127,6 @@ impl<'a> OpParser<'a> {
             definitions: None,
             holders_of_full_names: FxHashSet::default(),
             guessed_arguments: FxHashSet::default(),
-            // Without hints, a known dialect stands in for an unseen one when the reader is measured.
-            uses_hints: std::env::var_os("OPSCOPE_NO_HINTS").is_none(),
         }
     }
 
