@@ -5,8 +5,12 @@ pub struct Lines(Vec<u32>);
 
 impl Lines {
     pub fn new(text: &str) -> Self {
-        let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
-        Self(std::iter::once(0).chain(after_breaks).collect())
+        let breaks = || memchr::memchr_iter(b'\n', text.as_bytes());
+        // A list that grew by doubling could take twice as much, and a text may be all line breaks.
+        let mut starts = Vec::with_capacity(breaks().count() + 1);
+        starts.push(0);
+        starts.extend(breaks().map(|at| at as u32 + 1));
+        Self(starts)
     }
 
     /// The line and the column, both from 1. Columns count bytes.

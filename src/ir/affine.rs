@@ -91,10 +91,10 @@ fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-fn measure(kind: AffineKind) -> Measured<Node> {
+fn measure(kind: AffineKind, serial: u32) -> Measured<Node> {
     let Binary(op, lhs, rhs) = kind else {
         let divisor = if let Constant(value) = kind { value.unsigned_abs() } else { 1 };
-        return Measured { value: Node { kind, has_dims: matches!(kind, Dim(_)), divisor }, extent: Extent::leaf(0) };
+        return Measured::new(Extent::leaf(0), Node { kind, has_dims: matches!(kind, Dim(_)), divisor }, serial);
     };
     let (left, right) = (lhs.0.value.divisor, rhs.0.value.divisor);
     let divisor = match op {
@@ -103,10 +103,8 @@ fn measure(kind: AffineKind) -> Measured<Node> {
         _ if rhs.as_constant().is_some_and(|by| by != 0) && left.is_multiple_of(right) => left / right,
         _ => 1,
     };
-    Measured {
-        value: Node { kind, has_dims: lhs.has_dims() || rhs.has_dims(), divisor },
-        extent: Extent::around(0, [lhs.extent(), rhs.extent()]),
-    }
+    let extent = Extent::leaf(0).around(lhs.extent()).around(rhs.extent());
+    Measured::new(extent, Node { kind, has_dims: lhs.has_dims() || rhs.has_dims(), divisor }, serial)
 }
 
 impl AffineExpr {
@@ -149,7 +147,7 @@ impl AffineExpr {
     }
 
     pub fn extent(self) -> Extent {
-        self.0.extent
+        self.0.extent()
     }
 
     pub fn has_dims(self) -> bool {

@@ -101,9 +101,9 @@ impl AttrKind {
             Self::IntegerSet(set) => set.constraints.iter().map(|(expr, _)| expr.extent().bytes as usize).sum(),
             _ => 0,
         };
-        let mut parts = Vec::new();
-        self.for_each_part(|part| parts.push(part.extent()));
-        Extent::around(own, parts)
+        let mut extent = Extent::leaf(own);
+        self.for_each_part(|part| extent = extent.around(part.extent()));
+        extent
     }
 }
 
@@ -118,9 +118,15 @@ impl std::fmt::Debug for Attr {
     }
 }
 
+fn measure(kind: AttrKind, serial: u32) -> Measured<AttrKind> {
+    Measured::new(kind.extent(), kind, serial)
+}
+
 impl Attr {
     pub fn new(kind: AttrKind) -> Self {
-        let measure = |value: AttrKind| Measured { extent: value.extent(), value };
+        if let AttrKind::String(bytes) = &kind {
+            return Self::bytes(bytes);
+        }
         Self(with_storage(|storage| storage.attrs.get(kind, |entry, kind| entry.value == *kind, measure)))
     }
 
@@ -172,7 +178,10 @@ impl Attr {
 
     /// A string attribute, which need not be UTF-8.
     pub fn bytes(bytes: &[u8]) -> Self {
-        Self::new(AttrKind::String(bytes.into()))
+        // Strings are keyed by their bytes alone, so that a known one is found without a copy.
+        let matches = |entry: &Measured<AttrKind>, bytes: &&[u8]| matches!(&entry.value, AttrKind::String(own) if **own == **bytes);
+        let make = |bytes: &[u8], serial| measure(AttrKind::String(bytes.into()), serial);
+        Self(with_storage(|storage| storage.attrs.get(bytes, matches, make)))
     }
 
     pub fn array(items: &[Attr]) -> Self {
@@ -220,7 +229,11 @@ impl Attr {
     }
 
     pub fn extent(self) -> Extent {
-        self.0.extent
+        self.0.extent()
+    }
+
+    pub(super) fn serial(self) -> u32 {
+        self.0.serial
     }
 
     /// The type of the value that this attribute denotes.

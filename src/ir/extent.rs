@@ -9,12 +9,9 @@ pub struct Extent {
 }
 
 impl Extent {
-    /// An item that holds `bytes` of its own, around `parts`.
-    pub(super) fn around(bytes: usize, parts: impl IntoIterator<Item = Extent>) -> Self {
-        parts.into_iter().fold(Self::leaf(bytes), |whole, part| Self {
-            depth: whole.depth.max(part.depth.saturating_add(1)),
-            bytes: whole.bytes.saturating_add(part.bytes),
-        })
+    /// That of the whole, with one more part.
+    pub(super) fn around(self, part: Self) -> Self {
+        Self { depth: self.depth.max(part.depth.saturating_add(1)), bytes: self.bytes.saturating_add(part.bytes) }
     }
 
     pub(super) const fn leaf(bytes: usize) -> Self {
@@ -22,8 +19,20 @@ impl Extent {
     }
 }
 
-/// An interned value with its extent.
+/// An interned value with its extent, whose fields are spelled out so that the serial number takes no room.
 pub(super) struct Measured<T> {
     pub value: T,
-    pub extent: Extent,
+    pub serial: u32,
+    depth: u32,
+    bytes: u64,
+}
+
+impl<T> Measured<T> {
+    pub const fn new(Extent { depth, bytes }: Extent, value: T, serial: u32) -> Self {
+        Self { value, serial, depth, bytes }
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent { depth: self.depth, bytes: self.bytes }
+    }
 }

@@ -1,6 +1,7 @@
 //! Where an op came from, as `loc(…)` tells it.
 
 use super::{Attr, AttrKind};
+use smallvec::{SmallVec, smallvec};
 
 /// File names and names are string attributes; the other attributes, but `metadata`, are locations.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,12 +29,12 @@ pub enum Location {
 
 impl Location {
     /// The attributes that are printed as such inside this location.
-    pub fn parts(&self) -> Vec<Attr> {
+    pub fn parts(&self) -> SmallVec<[Attr; 2]> {
         match self {
-            Self::Unknown | Self::File { .. } => Vec::new(),
-            Self::Name { child, .. } if child.as_location() == Some(&Self::Unknown) => Vec::new(),
-            Self::Name { child, .. } => vec![*child],
-            Self::CallSite { callee, caller } => vec![*callee, *caller],
+            Self::Unknown | Self::File { .. } => SmallVec::new(),
+            Self::Name { child, .. } if matches!(child.as_location(), Some(Self::Unknown)) => SmallVec::new(),
+            Self::Name { child, .. } => smallvec![*child],
+            Self::CallSite { callee, caller } => smallvec![*callee, *caller],
             Self::Fused { metadata, parts } => metadata.iter().chain(parts).copied().collect(),
         }
     }

@@ -28,6 +28,7 @@ mod op_def;
 mod op_error;
 mod op_name;
 mod ops;
+mod part_map;
 mod preamble;
 mod reason;
 mod store;
@@ -62,7 +63,8 @@ pub use op_def::{
 pub use op_error::{OpError, PassResult};
 pub use op_name::{Defaults, OpName, OpRegistry};
 pub use ops::{OPERAND_SEGMENT_SIZES, RESULT_SEGMENT_SIZES, even_range};
-pub use preamble::{Preamble, Resource};
+pub use part_map::PartMap;
+pub use preamble::{AliasName, Excerpt, Preamble, Resource};
 pub use reason::{Evidence, Mention, Reason, Why};
 pub use store::{Ir, OpExtras, OpParts, ValueDef};
 pub use symbols::{FUNCTION_TYPE, SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables};

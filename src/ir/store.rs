@@ -119,7 +119,10 @@ pub struct OpParts<'a> {
 impl Ir {
     pub fn new(source: Arc<String>, registry: &'static dyn OpRegistry) -> Self {
         // Growing by doubling would leave holes in wasm's memory, which never shrinks.
-        let expected_ops = memchr::memchr_iter(b'\n', source.as_bytes()).count().min(source.len() / 24) + 16;
+        // Not every line is an op, so a guess must not claim much.
+        const MAX_EXPECTED_OPS: usize = 1 << 21;
+        let lines = memchr::memchr_iter(b'\n', source.as_bytes()).count();
+        let expected_ops = lines.min(source.len() / 24).min(MAX_EXPECTED_OPS) + 16;
         Self {
             ops: SlotMap::with_capacity_and_key(expected_ops),
             values: SlotMap::with_capacity_and_key(expected_ops + expected_ops / 4),

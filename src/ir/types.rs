@@ -83,9 +83,9 @@ impl TypeKind {
             | Self::MemRef { shape: Some(shape), .. } => 2 * shape.len(),
             _ => 0,
         };
-        let mut parts = Vec::new();
-        self.for_each_part(|part| parts.push(part.extent()));
-        Extent::around(own, parts)
+        let mut extent = Extent::leaf(own);
+        self.for_each_part(|part| extent = extent.around(part.extent()));
+        extent
     }
 }
 
@@ -106,8 +106,17 @@ impl Part {
 
     pub fn extent(self) -> Extent {
         match self {
-            Self::Type(ty) => ty.0.extent,
+            Self::Type(ty) => ty.0.extent(),
             Self::Attr(attr) => attr.extent(),
+        }
+    }
+
+    /// A small number that no other part of its context has.
+    #[inline]
+    pub(super) fn serial(self) -> usize {
+        match self {
+            Self::Type(ty) => 2 * ty.0.serial as usize,
+            Self::Attr(attr) => 2 * attr.serial() as usize + 1,
         }
     }
 }
@@ -125,10 +134,10 @@ impl std::fmt::Debug for Type {
 
 /// Constructors for the commonest types, which all contexts share and so need no lookup.
 macro_rules! common_types {
-    ($($name:ident = $kind:expr;)*) => {
+    ($($serial:literal: $name:ident = $kind:expr;)*) => {
         $(#[inline]
         pub fn $name() -> Self {
-            static TYPE: Measured<TypeKind> = Measured { value: $kind, extent: Extent::leaf(0) };
+            static TYPE: Measured<TypeKind> = Measured::new(Extent::leaf(0), $kind, $serial);
             Self(&TYPE)
         })*
 
@@ -144,20 +153,20 @@ const fn signless(width: u32) -> TypeKind {
 
 impl Type {
     pub fn new(kind: TypeKind) -> Self {
-        let measure = |value: TypeKind| Measured { extent: value.extent(), value };
+        let measure = |kind: TypeKind, serial| Measured::new(kind.extent(), kind, serial);
         Self(with_storage(|storage| storage.types.get(kind, |entry, kind| entry.value == *kind, measure)))
     }
 
     common_types! {
-        i1 = signless(1);
-        i8 = signless(8);
-        i32 = signless(32);
-        i64 = signless(64);
-        index = TypeKind::Index;
-        f32 = TypeKind::Float(FloatKind::F32);
-        f64 = TypeKind::Float(FloatKind::F64);
-        none = TypeKind::None;
-        unknown = TypeKind::Unknown;
+        0: i1 = signless(1);
+        1: i8 = signless(8);
+        2: i32 = signless(32);
+        3: i64 = signless(64);
+        4: index = TypeKind::Index;
+        5: f32 = TypeKind::Float(FloatKind::F32);
+        6: f64 = TypeKind::Float(FloatKind::F64);
+        7: none = TypeKind::None;
+        8: unknown = TypeKind::Unknown;
     }
 
     /// A signless integer type.

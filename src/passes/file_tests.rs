@@ -3,16 +3,22 @@
 //! A test starts with `// RUN: PIPELINE`, an example with `// pipeline: PIPELINE`. `// APPLIED: id` or `// REFUSED: id`
 //! on an op's line pins a decision on that op, `// CAUTION: id` a rewrite with a caution, and
 //! `// ERROR: words` a failure. A test's output is pinned by the
-//! `.expected` file beside it, which `UPDATE_EXPECT=1` rewrites. Every run is also undone and redone.
+//! `.expected` file beside it, which `UPDATE_EXPECT=1` rewrites. Every run is also undone, and redone with the verifier after
+//! each rewrite.
 
 use super::PASSES;
 use super::test_files::{files_under, patterns_of, pipeline_of};
+use crate::analysis::verify;
 use crate::dialects::read;
 use crate::input::Lines;
 use crate::ir::{Diagnostic, Ir};
 use crate::rewrite::{EventKind, Journal, Pass, Phrase, parse_pipeline, phrases, run_stage, subject};
 use crate::syntax::{PrintOptions, print_to_string};
 use std::path::{Path, PathBuf};
+
+/// These change a value's type in one rewrite, and the loops and calls that carry it in later ones.
+const RETYPE_IN_STEPS: [&str; 3] =
+    ["tf-stack-ops-decomposition", "tf-tensor-array-ops-decomposition", "tf-tensor-list-ops-decomposition"];
 
 /// The text of a module, and the order of each of its use lists.
 pub fn fingerprint(ir: &Ir) -> (String, Vec<Vec<crate::ir::Use>>) {
@@ -72,7 +78,14 @@ pub fn run_file(text: &str, passes: &[&'static Pass]) -> (String, Journal) {
     let output = fingerprint(&ir);
     journal.seek(&mut ir, journal.changes.len(), 0);
     assert_eq!(fingerprint(&ir), input, "undo does not restore the input");
-    journal.seek(&mut ir, 0, journal.changes.len());
+    let mut position = 0;
+    // A pass that fails may have broken the module on its way.
+    let stays_valid = error.is_none() && stages.iter().all(|stage| !RETYPE_IN_STEPS.contains(&stage.pass.flag));
+    for event in journal.events.iter().filter(|event| stays_valid && !event.changes.is_empty()) {
+        journal.seek(&mut ir, std::mem::replace(&mut position, event.changes.end), event.changes.end);
+        verify(&ir).unwrap_or_else(|fault| panic!("after '{}': {}", event.why.reason.id, fault.message));
+    }
+    journal.seek(&mut ir, position, journal.changes.len());
     assert_eq!(fingerprint(&ir), output, "redo does not restore the output");
     if let Some(error) = error {
         return (format!("error: {}\n", error.message), journal);

@@ -1,11 +1,15 @@
-//! Runs the passes on mutated copies of their tests. Whatever still verifies may be refused, but must not panic.
+//! Runs the passes on mutated copies of their tests. Whatever still verifies may be refused, but a pass must neither panic
+//! nor succeed and leave IR that does not verify.
 //! `ROUNDS=500` tries more.
 
 use super::PASSES;
 use super::test_files::{files_under, pipeline_of};
+use crate::analysis::verify;
 use crate::dialects::read;
-use crate::rewrite::{Journal, parse_pipeline, run_stage};
+use crate::ir::Ir;
+use crate::rewrite::{Journal, Stage, parse_pipeline, run_unverified};
 use fastrand::Rng;
+use std::io::Write;
 use std::ops::Range;
 
 /// A random run of bytes that starts with one that `starts` picks, and goes on while `continues` does.
@@ -49,10 +53,21 @@ fn mutate(text: &mut String, random: &mut Rng) -> Option<()> {
     Some(())
 }
 
+/// What is wrong after the first pass that succeeds and breaks the module.
+fn breakage(ir: &mut Ir, stages: &[Stage]) -> Option<String> {
+    for stage in stages {
+        run_unverified(ir, &mut Journal::recording(), stage).ok()?;
+        if let Err(fault) = verify(ir) {
+            return Some(format!("after {}: {}", stage.pass.flag, fault.message));
+        }
+    }
+    None
+}
+
 #[test]
-fn no_pass_panics_on_input_that_verifies() {
+fn no_pass_panics_on_input_that_verifies_or_breaks_it() {
     let rounds = std::env::var("ROUNDS").map_or(12, |rounds| rounds.parse().unwrap());
-    let (mut panics, mut runs) = (Vec::new(), 0);
+    let (mut faults, mut runs) = (Vec::new(), 0);
     for path in files_under("tests/passes") {
         let original = std::fs::read_to_string(&path).unwrap();
         let stages = parse_pipeline(&format!("{}, canonicalize, cse", pipeline_of(&original)), &PASSES).unwrap();
@@ -64,16 +79,19 @@ fn no_pass_panics_on_input_that_verifies() {
         for seed in 0..rounds {
             let mut text = code.clone();
             mutate(&mut text, &mut Rng::with_seed(seed));
-            let Ok(mut ir) = read(text) else { continue };
-            let run = || stages.iter().try_for_each(|stage| run_stage(&mut ir, &mut Journal::recording(), stage));
-            panics.extend(
-                std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).err().map(|_| (path.clone(), seed)),
-            );
+            let Ok(mut ir) = read(text.clone()) else { continue };
+            let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| breakage(&mut ir, &stages)));
+            let fault = outcome.unwrap_or_else(|_| Some("a panic".to_owned()));
+            if let Some(fault) = fault {
+                let mut mutant = tempfile::Builder::new().suffix(".mlir").disable_cleanup(true).tempfile().unwrap();
+                write!(mutant, "// RUN: {}{text}", pipeline_of(&original)).unwrap();
+                faults.push(format!("{}, from {}: {fault}", mutant.path().display(), path.display()));
+            }
             runs += 1;
         }
     }
     assert!(runs > 100, "only {runs} mutants verify");
-    assert_eq!(panics, []);
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]

@@ -7,13 +7,18 @@ use std::collections::BTreeSet;
 
 /// Verifies afterwards if anything changed. After a failure the journal holds the rewrites up to it.
 pub fn run_stage(ir: &mut Ir, journal: &mut Journal, stage: &Stage) -> PassResult {
+    if run_unverified(ir, journal, stage)? { verify(ir) } else { Ok(()) }
+}
+
+/// Whether the pass changed anything.
+pub fn run_unverified(ir: &mut Ir, journal: &mut Journal, stage: &Stage) -> PassResult<bool> {
     let anchors = anchors(ir, stage)?;
     let mut rewriter = Rewriter::new(ir, journal);
     let rewrites_before = rewriter.rewrite_count();
     for anchor in anchors {
         (stage.pass.run)(&mut rewriter, anchor, &stage.options)?;
     }
-    if rewriter.rewrite_count() == rewrites_before { Ok(()) } else { verify(ir) }
+    Ok(rewriter.rewrite_count() != rewrites_before)
 }
 
 /// A warning if the stage is nested under a name that no op has, so that its pass runs on nothing.

@@ -27,6 +27,8 @@ pub use greedy::{
 #[cfg(not(target_arch = "wasm32"))]
 pub use journal::Instrument;
 pub use journal::{Event, EventKind, Journal};
+#[cfg(test)]
+pub use manager::run_unverified;
 pub use manager::{run_stage, unmatched_anchor};
 pub use new_op::NewOp;
 #[cfg(not(target_arch = "wasm32"))]

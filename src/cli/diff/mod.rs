@@ -10,7 +10,6 @@ use crate::dumps::Log;
 use crate::ir::Op;
 use crate::workspace::logs::TwoLogs;
 use clap::ColorChoice;
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 const MAX_DIAGNOSTICS: usize = 10;
@@ -130,7 +129,7 @@ fn read_pairs(paths: [&Path; 2]) -> Result<(Option<logs::Parting>, Vec<Pair>), F
 }
 
 fn wants_colour() -> bool {
-    std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty())
+    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
 }
 
 pub fn for_terminal(before: Module, after: Module) -> String {

@@ -4,6 +4,8 @@ use super::{Module, Pair, place};
 use crate::diff::{Diff, Entry, OpChange, SharedAliases, source_line};
 use crate::input;
 use crate::ir::Op;
+use anstyle::AnsiColor::{Cyan, Green, Magenta, Red, Yellow};
+use anstyle::Style;
 use rustc_hash::FxHashSet;
 
 /// How many unchanged ops are shown on each side of a change.
@@ -23,7 +25,7 @@ pub fn show(pairs: &[Pair], is_coloured: bool) -> String {
         let count = |change| pairs.iter().map(|pair| pair.diff.count(change)).sum::<usize>();
         let [added, erased, modified, moved] =
             [OpChange::Added, OpChange::Erased, OpChange::Modified, OpChange::Moved].map(count);
-        out.write_line("1", &format!("{added} added, {erased} erased, {modified} modified, {moved} moved"));
+        out.write_line(Style::new().bold(), &format!("{added} added, {erased} erased, {modified} modified, {moved} moved"));
     }
     out.text
 }
@@ -41,12 +43,9 @@ struct Output {
 }
 
 impl Output {
-    fn write_line(&mut self, colour: &str, line: &str) {
-        if self.is_coloured && !colour.is_empty() {
-            self.text.extend(["\x1b[", colour, "m", line, "\x1b[0m\n"]);
-        } else {
-            self.text.extend([line, "\n"]);
-        }
+    fn write_line(&mut self, style: Style, line: &str) {
+        let style = if self.is_coloured { style } else { Style::new() };
+        self.text += &format!("{style}{line}{style:#}\n");
     }
 }
 
@@ -84,22 +83,22 @@ impl Terminal<'_> {
             entry.after.or(entry.before).and_then(|op| ir.ancestors(op).find_map(|outer| ir.symbol_name(outer)));
         let place =
             symbol.map_or_else(String::new, |symbol| format!(" in @{}", input::shortened(symbol, MAX_LINE_BYTES)));
-        self.out.write_line("36", &format!("@@{place}"));
+        self.out.write_line(Cyan.on_default(), &format!("@@{place}"));
     }
 
     fn write_entry(&mut self, &Entry { change, before, after }: &Entry) {
         match change {
-            OpChange::Same => self.write_op("", ' ', before, after),
-            OpChange::Moved => self.write_op("35", '>', before, after),
-            OpChange::Erased => self.write_op("31", '-', before, None),
-            OpChange::Added => self.write_op("32", '+', None, after),
+            OpChange::Same => self.write_op(Style::new(), ' ', before, after),
+            OpChange::Moved => self.write_op(Magenta.on_default(), '>', before, after),
+            OpChange::Erased => self.write_op(Red.on_default(), '-', before, None),
+            OpChange::Added => self.write_op(Green.on_default(), '+', None, after),
             OpChange::Modified => {
-                self.write_op("31", '-', before, None);
-                self.write_op("32", '+', None, after);
+                self.write_op(Red.on_default(), '-', before, None);
+                self.write_op(Green.on_default(), '+', None, after);
                 let differences = before.map(|op| self.diff.differences(&self.before.ir, &self.after.ir, op));
                 let words: Vec<_> = differences.iter().flatten().map(ToString::to_string).collect();
                 self.out
-                    .write_line("33", &format!("{:11} ? {}", "", input::shortened(&words.join(", "), MAX_LINE_BYTES)));
+                    .write_line(Yellow.on_default(), &format!("{:11} ? {}", "", input::shortened(&words.join(", "), MAX_LINE_BYTES)));
                 self.write_aliases(before, after);
             }
         }
@@ -111,22 +110,22 @@ impl Terminal<'_> {
             .map(|(module, op)| op.and_then(|op| source_line(&module.ir, op, MAX_SEARCHED_BYTES)).unwrap_or(""));
         for [old, new] in self.aliases.changed_behind(old_line, new_line) {
             if self.shown_aliases.insert(old.name) {
-                for (colour, sign, alias) in [("31", '-', old), ("32", '+', new)] {
+                for (style, sign, alias) in [(Red.on_default(), '-', old), (Green.on_default(), '+', new)] {
                     let text = input::shortened(alias.text, MAX_SEARCHED_BYTES).replace('\n', " ");
-                    self.out.write_line(colour, &format!("{:11} {sign} {text}", ""));
+                    self.out.write_line(style, &format!("{:11} {sign} {text}", ""));
                 }
             }
         }
     }
 
-    fn write_op(&mut self, colour: &str, sign: char, before: Option<Op>, after: Option<Op>) {
+    fn write_op(&mut self, style: Style, sign: char, before: Option<Op>, after: Option<Op>) {
         let number = |module: &Module, op| place(module, op).map_or_else(String::new, |(line, _)| line.to_string());
         let text = after
             .map(|op| op_text(self.after, op))
             .or_else(|| before.map(|op| op_text(self.before, op)))
             .unwrap_or_default();
         self.out.write_line(
-            colour,
+            style,
             &format!("{:>5} {:>5} {sign} {text}", number(self.before, before), number(self.after, after)),
         );
     }

@@ -34,7 +34,7 @@ impl LaidOut {
 }
 
 pub(super) fn expanded(text: &str, preamble: &Preamble) -> String {
-    match preamble.aliases.iter().find(|(name, _)| name.as_str() == text) {
+    match preamble.alias_index(text).map(|index| &preamble.aliases[index]) {
         Some((_, Part::Attr(attr))) => attr.to_string(),
         _ => text.to_owned(),
     }

@@ -1,7 +1,7 @@
 //! Turns a multiplication by a power of two into a shift.
 
 use crate::dialects::arith;
-use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, Why};
+use crate::ir::{Attr, Evidence, Ir, Op, PassResult, Reason, View, Why};
 use crate::rewrite::{At, Options, Pass, Rewriter};
 
 pub static PASS: Pass = Pass::new("multiply-to-shift", "Turns multiplications by powers of two into shifts.", run);
@@ -11,11 +11,8 @@ static NOT_CONSTANT: Reason = Reason::new("not-constant", "{0} multiplies by {1}
 static NOT_A_POWER: Reason = Reason::new("not-a-power", "{0} multiplies by {1}, which is not a power of two");
 
 fn run(rw: &mut Rewriter, root: Op, _: &Options) -> PassResult {
-    for op in rw.collect_named(root, "arith.muli") {
-        // An op read from unknown syntax may bear this name without having its operands.
-        if rw.def(op).is_none() {
-            continue;
-        }
+    for product in arith::MulI::collect(rw, root) {
+        let op = product.op();
         match shift_amount(rw, op) {
             Ok(amount) => shift(rw, op, amount)?,
             Err(why) => rw.refuse(why),

@@ -1,9 +1,8 @@
 //! `loc(…)`, whose aliases may be defined below their uses.
 
-use super::AttrParser;
+use super::{Alias, AttrParser};
 use crate::ir::{Attr, Code, Location, Part};
 use crate::syntax::PResult;
-use rustc_hash::FxHashMap;
 
 /// Where `#name` starts, if `before` ends with `#name = `.
 fn alias_start(before: &str) -> Option<usize> {
@@ -50,11 +49,12 @@ impl<'a> AttrParser<'a> {
             self.cursor = start;
             return self.attr();
         }
-        let found = match self.aliases.get(name) {
-            Some(&Part::Attr(attr)) => Some(attr),
-            _ => self.later_location(name),
-        };
-        let Some(attr) = found else {
+        let mut found = self.aliases.get(name);
+        if found.is_none() && !std::mem::replace(&mut self.has_read_ahead, true) {
+            self.read_later_aliases();
+            found = self.aliases.get(name);
+        }
+        let Some(Alias { part: Part::Attr(attr), .. }) = found else {
             let error =
                 start.error(format!("operation location alias '{name}' was never defined")).coded(Code::UndefinedAlias);
             // An op's location may be lost with the end of a file, and the op is whole without it.
@@ -70,14 +70,6 @@ impl<'a> AttrParser<'a> {
         self.check_depth(start.at(), attr.extent().depth - 1).map(|()| attr)
     }
 
-    fn later_location(&mut self, name: &str) -> Option<Attr> {
-        if self.later_aliases.is_none() {
-            self.later_aliases = Some(FxHashMap::default());
-            self.read_later_aliases();
-        }
-        self.later_aliases.as_ref()?.get(name).copied()
-    }
-
     /// Reads each `#name = …` below, in order. Errors wait until the parser gets there.
     fn read_later_aliases(&mut self) {
         let (resume, depth, text) = (self.cursor.clone(), std::mem::take(&mut self.depth), self.text());
@@ -89,8 +81,9 @@ impl<'a> AttrParser<'a> {
             self.seek(start as u32);
             let Some(name) = self.sigil_name(b'#') else { continue };
             self.seek(from as u32);
-            if let (Ok(attr), Some(later)) = (self.attr(), &mut self.later_aliases) {
-                later.entry(name).or_insert(attr);
+            if let (Ok(attr), None) = (self.attr(), self.aliases.get(name)) {
+                let ahead = Some((start as u32, self.previous_end()));
+                self.aliases.insert(name, Alias { part: Part::Attr(attr), ahead });
             }
             from = from.max(self.at() as usize);
         }

@@ -1,6 +1,7 @@
 //! Reads types, attributes and locations, and the aliases that name them.
 
 mod affine;
+mod alias_table;
 mod attributes;
 mod dialect;
 mod elements;
@@ -16,6 +17,7 @@ use super::cursor::{Cursor, PResult};
 use super::recover::lookahead::rest_of_line;
 use crate::ir::limits::{ALIAS_EXPANSION_PER_BYTE, MAX_ALIAS_EXPANSION, MAX_ERRORS, MAX_NESTING};
 use crate::ir::{Attr, Code, Diagnostic, Dict, Ident, Part, Preamble, Type};
+use alias_table::{Alias, AliasTable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Longer spellings seldom repeat, and scanning them twice would cost more than it saves.
@@ -32,14 +34,15 @@ pub struct AttrParser<'a> {
     /// The reader goes on after errors.
     pub(super) is_tolerant: bool,
     depth: usize,
-    aliases: FxHashMap<&'a str, Part>,
-    /// The aliases that are defined further down, which locations may use; read on the first such use.
-    later_aliases: Option<FxHashMap<&'a str, Attr>>,
+    aliases: AliasTable<'a>,
+    /// Locations may use aliases that are defined further down. Those are read on the first such use.
+    has_read_ahead: bool,
     is_reading_ahead: bool,
     undefined_location: Option<Box<Diagnostic>>,
     alias_expansion: u64,
     distinct: FxHashMap<u64, Attr>,
     preamble: Preamble,
+    resources: Vec<top_level::WrittenResource>,
     has_seen_op: bool,
     /// The bytes that were searched in vain for closing brackets.
     wasted_search: usize,
@@ -72,13 +75,14 @@ impl<'a> AttrParser<'a> {
             hooks,
             is_tolerant: false,
             depth: 0,
-            aliases: FxHashMap::default(),
-            later_aliases: None,
+            aliases: AliasTable::for_text(text),
+            has_read_ahead: false,
             is_reading_ahead: false,
             undefined_location: None,
             alias_expansion: 0,
             distinct: FxHashMap::default(),
             preamble: Preamble::default(),
+            resources: Vec::new(),
             has_seen_op: false,
             wasted_search: 0,
             types: Spellings::default(),
@@ -195,9 +199,8 @@ impl<'a> AttrParser<'a> {
 
     /// What the alias `name`, which was read at `at`, stands for.
     fn expand_alias(&mut self, at: u32, name: &str) -> PResult<Part> {
-        let later = if self.is_reading_ahead { self.later_aliases.as_ref() } else { None };
-        let read_ahead = || later?.get(name).copied().map(Part::Attr);
-        let Some(part) = self.aliases.get(name).copied().or_else(read_ahead) else {
+        let visible = self.aliases.get(name).filter(|alias| self.is_reading_ahead || alias.ahead.is_none());
+        let Some(Alias { part, .. }) = visible else {
             return Err(self
                 .error_at(at, format!("undefined symbol alias id '{}'", &name[1..]))
                 .coded(Code::UndefinedAlias));

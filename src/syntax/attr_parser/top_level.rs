@@ -1,8 +1,23 @@
 //! What stands between the ops at the top of a file: alias definitions and resources.
 
-use super::AttrParser;
-use crate::ir::{Ident, Part, Preamble, Resource};
+use super::{Alias, AttrParser};
+use crate::ir::{AliasName, Excerpt, Ident, Part, Preamble, Resource};
 use crate::syntax::PResult;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(super) struct WrittenResource {
+    section: Ident,
+    group: Ident,
+    key: Ident,
+    value: Range<usize>,
+}
+
+/// It has no branch, so that it is vectorised. A browser optimises a function between two calls of it, hence the pieces.
+#[inline(never)]
+fn is_hex(piece: &[u8]) -> bool {
+    piece.iter().fold(true, |all, byte| all & byte.is_ascii_hexdigit())
+}
 
 impl AttrParser<'_> {
     /// Reads an alias definition or a block of resources, if one comes next.
@@ -18,8 +33,15 @@ impl AttrParser<'_> {
         Ok(true)
     }
 
-    /// The aliases and resources that were read.
-    pub fn take_preamble(&mut self) -> Preamble {
+    /// The aliases and resources that were read from `source`.
+    pub fn take_preamble(&mut self, source: &Arc<String>) -> Preamble {
+        let resources = self.resources.drain(..).map(|WrittenResource { section, group, key, value }| Resource {
+            section,
+            group,
+            key,
+            value: Excerpt { source: source.clone(), range: value },
+        });
+        self.preamble.resources = resources.collect();
         std::mem::take(&mut self.preamble)
     }
 
@@ -27,16 +49,26 @@ impl AttrParser<'_> {
         let kind = if sigil == b'#' { "attribute" } else { "type" };
         let (at, name) =
             (self.at(), self.sigil_name(sigil).ok_or_else(|| self.error(format!("invalid {kind} alias name")))?);
-        if self.aliases.contains_key(name) {
+        let known = self.aliases.get(name);
+        if known.is_some_and(|alias| alias.ahead.is_none()) {
             return Err(self.error_at(at, format!("redefinition of {kind} alias id '{}'", &name[1..])));
         }
         if name.contains('.') {
             return Err(self.error_at(at, format!("{kind} names with a '.' are reserved for dialect-defined names")));
         }
         self.expect("=")?;
-        let part = if sigil == b'#' { Part::Attr(self.attr()?) } else { Part::Type(self.ty()?) };
-        self.aliases.insert(name, part);
-        self.preamble.aliases.push((Ident::new(name), part));
+        let part = match known {
+            Some(Alias { part: Part::Attr(attr), ahead: Some((start, end)) }) if start == at && attr.as_location().is_some() => {
+                self.seek(end);
+                Part::Attr(attr)
+            }
+            _ if sigil == b'#' => Part::Attr(self.attr()?),
+            _ => Part::Type(self.ty()?),
+        };
+        self.aliases.insert(name, Alias { part, ahead: None });
+        let (stem, number) = AliasName::split(name);
+        let name = AliasName { stem: self.ident(stem), number };
+        self.preamble.aliases.push((name, part));
         if !(self.has_seen_op && matches!(part, Part::Attr(attr) if attr.as_location().is_some())) {
             self.preamble.leading_aliases = self.preamble.aliases.len();
         }
@@ -71,12 +103,12 @@ impl AttrParser<'_> {
         let is_blob = string.starts_with(b"0x")
             && string.len() >= 10
             && string.len().is_multiple_of(2)
-            && string[2..].iter().all(u8::is_ascii_hexdigit);
+            && string[2..].chunks(1 << 16).all(is_hex);
         if group.as_str() == "builtin" && !is_blob {
             return Err(self.error_at(start, format!("expected hex string blob for key '{key}'")));
         }
-        let value = self.text()[start as usize..self.previous_end() as usize].into();
-        self.preamble.resources.push(Resource { section, group, key, value });
+        let value = start as usize..self.previous_end() as usize;
+        self.resources.push(WrittenResource { section, group, key, value });
         Ok(())
     }
 }

@@ -2,17 +2,29 @@
 //! definitions of those names, and resources.
 
 use super::{AttrPrinter, AttrStyle};
-use crate::ir::{AttrKind, Ident, Part, Preamble, Resource};
+use crate::ir::{AliasName, AttrKind, Part, PartMap, Preamble, Resource};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// How much text is gathered before it is handed on.
+const PIECE_BYTES: usize = 1 << 16;
+
+#[derive(Default)]
+pub(super) struct Definitions {
+    /// Each refers only to those before it.
+    pub list: Vec<(AliasName, Part)>,
+    /// How many stand above the ops. The rest are locations.
+    pub leading: usize,
+    positions: PartMap<u32>,
+    pub distinct_numbers: FxHashMap<u64, u64>,
+}
 
 #[derive(Clone, Default)]
 pub struct Aliases {
-    names: FxHashMap<Part, Ident>,
-    /// Each refers only to those before it.
-    pub(super) leading: Vec<(Ident, Part)>,
-    /// Locations, which are defined below the ops.
-    trailing: Vec<(Ident, Part)>,
-    pub(super) distinct_numbers: FxHashMap<u64, u64>,
+    definitions: Option<Arc<Definitions>>,
+    /// How many may be used. While the definitions are printed, only the earlier ones may.
+    usable: usize,
     pub resources: Vec<Resource>,
     /// Of the definitions.
     pub style: AttrStyle,
@@ -34,6 +46,23 @@ fn is_too_plain_for_alias(part: Part) -> bool {
     }
 }
 
+impl Definitions {
+    pub fn define(&mut self, name: AliasName, part: Part) {
+        if !is_too_plain_for_alias(part) && !self.names(part) {
+            self.positions.insert(part, self.list.len() as u32);
+        }
+        self.list.push((name, part));
+    }
+
+    pub fn names(&self, part: Part) -> bool {
+        self.positions.get(part).is_some()
+    }
+
+    pub fn finish(self, resources: Vec<Resource>) -> Aliases {
+        Aliases { usable: self.list.len(), definitions: Some(Arc::new(self)), resources, style: AttrStyle::default() }
+    }
+}
+
 impl Aliases {
     pub fn none() -> Self {
         Self::default()
@@ -41,83 +70,78 @@ impl Aliases {
 
     /// The file's own aliases, under their names.
     pub fn of_source(preamble: &Preamble) -> Self {
-        let (leading, trailing) = preamble.aliases.split_at(preamble.leading_aliases);
-        let mut aliases = Self {
-            leading: leading.to_vec(),
-            trailing: trailing.to_vec(),
-            resources: preamble.resources.clone(),
-            ..Self::default()
-        };
-        preamble.aliases.iter().for_each(|&(name, part)| aliases.adopt(name, part));
-        aliases
-    }
-
-    pub(super) fn define(&mut self, name: Ident, part: Part, is_trailing: bool) {
-        self.adopt(name, part);
-        if is_trailing { &mut self.trailing } else { &mut self.leading }.push((name, part));
-    }
-
-    fn adopt(&mut self, name: Ident, part: Part) {
-        if !is_too_plain_for_alias(part) {
-            self.names.entry(part).or_insert(name);
-        }
+        let mut definitions = Definitions { leading: preamble.leading_aliases, ..Definitions::default() };
+        preamble.aliases.iter().for_each(|&(name, part)| definitions.define(name, part));
+        definitions.finish(preamble.resources.clone())
     }
 
     #[inline]
-    pub fn name_of(&self, part: Part) -> Option<&'static str> {
-        self.names.get(&part).map(|name| name.as_str())
+    pub fn name_of(&self, part: Part) -> Option<AliasName> {
+        let definitions = self.definitions.as_ref()?;
+        let position = *definitions.positions.get(part)? as usize;
+        (position < self.usable).then(|| definitions.list[position].0)
     }
 
     pub(super) fn distinct_number(&self, id: u64) -> u64 {
-        self.distinct_numbers.get(&id).copied().unwrap_or(id)
+        self.definitions.as_ref().and_then(|it| it.distinct_numbers.get(&id).copied()).unwrap_or(id)
     }
 
     /// The lines above the ops.
-    pub fn write_definitions(&self, out: &mut String) {
-        self.write_aliases(&[], &self.leading, out);
+    pub fn write_definitions(&self, sink: &mut dyn FnMut(&str)) {
+        if let Some(definitions) = &self.definitions {
+            self.write_aliases(definitions, 0..definitions.leading, sink);
+        }
     }
 
     /// The lines below the ops: locations, then resources.
-    pub fn write_trailer(&self, out: &mut String) {
-        self.write_aliases(&self.leading, &self.trailing, out);
-        self.write_resources(out);
+    pub fn write_trailer(&self, sink: &mut dyn FnMut(&str)) {
+        if let Some(definitions) = &self.definitions {
+            self.write_aliases(definitions, definitions.leading..definitions.list.len(), sink);
+        }
+        write_resources(&self.resources, sink);
     }
 
-    fn write_aliases(&self, defined: &[(Ident, Part)], wanted: &[(Ident, Part)], out: &mut String) {
-        let mut printer = AttrPrinter::new(Self { distinct_numbers: self.distinct_numbers.clone(), ..Self::default() });
+    fn write_aliases(&self, definitions: &Definitions, wanted: Range<usize>, sink: &mut dyn FnMut(&str)) {
+        let mut printer = AttrPrinter::new(self.clone());
         printer.style = self.style;
-        std::mem::swap(out, &mut printer.out);
-        defined.iter().for_each(|&(name, part)| printer.aliases.adopt(name, part));
-        for &(name, part) in wanted {
-            printer.out.extend([name.as_str(), " = "]);
+        for position in wanted {
+            let (name, part) = definitions.list[position];
+            printer.aliases.usable = position;
+            name.write(&mut printer.out);
+            printer.out.push_str(" = ");
             printer.part_in_full(part);
             printer.out.push('\n');
-            printer.aliases.adopt(name, part);
-        }
-        *out = printer.out;
-    }
-
-    fn write_resources(&self, out: &mut String) {
-        if self.resources.is_empty() {
-            return;
-        }
-        let mut printer = AttrPrinter::new(Self::none());
-        std::mem::swap(out, &mut printer.out);
-        printer.out.push_str("\n{-#");
-        for (index, section) in self.resources.chunk_by(|a, b| a.section == b.section).enumerate() {
-            printer.out.extend([if index > 0 { "," } else { "" }, "\n  ", section[0].section.as_str(), ": {"]);
-            for (index, group) in section.chunk_by(|a, b| a.group == b.group).enumerate() {
-                printer.out.extend([if index > 0 { "," } else { "" }, "\n    ", group[0].group.as_str(), ": {"]);
-                for (index, resource) in group.iter().enumerate() {
-                    printer.out.push_str(if index > 0 { ",\n      " } else { "\n      " });
-                    printer.key(resource.key.as_str().as_bytes());
-                    printer.out.extend([": ", &resource.value]);
-                }
-                printer.out.push_str("\n    }");
+            if printer.out.len() > PIECE_BYTES {
+                sink(&printer.out);
+                printer.out.clear();
             }
-            printer.out.push_str("\n  }");
         }
-        printer.out.push_str("\n#-}\n");
-        *out = printer.out;
+        sink(&printer.out);
     }
+}
+
+fn write_resources(resources: &[Resource], sink: &mut dyn FnMut(&str)) {
+    if resources.is_empty() {
+        return;
+    }
+    let mut printer = AttrPrinter::new(Aliases::none());
+    printer.out.push_str("\n{-#");
+    for (index, section) in resources.chunk_by(|a, b| a.section == b.section).enumerate() {
+        printer.out.extend([if index > 0 { "," } else { "" }, "\n  ", section[0].section.as_str(), ": {"]);
+        for (index, group) in section.chunk_by(|a, b| a.group == b.group).enumerate() {
+            printer.out.extend([if index > 0 { "," } else { "" }, "\n    ", group[0].group.as_str(), ": {"]);
+            for (index, resource) in group.iter().enumerate() {
+                printer.out.push_str(if index > 0 { ",\n      " } else { "\n      " });
+                printer.key(resource.key.as_str().as_bytes());
+                printer.out.push_str(": ");
+                sink(&printer.out);
+                printer.out.clear();
+                sink(&resource.value);
+            }
+            printer.out.push_str("\n    }");
+        }
+        printer.out.push_str("\n  }");
+    }
+    printer.out.push_str("\n#-}\n");
+    sink(&printer.out);
 }

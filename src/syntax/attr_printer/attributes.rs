@@ -185,8 +185,12 @@ impl AttrPrinter {
                     self.integer(number);
                 }
                 if end != start {
-                    let line = if end.0 == start.0 { String::new() } else { end.0.to_string() };
-                    self.out.push_str(&format!(" to {line}:{}", end.1));
+                    self.out.push_str(" to ");
+                    if end.0 != start.0 {
+                        self.integer(end.0);
+                    }
+                    self.out.push(':');
+                    self.integer(end.1);
                 }
             }
             Some(Location::Name { name, child }) => {

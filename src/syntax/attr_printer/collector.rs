@@ -1,13 +1,14 @@
 //! Chooses and numbers aliases as mlir-opt does: by depth, then in order of first sight.
 
+use super::aliases::Definitions;
 use super::dialect::DialectPart;
 use super::{Aliases, AttrPrinter};
-use crate::ir::{Attr, AttrKind, Ident, Part, Preamble, Resource, TypeKind};
+use crate::ir::{AliasName, Attr, AttrKind, Ident, Part, PartMap, Preamble, Resource, TypeKind};
 use crate::syntax::registry::keeps_aliases_in_context;
 use crate::syntax::scan::{alias_mentions, string_len};
 use crate::syntax::suffix_len;
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy)]
 struct Visit {
@@ -19,12 +20,11 @@ struct Visit {
 /// Must be shown all that will be printed, in order.
 pub struct AliasCollector<'a> {
     preamble: &'a Preamble,
-    source_indices: FxHashMap<&'static str, usize>,
     /// For each of the file's aliases, whether text that is printed as written names it.
     is_mentioned: Vec<bool>,
     /// What keeps the alias that the file gave it, with that alias's index.
     kept_aliases: FxHashMap<Part, usize>,
-    visited: IndexMap<Part, Visit, FxBuildHasher>,
+    visited: PartMap<Visit>,
     noted: FxHashSet<Part>,
     /// The keys, each with its rank in the order of first use.
     used_resources: FxHashMap<Ident, usize>,
@@ -64,10 +64,10 @@ fn for_each_printed_part(whole: Part, visit: &mut dyn FnMut(Part)) {
 }
 
 /// Lists what the text of `whole` spells out, in its order: all but the parts that have aliases, or were `seen`.
-fn list_written_parts(whole: Part, aliases: &Aliases, seen: &mut FxHashSet<Part>, written: &mut Vec<Part>) {
+fn list_written_parts(whole: Part, aliases: &Definitions, seen: &mut FxHashSet<Part>, written: &mut Vec<Part>) {
     written.push(whole);
     for_each_printed_part(whole, &mut |inner| {
-        if aliases.name_of(inner).is_none() && seen.insert(inner) {
+        if !aliases.names(inner) && seen.insert(inner) {
             list_written_parts(inner, aliases, seen, written);
         }
     });
@@ -90,14 +90,8 @@ impl<'a> AliasCollector<'a> {
         Self {
             preamble,
             kept_aliases: aliased.filter(|&(part, _)| is_kept(part)).collect(),
-            source_indices: preamble
-                .aliases
-                .iter()
-                .enumerate()
-                .map(|(index, (name, _))| (name.as_str(), index))
-                .collect(),
             is_mentioned: vec![false; preamble.aliases.len()],
-            visited: IndexMap::default(),
+            visited: PartMap::default(),
             noted: FxHashSet::default(),
             used_resources: FxHashMap::default(),
             has_fixed_distinct: false,
@@ -117,7 +111,7 @@ impl<'a> AliasCollector<'a> {
     /// Whether a visit would choose a new alias. If not, it counts as visited: its turn does not matter.
     #[inline]
     pub fn would_add_alias(&mut self, part: Part) -> bool {
-        if is_scalar(part) || self.visited.get(&part).is_some_and(|visit| !visit.can_trail) {
+        if is_scalar(part) || self.visited.get(part).is_some_and(|visit| !visit.can_trail) {
             return false;
         }
         let mut would_add = alias_stem(part).is_some();
@@ -132,12 +126,8 @@ impl<'a> AliasCollector<'a> {
 
     /// Text that will be printed as written: the aliases and resources that it names are kept.
     pub fn visit_inferred_syntax(&mut self, text: &str) {
-        if !self.source_indices.is_empty() {
-            for (_, name) in alias_mentions(text) {
-                if let Some(&index) = self.source_indices.get(name) {
-                    self.is_mentioned[index] = true;
-                }
-            }
+        for index in alias_mentions(text).filter_map(|(_, name)| self.preamble.alias_index(name)) {
+            self.is_mentioned[index] = true;
         }
         self.has_fixed_distinct |= text.contains("distinct[");
         if !self.preamble.resources.is_empty() {
@@ -180,7 +170,7 @@ impl<'a> AliasCollector<'a> {
             return 0;
         }
         let mut depth = u32::from(alias_stem(part).is_some());
-        match self.visited.get(&part) {
+        match self.visited.get(part) {
             Some(visit) if can_trail || !visit.can_trail => return visit.depth,
             _ => self.visited.insert(part, Visit { depth, can_trail }),
         };
@@ -190,12 +180,12 @@ impl<'a> AliasCollector<'a> {
                 depth = if inner_depth > 0 { depth.max(inner_depth + 1) } else { depth };
             });
         }
-        self.visited[&part].depth = depth;
+        self.visited.insert(part, Visit { depth, can_trail });
         depth
     }
 
     /// The file's aliases that kept text names, directly or through other such aliases.
-    fn mentioned_aliases(&mut self) -> Vec<(Ident, Part)> {
+    fn mentioned_aliases(&mut self) -> Vec<(AliasName, Part)> {
         let mut mentioned = Vec::new();
         for (index, &(name, part)) in self.preamble.aliases.iter().enumerate().rev() {
             if self.is_mentioned[index] {
@@ -209,9 +199,9 @@ impl<'a> AliasCollector<'a> {
 
     /// Unless it `makes_aliases`, it gives only those that text which is printed as written needs.
     pub fn finish(mut self, makes_aliases: bool) -> Aliases {
-        let mut aliases = Aliases::default();
+        let mut aliases = Definitions::default();
         for (name, part) in self.mentioned_aliases() {
-            aliases.define(name, part, false);
+            aliases.define(name, part);
         }
         if makes_aliases {
             self.number_aliases(&mut aliases);
@@ -223,32 +213,40 @@ impl<'a> AliasCollector<'a> {
             "builtin" => self.used_resources.get(&resource.key).copied(),
             _ => Some(usize::MAX),
         };
-        aliases.resources =
+        let mut resources: Vec<_> =
             self.preamble.resources.iter().filter(|resource| rank(resource).is_some()).cloned().collect();
-        aliases.resources.sort_by_key(|resource| (resource.section.as_str(), rank(resource)));
-        aliases
+        resources.sort_by_key(|resource| (resource.section.as_str(), rank(resource)));
+        aliases.finish(resources)
     }
 
-    fn number_aliases(&self, aliases: &mut Aliases) {
-        let taken: FxHashSet<Ident> = aliases.leading.iter().map(|&(name, _)| name).collect();
-        let unnamed = self.visited.iter().filter(|&(&part, _)| aliases.name_of(part).is_none());
-        let mut chosen: Vec<_> = unnamed.filter_map(|(&part, &visit)| Some((part, visit, alias_stem(part)?))).collect();
-        chosen.sort_by_key(|&(_, visit, stem)| (visit.depth, stem));
-        let mut counts = FxHashMap::<&str, usize>::default();
-        for (part, visit, stem) in chosen {
-            let count = counts.entry(stem).or_default();
-            let name = loop {
-                let name = if *count == 0 { Ident::new(stem) } else { Ident::new(&format!("{stem}{count}")) };
-                *count += 1;
-                if !taken.contains(&name) {
-                    break name;
-                }
-            };
-            aliases.define(name, part, visit.can_trail);
+    fn number_aliases(&self, aliases: &mut Definitions) {
+        let taken: FxHashSet<String> = aliases.list.iter().map(|(name, _)| name.to_string()).collect();
+        let mut groups = BTreeMap::<(u32, &str), Vec<(Part, bool)>>::new();
+        for &(part, visit) in self.visited.entries().iter().filter(|(part, _)| !aliases.names(*part)) {
+            if let Some(stem) = alias_stem(part) {
+                groups.entry((visit.depth, stem)).or_default().push((part, visit.can_trail));
+            }
         }
+        let (mut counts, mut trailing) = (FxHashMap::<&str, u32>::default(), Vec::new());
+        for ((_, stem), parts) in groups {
+            let (count, stem) = (counts.entry(stem).or_default(), Ident::new(stem));
+            for (part, can_trail) in parts {
+                let name = loop {
+                    let name = AliasName { stem, number: (*count > 0).then_some(*count) };
+                    *count += 1;
+                    if taken.is_empty() || !taken.contains(&name.to_string()) {
+                        break name;
+                    }
+                };
+                if can_trail { trailing.push((name, part)) } else { aliases.define(name, part) }
+            }
+        }
+        aliases.leading = aliases.list.len();
+        trailing.into_iter().for_each(|(name, part)| aliases.define(name, part));
     }
 
-    fn number_distinct(&self, aliases: &mut Aliases) {
+    fn number_distinct(&self, aliases: &mut Definitions) {
+        let visited = || self.visited.entries().iter().map(|(part, _)| part);
         let id_of = |part: &Part| match part {
             Part::Attr(attr) => {
                 if let AttrKind::Distinct { id, .. } = attr.kind() {
@@ -260,13 +258,13 @@ impl<'a> AliasCollector<'a> {
             Part::Type(_) => None,
         };
         let mut unaliased: Vec<u64> = self.noted.iter().filter_map(id_of).collect();
-        if unaliased.is_empty() && !self.visited.keys().any(|part| id_of(part).is_some()) {
+        if unaliased.is_empty() && !visited().any(|part| id_of(part).is_some()) {
             return;
         }
         unaliased.sort_unstable();
         let (mut defined, mut seen) = (Vec::new(), FxHashSet::default());
-        aliases.leading.iter().for_each(|&(_, part)| list_written_parts(part, aliases, &mut seen, &mut defined));
-        for id in defined.iter().chain(self.visited.keys()).filter_map(id_of).chain(unaliased) {
+        aliases.list[..aliases.leading].iter().for_each(|&(_, part)| list_written_parts(part, aliases, &mut seen, &mut defined));
+        for id in defined.iter().chain(visited()).filter_map(id_of).chain(unaliased) {
             let number = aliases.distinct_numbers.len() as u64;
             aliases.distinct_numbers.entry(id).or_insert(number);
         }

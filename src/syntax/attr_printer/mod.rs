@@ -15,11 +15,13 @@ pub use collector::AliasCollector;
 pub use floats::write_float;
 
 use super::scan::is_bare_identifier;
-use crate::ir::{Attr, Part, Type};
-use rustc_hash::FxHashMap;
+use crate::ir::{Attr, Part, PartMap, Type};
 use std::fmt;
+use std::ops::Range;
 
 const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";
+const MAX_CACHED_PART: usize = 512;
+const MAX_CACHED_TEXT: usize = 1 << 19;
 
 /// How constants and locations are spelled, if not as usual.
 #[derive(Clone, Copy, Default)]
@@ -36,14 +38,16 @@ pub struct AttrPrinter {
     pub out: String,
     pub style: AttrStyle,
     pub aliases: Aliases,
-    printed: FxHashMap<Part, Box<str>>,
+    /// Where in `printed_text` each part is, for those that were printed lately.
+    printed: PartMap<Range<usize>>,
+    printed_text: String,
     /// Present if types and attributes are only noted, each with its place in `out`.
     seen: Option<Vec<(usize, Part)>>,
 }
 
 impl AttrPrinter {
     pub fn new(aliases: Aliases) -> Self {
-        Self { out: String::new(), style: AttrStyle::default(), aliases, printed: FxHashMap::default(), seen: None }
+        Self { out: String::new(), style: AttrStyle::default(), aliases, printed: PartMap::default(), printed_text: String::new(), seen: None }
     }
 
     /// A printer that notes the types and attributes that it is given, instead of printing them.
@@ -117,19 +121,29 @@ impl AttrPrinter {
             seen.push((self.out.len(), part));
             return true;
         }
-        self.aliases.name_of(part).map(|name| self.out.push_str(name)).is_some()
+        self.aliases.name_of(part).map(|name| name.write(&mut self.out)).is_some()
     }
 
     #[inline]
     fn cached(&mut self, part: Part, print: impl FnOnce(&mut Self)) {
-        if let Some(text) = self.printed.get(&part) {
-            return self.out.push_str(text);
+        if let Some(range) = self.printed.get(part) {
+            return self.out.push_str(&self.printed_text[range.clone()]);
         }
         let start = self.out.len();
         print(self);
-        if self.out.len() - start <= 512 && self.seen.is_none() {
-            self.printed.insert(part, self.out[start..].into());
+        if self.out.len() - start <= MAX_CACHED_PART && self.seen.is_none() {
+            self.remember(part, start);
         }
+    }
+
+    fn remember(&mut self, part: Part, start: usize) {
+        if self.printed_text.len() > MAX_CACHED_TEXT {
+            self.printed = PartMap::default();
+            self.printed_text.clear();
+        }
+        let from = self.printed_text.len();
+        self.printed_text.push_str(&self.out[start..]);
+        self.printed.insert(part, from..self.printed_text.len());
     }
 }
 

@@ -152,7 +152,7 @@ impl<'a> OpParser<'a> {
         self.close_labels(region)?;
         self.check_all_defined()?;
         self.check_locations_defined().or_else(|error| self.tolerate(error))?;
-        let (root, preamble) = (self.root_of(block), self.take_preamble());
+        let (root, preamble) = (self.root_of(block), self.attrs.take_preamble(self.ir.source()));
         self.ir.finish(root, preamble);
         Ok(())
     }

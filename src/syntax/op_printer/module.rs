@@ -48,14 +48,14 @@ impl FilePrinter {
         };
         let mut attrs = AttrPrinter::new(self.aliases(ir, root));
         attrs.style = layout.attrs;
-        attrs.aliases.write_definitions(&mut attrs.out);
+        attrs.aliases.write_definitions(sink);
         let printer = OpPrinter::new(ir, &self.names, &mut attrs, options);
         OpPrinter { sink: Some(sink), skips_regions: layout.skip_regions, ..printer }.op(root);
-        if !layout.local_scope {
-            attrs.out.push('\n');
-            attrs.aliases.write_trailer(&mut attrs.out);
-        }
         sink(&attrs.out);
+        if !layout.local_scope {
+            sink("\n");
+            attrs.aliases.write_trailer(sink);
+        }
     }
 
     fn aliases(&self, ir: &Ir, root: Op) -> Aliases {

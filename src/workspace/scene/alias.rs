@@ -32,7 +32,7 @@ impl Scene {
         let Target::Alias(id) = target else { return None };
         let lens = if id & OLD == 0 { self.lens() } else { self.old_lens() };
         let &(name, part) = lens.preamble().aliases.get((id & !OLD) as usize)?;
-        Some(Alias { lens, name: name.as_str(), part })
+        Some(Alias { lens, name: name.interned(), part })
     }
 
     /// The alias that stands for this, by whatever name.

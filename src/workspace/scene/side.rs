@@ -34,7 +34,6 @@ pub struct Side {
     origins: Rc<OnceCell<Origins>>,
     printer: RefCell<AttrPrinter>,
     alias_lines: String,
-    alias_numbers: Rc<OnceCell<FxHashMap<&'static str, u32>>>,
 }
 
 /// Part of a printed op.
@@ -74,7 +73,6 @@ impl Side {
             breaks_lines: FxHashMap::default(),
             origins: Rc::default(),
             alias_lines: String::new(),
-            alias_numbers: Rc::default(),
             source_lines: OnceCell::new(),
         };
         side.lay_out();
@@ -93,7 +91,6 @@ impl Side {
             long_texts: RefCell::default(),
             printer: RefCell::new(AttrPrinter::new(Aliases::of_source(self.ir.preamble()))),
             alias_lines: self.alias_lines.clone(),
-            alias_numbers: self.alias_numbers.clone(),
             source_lines: OnceCell::new(),
             breaks_lines: self.breaks_lines.clone(),
             origins: self.origins.clone(),
@@ -123,7 +120,7 @@ impl Side {
 
     fn lay_out(&mut self) {
         let mut definitions = String::new();
-        self.printer.get_mut().aliases.write_definitions(&mut definitions);
+        self.printer.get_mut().aliases.write_definitions(&mut |piece| definitions.push_str(piece));
         let is_shown = |line: &&str| self.options.locations || !line.contains(" = loc(");
         self.alias_lines = definitions.split_inclusive('\n').filter(is_shown).collect();
         self.styles = vec![None; self.ir.region_count() + 1];
@@ -151,13 +148,12 @@ impl Side {
 
     /// Which of the text's definitions it is.
     pub fn alias_number(&self, name: &str) -> Option<u32> {
-        let numbered = || self.ir.preamble().aliases.iter().map(|(name, _)| name.as_str()).zip(0..).collect();
-        self.alias_numbers.get_or_init(numbered).get(name).copied()
+        self.ir.preamble().alias_index(name).map(|index| index as u32)
     }
 
     /// The alias that is printed for it.
     pub fn alias_name(&self, part: Part) -> Option<&'static str> {
-        self.printer.borrow().aliases.name_of(part)
+        self.printer.borrow().aliases.name_of(part).map(|name| name.interned())
     }
 
     pub fn alias_row(&self, name: &str) -> Option<u32> {

@@ -111,7 +111,7 @@ fn matched_rows(side: &Side, pattern: &Pattern) -> (Vec<(u32, u32)>, bool) {
 
 fn rows_by_location(side: &Side, pattern: &Pattern) -> Vec<(u32, u32)> {
     let ir = &side.ir;
-    let named = ir.preamble().aliases.iter().filter(|(name, _)| pattern.count_in(name.as_str()) > 0);
+    let named = ir.preamble().aliases.iter().filter(|(name, _)| pattern.count_in(&name.to_string()) > 0);
     let mut locations = LocationSearch {
         pattern,
         matching: named.filter_map(|&(_, part)| if let Part::Attr(attr) = part { Some(attr) } else { None }).collect(),

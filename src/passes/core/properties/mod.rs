@@ -2,6 +2,7 @@
 
 mod generator;
 mod interpreter;
+mod reference;
 
 use crate::analysis::verify;
 use crate::dialects::read;
