@@ -126,7 +126,7 @@ async function race(work, peerFile) {
 export async function opening() {
   const target = "Target: 2× as fast as mlir-opt's round trip.";
   table("From choosing a file to its first screen", target, ["Input", "Chromium", "mlir-opt", "Speed-up"]);
-  for (const shape of shapes) {
+  for (const shape of [...shapes, "locations"]) {
     const file = moduleFile(shape, 2e5);
     const { ours, theirs, speedUp } = await race((page) => open(page, file), file);
     row(`${shape}, 200,000`, time(ours), time(theirs), judged(times(speedUp), speedUp >= 2));

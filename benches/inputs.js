@@ -80,6 +80,40 @@ export function fileOfAttempts(rewrites) {
   return cached(`attempts-${rewrites}.mlir`, () => `${head}${body}  return %v${OPS} : i32\n}\n`);
 }
 
+/**
+ * A chain of TensorFlow ops, each with the attributes for its index.
+ * @param {number} ops
+ * @param {(index: number) => string} attributes
+ */
+function chainOfProducts(ops, attributes) {
+  const line = (/** @type {number} */ index) =>
+    `%v${index + 1} = "tf.Mul"(%v${index}, %v0) {${attributes(index)}} : (tensor<f32>, tensor<f32>) -> tensor<f32>\n`;
+  return Array.from({ length: ops }, (_, index) => line(index)).join("");
+}
+
+/** @param {number} ops */
+export function fileOfDevices(ops) {
+  const body = () => chainOfProducts(ops, (index) => `device = "/job:worker/task:${index}/device:CPU:0"`);
+  return cached(`devices-${ops}.mlir`, () => `func.func @main(%v0: tensor<f32>) {\n${body()}return\n}\n`);
+}
+
+/**
+ * A TPU cluster in which every other op is to run on the host.
+ * @param {number} hostOps
+ */
+export function fileOfHostOps(hostOps) {
+  const devices = ["CPU", "TPU_SYSTEM", "TPU"].map((kind) => `"/job:worker/replica:0/task:0/device:${kind}:0"`);
+  const body = () => chainOfProducts(2 * hostOps, (index) => (index % 2 ? "" : '_xla_outside_compilation = "0"'));
+  return cached(
+    `host-ops-${hostOps}.mlir`,
+    () => `module attributes {tf.devices = [${devices}]} {
+func.func @main(%v0: tensor<f32>) -> tensor<f32> {
+%r = "tf_device.cluster"() ({\n${body()}tf_device.return %v${2 * hostOps} : tensor<f32>
+}) {num_cores_per_replica = 1, topology = "", device_assignment = []} : () -> tensor<f32>
+return %r : tensor<f32>\n}\n}\n`,
+  );
+}
+
 /** @param {number} megabytes */
 export function moduleOfSize(megabytes) {
   const bytesPerOp = readFileSync(moduleFile("functions", 10_000)).length / 10_000;

@@ -6,6 +6,8 @@ import {
   editedFile,
   examples,
   fileOfAttempts,
+  fileOfDevices,
+  fileOfHostOps,
   genericFile,
   logFile,
   moduleFile,
@@ -51,6 +53,13 @@ export function roundTrip() {
   const target = "Target: 4× as fast, in half the memory at 100,000 ops and in less at a million.";
   table("Read, verify and print", target, COLUMNS);
   compareShapes([], 4);
+}
+
+export function varied() {
+  table("Lines that do not repeat", "Modules have 100,000 ops, or 100 MB of weights.", COLUMNS);
+  compare("locations", [moduleFile("locations", 1e5), "--mlir-print-debuginfo"], { speedUp: 5, memoryShare: 0.5 });
+  compare("types", [moduleFile("types", 1e5)], { speedUp: 4, memoryShare: 0.5 });
+  compare("resources", [moduleFile("resources", 1e5)], { speedUp: 2.5, memoryShare: 0.7 });
 }
 
 export function passes() {
@@ -135,6 +144,10 @@ export function scaling() {
     growthRow(growth(`inspect, ${shape}`, (scale) => ["inspect", file(scale), "--json"]));
     growthRow(growth(`diff, ${shape}`, (scale) => ["diff", file(scale), editedFile(file(scale))]));
   }
+  const devices = (/** @type {number} */ scale) => fileOfDevices(2000 * scale);
+  growthRow(growth("diff, a device for each op", (scale) => ["diff", devices(scale), editedFile(devices(scale))]));
+  const onHost = (/** @type {number} */ scale) => ["opt", fileOfHostOps(1000 * scale), "--tf-extract-outside-compilation"];
+  growthRow(growth("tf-extract-outside-compilation, 1,000 host ops", onHost));
   growthRow(growth("steps, 20 and 200 MB", (scale) => ["steps", logFile(20 * scale)]));
 }
 

@@ -10,6 +10,7 @@ import * as native from "./native.js";
 /** @type {Record<string, () => void | Promise<void>>} */
 const TABLES = {
   "round-trip": native.roundTrip,
+  varied: native.varied,
   passes: native.passes,
   samples: native.samples,
   log: native.log,

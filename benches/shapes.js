@@ -1,5 +1,7 @@
 // Valid modules of any size, in shapes that each strain a different part of the engine.
 
+import { createHash } from "node:crypto";
+
 /**
  * @param {number} count
  * @param {(index: number) => string} line
@@ -20,6 +22,9 @@ const chain = (name, count) =>
 
 const ZERO = "  %zero = arith.constant 0 : i32";
 const TENSOR = "tensor<16x64xf32>";
+const window = (/** @type {number} */ i) => `memref<${i + 1}x8xf32, strided<[8, 1], offset: ${i + 1}>>`;
+const megabyte = (/** @type {number} */ seed) =>
+  createHash("shake128", { outputLength: 1 << 20 }).update(`${seed}`).digest("hex").toUpperCase();
 
 /** @type {Record<string, (ops: number) => string>} */
 const SHAPES = {
@@ -48,9 +53,31 @@ ${repeat(
     `  %x${i + 1} = "tf.${i % 3 ? "AddV2" : "Mul"}"(%x${i}, %x${i - (i % 5)}) {device = "/CPU:${(i >> 6) & 1}"}` +
     ` : (${TENSOR}, ${TENSOR}) -> ${TENSOR}`,
 )}\n  return %x${ops} : ${TENSOR}\n}`,
+  locations: (ops) => `func.func @f(%x0: f32) -> f32 {
+${repeat(ops, (i) => `  %x${i + 1} = arith.mulf %x${i}, %x${i - (i % 7)} : f32 loc(#loc${3 * i + 2})`)}
+  return %x${ops} : f32\n}
+${repeat(
+  ops,
+  (i) => `#loc${3 * i} = loc("net/block_${i % 89}.py":${i}:4 to :${8 + (i % 60)})
+#loc${3 * i + 1} = loc(callsite(#loc${3 * i} at #loc${3 * ((i * 7919) % (i + 1))}))
+#loc${3 * i + 2} = loc("jit(f)/block${i >> 7}/mul${i}"(#loc${3 * i + 1}))`,
+)}`,
+  types: (ops) => `func.func @f(%x0: ${window(0)}) {
+${repeat(
+  ops,
+  (i) =>
+    `  %x${i + 1} = "shop.slide"(%x${i}) {by = affine_map<(d0, d1) -> (d0 * ${i + 2}, d1 + ${i})>}` +
+    ` : (${window(i)}) -> ${window(i + 1)}`,
+)}\n  return\n}`,
+  resources: (ops) => `func.func @f() {
+${repeat(ops / 2000, (i) => `  %w${i} = arith.constant dense_resource<w${i}> : tensor<262144xf32>`)}\n  return\n}
+{-#\n  dialect_resources: {\n    builtin: {
+${repeat(ops / 2000, (i) => `${i ? "," : ""}w${i}: "0x04000000${megabyte(i)}"`)}\n    }\n  }\n#-}`,
 };
 
-export const shapes = Object.keys(SHAPES);
+/** Those whose lines do not repeat, as in what compilers print. They have no work for passes. */
+export const variedShapes = ["locations", "types", "resources"];
+export const shapes = Object.keys(SHAPES).filter((shape) => !variedShapes.includes(shape));
 
 /**
  * @param {string} shape

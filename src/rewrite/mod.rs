@@ -1,5 +1,7 @@
 //! Editing a module through a journal, and running passes that do so.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod by_function;
 mod clone;
 mod edit;
 mod edit_blocks;
@@ -18,6 +20,8 @@ mod rewriter;
 mod why_not;
 mod wording;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub use by_function::{can_run_by_function, run_by_function};
 pub use clone::Mapping;
 pub use edit::{At, Edit};
 pub use greedy::{

@@ -18,6 +18,9 @@ pub struct Pass {
     /// How it differs from the original, for the manual; empty if it does not.
     pub differences: &'static str,
     pub run: fn(&mut Rewriter, Op, &Options) -> PassResult,
+    /// It does the same to a function whether it runs on that function or on the module.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "the page shows each pass on the whole module"))]
+    pub is_local: bool,
     pub candidates: Option<Candidates>,
     pub obstacles: Option<Obstacles>,
 }
@@ -28,7 +31,7 @@ impl Pass {
         summary: &'static str,
         run: fn(&mut Rewriter, Op, &Options) -> PassResult,
     ) -> Self {
-        Self { flag, summary, anchor: "", options: &[], differences: "", run, candidates: None, obstacles: None }
+        Self { flag, summary, anchor: "", options: &[], differences: "", run, is_local: false, candidates: None, obstacles: None }
     }
 
     pub const fn on_functions(self) -> Self {
@@ -37,6 +40,10 @@ impl Pass {
 
     pub const fn on_modules(self) -> Self {
         Self { anchor: "builtin.module", ..self }
+    }
+
+    pub const fn local(self) -> Self {
+        Self { is_local: true, ..self }
     }
 
     pub const fn with_options(self, options: &'static [OptionDef]) -> Self {

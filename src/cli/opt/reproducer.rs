@@ -2,7 +2,7 @@
 
 use crate::cli::Failure;
 use crate::cli::files::write_output;
-use crate::ir::{Ident, Ir, Op, Resource};
+use crate::ir::{Excerpt, Ident, Ir, Op, Resource};
 use crate::rewrite::{OptionKind, Stage};
 use crate::syntax::{Aliases, AttrPrinter, FilePrinter};
 use clap::Args;
@@ -36,7 +36,7 @@ impl Reproducer {
             section: Ident::new("external_resources"),
             group: Ident::new("mlir_reproducer"),
             key: Ident::new(key),
-            value: value.into(),
+            value: Excerpt { range: 0..value.len(), source: value.to_owned().into() },
         };
         let entries = [("pipeline", quoted.out.as_str()), ("disable_threading", "false"), ("verify_each", "true")];
         let (mut printer, mut text) = (printer.clone(), String::new());

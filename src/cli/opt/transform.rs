@@ -8,7 +8,7 @@ use crate::dialects::{read, read_with_warnings};
 use crate::input::reproducer_pipeline;
 use crate::ir::{Diagnostic, Ir, Op};
 use crate::passes::PASSES;
-use crate::rewrite::{Journal, Stage, parse_pipeline, run_op_by_op, run_stage, unmatched_anchor};
+use crate::rewrite::{Journal, Stage, can_run_by_function, parse_pipeline, run_by_function, run_op_by_op, run_stage, unmatched_anchor};
 use crate::syntax::{FilePrinter, PrintOptions, print_to_string};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -93,8 +93,9 @@ impl<'a> Transform<'a> {
         }
         let (crash_file, is_local) =
             (&reproducer.mlir_pass_pipeline_crash_reproducer, reproducer.mlir_pass_pipeline_local_reproducer);
-        // Only dumps show the order, and a stage on all of its ops at once is the faster one.
-        let at_once = if dumps.asks_for_any() && !is_local { usize::MAX } else { 1 };
+        // Only dumps and reproducers show the order. Without them, the fastest is taken.
+        let by_function = !dumps.asks_for_any() && !is_local && can_run_by_function(ir, &self.stages);
+        let at_once = if by_function || (dumps.asks_for_any() && !is_local) { usize::MAX } else { 1 };
         let mut ready = None;
         for stages in self.stages.chunks(at_once) {
             if crash_file.is_some() && (is_local || ready.is_none()) {
@@ -106,6 +107,7 @@ impl<'a> Transform<'a> {
             }
             let outcome = match dumps.asks_for_any() {
                 true => run_op_by_op(ir, &mut journal, stages),
+                false if by_function => run_by_function(ir, &mut journal, stages),
                 false => run_stage(ir, &mut journal, &stages[0]),
             };
             self.diagnostics.append(&mut journal.diagnostics);

@@ -9,6 +9,7 @@ use crate::rewrite::{
 
 pub static PASS: Pass =
     Pass::new("canonicalize", "Folds constants, simplifies ops and control flow, and erases dead code.", run)
+        .local()
         .with_options(OPTIONS)
         .explaining(obstacles)
         .differing(

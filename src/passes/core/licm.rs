@@ -9,6 +9,7 @@ pub static PASS: Pass = Pass::new(
     "Moves ops that give the same result on every iteration out of their loop.",
     run,
 )
+.local()
 .explaining(obstacles);
 
 static HOISTED: Reason = Reason::new("hoisted", "{0} has no effects and needs nothing from inside {1}");

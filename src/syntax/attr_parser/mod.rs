@@ -22,6 +22,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Longer spellings seldom repeat, and scanning them twice would cost more than it saves.
 const MAX_CACHED_SPELLING: usize = 1024;
+/// A larger table would miss the processor's cache, in a file whose spellings do not repeat.
+const MAX_CACHED_SPELLINGS: usize = 3500;
 
 const MAX_DOUBTED_NAMES: usize = 10_000;
 
@@ -161,7 +163,11 @@ impl<'a> AttrParser<'a> {
         let value = self.nested(parse)?;
         if self.previous_end() == start + len as u32 {
             let expansion = self.alias_expansion - expansion_before;
-            cache(self).insert(spelling, (value, expansion));
+            let cache = cache(self);
+            if cache.len() == MAX_CACHED_SPELLINGS {
+                cache.clear();
+            }
+            cache.insert(spelling, (value, expansion));
         }
         Ok(value)
     }

@@ -13,6 +13,7 @@ use equivalence::Leaders;
 use known::{Known, Twin};
 
 pub static PASS: Pass = Pass::new("cse", "Merges ops that compute the same value, and drops unused ones.", run)
+    .local()
     .looking_at("ops that are neither terminators nor symbols", is_candidate);
 
 static MERGED: Reason = Reason::new("merged", "{0} computes the same as {1}, which dominates it");

@@ -9,7 +9,7 @@ use crate::dialects::read;
 use crate::ir::Ir;
 use crate::passes::PASSES;
 use crate::passes::file_tests::fingerprint;
-use crate::rewrite::{Journal, parse_pipeline, run_stage};
+use crate::rewrite::{Journal, can_run_by_function, parse_pipeline, run_by_function, run_stage};
 use crate::syntax::{PrintOptions, print_to_string};
 use interpreter::{Behaviour, run_main};
 
@@ -133,4 +133,17 @@ fn sinking_stops_at_the_nesting_limit() {
     let mut journal = Journal::recording();
     run(&mut ir, &mut journal, "control-flow-sink");
     assert_eq!(journal.events.iter().filter(|event| event.why.reason.id == "too-deep").count(), 1);
+}
+
+#[test]
+fn local_passes_give_the_same_function_by_function() {
+    let flags: Vec<&str> = super::PASSES.iter().filter(|pass| pass.is_local).map(|pass| pass.flag).collect();
+    let pipeline = flags.join(",");
+    for_each_program(40, |_, mut ir| {
+        let (mut whole, stages) = (ir.clone(), parse_pipeline(&pipeline, &PASSES).unwrap());
+        run(&mut whole, &mut Journal::default(), &pipeline);
+        assert!(can_run_by_function(&ir, &stages));
+        run_by_function(&mut ir, &mut Journal::default(), &stages).unwrap();
+        assert_eq!(fingerprint(&ir), fingerprint(&whole));
+    });
 }
