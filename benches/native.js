@@ -146,7 +146,11 @@ export function scaling() {
   }
   const devices = (/** @type {number} */ scale) => fileOfDevices(2000 * scale);
   growthRow(growth("diff, a device for each op", (scale) => ["diff", devices(scale), editedFile(devices(scale))]));
-  const onHost = (/** @type {number} */ scale) => ["opt", fileOfHostOps(1000 * scale), "--tf-extract-outside-compilation"];
+  const onHost = (/** @type {number} */ scale) => [
+    "opt",
+    fileOfHostOps(1000 * scale),
+    "--tf-extract-outside-compilation",
+  ];
   growthRow(growth("tf-extract-outside-compilation, 1,000 host ops", onHost));
   growthRow(growth("steps, 20 and 200 MB", (scale) => ["steps", logFile(20 * scale)]));
 }

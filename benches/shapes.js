@@ -24,7 +24,10 @@ const ZERO = "  %zero = arith.constant 0 : i32";
 const TENSOR = "tensor<16x64xf32>";
 const window = (/** @type {number} */ i) => `memref<${i + 1}x8xf32, strided<[8, 1], offset: ${i + 1}>>`;
 const megabyte = (/** @type {number} */ seed) =>
-  createHash("shake128", { outputLength: 1 << 20 }).update(`${seed}`).digest("hex").toUpperCase();
+  createHash("shake128", { outputLength: 1 << 20 })
+    .update(`${seed}`)
+    .digest("hex")
+    .toUpperCase();
 
 /** @type {Record<string, (ops: number) => string>} */
 const SHAPES = {

@@ -39,7 +39,9 @@ impl Dict {
             entries.sort_by_key(|entry| entry.0.as_str());
             entries.dedup_by_key(|entry| entry.0);
         }
-        Self(with_storage(|storage| storage.dicts.get(&entries[..], |entry, wanted| entry == wanted, |new, _| new.to_vec())))
+        Self(with_storage(|storage| {
+            storage.dicts.get(&entries[..], |entry, wanted| entry == wanted, |new, _| new.to_vec())
+        }))
     }
 
     #[inline]

@@ -53,12 +53,23 @@ fn mutate(text: &mut String, random: &mut Rng) -> Option<()> {
     Some(())
 }
 
+/// What a pass may break on odd input. tf-opt and litert-opt end in an error on each such mutant too.
+const AS_THE_ORIGINAL: [(&str, &str); 5] = [
+    ("tfl-quantize", "doesn't match function result type"),
+    ("tfl-quantize", "violate the same scale constraint"),
+    ("tf-tensor-array-ops-decomposition", "don't have broadcast-compatible shapes"),
+    ("tf-tensor-list-ops-decomposition", "doesn't match function result type"),
+    ("tf-tpu-cluster-formation", "does not dominate this use"),
+];
+
 /// What is wrong after the first pass that succeeds and breaks the module.
 fn breakage(ir: &mut Ir, stages: &[Stage]) -> Option<String> {
     for stage in stages {
         run_unverified(ir, &mut Journal::recording(), stage).ok()?;
         if let Err(fault) = verify(ir) {
-            return Some(format!("after {}: {}", stage.pass.flag, fault.message));
+            let is_known =
+                AS_THE_ORIGINAL.iter().any(|&(flag, cause)| flag == stage.pass.flag && fault.message.contains(cause));
+            return (!is_known).then(|| format!("after {}: {}", stage.pass.flag, fault.message));
         }
     }
     None

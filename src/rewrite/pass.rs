@@ -31,7 +31,17 @@ impl Pass {
         summary: &'static str,
         run: fn(&mut Rewriter, Op, &Options) -> PassResult,
     ) -> Self {
-        Self { flag, summary, anchor: "", options: &[], differences: "", run, is_local: false, candidates: None, obstacles: None }
+        Self {
+            flag,
+            summary,
+            anchor: "",
+            options: &[],
+            differences: "",
+            run,
+            is_local: false,
+            candidates: None,
+            obstacles: None,
+        }
     }
 
     pub const fn on_functions(self) -> Self {

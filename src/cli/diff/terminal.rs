@@ -25,7 +25,10 @@ pub fn show(pairs: &[Pair], is_coloured: bool) -> String {
         let count = |change| pairs.iter().map(|pair| pair.diff.count(change)).sum::<usize>();
         let [added, erased, modified, moved] =
             [OpChange::Added, OpChange::Erased, OpChange::Modified, OpChange::Moved].map(count);
-        out.write_line(Style::new().bold(), &format!("{added} added, {erased} erased, {modified} modified, {moved} moved"));
+        out.write_line(
+            Style::new().bold(),
+            &format!("{added} added, {erased} erased, {modified} modified, {moved} moved"),
+        );
     }
     out.text
 }
@@ -97,8 +100,10 @@ impl Terminal<'_> {
                 self.write_op(Green.on_default(), '+', None, after);
                 let differences = before.map(|op| self.diff.differences(&self.before.ir, &self.after.ir, op));
                 let words: Vec<_> = differences.iter().flatten().map(ToString::to_string).collect();
-                self.out
-                    .write_line(Yellow.on_default(), &format!("{:11} ? {}", "", input::shortened(&words.join(", "), MAX_LINE_BYTES)));
+                self.out.write_line(
+                    Yellow.on_default(),
+                    &format!("{:11} ? {}", "", input::shortened(&words.join(", "), MAX_LINE_BYTES)),
+                );
                 self.write_aliases(before, after);
             }
         }

@@ -8,7 +8,9 @@ use crate::dialects::{read, read_with_warnings};
 use crate::input::reproducer_pipeline;
 use crate::ir::{Diagnostic, Ir, Op};
 use crate::passes::PASSES;
-use crate::rewrite::{Journal, Stage, can_run_by_function, parse_pipeline, run_by_function, run_op_by_op, run_stage, unmatched_anchor};
+use crate::rewrite::{
+    Journal, Stage, can_run_by_function, parse_pipeline, run_by_function, run_op_by_op, run_stage, unmatched_anchor,
+};
 use crate::syntax::{FilePrinter, PrintOptions, print_to_string};
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -58,7 +58,9 @@ impl AttrParser<'_> {
         }
         self.expect("=")?;
         let part = match known {
-            Some(Alias { part: Part::Attr(attr), ahead: Some((start, end)) }) if start == at && attr.as_location().is_some() => {
+            Some(Alias { part: Part::Attr(attr), ahead: Some((start, end)) })
+                if start == at && attr.as_location().is_some() =>
+            {
                 self.seek(end);
                 Part::Attr(attr)
             }

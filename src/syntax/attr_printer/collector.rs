@@ -263,7 +263,9 @@ impl<'a> AliasCollector<'a> {
         }
         unaliased.sort_unstable();
         let (mut defined, mut seen) = (Vec::new(), FxHashSet::default());
-        aliases.list[..aliases.leading].iter().for_each(|&(_, part)| list_written_parts(part, aliases, &mut seen, &mut defined));
+        aliases.list[..aliases.leading]
+            .iter()
+            .for_each(|&(_, part)| list_written_parts(part, aliases, &mut seen, &mut defined));
         for id in defined.iter().chain(visited()).filter_map(id_of).chain(unaliased) {
             let number = aliases.distinct_numbers.len() as u64;
             aliases.distinct_numbers.entry(id).or_insert(number);

@@ -47,7 +47,14 @@ pub struct AttrPrinter {
 
 impl AttrPrinter {
     pub fn new(aliases: Aliases) -> Self {
-        Self { out: String::new(), style: AttrStyle::default(), aliases, printed: PartMap::default(), printed_text: String::new(), seen: None }
+        Self {
+            out: String::new(),
+            style: AttrStyle::default(),
+            aliases,
+            printed: PartMap::default(),
+            printed_text: String::new(),
+            seen: None,
+        }
     }
 
     /// A printer that notes the types and attributes that it is given, instead of printing them.

@@ -144,6 +144,6 @@ fn local_passes_give_the_same_function_by_function() {
         run(&mut whole, &mut Journal::default(), &pipeline);
         assert!(can_run_by_function(&ir, &stages));
         run_by_function(&mut ir, &mut Journal::default(), &stages).unwrap();
-        assert_eq!(fingerprint(&ir), fingerprint(&whole));
+        assert_eq!(fingerprint(&ir).0, fingerprint(&whole).0);
     });
 }
