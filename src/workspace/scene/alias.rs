@@ -99,7 +99,7 @@ impl Alias<'_> {
         let (ir, mut finder) = (&self.lens.side.ir, Finder { alias: self, known: FxHashMap::default() });
         let ops = ir.walk(ir.root()).filter(|&op| finder.is_in_op(op)).collect();
         let others = ir.preamble().aliases.iter().filter(|&&(_, part)| finder.is_within(part));
-        AliasUses { ops, aliases: others.map(|(name, _)| name.as_str()).collect() }
+        AliasUses { ops, aliases: others.map(|(name, _)| name.interned()).collect() }
     }
 
     /// The row that defines it. Locations that the text defines below its ops have none.
