@@ -194,6 +194,11 @@ impl Baseline {
         }
     }
 
+    /// How many sets of arguments it compares on.
+    pub fn sets(&self) -> usize {
+        self.samples.len()
+    }
+
     /// By its longest run.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn fuel_used(&self) -> u64 {

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::browser::dom;
 use super::store::{Dialog, Store};
 use crate::workspace::protocol::Direction::{Back, Forward};
-use crate::workspace::protocol::{Action, DiffStyle, Landmark};
+use crate::workspace::protocol::{Action, DiffStyle, Execute, Landmark};
 
 pub struct Shortcut {
     /// As `KeyboardEvent.key` names it.
@@ -31,6 +31,15 @@ pub static SHORTCUTS: &[(&str, &[Shortcut])] = &[
             key("g", "Play or pause", Store::toggle_playing),
             key("r", "Run until…", |store| store.show_dialog(Some(Dialog::RunUntil))),
             key("a", "Add a pass", |store| store.show_dialog(Some(Dialog::Passes))),
+        ],
+    ),
+    (
+        "Run",
+        &[
+            key("j", "Next op", |store| step_run(store, Execute::Op(Forward))),
+            key("k", "Previous op", |store| step_run(store, Execute::Op(Back))),
+            key("J", "Next round", |store| step_run(store, Execute::Round(Forward))),
+            key("K", "Previous round", |store| step_run(store, Execute::Round(Back))),
         ],
     ),
     (
@@ -80,6 +89,12 @@ pub static SHORTCUTS: &[(&str, &[Shortcut])] = &[
         ],
     ),
 ];
+
+fn step_run(store: &Store, step: Execute) {
+    if store.state().options.run.values {
+        store.act(Action::Execute(step));
+    }
+}
 
 fn toggle_pin(store: &Store) {
     if let Some(target) = store.state().screen.view.selection {

@@ -85,6 +85,7 @@ impl Session {
                 self.select(None);
                 self.jump(Landmark::Mark, Direction::Forward);
             }
+            Action::Execute(action) => self.act_on_execution(action, report),
             Action::TidyGraph => self.graph.get_mut().start_afresh(),
             Action::SetUnfolded(key, is_unfolded) => self.set_unfolded(key, is_unfolded),
         }

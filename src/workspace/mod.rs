@@ -6,6 +6,7 @@ mod branch;
 mod catalogue;
 mod dialects;
 mod document;
+mod execution;
 mod frame;
 mod graph;
 mod inspector;
@@ -99,7 +100,7 @@ impl Workspace {
                 let session = if starts_afresh { session.turn_to(0, report) } else { session };
                 let dialects = session.document.needed_dialects();
                 let sources = session.document.sources.to_vec();
-                let mut screen = self.session.insert(session).screen();
+                let mut screen = self.session.insert(session).screen(report);
                 screen.document.dialects = dialects;
                 screen.document.sources = sources;
                 Response::Screen(Box::new(screen))
@@ -110,7 +111,7 @@ impl Workspace {
             Request::Act(action, window) => {
                 self.session();
                 self.session = self.session.take().map(|session| session.act(action, window, report));
-                Response::Screen(Box::new(self.session().screen()))
+                Response::Screen(Box::new(self.session().screen(report)))
             }
             Request::Rows(window) => {
                 let session = self.session();
@@ -130,6 +131,7 @@ impl Workspace {
             Request::SourcePaths(files) => Response::SourcePaths(source::source_paths(self.session(), &files)),
             Request::ReadSources(files) => Response::Sources(source::read_sources(files)?),
             Request::SourceRows(window) => Response::SourceRows(self.session().frame().source_rows(window)),
+            Request::ReadArray(file) => Response::Text(execution::read_array(&file)?),
             Request::Passes => Response::Passes(catalogue::passes()),
             Request::WouldChange => {
                 Response::WouldChange(catalogue::would_change(&self.session().timeline.scene.after.ir, report)?)

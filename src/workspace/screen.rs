@@ -3,7 +3,8 @@
 use super::frame::Frame;
 use super::phrasing::label;
 use super::protocol::{
-    Direction, Document, Hover, Mark, Panel, Screen, Section, Step, Target, Tick, TickKind, Timeline, Window, Windowed,
+    Direction, Document, Hover, Mark, Panel, Progress, Screen, Section, Step, Target, Tick, TickKind, Timeline, Window,
+    Windowed,
 };
 use super::render::Highlights;
 use super::scene::Entity;
@@ -13,7 +14,8 @@ use super::{Session, inspector, step_counts};
 const MAX_TICKS: usize = 200;
 
 impl Session {
-    pub(super) fn screen(&mut self) -> Screen {
+    pub(super) fn screen(&mut self, report: &mut dyn FnMut(Progress)) -> Screen {
+        self.refresh_execution(report);
         let last_top = self.frame().layout.len().saturating_sub(self.viewport.height.max(1) / 2 + 1);
         self.viewport.top = self.viewport.top.min(last_top);
         Screen { notice: self.notice.take(), ..self.frame().screen() }
@@ -59,6 +61,7 @@ impl Frame<'_> {
             patterns: self.patterns_view(),
             source: self.source_pane(),
             matches: self.search_status(),
+            run: self.run_panel(),
             slice: self.slice_summary(),
             answers: Option::as_ref(&self.answers).map(|answers| match answers {
                 Ok(answers) => Ok(answers.count()),
@@ -77,11 +80,12 @@ impl Frame<'_> {
     }
 
     fn step(&self, index: u32) -> Step {
-        self.timeline.source.step(self.scene, index, self.selection.current)
+        self.with_verdict(self.timeline.source.step(self.scene, index, self.selection.current))
     }
 
     pub(super) fn steps(&self, window: Window) -> Windowed<Step> {
-        self.timeline.rows(window, &self.viewport.options, self.selection.current)
+        let steps = self.timeline.rows(window, &self.viewport.options, self.selection.current);
+        Windowed { items: steps.items.into_iter().map(|step| self.with_verdict(step)).collect(), ..steps }
     }
 
     fn inspector(&self) -> Vec<Section> {
@@ -100,6 +104,7 @@ impl Frame<'_> {
                     let mut location = self.location_section();
                     sections.extend(location.take_if(|_| self.viewport.options.panel == Panel::Source));
                     sections.push(identity);
+                    sections.extend(self.value_section(lens, entity));
                     let history = after.iter_mut().find(|section| section.title == "History");
                     if let (Entity::Op(op), Some(history), true) = (entity, history, has_steps) {
                         let query = format!("op({:?})", lens.name(op));

@@ -1,6 +1,7 @@
 //! An open document, and all that the user has set. Actions change only this state; `Frame` derives the rest.
 
 use super::document::{Document, OpenModule, Part};
+use super::execution::Runner;
 use super::frame::Cache;
 use super::graph::GraphState;
 use super::protocol::{Progress, ViewState};
@@ -22,6 +23,7 @@ pub struct Session {
     pub(super) search: Search,
     pub(super) query: String,
     pub(super) prediction: Prediction,
+    pub(super) runner: Runner,
     pub(super) graph: RefCell<GraphState>,
     /// The view to come back to once a typo is mended. Without its passes, broken IR cannot show it.
     pub(super) awaited_view: Option<ViewRecord>,
@@ -62,6 +64,7 @@ impl Session {
             search: Search::new(search),
             query,
             prediction: Prediction::default(),
+            runner: Runner::default(),
             graph: RefCell::default(),
             awaited_view: None,
             notice: None,

@@ -68,6 +68,11 @@ pub trait StepSource {
 
     fn rewrite_count(&self, step: u32) -> u32;
 
+    /// Whether the scene at a rewrite has the IR around that rewrite. Debug output gives only that of its pass.
+    fn has_ir_of_rewrite(&self) -> bool {
+        true
+    }
+
     /// Whether a live tool could tell more of the step.
     fn has_untraced_rewrites(&self, _step: u32) -> bool {
         false

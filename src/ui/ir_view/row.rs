@@ -8,8 +8,8 @@ use super::cursor::Cursor;
 use super::legend::{PIN_COLOURS, TINT_COLOURS};
 use crate::ui::browser::dom;
 use crate::ui::store::{Store, use_store};
-use crate::ui::widgets::{Icon, tone_class, tone_icon};
-use crate::workspace::protocol::{Action, Change, Line, Mark, Row, Syntax, Target, Token};
+use crate::ui::widgets::{Icon, tone_class, tone_icon, view_heat_map};
+use crate::workspace::protocol::{Action, Change, Line, Mark, Row, ShownValue, Syntax, Target, Token};
 
 #[derive(Properties, PartialEq)]
 pub struct RowViewProps {
@@ -68,10 +68,15 @@ fn view_line(store: &Store, props: &RowViewProps, side: Side, line: &Line) -> Ht
         line.tint.map(|tint| format!("tinted tint-{}", tint % TINT_COLOURS)),
     );
     let pointed = props.cursor.and_then(|cursor| line.tokens.get(cursor.token?)?.target).or(props.hovered);
+    let run_state = match &line.executed {
+        Some(executed) if executed.is_current => Some("current"),
+        Some(executed) if executed.never_ran => Some("never"),
+        _ => None,
+    };
     let tokens = line.tokens.iter().enumerate().map(|(index, token)| view_token(index, token, pointed));
     html! {
         <div {class} data-line={(line.number > 0).then(|| line.number.to_string())}
-            data-change={line.change.map(change_name)} data-relation={line.mark.map(mark_name)}
+            data-change={line.change.map(change_name)} data-relation={line.mark.map(mark_name)} data-run={run_state}
             {onclick} {onmouseover} onmouseleave={store.callback(|store, _| store.hover(None))}>
             { view_gutter(line) }
             <span class="code">{ tokens.collect::<Html>() }</span>
@@ -121,7 +126,18 @@ fn view_labels(line: &Line) -> Html {
                     { tone_icon(remark.tone) }<span>{ &remark.text }</span>
                 </span>
             }
+            if let Some(executed) = line.executed.as_ref().filter(|executed| !executed.values.is_empty()) {
+                <span class="computed">{ executed.values.iter().map(view_value).collect::<Html>() }</span>
+            }
         </>
+    }
+}
+
+fn view_value(ShownValue { text, tone, heat }: &ShownValue) -> Html {
+    html! {
+        <span class={tone_class(*tone)} title={text.clone()}>
+            <span>{ text }</span>{ heat.as_ref().map(|map| view_heat_map(map, None)) }
+        </span>
     }
 }
 

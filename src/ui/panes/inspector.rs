@@ -6,7 +6,7 @@ use super::grid::{view_grid, view_point};
 use crate::ui::examples::Example;
 use crate::ui::modes::Mode;
 use crate::ui::store::{Store, use_page, use_store};
-use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon};
+use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon, view_heat_map};
 use crate::workspace::protocol::{Action, Bar, Direction, Entry, Position, Section, Target};
 
 #[component]
@@ -74,12 +74,12 @@ fn guide() -> Html {
 }
 
 #[derive(Properties, PartialEq)]
-struct SectionViewProps {
-    section: Section,
+pub struct SectionViewProps {
+    pub section: Section,
 }
 
 #[component]
-fn SectionView(SectionViewProps { section }: &SectionViewProps) -> Html {
+pub fn SectionView(SectionViewProps { section }: &SectionViewProps) -> Html {
     let store = use_store();
     html! {
         <div class={classes!("section", tone_class(section.tone))}>
@@ -99,6 +99,7 @@ fn view_entry(store: &Store, entry: &Entry) -> Html {
         },
         Entry::Preformatted(text) => html! { <pre>{ text }</pre> },
         Entry::Histogram { low, high, counts } => view_histogram(low, high, counts),
+        Entry::Heat(map, label) => view_heat_map(map, Some(label)),
         Entry::Chart(bars) => html! { <Chart bars={bars.clone()} /> },
         Entry::Grid(grid) => view_grid(store, grid),
         Entry::Point(axes) => view_point(store, axes),

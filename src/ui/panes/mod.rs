@@ -14,7 +14,7 @@ mod status;
 mod steps;
 mod transport;
 
-pub use inspector::Inspector;
+pub use inspector::{Inspector, SectionView};
 pub use lesson::{DraftEditor, Lesson};
 pub use nothing_open::NothingOpen;
 pub use problems::Problems;

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use crate::ui::browser::dom;
 use crate::ui::store::{Dialog, Store, use_page};
-use crate::ui::widgets::{Icon, Scroller, use_remote_list};
+use crate::ui::widgets::{Icon, Scroller, tone_class, use_remote_list};
 use crate::workspace::protocol::{Action, Position, Request, Response, Screen, Step, TimelineKind, counted};
 
 /// A shorter timeline needs no filter.
@@ -124,6 +124,11 @@ fn view_step(store: &Store, screen: &Screen, step: &Step) -> Html {
                 <span class="step-figure">{ &step.growth }</span>
             </span>
             <span class="step-line">
+                if let Some(result) = &step.result {
+                    <span class={classes!("tag", "step-result", tone_class(result.tone))} title="The program's result">
+                        { &result.text }
+                    </span>
+                }
                 <span class="step-facts">{ facts }</span>
                 <span class="step-figure">{ &step.size }</span>
             </span>

@@ -57,7 +57,11 @@ impl History {
 
     pub fn set_place(&mut self, place: Place) {
         let Some(Entry { key, .. }) = &self.shown else { return };
-        Storage::Session.save(&format!("{PLACE_PREFIX}{key}"), &place);
+        let stored = format!("{PLACE_PREFIX}{key}");
+        if Storage::Session.save(&stored, &place).is_none() {
+            // An older place would hide the one that the document has, with its arguments.
+            Storage::Session.remove(&stored);
+        }
         self.places.retain(|(other, _)| other != key);
         self.places.push((key.clone(), place));
     }

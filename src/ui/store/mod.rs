@@ -2,6 +2,7 @@
 //! goes through [`Store::update`].
 
 mod actions;
+mod arguments;
 mod arrival;
 mod connection;
 mod dialects;

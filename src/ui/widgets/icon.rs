@@ -28,6 +28,8 @@ impl Icon {
     pub const REFUSED: Self = Self("M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11zM4.2 11.8l7.6-7.6");
     pub const RENAME: Self = Self("M3 13l.7-3L11 2.7 13.3 5 6 12.3zm6.4-8.7l2.3 2.3");
     pub const RIGHT: Self = Self("M6 3.5L10.5 8 6 12.5");
+    pub const ROUND: Self = Self("M12.7 9.2a4.8 4.8 0 1 1-1.3-4.6L13 6.2m0-3.4v3.4H9.6");
+    pub const ROUND_BACK: Self = Self("M3.3 9.2a4.8 4.8 0 1 0 1.3-4.6L3 6.2m0-3.4v3.4h3.4");
     pub const SAVE: Self = Self("M8 2.5v7.5M5 7l3 3 3-3M3 13.3h10");
     pub const SEARCH: Self = Self("M7 2.8a4.2 4.2 0 1 0 0 8.4 4.2 4.2 0 0 0 0-8.4zm3.2 7.4l3.3 3.3");
     pub const SHRINK: Self = Self("M13 7H9V3m0 4l4.5-4.5M3 9h4v4m0-4l-4.5 4.5");

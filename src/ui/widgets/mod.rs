@@ -1,5 +1,6 @@
 //! Small parts that know nothing of what they show.
 
+mod heat_map;
 mod icon;
 mod menu;
 mod modal;
@@ -7,6 +8,7 @@ mod remote_list;
 mod rich_text;
 mod scroller;
 
+pub use heat_map::view_heat_map;
 pub use icon::{Icon, IconButton};
 pub use menu::Menu;
 pub use modal::Modal;

@@ -215,6 +215,10 @@ impl StepSource for TextSteps {
         self.work(step as usize).map_or(0, |(_, work)| work.rewrites.len() as u32)
     }
 
+    fn has_ir_of_rewrite(&self) -> bool {
+        self.is_within_step
+    }
+
     fn has_untraced_rewrites(&self, step: u32) -> bool {
         self.hides_rewrites(step as usize)
     }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::snapshot::Source;
 
 use super::{
-    Event, Fold, Graph, Hover, OutlineEntry, PassInfo, Position, Rect, Rows, Screen, SliceView, SourceRow, Step,
-    StoredView, Target, ViewOptions, ViewState,
+    Event, Execute, Fold, Graph, Hover, OutlineEntry, PassInfo, Position, Rect, Rows, Screen, SliceView, SourceRow,
+    Step, StoredView, Target, ViewOptions, ViewState,
 };
 
 /// Each request gets the [`Response`] named beside it, or [`Response::Failed`].
@@ -35,6 +35,8 @@ pub enum Request {
     ReadSources(Vec<InputFile>),
     /// The lines of the file in the Source panel. → `SourceRows`
     SourceRows(Window),
+    /// Turns a `.npy` file into an argument for Run. → `Text`
+    ReadArray(InputFile),
     /// Every pass that opscope can run. → `Passes`
     Passes,
     /// Tries each pass on the IR in sight, and undoes it. → `WouldChange`
@@ -62,6 +64,7 @@ impl Request {
     pub fn files_mut(&mut self) -> Vec<&mut InputFile> {
         match self {
             Self::Open(open) => open.files.iter_mut().chain(&mut open.against).collect(),
+            Self::ReadArray(file) => vec![file],
             Self::HtmlFile(files) | Self::ImportDialects(files) | Self::ReadSources(files) => {
                 files.iter_mut().collect()
             }
@@ -232,6 +235,7 @@ pub enum Action {
     SetSlice(Option<SliceView>),
     /// Sets the query, and reveals its first answer.
     Query(String),
+    Execute(Execute),
     /// Lays the graph out without regard to where its nodes were.
     TidyGraph,
     /// Unfolds or folds the graph's group with this key, or all groups if it is empty.

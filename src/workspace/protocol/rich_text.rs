@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Axis, Grid, Tone};
+use super::{Action, Axis, Grid, HeatMap, Tone};
 
 pub type Text = Vec<Span>;
 
@@ -43,6 +43,8 @@ pub enum Entry {
         high: String,
         counts: Vec<u32>,
     },
+    /// With a few words on it.
+    Heat(HeatMap, String),
     /// A count over the steps.
     Chart(Vec<Bar>),
     Grid(Grid),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fold, StoredView, Target, Text, Windowed};
+use super::{Executed, Fold, StoredView, Target, Text, Windowed};
 
 /// How many rows [`Rows`] holds above and below the window, so that scrolling shows no gap.
 pub const ROW_MARGIN: u32 = 30;
@@ -46,6 +46,8 @@ pub struct Line {
     pub tint: Option<u32>,
     /// Shown at the end of the line.
     pub remark: Option<Remark>,
+    /// While Run shows values.
+    pub executed: Option<Executed>,
     /// The op's syntax is unknown, and its structure was inferred.
     pub inferred: bool,
 }

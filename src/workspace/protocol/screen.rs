@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::snapshot::Source;
 
-use super::{LessonPage, Rows, Section, SourcePane, Target, Text, Tick, Timeline, Tone, ViewState};
+use super::{LessonPage, Rows, RunPanel, Section, SourcePane, Target, Text, Tick, Timeline, Tone, ViewState};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Screen {
@@ -36,6 +36,8 @@ pub struct Screen {
     pub patterns: Option<super::PatternsView>,
     /// While the Source panel is open.
     pub source: Option<SourcePane>,
+    /// While the Run panel is open.
+    pub run: Option<RunPanel>,
     /// What slice is shown; empty for none.
     pub slice: Text,
     /// How many answers the query has, or what is wrong with it.

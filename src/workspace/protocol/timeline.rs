@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Text, Tone};
+use super::{Action, Remark, Text, Tone};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timeline {
@@ -53,6 +53,8 @@ pub struct Step {
     pub notes: u32,
     /// What the step does to the selected op, in a word: "created", "moved", "erased"…
     pub fate: Option<String>,
+    /// Whether the program still computes the same, while Run compares the steps.
+    pub result: Option<Remark>,
     /// Of two logs: which step of which log it is, as `index` does not tell.
     pub numbering: Option<String>,
     /// If a server made it, which may be able to run its tool.

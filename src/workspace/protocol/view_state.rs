@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Direction, SourceOptions};
+use super::{Direction, RunOptions, SourceOptions};
 
 /// A view as it is kept: across a reload, an edit of the text, the worker's death or a new version of opscope. It is
 /// JSON that says its own version, and only the engine looks inside.
@@ -65,6 +65,7 @@ pub struct ViewOptions {
     /// The graph's groups that the user has unfolded or folded, by key. The empty key stands for all others.
     pub groups: Vec<(String, bool)>,
     pub panel: Panel,
+    pub run: RunOptions,
     pub source: SourceOptions,
 }
 

@@ -93,6 +93,7 @@ impl Frame<'_> {
             folded,
             tint: self.tints.of_op(lens.side, op),
             remark: location.or_else(|| (is_first && !lens.is_old).then(|| self.remark(lens, op)).flatten()),
+            executed: self.executed(lens, element, half.row),
             inferred: lens.inferred_syntax(op).is_some() && !matches!(element, Element::Header(_)),
         })
     }

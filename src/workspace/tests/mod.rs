@@ -4,6 +4,7 @@ mod aliases;
 mod branches;
 mod dialects;
 mod every_position;
+mod execution;
 mod format_1;
 mod graph;
 mod lessons;
