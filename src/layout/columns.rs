@@ -214,7 +214,7 @@ impl Board<'_> {
                 let taken = &self.taken[layer];
                 let next = taken.get(taken.partition_point(|other| other.1 <= x + left));
                 if let Some(other) = next.filter(|other| other.0 < x + right) {
-                    x = if is_rightward { other.1 - left } else { other.0 - right };
+                    x = if is_rightward { x.max(other.1 - left) } else { x.min(other.0 - right) };
                 }
             }
             if x == start {

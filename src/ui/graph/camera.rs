@@ -2,7 +2,7 @@
 
 use crate::workspace::protocol::{LABEL_HEIGHT, Rect};
 
-const SCALES: (f32, f32) = (0.001, 3.0);
+const SCALES: (f32, f32) = (0.0001, 3.0);
 /// Below this, labels cannot be read.
 const READABLE_SCALE: f32 = 0.72;
 /// For a graph that does not fit.
@@ -67,32 +67,36 @@ impl Camera {
         if whole.scale >= READABLE_SCALE {
             return Self { is_moved: false, ..whole };
         }
-        let (width, height) = (self.size.0 / READING_SCALE, self.size.1 / READING_SCALE);
-        let centre = (start.centre().0, bounds.y.max(start.y - HEADROOM) + height / 2.0);
-        let near = Self { centre, scale: READING_SCALE, is_moved: false, ..self };
-        let (x, y) = focus.map_or(near, |focus| near.showing(focus)).centre;
-        // No room is wasted beyond the graph's border.
-        let within = |at: f32, middle: f32, spare: f32| at.min(middle + spare.max(0.0)).max(middle - spare.max(0.0));
-        let x = within(x, whole.centre.0, (bounds.width - width) / 2.0);
-        Self { centre: (x, within(y, whole.centre.1, (bounds.height - height) / 2.0)), ..near }
+        let near = Self { scale: READING_SCALE, is_moved: false, ..self };
+        let y = bounds.y.max(start.y - HEADROOM) + near.sight().height / 2.0;
+        let near = Self { centre: near.within((start.centre().0, y), bounds), ..near };
+        focus.map_or(near, |focus| near.showing(focus, bounds))
     }
 
-    /// Moves only if the rectangle's label is not all in sight.
-    pub fn showing(self, rect: Rect) -> Self {
+    /// The centre nearest to this one that wastes no room beyond the graph's border.
+    fn within(self, centre: (f32, f32), bounds: Rect) -> (f32, f32) {
+        let (sight, middle) = (self.sight(), bounds.centre());
+        let along = |at: f32, middle: f32, spare: f32| at.min(middle + spare.max(0.0)).max(middle - spare.max(0.0));
+        let x = along(centre.0, middle.0, (bounds.width - sight.width) / 2.0);
+        (x, along(centre.1, middle.1, (bounds.height - sight.height) / 2.0))
+    }
+
+    /// Moves only along an axis on which the node's label is not all in sight.
+    pub fn showing(self, node: Rect, bounds: Rect) -> Self {
         let sight = self.sight();
-        let label = Rect { height: LABEL_HEIGHT, width: rect.width.min(sight.width * 0.8), ..rect };
+        let label = Rect { height: LABEL_HEIGHT, width: node.width.min(sight.width * 0.8), ..node };
         let holds = |from: f32, length: f32, at: f32, size: f32| from <= at && at + size <= from + length;
-        let is_in_sight =
-            holds(sight.x, sight.width, label.x, label.width) && holds(sight.y, sight.height, label.y, label.height);
-        if is_in_sight { self } else { Self { centre: label.centre(), ..self } }
+        let goal = self.within(label.centre(), bounds);
+        let x = if holds(sight.x, sight.width, label.x, label.width) { self.centre.0 } else { goal.0 };
+        let y = if holds(sight.y, sight.height, label.y, label.height) { self.centre.1 } else { goal.1 };
+        Self { centre: (x, y), ..self }
     }
 
     /// Also comes near enough to read it.
-    pub fn reading(self, rect: Rect) -> Self {
-        if self.scale >= READABLE_SCALE {
-            return self.showing(rect);
-        }
-        Self { scale: READING_SCALE, ..self.at(rect.centre()) }.showing(rect)
+    pub fn reading(self, node: Rect, bounds: Rect) -> Self {
+        let near = Self { scale: READING_SCALE, ..self };
+        let camera = if self.scale < READABLE_SCALE { near.at(near.within(node.centre(), bounds)) } else { self };
+        camera.showing(node, bounds)
     }
 }
 

@@ -130,8 +130,8 @@ fn use_following(graph: &Graph, openings: u32, width: f32, moves: UseReducerDisp
         moves.dispatch(Box::new(move |camera| match focus {
             _ if serial == 0 => camera,
             _ if last.0 != now.0 || (last.3 != width && !camera.is_moved) => camera.framed(bounds, start, focus),
-            Some(focus) if last.1 != selections => camera.reading(focus),
-            Some(focus) if last.2 != revision => camera.showing(focus),
+            Some(focus) if last.1 != selections => camera.reading(focus, bounds),
+            Some(focus) if last.2 != revision => camera.showing(focus, bounds),
             _ if camera.sight().meets(bounds) => camera,
             _ => camera.framed(bounds, start, focus),
         }));

@@ -141,7 +141,10 @@ impl Grouper<'_, '_> {
     fn add_segments(&mut self, members: &[usize], last_users: &[usize], key: &str) {
         let name = |position: usize| {
             let item = &self.items[*members.get(position)?];
-            item.named_op().map(|op| item.lens.written_name(op))
+            match item.kind {
+                Kind::Call(_, callee) => item.lens.symbol_name(callee),
+                _ => item.named_op().map(|op| item.lens.written_name(op)),
+            }
         };
         let first = &self.items[members[0]];
         let arguments = first.inputs.iter().filter(|input| self.items[input.from].parent == first.parent);

@@ -5,7 +5,9 @@ use super::sketch::{Node, Row, Showing, Sketch};
 use super::svg::to_svg;
 use crate::ir::Op;
 use crate::workspace::frame::Frame;
-use crate::workspace::protocol::{Action, Graph, GraphEdge, GraphNode, GraphRow, Mark, Rect, Shape, Syntax, Target};
+use crate::workspace::protocol::{
+    Action, EdgeStyle, Graph, GraphEdge, GraphNode, GraphRow, Mark, Rect, Shape, Syntax, Target,
+};
 use crate::workspace::scene::{Element, Entity, Lens};
 
 /// With more nodes in sight their labels cannot be read, and drawing them would stall the page.
@@ -133,13 +135,24 @@ impl Frame<'_> {
             selected == Some((index, Showing::Itself)) && !matches!(self.marks.selection, Some(Target::Value(_)))
         };
         let edges = sketch.edges.iter().zip(routes).filter(|(_, route)| !nodes.is_empty() && is_in_sight(route.1));
-        let edges = edges.take(sight.map_or(usize::MAX, |_| MAX_EDGES_IN_SIGHT)).map(|(edge, (path, _))| GraphEdge {
-            path: path.clone(),
-            style: edge.style,
-            is_marked: is_op_selected(edge.from)
-                || is_op_selected(edge.to)
-                || self.marks.selection == Some(edge.carries),
+        let mut edges: Vec<_> = edges.collect();
+        // If there are too many, those that only pass by are left out.
+        edges.sort_by_key(|(edge, _)| {
+            ![edge.from, edge.to].iter().any(|&end| is_in_sight(sketch.nodes[end].drawn.frame))
         });
+        let edges =
+            edges.into_iter().take(sight.map_or(usize::MAX, |_| MAX_EDGES_IN_SIGHT)).map(|(edge, (path, _))| {
+                GraphEdge {
+                    path: path.clone(),
+                    style: edge.style,
+                    is_marked: is_op_selected(edge.from)
+                        || is_op_selected(edge.to)
+                        || self.marks.selection == Some(edge.carries),
+                }
+            });
+        // Edges from one source share a line, on which the marked ones show, and the erased ones do not.
+        let mut edges: Vec<GraphEdge> = edges.collect();
+        edges.sort_by_key(|edge| (edge.is_marked, edge.style != EdgeStyle::Erased));
         let changed = sketch.nodes.iter().position(|Node { drawn, rows, .. }| {
             (drawn.change.is_some() && drawn.shape != Shape::Box) || rows.iter().any(|row| row.drawn.change.is_some())
         });
@@ -154,7 +167,7 @@ impl Frame<'_> {
             focus: selected.map(|(index, _)| index).or(changed).map(|index| sketch.nodes[index].drawn.frame),
             selections: state.selections,
             revision: self.timeline.revision(),
-            edges: edges.collect(),
+            edges,
             nodes: nodes.into_iter().map(|node| self.decorated(node, stand_in, shows_family)).collect(),
             overview: overview.clone(),
             landmarks,
