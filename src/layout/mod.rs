@@ -75,7 +75,7 @@ struct Outline {
 impl Outline {
     fn new(Size { head: (width, height), aside, .. }: Size, contents: Option<&Level>) -> Self {
         let half = ((width + aside) / 2.0).ceil();
-        let plain = Self { left: -half, right: half, height, landing: 0.0, reach: half * 0.7 };
+        let plain = Self { left: -half, right: half, height, landing: 0.0, reach: half * 0.9 };
         let Some(level) = contents else { return plain };
         let (left, right, height) = (level.left - PADDING, level.right + PADDING, height + level.height);
         let Some((first, last)) = level.entry_span() else {
@@ -83,7 +83,7 @@ impl Outline {
         };
         let left = left.min(first - width.ceil());
         let right = right.max(last + CLEARANCE + aside.ceil());
-        Self { left, right, height, landing: left + (width / 2.0).round(), reach: width * 0.35 }
+        Self { left, right, height, landing: left + (width / 2.0).round(), reach: width * 0.45 }
     }
 }
 
@@ -140,13 +140,30 @@ impl Nest<'_> {
             let (origin, route) = (origins[hop.holder], self.level(hop.holder).route(self.passage(edge, hop)));
             points.extend(route.map(|(x, y)| (origin.0 + x, origin.1 + y)));
         }
-        // Edges from different sides land apart.
-        if let [.., (from, _), (landing, _)] = &mut points[..] {
-            let aside = *from - *landing;
-            *landing += (self.outlines[edge.1].reach * aside / (aside.abs() + 60.0)).round();
-        }
-        points.dedup();
         points
+    }
+
+    /// Edges that come to a node from different places end apart, in the order in which they come.
+    fn spread_landings(&self, routes: &mut [Vec<Point>]) {
+        let aside = |route: &[Point]| route.last_chunk().map_or(0.0, |[from, landing]: &[Point; 2]| from.0 - landing.0);
+        let mut sides = vec![[Vec::new(), Vec::new()]; self.outlines.len()];
+        let goals = || self.layering.edges.iter().map(|edge| edge.1);
+        for (goal, aside) in goals().zip(routes.iter().map(|route| aside(route))).filter(|(_, aside)| *aside != 0.0) {
+            sides[goal][usize::from(aside > 0.0)].push(aside.abs());
+        }
+        for distances in sides.iter_mut().flatten() {
+            distances.sort_by(f32::total_cmp);
+            distances.dedup();
+        }
+        for (goal, route) in goals().zip(routes) {
+            let aside = aside(route);
+            let distances = &sides[goal][usize::from(aside > 0.0)];
+            let share = distances.partition_point(|&other| other <= aside.abs()) as f32 / (distances.len() + 1) as f32;
+            if let Some(landing) = route.last_mut() {
+                landing.0 += (self.outlines[goal].reach * share).round().min(aside.abs()).copysign(aside);
+            }
+            route.dedup();
+        }
     }
 }
 
@@ -181,6 +198,7 @@ impl Layering {
             let bottom = (picture.axes[edge.0], corner.1 + size.1);
             picture.routes.push(if course == Course::Far { Vec::new() } else { nest.route(edge, bottom, &origins) });
         }
+        nest.spread_landings(&mut picture.routes);
         picture
     }
 }

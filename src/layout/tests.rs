@@ -126,3 +126,11 @@ fn nodes_hold_still_when_one_goes() {
     after.nodes.iter_mut().zip(kept).for_each(|(node, index)| node.last_place = Some(before.places[index]));
     assert_eq!(after.picture().frames, kept.map(|index| before.frames[index]));
 }
+
+#[test]
+fn edges_from_different_nodes_end_apart() {
+    let picture = Case::flat(6, &[(0, 5), (1, 5), (2, 5), (3, 5), (4, 5)]).picture();
+    let mut ends: Vec<(f32, f32)> = picture.routes.iter().map(|route| (route[0].0, route[route.len() - 1].0)).collect();
+    ends.sort_by(|a, b| a.0.total_cmp(&b.0));
+    assert!(ends.is_sorted_by(|a, b| a.1 + 6.0 < b.1), "{ends:?}");
+}

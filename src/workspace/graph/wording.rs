@@ -42,7 +42,7 @@ pub fn shape_text(ty: Type) -> String {
         Some([]) => "scalar".to_owned(),
         Some(shape) => shape.iter().map(extent).collect::<Vec<_>>().join("×"),
     };
-    format!("{}{extents} {element}", if ty.is_memref() { "memref " } else { "" })
+    if ty.is_memref() { format!("memref<{extents} {element}>") } else { format!("{extents} {element}") }
 }
 
 /// A short constant without its type, such as "64.0" for `dense<6.400000e+01> : tensor<f32>`.
