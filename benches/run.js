@@ -5,6 +5,7 @@ import { cpus } from "node:os";
 import * as browser from "./browser.js";
 import { follow } from "./follow.js";
 import { generatorName } from "./inputs.js";
+import { scalarLoops } from "./interpreter.js";
 import * as native from "./native.js";
 
 /** @type {Record<string, () => void | Promise<void>>} */
@@ -16,6 +17,7 @@ const TABLES = {
   log: native.log,
   tracing: native.tracing,
   follow,
+  loops: scalarLoops,
   scaling: native.scaling,
   "pass-scaling": native.passScaling,
   visit: browser.firstVisit,

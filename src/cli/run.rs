@@ -183,11 +183,7 @@ fn offset(module: &Module, op: Op) -> Option<u32> {
 
 fn place(module: &Module, stop: &Stop) -> Place {
     let at = |op: Op| offset(module, op).map(|at| module.place(at));
-    let hint = match stop.kind {
-        StopKind::Limit if stop.message.contains("fuel") => "; raise it with --fuel",
-        StopKind::Limit if stop.message.contains("MiB") => "; raise it with --memory",
-        _ => "",
-    };
+    let hint = if stop.kind == StopKind::Limit { "; see --fuel and --memory" } else { "" };
     let calls = stop.calls.iter().map(|&call| at(call)).collect();
     Place { at: stop.op.and_then(at), message: stop.describe(&module.ir) + hint, calls }
 }

@@ -1,4 +1,6 @@
 //! How values lie in memory: little-endian, and aligned as on x86-64.
+//!
+//! Each row of a vector is padded to a power of two, and lanes of less than a byte are packed, as in LLVM.
 
 use super::memory::Memory;
 use super::site::static_shape;
@@ -29,6 +31,11 @@ pub enum Parts {
 
 /// So that no size overflows.
 const MAX_BYTES: u64 = 1 << 48;
+
+/// The distance between the lanes of a vector.
+pub fn lane_bits(element: Element) -> u64 {
+    if let width @ (1 | 2 | 4) = element.width() { width.into() } else { 8 * element.bytes() as u64 }
+}
 
 impl Layout {
     pub fn of(ty: Type) -> Outcome<Self> {
@@ -67,7 +74,8 @@ impl Layout {
             (None, Element::Complex(_)) => Self::array(Self::of_lanes(element.part(), &[]), 2),
             (None, _) => Self { size: bytes, align: bytes, parts: Parts::Scalar(bytes as usize, element.wrap(-1)) },
             (Some((&last, outer)), _) => {
-                let align = (last as u64).saturating_mul(bytes).min(MAX_BYTES).next_power_of_two();
+                let align =
+                    (last as u64).saturating_mul(lane_bits(element)).div_ceil(8).min(MAX_BYTES).next_power_of_two();
                 let size = align.saturating_mul(count(outer) as u64);
                 Self { size, align, parts: Parts::Vector(element, lanes.to_vec()) }
             }
@@ -84,7 +92,8 @@ impl Layout {
     pub fn weight(&self) -> u64 {
         match &self.parts {
             Parts::Scalar(..) => 1,
-            Parts::Wide(_) | Parts::Vector(..) => self.size / 4,
+            Parts::Wide(_) => self.size,
+            Parts::Vector(_, shape) => count(shape) as u64,
             Parts::Array(item, length) => item.weight().saturating_mul(*length).saturating_add(1),
             Parts::Struct(fields) => fields.iter().map(|field| field.1.weight()).fold(1, u64::saturating_add),
         }
@@ -101,6 +110,17 @@ impl Layout {
             Parts::Array(item, length) => Datum::tuple(vec![item.filled(is_poison); *length as usize]),
             Parts::Struct(fields) => Datum::tuple(fields.iter().map(|field| field.1.filled(is_poison)).collect()),
         }
+    }
+
+    /// What is loaded to get one lane of a vector: the lane, or the byte around it.
+    fn unit(element: Element) -> Self {
+        Self::of_lanes(if element.width() < 8 { Element::Int { width: 8, unsigned: true } } else { element }, &[])
+    }
+
+    /// For each lane of a vector, the offset of its unit and its shift in that.
+    fn lane_places(&self, element: Element, shape: &[usize]) -> impl Iterator<Item = (u64, u64)> {
+        let (row, align, step) = (shape.last().map_or(1, |&row| row as u64), self.align, lane_bits(element));
+        (0..count(shape) as u64).map(move |lane| (lane / row * align + lane % row * step / 8, lane % row * step % 8))
     }
 
     #[inline]
@@ -123,9 +143,12 @@ impl Layout {
                 bytes.map_or(Datum::Poison, |bytes| Datum::Wide(Rc::new(Int::from_le_bytes(*width, &bytes))))
             }
             Parts::Vector(element, shape) => {
-                let (lane, mut vector) = (Self::of_lanes(*element, &[]), Tensor::zeros(*element, shape));
-                for index in 0..vector.len() {
-                    vector.set(index, &lane.load(memory, at(index as u64 * lane.size))?);
+                let (unit, mut vector) = (Self::unit(*element), Tensor::zeros(*element, shape));
+                for (lane, (offset, shift)) in self.lane_places(*element, shape).enumerate() {
+                    match unit.load(memory, at(offset))? {
+                        Datum::Bits(bits) => vector.set_bits(lane, element.wrap((bits >> shift) as i64)),
+                        other => vector.set(lane, &other),
+                    }
                 }
                 vector.into()
             }
@@ -155,10 +178,16 @@ impl Layout {
                 int.write_le_bytes(&mut bytes);
                 (0..).zip(bytes).try_for_each(|(offset, byte)| memory.store(at(offset), 1, &Datum::Bits(byte.into())))
             }
-            (Parts::Vector(element, _), Datum::Tensor(vector)) => {
-                let lane = Self::of_lanes(*element, &[]);
-                (0..vector.len())
-                    .try_for_each(|index| lane.store(memory, at(index as u64 * lane.size), &vector.get(index)))
+            (Parts::Vector(element, shape), Datum::Tensor(vector)) if vector.len() == count(shape) => {
+                let (unit, mut so_far) = (Self::unit(*element), Datum::Poison);
+                self.lane_places(*element, shape).enumerate().try_for_each(|(lane, (offset, shift))| {
+                    so_far = match (vector.get(lane), &so_far) {
+                        (value, _) if shift == 0 => value,
+                        (Datum::Bits(bits), Datum::Bits(lower)) => Datum::Bits(bits << shift | lower),
+                        _ => Datum::Poison,
+                    };
+                    unit.store(memory, at(offset), &so_far)
+                })
             }
             (Parts::Array(item, _), Datum::Tuple(items)) => {
                 (0..).zip(items.iter()).try_for_each(|(index, value)| item.store(memory, at(index * item.size), value))

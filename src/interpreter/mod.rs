@@ -27,6 +27,8 @@ mod site;
 mod stop;
 mod strided;
 mod tensor;
+#[cfg(test)]
+mod tests;
 
 pub use arguments::{Spread, literal, parse_literal, seeded};
 pub use code::Body;
@@ -39,7 +41,6 @@ pub use memref::MemRef;
 pub use models::real_values;
 pub use npy::from_npy;
 pub use observer::{Event, Observer};
-pub use ops::Table;
 pub use stop::{OrMalformed, Outcome, Stop, StopKind, cannot_run, trap};
 pub use strided::Strided;
 pub use tensor::{Buffer, Tensor};

@@ -10,7 +10,7 @@ mod file_tests;
 #[cfg(test)]
 mod manual;
 #[cfg(test)]
-mod mutation_tests;
+pub mod mutation_tests;
 #[cfg(test)]
 pub mod test_files;
 #[cfg(test)]

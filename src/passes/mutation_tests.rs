@@ -19,7 +19,7 @@ fn token(text: &str, random: &mut Rng, starts: fn(&u8) -> bool, continues: fn(&u
     Some(start..start + 1 + bytes[start + 1..].iter().take_while(|byte| continues(byte)).count())
 }
 
-fn mutate(text: &mut String, random: &mut Rng) -> Option<()> {
+pub fn mutate(text: &mut String, random: &mut Rng) -> Option<()> {
     let is_name: fn(&u8) -> bool = |byte| byte.is_ascii_alphanumeric() || b"_#".contains(byte);
     let value = |random: &mut Rng| token(text, random, |&byte| byte == b'%', is_name);
     let line = |random: &mut Rng| token(text, random, |&byte| byte == b'\n', |&byte| byte != b'\n');

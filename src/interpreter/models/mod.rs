@@ -19,6 +19,7 @@ use kernels::functions::{BINARY, UNARY};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
+pub use kernels::complex::{Complex, I, ONE, complex};
 pub use tf::held_by_variable;
 
 /// An entry serves several ops if their names stand together, with spaces between them.

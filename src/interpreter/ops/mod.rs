@@ -3,6 +3,7 @@
 mod affine;
 mod arith;
 mod combining;
+mod complex;
 mod control;
 mod conversion;
 mod library;
@@ -35,6 +36,7 @@ pub type Table = &'static [(&'static str, Prepare)];
 #[rustfmt::skip]
 static TABLES: &[Table] = &[
     arith::OPS,
+    complex::OPS,
     control::OPS,
     math::FUNCTIONS,
     math::OPS,
@@ -71,4 +73,13 @@ pub fn find(ir: &Ir, op: Op) -> Outcome<Prepare> {
         (None, _) if models::knows(ir, op) => Ok(models::prepare),
         (None, _) => Err(cannot_run("is not among the ops that the interpreter knows")),
     }
+}
+
+#[test]
+fn the_tables_name_only_known_ops_and_each_once() {
+    use crate::ir::OpRegistry;
+    assert_eq!(TABLES.iter().copied().flat_map(entries).count(), BY_NAME.len());
+    let unknown: Vec<_> =
+        BY_NAME.keys().filter(|name| crate::dialects::REGISTRY.resolve(name).def().is_none()).collect();
+    assert!(unknown.is_empty(), "{unknown:?}");
 }

@@ -1,6 +1,7 @@
 //! Pointers, loads and stores.
 
-use crate::interpreter::layout::{Layout, Parts};
+use crate::interpreter::code::Slot;
+use crate::interpreter::layout::{Layout, Parts, lane_bits};
 use crate::interpreter::memory::{Origin, displaced, is_same_allocation};
 use crate::interpreter::ops::Table;
 use crate::interpreter::ops::combining::Combiner;
@@ -9,6 +10,7 @@ use crate::interpreter::scalar::lane;
 use crate::interpreter::site::static_shape;
 use crate::interpreter::{Datum, Element, Machine, OrMalformed, Outcome, Site, Tensor, cannot_run, trap};
 use crate::ir::Type;
+use std::borrow::Borrow;
 
 pub static OPS: Table = &[
     ("llvm.alloca", |site| {
@@ -59,8 +61,8 @@ pub static OPS: Table = &[
 fn accessed(ty: Type) -> Outcome<Layout> {
     let layout = Layout::of(ty)?;
     match layout.parts {
-        Parts::Vector(element, _) if element.width() as usize != 8 * element.bytes() => {
-            Err(cannot_run(format_args!("accesses a {ty}, whose lanes are packed within bytes")))
+        Parts::Vector(element, _) if u64::from(element.width()) != lane_bits(element) => {
+            Err(cannot_run(format_args!("accesses a {ty}, whose lanes straddle bytes")))
         }
         _ => Ok(layout),
     }
@@ -69,7 +71,6 @@ fn accessed(ty: Type) -> Outcome<Layout> {
 /// A pointer may leave its allocation, `inbounds` or not, and traps only if it is used there.
 fn element_pointer(site: &mut Site) -> Outcome<()> {
     let pointee = Layout::of(site.attr("elem_type")?.as_type().or_malformed()?)?;
-    // The constant part, and for each further operand its type and what it is multiplied by.
     let (mut constant, mut terms, mut layout) = (0i64, Vec::new(), pointee);
     for (depth, index) in site.ints("rawConstantIndices")?.into_iter().enumerate() {
         layout = match &layout.parts {
@@ -85,33 +86,44 @@ fn element_pointer(site: &mut Site) -> Outcome<()> {
         };
         if index == i64::from(i32::MIN) {
             let operand = 1 + terms.len();
-            terms.push((site.operand_slot(operand)?, Element::of(site.operand_type(operand)?)?, layout.size as i64));
+            let (slot, element) = (site.operand_slot(operand)?, Element::of(site.operand_type(operand)?)?);
+            terms.push(Term { slot, element, factor: layout.size as i64 });
         } else {
             constant = constant.wrapping_add(index.wrapping_mul(layout.size as i64));
         }
     }
-    let (base, to, is_vector) = (site.operand_slot(0)?, site.result()?, site.result_type(0)?.is_vector());
-    let slots = site.operand_slots(0..1 + terms.len())?;
-    let address = move |read: &dyn Fn(u32) -> Datum| {
-        let mut distance = constant;
-        for &(slot, element, factor) in &terms {
-            let Datum::Bits(index) = read(slot) else { return Datum::Poison };
-            distance = distance.wrapping_add(element.signed(index).wrapping_mul(factor));
-        }
-        let Datum::Bits(base) = read(base) else { return Datum::Poison };
-        displaced(base, distance).map_or(Datum::Poison, Datum::Bits)
-    };
+    let (base, to) = (site.operand_slot(0)?, site.result()?);
+    if site.result_type(0)?.is_vector() {
+        return site.kernel1(move |machine, operands| {
+            machine.map_lanes(Element::I64, &operands, |index| {
+                let indices = terms.iter().zip(&operands[1..]).map(|(term, operand)| (term, lane(operand, index)));
+                Ok(moved(&lane(&operands[0], index), constant, indices))
+            })
+        });
+    }
     site.step(move |machine| {
-        let result = if is_vector {
-            let operands: Vec<Datum> = slots.iter().map(|&slot| machine.get(slot).clone()).collect();
-            let operand = |wanted: u32| &operands[slots.iter().position(|&slot| slot == wanted).unwrap_or(0)];
-            machine.map_lanes(Element::I64, &operands, |index| Ok(address(&|slot| lane(operand(slot), index))))?
-        } else {
-            address(&|slot| if let Datum::Bits(bits) = machine.get(slot) { Datum::Bits(*bits) } else { Datum::Poison })
-        };
+        let result = moved(machine.get(base), constant, terms.iter().map(|term| (term, machine.get(term.slot))));
         machine.set(to, result);
         Ok(())
     })
+}
+
+/// An index that is an operand, and the bytes that it counts.
+struct Term {
+    slot: Slot,
+    element: Element,
+    factor: i64,
+}
+
+#[inline]
+fn moved<'a>(base: &Datum, constant: i64, indices: impl Iterator<Item = (&'a Term, impl Borrow<Datum>)>) -> Datum {
+    let mut distance = constant;
+    for (term, index) in indices {
+        let &Datum::Bits(index) = index.borrow() else { return Datum::Poison };
+        distance = distance.wrapping_add(term.element.signed(index).wrapping_mul(term.factor));
+    }
+    let &Datum::Bits(base) = base else { return Datum::Poison };
+    displaced(base, distance).map_or(Datum::Poison, Datum::Bits)
 }
 
 fn atomic_update(site: &mut Site) -> Outcome<()> {
@@ -194,10 +206,17 @@ fn lane_addresses(
     Ok(found)
 }
 
+fn lane_layout(vector: Type) -> Outcome<Layout> {
+    let element = Element::of(vector)?;
+    if element.width() as usize != 8 * element.bytes() {
+        return Err(cannot_run(format_args!("masks a {vector}, whose lanes are not whole bytes")));
+    }
+    Ok(Layout::of_lanes(element, &[]))
+}
+
 fn masked_load(site: &mut Site, lookup: Lookup) -> Outcome<()> {
     let ty = site.result_type(0)?;
-    let (element, shape, _) = (Element::of(ty)?, static_shape(ty)?, accessed(ty)?);
-    let layout = Layout::of_lanes(element, &[]);
+    let (element, shape, layout) = (Element::of(ty)?, static_shape(ty)?, lane_layout(ty)?);
     site.kernel1(move |machine, operands| {
         let [pointers, mask, rest @ ..] = &operands[..] else { return None.or_malformed() };
         machine.reserve(element, &shape)?;
@@ -211,10 +230,10 @@ fn masked_load(site: &mut Site, lookup: Lookup) -> Outcome<()> {
 }
 
 fn masked_store(site: &mut Site, lookup: Lookup) -> Outcome<()> {
-    accessed(site.operand_type(0)?)?;
+    let layout = lane_layout(site.operand_type(0)?)?;
     site.kernel(move |machine, operands| {
         let [vector, pointers, mask] = &operands[..] else { return None.or_malformed() };
-        let (vector, layout) = (vector.lanes()?, Layout::of_lanes(vector.lanes()?.element(), &[]));
+        let vector = vector.lanes()?;
         machine.charge(vector.len() as u64)?;
         for (index, address) in lane_addresses(lookup, pointers, mask, vector.len(), layout.size)? {
             layout.store(&mut machine.memory, address, &vector.get(index))?;

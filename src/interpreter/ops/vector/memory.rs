@@ -37,8 +37,10 @@ pub static OPS: Table = &[
     ("vector.type_cast", |site| {
         let ty = site.result_type(0)?;
         let ((element, lanes), view) = (elements_of(ty)?, Strided::dense(&static_shape(ty)?));
-        if Layout::of_lanes(element, &lanes).size != (count(&lanes) as u64).saturating_mul(element.bytes() as u64)
-            && view.len() > 1
+        let unpadded = (count(&lanes) as u64).saturating_mul(element.bytes() as u64);
+        if elements_of(site.operand_type(0)?)?.1.is_empty()
+            && lanes.len() > 1
+            && Layout::of_lanes(element, &lanes).size != unpadded
         {
             return Err(cannot_run("casts to vectors that are padded in memory"));
         }

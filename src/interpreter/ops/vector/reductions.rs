@@ -12,21 +12,21 @@ use crate::interpreter::{Datum, Element, OrMalformed, Outcome, Site, Strided, Te
 
 pub static OPS: Table = &[
     ("vector.reduction", |site| reduction(site, combiner(site)?, 0)),
-    ("llvm.intr.vector.reduce.fadd", |site| llvm_reduction(site, floats::add)),
-    ("llvm.intr.vector.reduce.fmul", |site| llvm_reduction(site, floats::mul)),
-    ("llvm.intr.vector.reduce.fmax", |site| llvm_reduction(site, floats::max_number)),
-    ("llvm.intr.vector.reduce.fmin", |site| llvm_reduction(site, floats::min_number)),
+    ("llvm.intr.vector.reduce.fadd llvm.intr.vp.reduce.fadd", |site| llvm_reduction(site, floats::add)),
+    ("llvm.intr.vector.reduce.fmul llvm.intr.vp.reduce.fmul", |site| llvm_reduction(site, floats::mul)),
+    ("llvm.intr.vector.reduce.fmax llvm.intr.vp.reduce.fmax", |site| llvm_reduction(site, floats::max_number)),
+    ("llvm.intr.vector.reduce.fmin llvm.intr.vp.reduce.fmin", |site| llvm_reduction(site, floats::min_number)),
     ("llvm.intr.vector.reduce.fmaximum", |site| llvm_reduction(site, floats::maximum)),
     ("llvm.intr.vector.reduce.fminimum", |site| llvm_reduction(site, floats::minimum)),
-    ("llvm.intr.vector.reduce.add", |site| llvm_reduction(site, ints::add)),
-    ("llvm.intr.vector.reduce.mul", |site| llvm_reduction(site, ints::mul)),
-    ("llvm.intr.vector.reduce.and", |site| llvm_reduction(site, ints::and)),
-    ("llvm.intr.vector.reduce.or", |site| llvm_reduction(site, ints::or)),
-    ("llvm.intr.vector.reduce.xor", |site| llvm_reduction(site, ints::xor)),
-    ("llvm.intr.vector.reduce.smax", |site| llvm_reduction(site, ints::max_signed)),
-    ("llvm.intr.vector.reduce.smin", |site| llvm_reduction(site, ints::min_signed)),
-    ("llvm.intr.vector.reduce.umax", |site| llvm_reduction(site, ints::max_unsigned)),
-    ("llvm.intr.vector.reduce.umin", |site| llvm_reduction(site, ints::min_unsigned)),
+    ("llvm.intr.vector.reduce.add llvm.intr.vp.reduce.add", |site| llvm_reduction(site, ints::add)),
+    ("llvm.intr.vector.reduce.mul llvm.intr.vp.reduce.mul", |site| llvm_reduction(site, ints::mul)),
+    ("llvm.intr.vector.reduce.and llvm.intr.vp.reduce.and", |site| llvm_reduction(site, ints::and)),
+    ("llvm.intr.vector.reduce.or llvm.intr.vp.reduce.or", |site| llvm_reduction(site, ints::or)),
+    ("llvm.intr.vector.reduce.xor llvm.intr.vp.reduce.xor", |site| llvm_reduction(site, ints::xor)),
+    ("llvm.intr.vector.reduce.smax llvm.intr.vp.reduce.smax", |site| llvm_reduction(site, ints::max_signed)),
+    ("llvm.intr.vector.reduce.smin llvm.intr.vp.reduce.smin", |site| llvm_reduction(site, ints::min_signed)),
+    ("llvm.intr.vector.reduce.umax llvm.intr.vp.reduce.umax", |site| llvm_reduction(site, ints::max_unsigned)),
+    ("llvm.intr.vector.reduce.umin llvm.intr.vp.reduce.umin", |site| llvm_reduction(site, ints::min_unsigned)),
     ("vector.multi_reduction", multi_reduction),
     ("vector.contract", contract),
     ("vector.outerproduct", outer_product),
@@ -42,20 +42,20 @@ fn combiner(site: &Site) -> Outcome<(Combiner, Datum)> {
     Combiner::of_vector_kind(kind(site), element(site)?)
 }
 
-/// The vector is the last operand, after any start value.
+/// The vector follows any start value. A `vp` op then has a mask, and the number of lanes that count.
 fn llvm_reduction(site: &mut Site, function: Scalar) -> Outcome<()> {
-    let vector = site.ir.operand_count(site.op).checked_sub(1).or_malformed()?;
+    let vector = site.ir.operand_count(site.op).checked_sub(1).or_malformed()?.min(1);
     reduction(site, (Combiner::new(function, element(site)?)?, Datum::Poison), vector)
 }
 
 fn reduction(site: &mut Site, (combiner, neutral): (Combiner, Datum), vector: usize) -> Outcome<()> {
     let mask = Mask::of(site);
-    (vector < 2).or_malformed()?;
     site.kernel1(move |machine, operands| {
         let source = operands.get(vector).or_malformed()?.lanes()?;
         let (lanes, mut total) = (mask.read(machine, &operands, source.len())?, operands.get(1 - vector).cloned());
         machine.charge(source.len() as u64)?;
-        for lane in 0..source.len() {
+        let length = operands.get(3).map_or(Ok(u64::MAX), Datum::bits)?.min(source.len() as u64);
+        for lane in 0..length as usize {
             if lanes.has(lane)? {
                 let value = source.get(lane);
                 total = Some(total.map_or(Ok(value.clone()), |total| combiner.apply(&total, &value))?);
