@@ -6,6 +6,7 @@ import * as browser from "./browser.js";
 import { follow } from "./follow.js";
 import { generatorName } from "./inputs.js";
 import { scalarLoops } from "./interpreter.js";
+import { models } from "./models.js";
 import * as native from "./native.js";
 
 /** @type {Record<string, () => void | Promise<void>>} */
@@ -18,6 +19,7 @@ const TABLES = {
   tracing: native.tracing,
   follow,
   loops: scalarLoops,
+  models,
   scaling: native.scaling,
   "pass-scaling": native.passScaling,
   visit: browser.firstVisit,

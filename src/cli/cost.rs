@@ -129,7 +129,7 @@ impl Priced<'_> {
             peak_at: peak.op.and_then(|op| self.place(op)),
             ops: estimate.listed(ir).map(|it| row(ir.written_name(it.op), it.op, it.own, it.runs)).collect(),
             groups: sums.iter().map(|sum| row(&sum.label, sum.op, sum.work, sum.runs)).collect(),
-            live_at_peak: peak.live.iter().map(|held| self.tensor(held)).collect(),
+            live_at_peak: peak.live.iter().chain(&peak.arguments).map(|held| self.tensor(held)).collect(),
             largest: estimate.largest(ir, arguments.top).iter().map(|held| self.tensor(held)).collect(),
         }
     }
@@ -164,7 +164,8 @@ impl Priced<'_> {
             writeln!(out, "{:>11}{:>11}{:>9}  {label}", flops.worded(""), bytes.worded("B"), sum.runs.worded(""))?;
         }
         write_rest(out, sums.len(), top)?;
-        self.write_tensors(out, "Live at the peak", &peak.live, top)?;
+        let title = format!("Live at the peak, besides {} of arguments", peak.argument_bytes().worded("B"));
+        self.write_tensors(out, &title, &peak.live, top)?;
         self.write_tensors(out, "Largest tensors", &estimate.largest(ir, top), top)
     }
 }

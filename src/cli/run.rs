@@ -176,6 +176,13 @@ fn plain(machine: &Machine, datum: &Datum, ty: Type) -> Outcome<String> {
     Ok(format!("{} : {ty}\n", nested(tensor.shape(), ["[", "]"], &mut |index| show_element(&tensor, index))))
 }
 
+/// What a quantized result stands for.
+fn real_line(machine: &mut Machine, datum: &Datum, ty: Type) -> Option<String> {
+    let stored = machine.read(datum, ty).ok().filter(|stored| stored.len() <= MAX_SHOWN && !stored.has_poison())?;
+    let reals = crate::interpreter::real_values(machine, &stored, ty)?;
+    Some(format!("  stands for {}\n", nested(reals.shape(), ["[", "]"], &mut |index| show_element(&reals, index))))
+}
+
 /// An op that its holder's syntax implies has no place of its own.
 fn offset(module: &Module, op: Op) -> Option<u32> {
     std::iter::once(op).chain(module.ir.ancestors(op)).find_map(|op| module.ir.offset(op))
@@ -234,7 +241,10 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
             };
             match arguments.json {
                 true => answer.results.push(given(&machine, datum, ty).map_err(unreadable)?),
-                false => answer.output += &plain(&machine, datum, ty).map_err(unreadable)?,
+                false => {
+                    answer.output += &plain(&machine, datum, ty).map_err(unreadable)?;
+                    answer.output.extend(real_line(&mut machine, datum, ty));
+                }
             }
         }
         Ok(())

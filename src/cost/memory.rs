@@ -21,7 +21,9 @@ pub struct Peak {
     pub bytes: Amount,
     /// The op during which it is reached.
     pub op: Option<Op>,
-    /// The largest first.
+    /// The entry function's, which are live throughout.
+    pub arguments: Vec<Held>,
+    /// All else, the largest first.
     pub live: Vec<Held>,
 }
 
@@ -167,6 +169,12 @@ fn largest_first(values: &mut [Held]) {
     values.sort_by_key(|held| std::cmp::Reverse(held.bytes.known));
 }
 
+impl Peak {
+    pub fn argument_bytes(&self) -> Amount {
+        self.arguments.iter().map(|held| held.bytes).sum()
+    }
+}
+
 impl Estimate {
     /// The highest among the entry functions, and the ops outside any function.
     pub fn peak(&self, ir: &Ir) -> Peak {
@@ -174,7 +182,7 @@ impl Estimate {
         let starts = || self.entries.iter().copied().chain([ir.root()]);
         let start = starts().rev().max_by_key(|&op| need(op).known).unwrap_or(ir.root());
         let bytes = starts().map(need).fold(Amount::ZERO, Amount::larger);
-        let mut peak = Peak { bytes, op: None, live: arguments(ir, start).collect() };
+        let mut peak = Peak { bytes, op: None, arguments: arguments(ir, start).collect(), live: Vec::new() };
         let (mut rules, mut next) = (Rules::default(), self.footprints.inside(start).1);
         while let Some(region) = next {
             let (_, op, live) = self.footprints.highest(ir, &mut rules, region);

@@ -17,7 +17,7 @@ mod trips;
 
 pub use amount::{Amount, Work};
 pub use groups::{Grouping, Sum};
-pub use memory::{Held, Peak};
+pub use memory::Held;
 
 use crate::analysis::{CallGraph, symbol_references};
 use crate::ir::{Callable, IdTable, Ir, Op, Region, SymbolTables};

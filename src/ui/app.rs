@@ -55,7 +55,8 @@ fn Explorer() -> Html {
     let phase = use_phase(&state);
     let has_tools = state.mode == Mode::Explore;
     html! {
-        <main class="explorer" data-state={phase} data-mode={state.mode.name()}>
+        <main class="explorer" data-state={phase} data-mode={state.mode.name()}
+            data-tint={crate::workspace::protocol::is_cost_tint(&state.screen.view.options.tint).then_some("cost")}>
             if has_tools {
                 <Header />
             } else {

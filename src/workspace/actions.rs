@@ -63,6 +63,7 @@ impl Session {
                 self.jump(Landmark::Match, Direction::Forward);
             }
             Action::CountInSteps(query) => self.count_in_steps(query, report),
+            Action::ChartCosts(is_shown) => self.chart_costs(is_shown, report),
             Action::GoToOp(step, op) => {
                 self.go(Position { step, rewrite: None });
                 self.reveal(Target::Op(op));

@@ -68,6 +68,7 @@ pub struct Cache {
     matches: Memo<(Shown, String, bool), Matches>,
     tints: Memo<(u32, String), Tints>,
     tint_choices: Memo<u32, Vec<String>>,
+    pub cost: Memo<(u32, super::protocol::CostOptions, bool, bool), super::protocol::CostPane>,
     alias_uses: Memo<(u32, Target), AliasUses>,
     pub line_counts: Memo<u32, LineCounts>,
     pub listing: Memo<String, Listing>,
@@ -130,8 +131,8 @@ impl Session {
         let matches = cache.matches.get((shown, self.search.text.clone(), shows_old_rows), || {
             Matches::in_scene(scene, &self.search.text, Option::as_ref(&sliced), shows_old_rows)
         });
-        let tint_inputs = (timeline.text_revision(), options.tint.clone());
-        let tints = cache.tints.get(tint_inputs, || Tints::new(&scene.after.ir, &options.tint));
+        let tinted = if super::protocol::is_cost_tint(&options.tint) { revision } else { timeline.text_revision() };
+        let tints = cache.tints.get((tinted, options.tint.clone()), || Tints::new(&scene.after, &options.tint));
         Frame { session: self, scene, sliced, answers, marks, layout, matches, tints }
     }
 

@@ -4,6 +4,7 @@ mod actions;
 mod answers;
 mod branch;
 mod catalogue;
+mod costs;
 mod dialects;
 mod document;
 mod execution;

@@ -57,6 +57,7 @@ impl Frame<'_> {
             has_next_selection: self.selection.can_retrace(Direction::Forward),
             pins: self.marks.pins.iter().map(pin_name).collect(),
             tints: self.tints.legend(),
+            cost: self.cost_pane(),
             lesson: self.lesson_page(),
             patterns: self.patterns_view(),
             source: self.source_pane(),
@@ -103,6 +104,7 @@ impl Frame<'_> {
                     // Beside the source, the inspector is short, and the call stack is what is wanted first.
                     let mut location = self.location_section();
                     sections.extend(location.take_if(|_| self.viewport.options.panel == Panel::Source));
+                    sections.extend(self.cost_section(lens, entity));
                     sections.push(identity);
                     sections.extend(self.value_section(lens, entity));
                     let history = after.iter_mut().find(|section| section.title == "History");

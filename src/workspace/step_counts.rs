@@ -4,6 +4,7 @@ use super::Session;
 use super::inspector::{remark, section};
 use super::phrasing::{code, counted, grouped, plain, quiet};
 use super::protocol::{Action, Bar, Entry, Position, Progress, Section, Span};
+use crate::cost::Amount;
 use crate::input::shortened;
 use crate::query::parse;
 
@@ -45,16 +46,29 @@ impl Session {
 }
 
 impl super::timeline::Timeline {
+    /// A bar for each step's amount.
+    pub(super) fn chart(&self, amounts: &[Amount], worded: &dyn Fn(Amount) -> String) -> Entry {
+        let most = amounts.iter().copied().fold(Amount::ZERO, Amount::larger);
+        let steps: Vec<(u32, Amount)> = (0..).zip(amounts.iter().copied()).collect();
+        let bars = steps.chunks(steps.len().div_ceil(MAX_BARS).max(1)).filter_map(|steps| {
+            let &(step, amount) = steps.iter().rev().max_by_key(|(_, amount)| amount)?;
+            Some(Bar {
+                step,
+                height: (1000 * u128::from(amount.known)).div_ceil(most.known.max(1).into()) as u32,
+                is_partial: steps.iter().any(|(_, amount)| amount.is_partial),
+                label: format!("Step {step}, {}: {}", shortened(self.source.title(step), 120), worded(amount)),
+                is_current: steps.iter().any(|&(step, _)| step == self.position().step),
+            })
+        });
+        Entry::Chart(bars.collect(), worded(most))
+    }
+
     pub(super) fn counts_section(&self) -> Option<Section> {
         let StepCounts { query, noun, counts, caveat } = self.counts.as_ref()?;
         let title = |step: u32| shortened(self.source.title(step), 120);
+        let amounts: Vec<Amount> = counts.iter().map(|&count| u64::from(count).into()).collect();
+        let chart = self.chart(&amounts, &|count| counted(count.known as usize, noun));
         let counts: Vec<(u32, u32)> = (0..).zip(counts.iter().copied()).collect();
-        let bars = counts.chunks(counts.len().div_ceil(MAX_BARS)).filter_map(|steps| {
-            let &(step, count) = steps.iter().rev().max_by_key(|(_, count)| count)?;
-            let label = format!("Step {step}, {}: {}", title(step), counted(count as usize, noun));
-            let is_current = steps.iter().any(|&(step, _)| step == self.position().step);
-            Some(Bar { step, count, label, is_current })
-        });
         let line = |lead: &str, &(step, count): &(u32, u32)| {
             let link = Span::Link(title(step), Action::Go(Position { step, rewrite: None }));
             Entry::Line(vec![plain(lead), link, quiet(format!(" step {step}: {}", counted(count as usize, noun)))])
@@ -63,7 +77,7 @@ impl super::timeline::Timeline {
         let mut entries = vec![Entry::Line(vec![code(shortened(query, 200))])];
         match having.first().zip(having.last()) {
             Some((first, last)) => {
-                entries.extend([Entry::Chart(bars.collect()), line("First at ", first), line("Last at ", last)]);
+                entries.extend([chart, line("First at ", first), line("Last at ", last)]);
             }
             None => entries.push(remark("No step has an answer.")),
         }

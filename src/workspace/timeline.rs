@@ -13,6 +13,8 @@ pub struct Timeline {
     pub scene: Scene,
     /// A query's count at each step, once the user has asked.
     pub counts: Option<StepCounts>,
+    /// Likewise, the cost at each step.
+    pub costs: super::costs::StepCosts,
     position: Position,
     base: Option<u32>,
     revision: u32,
@@ -23,8 +25,16 @@ pub struct Timeline {
 impl Timeline {
     /// Nothing is shown until the first `go`.
     pub fn new(source: Box<dyn StepSource>, scene: Scene) -> Self {
-        let mut timeline =
-            Self { source, scene, counts: None, position: Position::default(), base: None, revision: 0, tree: None };
+        let mut timeline = Self {
+            source,
+            scene,
+            counts: None,
+            costs: Vec::new(),
+            position: Position::default(),
+            base: None,
+            revision: 0,
+            tree: None,
+        };
         if !timeline.source.is_slow_to_group() {
             timeline.tree = timeline.new_tree();
         }

@@ -100,7 +100,7 @@ fn view_entry(store: &Store, entry: &Entry) -> Html {
         Entry::Preformatted(text) => html! { <pre>{ text }</pre> },
         Entry::Histogram { low, high, counts } => view_histogram(low, high, counts),
         Entry::Heat(map, label) => view_heat_map(map, Some(label)),
-        Entry::Chart(bars) => html! { <Chart bars={bars.clone()} /> },
+        Entry::Chart(bars, most) => html! { <Chart bars={bars.clone()} most={most.clone()} /> },
         Entry::Grid(grid) => view_grid(store, grid),
         Entry::Point(axes) => view_point(store, axes),
     }
@@ -128,18 +128,18 @@ fn view_histogram(low: &str, high: &str, counts: &[u32]) -> Html {
 #[derive(Properties, PartialEq)]
 struct ChartProps {
     bars: Vec<Bar>,
+    most: String,
 }
 
 /// The bars are no tab stops: the timeline, and the links under the chart, reach the steps by keyboard.
 #[component]
-fn Chart(ChartProps { bars }: &ChartProps) -> Html {
+fn Chart(ChartProps { bars, most }: &ChartProps) -> Html {
     let store = use_store();
-    let most = u64::from(bars.iter().map(|bar| bar.count).max().unwrap_or(0).max(1));
     let view_bar = |(index, bar): (usize, &Bar)| {
-        let (x, height) = ((index * 10).to_string(), (u64::from(bar.count) * 40).div_ceil(most));
+        let (x, height) = ((index * 10).to_string(), (bar.height * 40).div_ceil(1000));
         let onclick = store.on_click(Action::Go(Position { step: bar.step, rewrite: None }));
         html! {
-            <g class={classes!("bar", bar.is_current.then_some("current"))} {onclick}>
+            <g class={classes!("bar", bar.is_current.then_some("current"), bar.is_partial.then_some("partial"))} {onclick}>
                 <title>{ &bar.label }</title>
                 <rect class="column" x={x.clone()} width="10" height="40" />
                 <rect {x} y={(40 - height).to_string()} width="9" height={height.to_string()} />
@@ -148,11 +148,11 @@ fn Chart(ChartProps { bars }: &ChartProps) -> Html {
     };
     html! {
         <figure class="histogram">
-            <svg role="img" aria-label={format!("The count at each step, at most {most}")}
+            <svg role="img" aria-label={format!("A bar for each step; the highest is {most}")}
                 viewBox={format!("0 0 {} 40", bars.len() * 10)} preserveAspectRatio="none">
                 { bars.iter().enumerate().map(view_bar).collect::<Html>() }
             </svg>
-            <figcaption><span>{ "first step" }</span><span>{ format!("at most {most}") }</span><span>{ "last" }</span></figcaption>
+            <figcaption><span>{ "first step" }</span><span>{ format!("highest: {most}") }</span><span>{ "last" }</span></figcaption>
         </figure>
     }
 }

@@ -175,6 +175,10 @@ impl Frame<'_> {
     }
 
     pub(in crate::workspace) fn graph_svg(&self) -> String {
-        to_svg(&self.graph(None), &self.tints.legend())
+        to_svg(
+            &self.graph(None),
+            &self.tints.legend(),
+            crate::workspace::protocol::is_cost_tint(&self.viewport.options.tint),
+        )
     }
 }

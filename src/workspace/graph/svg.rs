@@ -13,6 +13,7 @@ path.back{stroke:#9a3a0b}path.far{marker-end:none}path.erased{stroke:#b1261e}pat
 
 /// Those of `.tint-0` and on in `theme.css`.
 const TINTS: [&str; 6] = ["#066772", "#a84300", "#a8207b", "#4d6a00", "#6b3cbd", "#775c00"];
+const COST_TINTS: [&str; 6] = ["#066772", "#4d6a00", "#775c00", "#a84300", "#b1261e", "#5a606c"];
 const LEGEND_ROW: f32 = 20.0;
 const LEGEND_WIDTH: f32 = 440.0;
 
@@ -25,8 +26,8 @@ fn change_colour(change: Change) -> &'static str {
     }
 }
 
-fn tint_colour(tint: u32) -> &'static str {
-    TINTS[tint as usize % TINTS.len()]
+fn tint_colour(tint: u32, is_cost: bool) -> &'static str {
+    (if is_cost { COST_TINTS } else { TINTS })[tint as usize % TINTS.len()]
 }
 
 fn family_colour(family: Family) -> Option<&'static str> {
@@ -47,7 +48,7 @@ fn paint(colour: Option<&str>) -> String {
 }
 
 /// `legend` has what each tint stands for.
-pub fn to_svg(graph: &Graph, legend: &[String]) -> String {
+pub fn to_svg(graph: &Graph, legend: &[String], is_cost: bool) -> String {
     let Rect { x, y, width, height } = graph.bounds;
     let legend_height = legend.len() as f32 * LEGEND_ROW;
     let (y, height) = (y - legend_height, height + legend_height);
@@ -61,7 +62,7 @@ pub fn to_svg(graph: &Graph, legend: &[String]) -> String {
         escaped(&graph.title)
     );
     for (tint, meaning) in (0..).zip(legend) {
-        let (top, paint) = (y + 8.0 + tint as f32 * LEGEND_ROW, paint(Some(tint_colour(tint))));
+        let (top, paint) = (y + 8.0 + tint as f32 * LEGEND_ROW, paint(Some(tint_colour(tint, is_cost))));
         let _ = writeln!(
             svg,
             "<g transform=\"translate({x} {top})\"><rect x=\"14\" width=\"12\" height=\"12\" rx=\"3\" {paint}/>\
@@ -69,7 +70,7 @@ pub fn to_svg(graph: &Graph, legend: &[String]) -> String {
             escaped(meaning)
         );
     }
-    graph.nodes.iter().for_each(|node| write_node(&mut svg, node));
+    graph.nodes.iter().for_each(|node| write_node(&mut svg, node, is_cost));
     for edge in &graph.edges {
         let marked = if edge.is_marked { " marked" } else { "" };
         let _ = writeln!(svg, "<path class=\"{}{marked}\" d=\"{}\"/>", edge.style.name(), edge.path);
@@ -77,9 +78,10 @@ pub fn to_svg(graph: &Graph, legend: &[String]) -> String {
     svg + "</svg>\n"
 }
 
-fn write_node(svg: &mut String, node: &GraphNode) {
+fn write_node(svg: &mut String, node: &GraphNode, is_cost: bool) {
     let Rect { x, y, width, height } = node.frame;
-    let colour = node.change.map(change_colour).or(node.tint.map(tint_colour)).or(node.family.and_then(family_colour));
+    let tint = node.tint.map(|tint| tint_colour(tint, is_cost));
+    let colour = node.change.map(change_colour).or(tint).or(node.family.and_then(family_colour));
     let class = match (node.mark, node.change) {
         (Some(_), _) => " class=\"marked\"",
         (_, Some(Change::Erased)) => " class=\"erased\"",

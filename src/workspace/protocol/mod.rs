@@ -6,6 +6,7 @@
 //! [`Request::Open`], [`Request::Text`], those for links and files, and [`Request::WouldChange`] may grow
 //! with the module: lists are windowed or capped.
 
+mod cost;
 mod execution;
 mod graph;
 mod grid;
@@ -19,6 +20,7 @@ mod source;
 mod timeline;
 mod view_state;
 
+pub use cost::*;
 pub use execution::*;
 pub use graph::*;
 pub use grid::*;

@@ -229,6 +229,8 @@ pub enum Action {
     SearchStep(u32),
     /// Charts a query's count over the steps. An empty text closes the chart.
     CountInSteps(String),
+    /// Charts the cost over the steps, or closes that chart.
+    ChartCosts(bool),
     /// Goes to a step of a log, and selects the op that has this id there.
     GoToOp(u32, u32),
     SetOptions(ViewOptions),

@@ -45,18 +45,21 @@ pub enum Entry {
     },
     /// With a few words on it.
     Heat(HeatMap, String),
-    /// A count over the steps.
-    Chart(Vec<Bar>),
+    /// A figure over the steps, and its highest in words.
+    Chart(Vec<Bar>, String),
     Grid(Grid),
     /// A slider for each coordinate of the point.
     Point(Vec<Axis>),
 }
 
-/// One step, or the one with the highest count of several.
+/// One step, or the one with the highest figure of several.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bar {
     pub step: u32,
-    pub count: u32,
+    /// In thousandths of the highest.
+    pub height: u32,
+    /// The figure is only a lower bound.
+    pub is_partial: bool,
     pub label: String,
     pub is_current: bool,
 }

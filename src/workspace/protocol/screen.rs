@@ -29,6 +29,8 @@ pub struct Screen {
     pub pins: Vec<String>,
     /// The values of the tinting attribute, in short.
     pub tints: Vec<String>,
+    /// While its panel is open.
+    pub cost: Option<super::CostPane>,
     /// Such as "3 of 17" or "No match"; empty without a search.
     pub matches: String,
     pub lesson: Option<LessonPage>,

@@ -51,12 +51,14 @@ pub struct ViewOptions {
     pub unchanged: bool,
     pub locations: bool,
     pub generic: bool,
-    /// The attribute whose value tints each op; empty for none.
+    /// The attribute whose value tints each op, or one of `COST_TINTS`; empty for none.
     pub tint: String,
     /// Lists only the steps whose title contains this.
     pub step_filter: String,
     /// Lists only the steps that changed the IR.
     pub skip_unchanged: bool,
+    #[serde(skip_serializing_if = "super::CostOptions::is_default")]
+    pub cost: super::CostOptions,
     pub graph: GraphKind,
     /// The graph takes the whole window.
     pub graph_alone: bool,

@@ -1,5 +1,6 @@
 //! Draws the rows in sight.
 
+mod heat;
 mod highlights;
 mod lexer;
 mod tint;

@@ -1,5 +1,6 @@
-//! Colours ops by an attribute. An op that lacks it takes it from the nearest op around.
+//! Colours ops by their cost, or by an attribute. An op that lacks that takes it from the nearest op around.
 
+use super::heat::Heat;
 use crate::input::shortened;
 use crate::ir::{Attr, Dict, Ir, Op, SYMBOL_NAME, SYMBOL_VISIBILITY};
 use crate::workspace::scene::Side;
@@ -15,6 +16,7 @@ const GROUPING_ATTRS: [&str; 5] =
 
 #[derive(Default)]
 pub struct Tints {
+    heat: Option<Heat>,
     attr_name: String,
     /// It only grows, so that a value keeps its colour from step to step.
     values: RefCell<IndexSet<Attr, FxBuildHasher>>,
@@ -28,10 +30,10 @@ fn all_dicts(ir: &Ir) -> impl Iterator<Item = Dict> {
 }
 
 impl Tints {
-    pub fn new(ir: &Ir, attr_name: &str) -> Self {
-        let tints = Self { attr_name: attr_name.to_owned(), ..Self::default() };
+    pub fn new(side: &Side, attr_name: &str) -> Self {
+        let tints = Self { heat: Heat::named(side, attr_name), attr_name: attr_name.to_owned(), ..Self::default() };
         if !attr_name.is_empty() {
-            all_dicts(ir).filter_map(|dict| dict.get(attr_name)).for_each(|value| _ = tints.index_of(value));
+            all_dicts(&side.ir).filter_map(|dict| dict.get(attr_name)).for_each(|value| _ = tints.index_of(value));
         }
         tints
     }
@@ -48,6 +50,9 @@ impl Tints {
         if self.attr_name.is_empty() {
             return None;
         }
+        if let Some(heat) = &self.heat {
+            return heat.of_ops(side, &[op]);
+        }
         let ir = &side.ir;
         let mut ops = std::iter::once(op).chain(side.wrapped_op(op)).chain(ir.ancestors(op));
         ops.find_map(|op| self.index_of(ir.attr(op, &self.attr_name)?))
@@ -55,11 +60,17 @@ impl Tints {
 
     /// The tint of a folded group: the one that all its tinted ops have.
     pub fn of_ops(&self, side: &Side, ops: &[Op]) -> Option<u32> {
+        if let Some(heat) = &self.heat {
+            return heat.of_ops(side, ops);
+        }
         let mut tints = ops.iter().filter_map(|&op| self.of_op(side, op));
         tints.next().filter(|&first| tints.all(|tint| tint == first))
     }
 
     pub fn legend(&self) -> Vec<String> {
+        if let Some(heat) = &self.heat {
+            return heat.legend();
+        }
         let label = |value: &Attr| shortened(&value.as_str().map_or_else(|| value.to_string(), str::to_owned), 60);
         self.values.borrow().iter().map(label).collect()
     }

@@ -55,6 +55,7 @@ impl Side {
     pub fn seek(&mut self, journal: &Journal, applied: usize) {
         if applied != self.applied {
             self.origins();
+            self.cost.take();
         }
         let from = std::mem::replace(&mut self.applied, applied);
         let changes = &journal.changes[from.min(applied)..from.max(applied)];

@@ -4,6 +4,7 @@ use super::origins::Origins;
 use super::{Element, RowIndex};
 use crate::analysis::source::SourceLines;
 use crate::analysis::{SymbolUses, fits_its_syntax};
+use crate::cost::Estimate;
 use crate::ir::{Block, Diagnostic, Ir, Op, OpName, Part, Region, SymbolTables};
 use crate::syntax::{Aliases, AttrPrinter, MarkKind, Names, OpText, PrintOptions, RegionStyle};
 use rustc_hash::FxHashMap;
@@ -22,6 +23,7 @@ pub struct Side {
     pub diagnostics: Vec<Diagnostic>,
     pub symbols: RefCell<SymbolTables>,
     pub(super) symbol_uses: OnceCell<SymbolUses>,
+    pub(super) cost: OnceCell<Estimate>,
     pub(super) source_lines: OnceCell<SourceLines>,
     pub(super) options: PrintOptions,
     /// By region number; `None` where the op's syntax shows the region in its own way, or not at all.
@@ -66,6 +68,7 @@ impl Side {
             diagnostics,
             symbols: RefCell::default(),
             symbol_uses: OnceCell::new(),
+            cost: OnceCell::new(),
             options,
             styles: Vec::new(),
             long_texts: RefCell::default(),
@@ -87,6 +90,7 @@ impl Side {
             diagnostics: self.diagnostics.clone(),
             symbols: RefCell::default(),
             symbol_uses: OnceCell::new(),
+            cost: OnceCell::new(),
             styles: self.styles.clone(),
             long_texts: RefCell::default(),
             printer: RefCell::new(AttrPrinter::new(Aliases::of_source(self.ir.preamble()))),
@@ -96,6 +100,10 @@ impl Side {
             origins: self.origins.clone(),
             ..*self
         }
+    }
+
+    pub fn cost(&self) -> &Estimate {
+        self.cost.get_or_init(|| Estimate::of(&self.ir))
     }
 
     pub fn set_options(&mut self, options: PrintOptions) {

@@ -86,6 +86,26 @@ impl Complex {
         complex(libm::cosh(self.re) * libm::cos(self.im), libm::sinh(self.re) * libm::sin(self.im))
     }
 
+    /// Kahan's formula, which puts the branch cuts where the signs of zeros say.
+    pub fn asin(self) -> Self {
+        let (below, above) = (complex(1.0 - self.re, -self.im).sqrt(), complex(1.0 + self.re, self.im).sqrt());
+        complex(libm::atan2(self.re, (below * above).re), libm::asinh((below.conj() * above).im))
+    }
+
+    pub fn acosh(self) -> Self {
+        let (below, above) = (complex(self.re - 1.0, self.im).sqrt(), complex(self.re + 1.0, self.im).sqrt());
+        complex(libm::asinh((below.conj() * above).re), 2.0 * libm::atan2(below.im, above.re))
+    }
+
+    pub fn atanh(self) -> Self {
+        (self.ln_of_one_plus() - (-self).ln_of_one_plus()).scaled(0.5)
+    }
+
+    /// Exchanging the parts turns an odd circular function into its hyperbolic one, and back.
+    pub fn mirrored(self) -> Self {
+        complex(self.im, self.re)
+    }
+
     pub fn tanh(self) -> Self {
         // Further out the hyperbolic functions overflow, and their quotient is 1 to the last bit.
         if self.re.abs() > 300.0 { complex(self.re.signum(), 0.0) } else { self.sinh() / self.cosh() }

@@ -46,7 +46,7 @@ pub fn dequantize(machine: &mut Machine, tensor: &Tensor, uniform: &Uniform) -> 
     Ok(Tensor::from_bits(expressed, tensor.shape(), (0..machine.reserve(expressed, tensor.shape())?).map(real)))
 }
 
-/// A NaN becomes the zero point.
+/// No dialect says what a NaN becomes. It is stored as 0, as by StableHLO's own interpreter.
 pub fn quantize(
     machine: &mut Machine,
     tensor: &Tensor,
@@ -60,7 +60,6 @@ pub fn quantize(
         let Grid { scale, zero_point } = grid(position);
         let steps = round(tensor.f64_at(position) / round(scale));
         let nearest = match rounding {
-            _ if steps.is_nan() => zero_point as f64,
             Rounding::Even => libm::rint(round(steps + round(zero_point as f64))),
             Rounding::Away => libm::round(steps) + zero_point as f64,
         };
