@@ -118,11 +118,6 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The number of calls in progress, the entry's included.
-    pub fn depth(&self) -> usize {
-        self.frames.len()
-    }
-
     /// The calls in progress, innermost first.
     pub fn calls(&self) -> Vec<Op> {
         self.frames.iter().rev().filter_map(|frame| frame.call).collect()

@@ -165,7 +165,9 @@ fn an_observer_sees_each_op_and_block_and_can_stop_the_run() {
             self.0.push(match event {
                 Event::Start(op) => format!("start {}", machine.ir.name(op)),
                 Event::Block(_, arguments) => format!("block {arguments:?}"),
-                Event::Done(op, results) => format!("{} {results:?} at {}", machine.ir.name(op), machine.depth()),
+                Event::Done(op, results) => {
+                    format!("{} {results:?} at {}", machine.ir.name(op), machine.calls().len() + 1)
+                }
             });
             self.0.len() < 8
         }

@@ -43,6 +43,19 @@ for (const colorScheme of ["light", "dark"]) {
   );
 
   test(
+    `axe finds nothing in a run in the ${colorScheme} theme`,
+    async (explorer) => {
+      await explorer.press("Tools", "Run", "Run the function");
+      await explorer.click(explorer.page.getByRole("checkbox", { name: "Compare the steps" }));
+      await assertAccessible(explorer);
+      await explorer.page.getByRole("textbox", { name: "Argument %n" }).fill("9");
+      await explorer.click(explorer.value("%pixels").first());
+      await assertAccessible(explorer);
+    },
+    { colorScheme },
+  );
+
+  test(
     `axe finds nothing in graphs, questions, lessons and presenting in the ${colorScheme} theme`,
     async (explorer) => {
       await explorer.click(explorer.value("%bias").first());

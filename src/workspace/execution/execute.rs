@@ -3,7 +3,7 @@
 use super::recorder::Recorder;
 use super::setup;
 use super::summary::Seen;
-use super::tape::{Cursor, Tape};
+use super::tape::{Cursor, Site, Tape};
 use crate::input::shortened;
 use crate::interpreter::{Datum, Limits, Machine, Stop, StopKind, signature};
 use crate::ir::{Ir, Op, Type, Value};
@@ -98,7 +98,7 @@ impl Execution {
 
     /// The moment at which an op made a NaN. One in a constant or an argument counts only if none was made and a
     /// result has one: a constant NaN that is never chosen is common.
-    pub fn first_nan(&self, ir: &Ir) -> Option<(u32, super::tape::Site)> {
+    pub fn first_nan(&self, ir: &Ir) -> Option<(u32, Site)> {
         let results = self.outcome.iter().flatten().map(|(ty, seen)| (*ty, seen));
         let mut ends = results.chain(self.buffers.iter().map(|(value, seen)| (ir.ty(*value), seen)));
         let has_nan = ends.any(|(ty, seen)| seen.has_nan(ty));

@@ -4,7 +4,7 @@ use super::execute::Execution;
 use super::tape::{Site, is_followed};
 use crate::input::shortened;
 use crate::interpreter::StopKind;
-use crate::ir::{Block, Ir, Op, Trait, Value, ValueDef};
+use crate::ir::{Block, Ir, Op, Trait, Value};
 use crate::workspace::Session;
 use crate::workspace::inspector::{remark, section};
 use crate::workspace::phrasing::{code, counted, plain};
@@ -94,11 +94,7 @@ impl Session {
     pub(in crate::workspace) fn value_section(&self, lens: Lens, entity: Entity) -> Option<Section> {
         let execution = self.execution().filter(|_| !lens.is_old)?;
         let site = match entity {
-            Entity::Value(value) => match lens.value_def(value) {
-                ValueDef::Result(op, _) => Site::Done(op),
-                ValueDef::Argument(block, _) => Site::Block(block),
-                _ => return None,
-            },
+            Entity::Value(value) => Site::defining(&lens, value)?,
             Entity::Block(block) => Site::Block(block),
             Entity::Op(op) | Entity::Symbol(op) if lens.has_trait(op, Trait::FunctionLike) => {
                 Site::Block(lens.body(op)?)

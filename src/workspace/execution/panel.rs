@@ -121,12 +121,12 @@ impl Execution {
     fn operand_entries(&self, lens: Lens, site: Site) -> Vec<Entry> {
         let (Site::Done(op) | Site::Call(op)) = site else { return Vec::new() };
         let operand = |value| {
-            let block = || lens.value_block(value).map(Site::Block);
-            let visit =
-                self.cursor.visit(&lens, &self.tape, lens.defining_op(value).map(Site::Done).or_else(block)?)?;
-            let (_, seen) = visit.values.iter().find(|(own, _)| *own == value)?;
             // What a memref held when it was defined may be long gone.
-            let text = if lens.ty(value).is_memref() { return None } else { seen.text(&lens, lens.ty(value)) };
+            if lens.ty(value).is_memref() {
+                return None;
+            }
+            let visit = self.cursor.visit(&lens, &self.tape, Site::defining(&lens, value)?)?;
+            let text = visit.values.iter().find(|(own, _)| *own == value)?.1.text(&lens, lens.ty(value));
             Some(Entry::Line(vec![quiet("from "), link(lens, Entity::Value(value)), plain(" = "), code(text)]))
         };
         lens.operands(op).take(8).filter_map(operand).collect()

@@ -2,8 +2,9 @@
 
 use super::summary::Seen;
 use super::tape::{Activation, Moment, Scope, Site, Tape, Values, Visit, Visits, is_followed};
+use crate::dialects::llvm::types::is_pointer;
 use crate::interpreter::{Datum, Event, Machine, Observer};
-use crate::ir::{Block, Call, Ir, Op, Trait, Value, ValueDef};
+use crate::ir::{Block, Call, Ir, Op, Trait, Value};
 
 /// The memory of a tape's stretch of moments.
 const MAX_STRETCH_BYTES: usize = 16 << 20;
@@ -115,20 +116,22 @@ impl Recorder {
         let see = if is_first { Seen::with_contents } else { Seen::of };
         let seen = |(&value, datum)| (value, see(machine, datum, ir.ty(value), &mut self.work));
         let values = ir.arguments(block).iter().zip(data).map(seen).collect();
-        self.look_for_nan(ir, Site::Block(block), &values, None);
+        self.note_nan(ir, Site::Block(block), &values);
         self.record(ir, Site::Block(block), values);
     }
 
     fn finish_op(&mut self, machine: &Machine, op: Op, data: &[Datum]) {
         let ir = machine.ir;
-        let was_open = self.stack.pop_if(|open| open.scope.op == op).is_some();
+        // What a region or a function gives was made within. The library's functions are not entered.
+        let scope = self.stack.pop_if(|open| open.scope.op == op);
+        let was_entered = scope.is_some_and(|open| open.scope.start < self.tape.length);
         let seen = |(value, datum)| (value, Seen::of(machine, datum, ir.ty(value), &mut self.work));
         let mut values: Values = ir.results(op).zip(data).map(seen).collect();
         let is_terminator = ir.next_op(op).is_none();
         let mut stored = None;
         if values.is_empty()
             && !is_terminator
-            && let Some(target) = ir.operands(op).filter(|&value| ir.ty(value).is_memref()).last()
+            && let Some(target) = ir.operands(op).rfind(|&value| ir.ty(value).is_memref())
             && let Some(datum @ Datum::MemRef(memref)) = machine.value(target)
         {
             // A store takes no time for the memref's size, so neither may watching each one.
@@ -140,9 +143,9 @@ impl Recorder {
                 stored = Some((target, Seen::with_contents(machine, datum, ir.ty(target), &mut 0)));
             }
         }
-        // What an op with regions or a call gives was made within.
-        let may_make = !was_open && !ir.has_trait(op, Trait::ConstantLike) && ir.operand_count(op) > 0;
-        self.look_for_nan(ir, Site::Done(op), &values, may_make.then_some(op));
+        if self.note_nan(ir, Site::Done(op), &values) && !was_entered && self.makes_nan(machine, op, &values) {
+            self.tape.made_nan = Some((self.tape.length, Site::Done(op)));
+        }
         values.extend(stored);
         self.record(ir, Site::Done(op), values);
         if is_terminator && ir.successor_count(op) == 0 {
@@ -153,27 +156,30 @@ impl Recorder {
         }
     }
 
-    fn look_for_nan(&mut self, ir: &Ir, site: Site, values: &Values, maker: Option<Op>) {
-        if self.tape.made_nan.is_some() || !values.iter().any(|(value, seen)| seen.has_nan(ir.ty(*value))) {
-            return;
+    /// Notes the first NaN that is seen. True if the values have one while no op is known to have made one.
+    fn note_nan(&mut self, ir: &Ir, site: Site, values: &Values) -> bool {
+        let is_new = self.tape.made_nan.is_none() && values.iter().any(|(value, seen)| seen.has_nan(ir.ty(*value)));
+        if is_new {
+            self.tape.seen_nan.get_or_insert((self.tape.length, site));
         }
-        let here = Some((self.tape.length, site));
-        self.tape.seen_nan = self.tape.seen_nan.or(here);
-        if maker.is_some_and(|op| !ir.operands(op).any(|operand| self.has_nan(ir, operand))) {
-            self.tape.made_nan = here;
-        }
+        is_new
     }
 
-    fn has_nan(&self, ir: &Ir, value: Value) -> bool {
-        let site = match ir.value_def(value) {
-            ValueDef::Result(op, _) => Site::Done(op),
-            ValueDef::Argument(block, _) => Site::Block(block),
-            _ => return false,
+    /// Whether an op that gave a NaN took none. A constant and a load only pass one on.
+    fn makes_nan(&mut self, machine: &Machine, op: Op, given: &Values) -> bool {
+        let ir = machine.ir;
+        let mut has_nan = |value: Value| {
+            let ty = ir.ty(value);
+            if ty.is_memref() && ir.result_count(op) == 0 {
+                let is_read = given.iter().all(|(written, _)| *written != value);
+                let contents = |datum| Seen::with_contents(machine, datum, ty, &mut self.work);
+                return is_read && machine.value(value).map(contents).is_some_and(|seen| seen.has_nan(ty));
+            }
+            let visits = Site::defining(ir, value).and_then(|site| self.tape.at_end.get(&site));
+            let seen = visits.and_then(|visits| visits.latest.values.get(ir.value_index(value)));
+            ty.is_memref() || is_pointer(ty) || seen.is_some_and(|(_, seen)| seen.has_nan(ty))
         };
-        let seen = self.tape.at_end.get(&site).and_then(|visits| visits.latest.values.get(ir.value_index(value)));
-        // Memory may since have taken a NaN from anywhere.
-        let may_have_stored = ir.ty(value).is_memref() && self.tape.seen_nan.is_some_and(|it| it.0 < self.tape.length);
-        may_have_stored || seen.is_some_and(|(_, seen)| seen.has_nan(ir.ty(value)))
+        ir.operand_count(op) > 0 && !ir.operands(op).any(&mut has_nan)
     }
 }
 

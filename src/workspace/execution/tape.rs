@@ -19,6 +19,10 @@ pub enum Site {
 }
 
 impl Site {
+    pub fn defining(ir: &Ir, value: Value) -> Option<Self> {
+        ir.defining_op(value).map(Self::Done).or_else(|| ir.argument_owner(value).map(Self::Block))
+    }
+
     pub fn op(self, ir: &Ir) -> Option<Op> {
         match self {
             Self::Block(block) => ir.block_op(block),

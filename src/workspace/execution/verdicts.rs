@@ -159,7 +159,7 @@ impl Session {
         let verdict = verdicts.rewrite.as_ref().map_or(of_step, |(.., after)| after);
         let first = verdicts.baseline.as_ref().map(|(first, _)| *first);
         let subject = match &verdicts.rewrite {
-            Some((_, Some(Verdict::Same { .. }), _)) => "This rewrite changes the result, which before it was that of ",
+            Some((_, Some(Verdict::Same { .. }), _)) => "This rewrite makes the result differ from that of ",
             Some((.., Verdict::Differs(_))) => "After this rewrite the result differs from that of ",
             Some(_) => "After this rewrite the result is still that of ",
             None if matches!(verdict, Verdict::Differs(_)) => "After this step the result differs from that of ",

@@ -106,7 +106,9 @@ fn stepping_goes_by_op_and_by_round_in_both_directions() {
     assert_eq!(forward, [2, 3, 4, 5, 6, 7, 13, 14, 15, 7, 8, 9, 5]);
     // The new round has no values yet.
     assert_eq!((page.beside("scf.for"), page.beside("%next =")), ("%i = 1; %acc = 0".into(), String::new()));
-    (0..5).for_each(|_| drop(page.execute(Execute::Op(Back))));
+    for _ in 0..5 {
+        page.execute(Execute::Op(Back));
+    }
     assert_eq!((page.current_line(), page.beside("%q =")), (14, "0".into()));
     page.execute(Execute::Round(Forward)).execute(Execute::Round(Forward));
     assert_eq!((page.current_line(), page.beside("%q =")), (14, "2".into()));
@@ -201,6 +203,24 @@ func.func @main(%x: tensor<20x10xf32>) -> tensor<20x10xf32> {
 }
 
 #[test]
+fn first_nan_is_found_in_memory_and_in_the_library() {
+    let text = "\
+func.func @main(%x: memref<2xf32>, %y: memref<2xf32>, %z: memref<2xf32>, %a: f32) {
+  %nan = arith.constant 0x7FC00000 : f32
+  linalg.fill ins(%nan : f32) outs(%z : memref<2xf32>)
+  linalg.copy ins(%z : memref<2xf32>) outs(%y : memref<2xf32>)
+  linalg.sqrt ins(%x : memref<2xf32>) outs(%y : memref<2xf32>)
+  %log = call @logf(%a) : (f32) -> f32
+  return
+}
+func.func private @logf(f32) -> f32";
+    for (x, a, line) in [("[4, -1]", "-1", 5), ("[4, 1]", "-1", 6), ("[4, 1]", "1", 2)] {
+        assert_eq!(Page::running(text, "", &[x, "", "", a]).execute(Execute::FirstNan).current_line(), line);
+    }
+    assert_eq!(Page::running(text, "", &["[4, 1]"]).beside("linalg.sqrt"), "%y = [2, 1]");
+}
+
+#[test]
 fn a_quantized_value_shows_what_is_stored_and_what_it_stands_for() {
     let text = "\
 !q = tensor<2x!quant.uniform<i8:f32, 0.25:1>>
@@ -273,4 +293,21 @@ fn the_rewrite_in_sight_is_compared_too() {
     assert!(
         page.go(1, Some(1)).said("Same result?").starts_with("After this rewrite the result is still that of Input")
     );
+}
+
+#[test]
+fn the_rewrite_that_changes_the_result_is_told_from_those_after_it() {
+    let text = "\
+func.func @f(%a: i32, %b: i32) -> i32 {
+  %x = arith.subi %a, %b : i32
+  %y = arith.subi %x, %b : i32
+  return %y : i32
+}";
+    let files = vec![InputFile { name: "test.mlir".into(), bytes: text.into() }];
+    let patterns = Some("Pattern Wrong => replace op<arith.subi>(a: Value, b: Value) with a;".into());
+    let pipeline = Some("apply-patterns".into());
+    let mut page = Page::opening(Open { files, patterns, pipeline, rows: 100, ..Open::default() });
+    page.set(|options| (options.panel, options.run.compare) = (Panel::Run, true));
+    assert!(page.go(1, Some(1)).said("Same result?").starts_with("This rewrite makes the result differ"));
+    assert!(page.go(1, Some(2)).said("Same result?").starts_with("After this rewrite the result differs"));
 }
