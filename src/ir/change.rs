@@ -1,7 +1,7 @@
 //! The primitive edits. Each holds both of its states, so one journal can drive several copies of a module.
 
 use super::ids::Span;
-use super::{Block, Dict, Ir, Op, Region, Type, Use, Value, ValueDef};
+use super::{Attr, Block, Dict, Ir, Op, Region, Type, Use, Value, ValueDef};
 
 /// A place in a block: before an op, or at the end.
 pub type OpSlot = (Block, Option<Op>);
@@ -55,6 +55,11 @@ pub enum Change {
         from: Type,
         to: Type,
     },
+    Relocate {
+        op: Op,
+        from: Option<Attr>,
+        to: Attr,
+    },
     /// Edits nothing; it lets history follow an op to what took its place.
     OpReplaced {
         old: Op,
@@ -83,6 +88,7 @@ impl Ir {
             Change::Arguments { block, from, to } => self.set_arguments(block, from, to),
             Change::Attrs { op, to, .. } => self.ops[op].attrs = to,
             Change::Retype { value, to, .. } => self.values[value].ty = to,
+            Change::Relocate { op, to, .. } => self.ops[op].location = Some(to),
             Change::OpReplaced { .. } | Change::ValueReplaced { .. } => {}
         }
     }
@@ -107,6 +113,7 @@ impl Ir {
             Change::Arguments { block, from, to } => self.set_arguments(block, to, from),
             Change::Attrs { op, from, .. } => self.ops[op].attrs = from,
             Change::Retype { value, from, .. } => self.values[value].ty = from,
+            Change::Relocate { op, from, .. } => self.ops[op].location = from,
             Change::OpReplaced { .. } | Change::ValueReplaced { .. } => {}
         }
     }

@@ -201,6 +201,10 @@ impl Edit<'_> {
         self.set_attrs(op, self.attrs(op).without(name));
     }
 
+    pub fn relocate(&mut self, op: Op, location: Attr) {
+        self.apply(Change::Relocate { op, from: self.location(op), to: location });
+    }
+
     pub fn set_type(&mut self, value: Value, ty: Type) {
         if self.ty(value) != ty {
             self.apply(Change::Retype { value, from: self.ty(value), to: ty });

@@ -38,6 +38,15 @@ test("a convert_layout shows both sides, and one element on each", async (explor
   assert.match(await from.textContent(), /\[31, 11\] is in warp 3; lane 29; register 3\./);
 });
 
+test("a transpose of a square is no conversion", async (explorer) => {
+  const square = (order) =>
+    `tensor<32x32xf32, #ttg.blocked<{sizePerThread = [1, 1], threadsPerWarp = [4, 8], warpsPerCTA = [2, 2], order = [${order}]}>>`;
+  await explorer.paste(`%0 = "a.b"() : () -> ${square("1, 0")}
+    %1 = "tt.trans"(%0) {order = array<i32: 1, 0>} : (${square("1, 0")}) -> ${square("0, 1")}`);
+  await explorer.selectOp("%1 =");
+  assert.deepEqual([await explorer.section("Layout").count(), await explorer.section("Conversion").count()], [1, 0]);
+});
+
 test("a swizzled buffer shows where its runs lie, and an unknown layout says so", async (explorer) => {
   await explorer.choose("Examples", "Triton's layouts");
   await explorer.click(explorer.value("%buffer").first());

@@ -52,7 +52,7 @@ fn a_conversion_stays_within_threads_or_warps_or_neither() {
 fn what_cannot_be_worked_out_says_why() {
     let one = "sizePerThread = [1], threadsPerWarp = [32], warpsPerCTA = [4], order = [0]";
     for (text, cause) in [
-        ("tensor<8xf32, #ttg.amd_mfma<{version = 3}>>".to_owned(), "does not know the layout #ttg.amd_mfma"),
+        ("tensor<3xf32, #ttg.amd_mfma<{version = 3}>>".to_owned(), "does not know the layout #ttg.amd_mfma"),
         (format!("tensor<8xf32, #ttg.blocked<{{{one}, CGALayout = [[1]]}}>>"), "several thread blocks"),
         (format!("tensor<8xf32, #ttg.blocked<{{{one}, twist = 1}}>>"), "field `twist`"),
         (format!("tensor<?xf32, #ttg.blocked<{{{one}}}>>"), "powers of two"),

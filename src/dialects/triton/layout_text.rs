@@ -8,6 +8,8 @@ const MAX_SIZE: u64 = 1 << 20;
 /// A tensor or a buffer that has one of Triton's layouts.
 pub struct LaidOut {
     pub shape: Vec<i64>,
+    /// It is a view of part of a buffer, whose shape `shape` is.
+    pub is_view: bool,
     pub element: String,
     /// As text, with its alias replaced.
     pub layout: String,
@@ -19,6 +21,7 @@ impl LaidOut {
             let (dialect, _) = encoding.dialect_name()?.split_once('.')?;
             return matches!(dialect, "ttg" | "triton_gpu").then(|| Self {
                 shape: shape.to_vec(),
+                is_view: false,
                 element: element.to_string(),
                 layout: encoding.to_string(),
             });
@@ -29,7 +32,8 @@ impl LaidOut {
         let element = parts.first()?.trim_start_matches(|c: char| c.is_ascii_digit() || c == 'x').to_owned();
         // A view states the shape of its allocation last, and that is what is laid out.
         let shape = parts.iter().rev().map(|part| dims(part)).find(|shape| !shape.is_empty())?;
-        Some(Self { shape, element, layout: expanded(parts.get(1)?, preamble) })
+        let is_view = !shape.ends_with(&dims(parts[0]));
+        Some(Self { shape, is_view, element, layout: expanded(parts.get(1)?, preamble) })
     }
 }
 

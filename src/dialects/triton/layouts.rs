@@ -11,6 +11,7 @@ const MAX_BITS: u32 = 30;
 
 /// Each error is a clause that says why the layout cannot be worked out.
 type Built = Result<LinearLayout, String>;
+type Builder = fn(&Fields, &[u64], &Preamble) -> Built;
 
 pub enum Layout {
     Distributed(LinearLayout),
@@ -30,7 +31,7 @@ impl Layout {
             let buffers = value.shape.len().saturating_sub(fields.order()?.len());
             swizzled(&fields, &checked_shape(&value.shape[buffers..])?)?
         } else {
-            Self::Distributed(distributed(&fields, &checked_shape(&value.shape)?, preamble)?)
+            Self::Distributed(builder(fields.kind)?(&fields, &checked_shape(&value.shape)?, preamble)?)
         };
         let (Self::Distributed(map) | Self::Shared { map, .. }) = &layout;
         if map.bases.iter().any(|bases| bases.len() > MAX_BITS as usize) {
@@ -54,15 +55,15 @@ fn order_of_rank(fields: &Fields, rank: usize) -> Result<Vec<usize>, String> {
     if order.len() == rank { Ok(order) } else { Err(format!("its `order` must list {rank} dimensions")) }
 }
 
-fn distributed(fields: &Fields, shape: &[u64], preamble: &Preamble) -> Built {
-    match fields.kind {
-        "#ttg.blocked" => blocked(fields, shape, None),
-        "#ttg.nvidia_mma" => mma(fields, shape, None),
-        "#ttg.linear" => linear(fields, shape),
-        "#ttg.slice" => slice(fields, shape, preamble),
-        "#ttg.dot_op" => dot_operand(fields, shape, preamble),
-        other => Err(format!("opscope does not know the layout {other:.40}")),
-    }
+fn builder(kind: &str) -> Result<Builder, String> {
+    Ok(match kind {
+        "#ttg.blocked" => |fields, shape, _| blocked(fields, shape, None),
+        "#ttg.nvidia_mma" => |fields, shape, _| mma(fields, shape, None),
+        "#ttg.linear" => |fields, shape, _| linear(fields, shape),
+        "#ttg.slice" => slice,
+        "#ttg.dot_op" => dot_operand,
+        other => return Err(format!("opscope does not know the layout {other:.40}")),
+    })
 }
 
 /// As an operand of a dot, each thread holds all of the `contracted` dimension.
@@ -150,7 +151,9 @@ fn slice(fields: &Fields, shape: &[u64], preamble: &Preamble) -> Built {
     }
     let (dim, mut whole) = (fields.below("dim", shape.len() + 1)?, shape.to_vec());
     whole.insert(dim, 1);
-    let mut layout = distributed(&Fields::new(&expanded(fields.text("parent")?, preamble)), &whole, preamble)?;
+    let parent = expanded(fields.text("parent")?, preamble);
+    let parent = Fields::new(&parent);
+    let mut layout = builder(parent.kind)?(&parent, &whole, preamble)?;
     for indices in layout.bases.iter_mut().flatten().chain([&mut layout.shape]) {
         indices.remove(dim);
     }

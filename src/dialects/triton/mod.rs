@@ -47,7 +47,20 @@ views! {
     Extern = "tt.extern_elementwise" {}
     Foreign = InlineAsm | Extern { attrs(is_pure: bool = "pure") }
     Barrier = "ttg.barrier" { attrs(spaces: int = "addrSpace") }
+    ConvertLayout = "ttg.convert_layout" {}
+    LocalLoad = "ttg.local_load" {}
+    LocalStore = "ttg.local_store" {}
     LocalAlloc = "ttg.local_alloc" { operands(source: optional = "src") results(result) }
+}
+
+/// The types before and after, if the op only puts the same elements into another layout.
+pub fn layout_change(ir: &Ir, op: Op) -> Option<[Type; 2]> {
+    let to = match ir.name(op) {
+        ConvertLayout::NAME | LocalAlloc::NAME | LocalLoad::NAME => ir.result_types(op).next(),
+        LocalStore::NAME => ir.operand_types(op).nth(1),
+        _ => None,
+    };
+    Some([ir.operand_types(op).next()?, to?])
 }
 
 const POINTER: &str = "tt.ptr";

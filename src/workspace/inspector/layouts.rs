@@ -2,7 +2,7 @@
 
 use super::grids::{Cut, clamped, sliders};
 use super::{remark, section};
-use crate::dialects::triton::{Holder, LaidOut, Layout, Level, LinearLayout, xor};
+use crate::dialects::triton::{Holder, LaidOut, Layout, Level, LinearLayout, layout_change, xor};
 use crate::ir::{Op, Part, Type};
 use crate::workspace::phrasing::{code, counted, plain};
 use crate::workspace::protocol::{Entry, GridCell, Mark, Section};
@@ -16,20 +16,18 @@ const MAX_COPY_BITS: usize = 12;
 /// The users of an alias that are searched for a type with that layout.
 const MAX_SEARCHED_OPS: usize = 100;
 
-/// Of an op that keeps a tensor's shape and changes its layout, both. Of anything else, that of its value.
+/// Of an op that changes a layout, both. Of any other, that of a result, or else of an operand.
 pub fn of_entity(lens: Lens, entity: Entity, point: &[u32]) -> Vec<Section> {
     let laid_out = |ty: Type| Some((ty, LaidOut::of(ty, lens.preamble())?));
-    let (from, to) = match entity {
-        Entity::Value(value) => (None, laid_out(lens.ty(value))),
-        Entity::Op(op) => (lens.operand_types(op).next().and_then(laid_out), lens.result_types(op).find_map(laid_out)),
-        _ => return Vec::new(),
+    let only = match entity {
+        Entity::Value(value) => laid_out(lens.ty(value)),
+        Entity::Op(op) => match layout_change(&lens, op).map(|types| types.map(laid_out)) {
+            Some([Some(from), Some(to)]) => return sections(lens, &[("From layout", from), ("To layout", to)], point),
+            _ => lens.result_types(op).chain(lens.operand_types(op)).find_map(laid_out),
+        },
+        _ => None,
     };
-    match (from, to) {
-        (Some(from), Some(to)) if from.1.shape == to.1.shape && from.1.layout != to.1.layout => {
-            sections(lens, &[("From layout", from), ("To layout", to)], point)
-        }
-        (from, to) => to.or(from).map(|only| sections(lens, &[("Layout", only)], point)).unwrap_or_default(),
-    }
+    only.map(|only| sections(lens, &[("Layout", only)], point)).unwrap_or_default()
 }
 
 /// A layout is drawn on the first type that has it.
@@ -53,7 +51,9 @@ pub fn of_alias(lens: Lens, part: Part, users: &[Op], point: &[u32]) -> Vec<Sect
 fn sections(lens: Lens, sides: &[(&str, (Type, LaidOut))], point: &[u32]) -> Vec<Section> {
     let layouts: Vec<_> = sides.iter().map(|(_, (_, value))| Layout::new(value, lens.preamble())).collect();
     let mut sections = Vec::new();
-    if let [Ok(Layout::Distributed(from)), Ok(Layout::Distributed(to))] = &layouts[..] {
+    if let [Ok(Layout::Distributed(from)), Ok(Layout::Distributed(to))] = &layouts[..]
+        && from.shape == to.shape
+    {
         let (summary, words) = if from.converts_within(Level::Register, to) {
             ("within threads", "Each thread already holds all the elements that it needs.")
         } else if from.converts_within(Level::Lane, to) {
@@ -65,6 +65,7 @@ fn sections(lens: Lens, sides: &[(&str, (Type, LaidOut))], point: &[u32]) -> Vec
     }
     for ((title, (ty, value)), layout) in sides.iter().zip(layouts) {
         let mut entries = vec![Entry::Line(vec![code(lens.side.spelled_out(Part::Type(*ty)))])];
+        entries.extend(value.is_view.then(|| remark("This is a view. The grid is of its whole allocation.")));
         match layout {
             Ok(Layout::Distributed(map)) => entries.extend(distributed(&map, point)),
             Ok(Layout::Shared { map, dim, vector }) => {

@@ -104,6 +104,7 @@ pub fn fate_in(ir: &Ir, change: Change) -> Option<(Op, Fate)> {
         Change::Arguments { block, .. } if ir.is_entry_block(block) => (ir.block_op(block)?, Fate::Modified),
         Change::Arguments { .. }
         | Change::PlaceBlock { .. }
+        | Change::Relocate { .. }
         | Change::OpReplaced { .. }
         | Change::ValueReplaced { .. } => return None,
     })

@@ -19,6 +19,7 @@ pub(super) fn touched_ops(ir: &Ir, change: Change) -> [Option<Op>; 3] {
         Change::Operands { op, .. } | Change::Successors { op, .. } | Change::Attrs { op, .. } => with_parent(Some(op)),
         Change::Arguments { block, .. } => [ir.block_op(block), None, None],
         Change::Retype { value, .. } => with_parent(ir.value_op(value)),
+        Change::Relocate { op, .. } => with_parent(Some(op)),
         Change::Create(_) | Change::Erase(_) | Change::OpReplaced { .. } | Change::ValueReplaced { .. } => [None; 3],
     }
 }

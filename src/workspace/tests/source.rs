@@ -52,6 +52,15 @@ fn an_op_of_a_shared_function_names_all_its_callers() {
 }
 
 #[test]
+fn an_inlined_op_keeps_the_line_of_its_own_call() {
+    let mut page = with_source(&IR.replace("return %d :", "\"a.use\"(%c) : (i32) -> ()\n  return %d :"), "inline");
+    page.go(1, None).act(Action::MarkSourceLine("/w/m.py".into(), 2));
+    let listed = page.section("Ops from m.py:2");
+    assert_eq!(listed.iter().filter(|entry| entry.contains("arith.addi")).count(), 1, "{listed:?}");
+    assert_eq!(page.go(0, None).click("%inner").section("Location")[0], "");
+}
+
+#[test]
 fn queries_ask_by_file_line_and_scope() {
     let mut page = with_source(IR, "");
     for (query, count) in [

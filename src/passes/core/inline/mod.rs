@@ -49,7 +49,7 @@ pub static PASS: Pass = Pass::new(
 .explaining(obstacles)
 .differing(
     "The calls of func, llvm and tt are inlined, but no `llvm.call` that involves `byval`, `noalias` or alias scopes. \
-             Inlined ops keep their own locations, without a `callsite`. A chain of more \
+             Block arguments keep their own locations, without a `callsite`. A chain of more \
              than 32 functions that are each called once is inlined in pieces, which can change the order of rewrites.",
 );
 

@@ -3,9 +3,12 @@
 use super::calls_in;
 use crate::analysis::call_operands;
 use crate::dialects::{inlining, rehome_stack_slots};
-use crate::ir::{Block, Ir, Op, Value};
+use crate::ir::{Attr, Block, Ir, Location, Op, Value};
 use crate::passes::core::branches::{add_result_arguments, split_before};
 use crate::rewrite::{At, Edit, Mapping, NewOp};
+
+/// A deeper location gets no further caller, so that it stays within what can be read back.
+const MAX_LOCATION_DEPTH: u32 = 64;
 
 /// With `is_last` the body moves and the function goes; otherwise it is copied. Gives the calls that arrive.
 pub fn splice(edit: &mut Edit, call: Op, callee: Op, is_last: bool) -> Option<Vec<Op>> {
@@ -27,6 +30,7 @@ pub fn splice(edit: &mut Edit, call: Op, callee: Op, is_last: bool) -> Option<Ve
     let arrived = std::iter::successors(edit.next_block(head), |&block| edit.next_block(block));
     let blocks: Vec<Block> = arrived.take_while(|&block| Some(block) != before).collect();
     let (&entry, calls) = (blocks.first()?, calls_in(edit, blocks.clone()).collect());
+    add_call_site(edit, call, &blocks);
     rehome_stack_slots(edit, call, &blocks);
     let results = match tail {
         Some(tail) => {
@@ -49,6 +53,19 @@ pub fn splice(edit: &mut Edit, call: Op, callee: Op, is_last: bool) -> Option<Ve
     };
     edit.replace_op(call, &results);
     Some(calls)
+}
+
+/// Makes the call the outermost frame of each arriving op's location.
+fn add_call_site(edit: &mut Edit, call: Op, blocks: &[Block]) {
+    let is_shallow = |location: &Attr| location.extent().depth <= MAX_LOCATION_DEPTH;
+    let Some(caller) = edit.location(call).filter(is_shallow) else { return };
+    let ops: Vec<Op> = blocks.iter().flat_map(|&block| edit.ops(block)).flat_map(|op| edit.walk(op)).collect();
+    for op in ops {
+        let callee = edit.location(op).unwrap_or_else(Attr::unknown_location);
+        if is_shallow(&callee) {
+            edit.relocate(op, Attr::location(Location::CallSite { callee, caller }));
+        }
+    }
 }
 
 /// Whether the function is one block that ends by returning.
