@@ -8,6 +8,7 @@ import { generatorName } from "./inputs.js";
 import { scalarLoops } from "./interpreter.js";
 import { models } from "./models.js";
 import * as native from "./native.js";
+import { reduce } from "./reduce.js";
 
 /** @type {Record<string, () => void | Promise<void>>} */
 const TABLES = {
@@ -20,6 +21,7 @@ const TABLES = {
   follow,
   loops: scalarLoops,
   models,
+  reduce,
   scaling: native.scaling,
   "pass-scaling": native.passScaling,
   visit: browser.firstVisit,

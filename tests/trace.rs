@@ -1,6 +1,9 @@
-//! `opscope trace` on the real mlir-opt-22, and on a small compiler of our own that has faults.
+//! `opscope trace` on the real mlir-opt-22, and on a small compiler of our own that has faults. The commands that build
+//! on it are tested here too, so that this compiler is built once.
 #![cfg(unix)]
 
+#[path = "trace/hunting.rs"]
+mod hunting;
 mod support;
 
 use serde_json::Value;

@@ -6,9 +6,9 @@
 
 use crate::dialects::llvm::types::{as_array, fields, is_pointer};
 use crate::input::shortened;
-use crate::interpreter::{Datum, Element, Limits, Machine, MemRef, Outcome, Strided, Tensor};
+use crate::interpreter::{Datum, Element, Machine, MemRef, Outcome, Strided, Tensor};
 use crate::interpreter::{cannot_run, field_type, literal, show_element, signature};
-use crate::ir::{Ir, Op, Type, TypeKind};
+use crate::ir::{Op, Type, TypeKind};
 
 const MAX_SHOWN_ELEMENTS: usize = 8;
 const MAX_LITERAL_ELEMENTS: usize = 4096;
@@ -100,50 +100,41 @@ fn unpack(values: Vec<Datum>, types: &[Type], keeps_pair: bool, into: &mut Vec<(
     }
 }
 
-fn machine(ir: &Ir, fuel: u64) -> Machine<'_> {
-    Machine::new(ir, Limits { fuel, ..Limits::default() })
-}
-
-/// Runs the baseline, and notes in `ports` how its memrefs are laid out. Also gives the fuel used.
+/// Runs the baseline, and notes in `ports` how its memrefs are laid out.
 pub fn call_as_declared(
-    ir: &Ir,
+    machine: &mut Machine,
     function: Op,
     ports: &mut [Port],
     arguments: &[Tensor],
-    fuel: u64,
-) -> (Outcome<Behaviour>, u64) {
-    let mut machine = machine(ir, fuel);
-    let mut call = || {
-        let (inputs, outputs) = signature(ir, function).unwrap_or_default();
-        let (mut passed, mut buffers) = (Vec::new(), Vec::new());
-        for (index, ((&ty, data), port)) in inputs.iter().zip(arguments).zip(&mut *ports).enumerate() {
-            let (datum, buffer) = pass_whole(&mut machine, ty, data)?;
-            port.view = buffer.as_ref().map(|it| it.view.clone()).filter(|view| !is_dense(view, data));
-            passed.push(datum);
-            buffers.extend(buffer.map(|buffer| (index, buffer, port.clone())));
+) -> Outcome<Behaviour> {
+    let (inputs, outputs) = signature(machine.ir, function).unwrap_or_default();
+    let (mut passed, mut buffers) = (Vec::new(), Vec::new());
+    for (index, ((&ty, data), port)) in inputs.iter().zip(arguments).zip(ports).enumerate() {
+        let (datum, buffer) = pass_whole(machine, ty, data)?;
+        port.view = buffer.as_ref().map(|it| it.view.clone()).filter(|view| !is_dense(view, data));
+        passed.push(datum);
+        buffers.extend(buffer.map(|buffer| (index, buffer, port.clone())));
+    }
+    let (mut returned, mut values) = (Vec::new(), Vec::new());
+    unpack(machine.call(function, passed)?, &outputs, false, &mut returned);
+    for (index, (datum, ty)) in returned.into_iter().enumerate() {
+        if is_pointer(ty) {
+            return Err(cannot_run("returns a pointer, and nothing says to what"));
         }
-        let (mut returned, mut values) = (Vec::new(), Vec::new());
-        unpack(machine.call(function, passed)?, &outputs, false, &mut returned);
-        for (index, (datum, ty)) in returned.into_iter().enumerate() {
-            if is_pointer(ty) {
-                return Err(cannot_run("returns a pointer, and nothing says to what"));
-            }
-            let (name, data) = (format!("result {index}"), machine.read(&datum, ty)?);
-            values.push(Observed { name, data, port: Port::of(ty), argument: None });
-        }
-        // A function may free its argument.
-        for (index, buffer, port) in buffers {
-            let name = format!("argument {index}");
-            values.extend(machine.read_memref(&buffer).ok().map(|data| Observed {
-                name,
-                data,
-                port,
-                argument: Some(index),
-            }));
-        }
-        Ok(Behaviour { values, output: machine.output().into() })
-    };
-    (call(), machine.fuel_used())
+        let (name, data) = (format!("result {index}"), machine.read(&datum, ty)?);
+        values.push(Observed { name, data, port: Port::of(ty), argument: None });
+    }
+    // A function may free its argument.
+    for (index, buffer, port) in buffers {
+        let name = format!("argument {index}");
+        values.extend(machine.read_memref(&buffer).ok().map(|data| Observed {
+            name,
+            data,
+            port,
+            argument: Some(index),
+        }));
+    }
+    Ok(Behaviour { values, output: machine.output().into() })
 }
 
 fn is_dense(view: &Strided, data: &Tensor) -> bool {
@@ -248,16 +239,15 @@ fn read_like(machine: &Machine, datum: &Datum, ty: Type, wanted: &Tensor) -> Out
 /// Runs a function that stands for the baseline's, and gives its values in the same order. `is_same` takes the number
 /// of a value: it settles which argument holds a result that is no longer returned.
 pub fn call_like(
-    ir: &Ir,
+    machine: &mut Machine,
     function: Op,
     ports: &[Port],
     arguments: &[Tensor],
     wanted: &Behaviour,
     is_same: &dyn Fn(usize, &Tensor) -> bool,
-    fuel: u64,
 ) -> Outcome<Behaviour> {
     let unmatched = || cannot_run("has a signature that cannot be matched with the input's");
-    let (parameters, outputs) = signature(ir, function).ok_or_else(unmatched)?;
+    let (parameters, outputs) = signature(machine.ir, function).ok_or_else(unmatched)?;
     let results = Vec::from_iter(wanted.values.iter().filter(|value| value.argument.is_none()));
     let mut values = Vec::from_iter(ports.iter().zip(arguments));
     let mut blanks = Vec::new();
@@ -267,23 +257,23 @@ pub fn call_like(
     }
     values.extend(blanks.iter().map(|(port, blank)| (*port, blank)));
 
-    let mut machine = machine(ir, fuel);
     let (mut passed, mut buffers, mut rest) = (Vec::new(), Vec::new(), &parameters[..]);
     for (&(port, data), width) in values.iter().zip(widths(&values, &parameters).ok_or_else(unmatched)?) {
-        buffers.push(pass(&mut machine, port, data, &rest[..width], &mut passed)?);
+        buffers.push(pass(machine, port, data, &rest[..width], &mut passed)?);
         rest = &rest[width..];
     }
     let is_one_complex = matches!(results[..], [only] if only.data.element().parts() == 2);
     let mut returned = Vec::new();
     unpack(machine.call(function, passed)?, &outputs, is_one_complex, &mut returned);
 
+    let machine = &*machine;
     let read_buffer = |index: usize| machine.read_memref(buffers[index].as_ref().ok_or_else(unmatched)?);
     let mut dropped = results.len().checked_sub(returned.len() + blanks.len()).ok_or_else(unmatched)?;
     let (mut returned, mut out_parameters) = (returned.into_iter().peekable(), arguments.len()..buffers.len());
     let mut observed = Vec::new();
     for (index, Observed { name, data: model, port, argument }) in wanted.values.iter().enumerate() {
         let mut next =
-            || returned.peek().ok_or_else(unmatched).and_then(|(datum, ty)| read_like(&machine, datum, *ty, model));
+            || returned.peek().ok_or_else(unmatched).and_then(|(datum, ty)| read_like(machine, datum, *ty, model));
         let data = if let Some(argument) = *argument {
             read_buffer(argument)?
         } else if port.is_array && !blanks.is_empty() {

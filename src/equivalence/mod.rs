@@ -14,7 +14,7 @@ mod tests;
 
 pub use closeness::TOLERANCE;
 
-use crate::interpreter::{Limits, Stop, StopKind, Tensor, find_entry, signature};
+use crate::interpreter::{Limits, Machine, Stop, StopKind, Tensor, find_entry, signature};
 use crate::ir::{Ir, Op};
 use calling::{Behaviour, Port};
 use closeness::{Closeness, magnitude};
@@ -28,8 +28,10 @@ const FUEL_FOR_SETS: u64 = 4_000_000;
 const FUEL_PER_OP: u64 = 20;
 /// An extreme argument may be a trip count. Such a set is dropped once it takes this many times as long as the first.
 const SLOWDOWN_BY_ARGUMENTS: u64 = 20;
-/// Scalar code needs far more fuel than the tensor op that it was lowered from.
-const SLOWDOWN_BY_LOWERING: u64 = 2000;
+/// Scalar code needs hundreds of times the fuel of the tensor op that it was lowered from. A run that takes this many
+/// times as much, and `ENDLESS_FUEL` besides, is taken never to end.
+const ENDLESS_SLOWDOWN: u64 = 10_000;
+const ENDLESS_FUEL: u64 = 2_000_000;
 const LEAST_FUEL: u64 = 100_000;
 
 /// What to run, and on what.
@@ -68,7 +70,7 @@ pub struct Difference {
     pub arguments: Vec<String>,
     /// The results, and then what is left in memref arguments; abridged.
     pub before: Vec<String>,
-    /// Empty after a trap.
+    /// Empty if it trapped or did not end.
     pub after: Vec<String>,
     /// A clause on the first thing that differs.
     pub summary: String,
@@ -118,6 +120,10 @@ impl From<String> for Unfit {
     }
 }
 
+fn machine(ir: &Ir, fuel: u64) -> Machine<'_> {
+    Machine::new(ir, Limits { fuel, ..Limits::default() })
+}
+
 fn describe(ir: &Ir, stop: &Stop) -> String {
     if stop.op.is_none() && stop.kind == StopKind::CannotRun {
         format!("it {}", stop.message)
@@ -155,7 +161,9 @@ impl Baseline {
             }
             let allowed = |first: &Sample| first.fuel.saturating_mul(SLOWDOWN_BY_ARGUMENTS).max(LEAST_FUEL);
             let limit = self.samples.first().map_or(self.fuel, allowed).min(self.fuel);
-            let (outcome, fuel) = calling::call_as_declared(ir, function, &mut self.inputs, &arguments, limit);
+            let mut machine = machine(ir, limit);
+            let outcome = calling::call_as_declared(&mut machine, function, &mut self.inputs, &arguments);
+            let fuel = machine.fuel_used();
             match outcome {
                 Ok(behaviour) => self.samples.push(Sample { kind, arguments, behaviour, fuel, scales: Vec::new() }),
                 Err(stop) => drop(first_stop.get_or_insert(stop)),
@@ -238,25 +246,28 @@ impl Baseline {
 
     fn compare_on(&self, ir: &Ir, function: Op, sample: &Sample) -> Result<Option<Difference>, Box<Stop>> {
         let wanted = &sample.behaviour;
-        let fuel = sample.fuel.saturating_mul(SLOWDOWN_BY_LOWERING).saturating_add(10 * LEAST_FUEL).min(self.fuel);
+        let endless = sample.fuel.saturating_mul(ENDLESS_SLOWDOWN).saturating_add(ENDLESS_FUEL);
+        let mut machine = machine(ir, endless.min(self.fuel));
         let differs =
             |index: usize, got: &Tensor| self.closeness.mismatch(&wanted.values[index], got, sample.scales[index]);
         let is_same = |index: usize, got: &Tensor| differs(index, got).is_none();
-        let (summary, after) =
-            match calling::call_like(ir, function, &self.inputs, &sample.arguments, wanted, &is_same, fuel) {
-                Ok(got) => {
-                    let value = got.values.iter().enumerate().find_map(|(index, value)| differs(index, &value.data));
-                    let Some(summary) = value.or_else(|| self.closeness.mismatch_in_print(&wanted.output, &got.output))
-                    else {
-                        return Ok(None);
-                    };
-                    (summary, got.shown())
-                }
-                Err(stop) if stop.kind == StopKind::Trap => {
-                    (format!("it now traps: {}", stop.describe(ir)), Vec::new())
-                }
-                Err(stop) => return Err(stop),
-            };
+        let outcome = calling::call_like(&mut machine, function, &self.inputs, &sample.arguments, wanted, &is_same);
+        let (summary, after) = match outcome {
+            Ok(got) => {
+                let value = got.values.iter().enumerate().find_map(|(index, value)| differs(index, &value.data));
+                let Some(summary) = value.or_else(|| self.closeness.mismatch_in_print(&wanted.output, &got.output))
+                else {
+                    return Ok(None);
+                };
+                (summary, got.shown())
+            }
+            Err(stop) if stop.kind == StopKind::Trap => (format!("it now traps: {}", stop.describe(ir)), Vec::new()),
+            Err(_) if machine.fuel_used() > endless => (
+                format!("it ended after {} units of fuel, and now still runs after {endless}", sample.fuel),
+                Vec::new(),
+            ),
+            Err(stop) => return Err(stop),
+        };
         let arguments = self.inputs.iter().zip(&sample.arguments).map(|(port, data)| port.literal(data)).collect();
         Ok(Some(Difference { arguments, before: wanted.shown(), after, summary }))
     }

@@ -72,15 +72,55 @@ fn floats_may_be_reassociated_but_not_changed() {
 }
 
 #[test]
-fn what_cannot_be_run_is_not_a_difference() {
+fn what_cannot_be_run_is_not_a_difference_but_an_endless_loop_is() {
     let plain = function("i32", "%r = arith.addi %a, %b;");
-    let endless = plain.replace("return %r : i32", "cf.br ^a\n^a: cf.br ^a");
-    let others = [
-        plain.replace("arith.addi %a, %b : i32", "\"x.add\"(%a, %b) : (i32, i32) -> i32"),
-        endless,
-        plain.replace("i32", "i8"),
-    ];
-    for other in others {
+    for other in
+        [plain.replace("arith.addi %a, %b : i32", "\"x.add\"(%a, %b) : (i32, i32) -> i32"), plain.replace("i32", "i8")]
+    {
         assert!(verdict(&plain, &other).contains("is not known"), "{other}");
     }
+    assert!(verdict(&plain, &plain.replace("return %r : i32", "cf.br ^a\n^a: cf.br ^a")).contains("now still runs"));
+}
+
+const NEGATE: &str = "func.func @main(%a: tensor<2xf32>) -> tensor<2xf32> {
+  %r = arith.negf %a : tensor<2xf32>
+  return %r : tensor<2xf32>
+}";
+
+/// Each form of `NEGATE` is the same, and with a wrong op is not.
+#[test]
+fn a_signature_may_be_lowered() {
+    let each = |to: &str| {
+        format!(
+            "affine.for %i = 0 to 2 {{ %x = affine.load %a[%i] : memref<2xf32>
+             %y = arith.negf %x : f32 affine.store %y, {to}[%i] : memref<2xf32> }}"
+        )
+    };
+    let lanes = |to: &str| {
+        format!(
+            "%x = llvm.load %a : !llvm.ptr -> vector<2xf32> %y = arith.negf %x : vector<2xf32>
+             llvm.store %y, {to} : vector<2xf32>, !llvm.ptr llvm.return"
+        )
+    };
+    let spread =
+        |name: &str| format!("%{name}0: !llvm.ptr, %{name}: !llvm.ptr, %{name}1: i64, %{name}2: i64, %{name}3: i64");
+    let forms = [
+        format!("func.func @main(%a: memref<2xf32>) -> memref<2xf32> {{ {} return %a : memref<2xf32> }}", each("%a")),
+        format!("func.func @main(%a: memref<2xf32>) {{ {} return }}", each("%a")),
+        format!("func.func @main(%a: memref<2xf32>, %out: memref<2xf32>) {{ {} return }}", each("%out")),
+        format!("llvm.func @main(%a: !llvm.ptr, %out: !llvm.ptr) {{ {} }}", lanes("%out")),
+        format!("llvm.func @main({}, {}) {{ {} }}", spread("a"), spread("out"), lanes("%out")),
+    ];
+    for form in forms {
+        assert!(verdict(NEGATE, &form).contains("the same on"), "{form}: {}", verdict(NEGATE, &form));
+        assert!(verdict(NEGATE, &form.replace("arith.negf", "math.absf")).contains("result 0 at ["), "{form}");
+    }
+}
+
+#[test]
+fn what_is_left_in_a_buffer_or_printed_counts() {
+    let storing = "func.func @main(%m: memref<i32>, %a: i32) {
+      %b = arith.addi %a, %a : i32 memref.store %a, %m[] : memref<i32> vector.print %a : i32 return }";
+    assert!(verdict(storing, &storing.replace("store %a", "store %b")).contains("argument 0 was"));
+    assert!(verdict(storing, &storing.replace("print %a", "print %b")).contains("printed number 1 was"));
 }

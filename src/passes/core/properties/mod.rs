@@ -1,24 +1,26 @@
 //! What must hold of every program, tried on seeded random ones. `SEEDS=5000` tries more.
 
+mod expressions;
 mod generator;
-mod interpreter;
 mod reference;
 
 use crate::analysis::verify;
 use crate::dialects::read;
+use crate::equivalence::{Baseline, Trial, Verdict};
 use crate::ir::Ir;
 use crate::passes::PASSES;
 use crate::passes::file_tests::fingerprint;
 use crate::rewrite::{Journal, can_run_by_function, parse_pipeline, run_by_function, run_stage};
 use crate::syntax::{PrintOptions, print_to_string};
-use interpreter::{Behaviour, run_main};
-
-const INPUTS: [[i64; 3]; 3] = [[0, 0, 0], [1, 2, -1], [-77, 1, 300]];
 
 /// Fails with the seed and its program.
 fn for_each_program(seeds: u64, check: impl Fn(u64, Ir) + std::panic::RefUnwindSafe) {
+    for_each(generator::program, seeds, check);
+}
+
+fn for_each(program: fn(u64) -> String, seeds: u64, check: impl Fn(u64, Ir) + std::panic::RefUnwindSafe) {
     for seed in 0..std::env::var("SEEDS").map_or(seeds, |seeds| seeds.parse().unwrap()) {
-        let text = generator::program(seed);
+        let text = program(seed);
         let outcome = std::panic::catch_unwind(|| check(seed, read(text.clone()).unwrap()));
         assert!(outcome.is_ok(), "seed {seed}:\n{text}");
     }
@@ -37,8 +39,29 @@ fn random_pipeline(seed: u64) -> String {
     flags[..4].join(",")
 }
 
-fn behaviour(ir: &Ir) -> [Behaviour; 3] {
-    INPUTS.map(|inputs| run_main(ir, &inputs))
+fn baseline(ir: &Ir, sets: usize) -> Result<Baseline, String> {
+    Baseline::run(ir, &Trial { sets, ..Trial::default() })
+}
+
+fn assert_same(baseline: &Baseline, ir: &Ir, after: &str) {
+    let verdict = baseline.compare(ir);
+    let text = || print_to_string(ir, PrintOptions::default());
+    assert!(matches!(verdict, Verdict::Same { .. }), "after {after}: {verdict:?}\n{}", text());
+}
+
+/// After a rewrite with a caution, what the program then computes must be kept.
+fn check_each_rewrite(mut ir: Ir, pipeline: &str, sets: usize) {
+    let (mut wanted, mut journal) = (baseline(&ir, sets), Journal::recording());
+    run(&mut ir, &mut journal, pipeline);
+    journal.seek(&mut ir, journal.changes.len(), 0);
+    for event in journal.events.iter().filter(|event| !event.changes.is_empty()) {
+        journal.seek(&mut ir, event.changes.start, event.changes.end);
+        match &wanted {
+            _ if event.why.reason.caution.is_some() => wanted = baseline(&ir, sets),
+            Ok(wanted) => assert_same(wanted, &ir, &format!("'{}' in {pipeline}", event.why.reason.id)),
+            Err(why) => assert!(why.contains("is undefined"), "{why}"),
+        }
+    }
 }
 
 #[test]
@@ -72,21 +95,33 @@ fn undo_and_redo_restore_the_text_and_the_order_of_uses() {
 fn each_pass_keeps_what_a_program_computes() {
     for pass in super::PASSES {
         for_each_program(25, |_, mut ir| {
-            let before = behaviour(&ir);
+            let before = baseline(&ir, 3).unwrap();
             run(&mut ir, &mut Journal::default(), pass.flag);
-            assert_eq!(behaviour(&ir), before, "{}", pass.flag);
+            assert_same(&before, &ir, pass.flag);
         });
     }
 }
 
 #[test]
+fn each_rewrite_of_each_pass_keeps_what_a_program_computes() {
+    for pass in super::PASSES {
+        for_each_program(4, |_, ir| check_each_rewrite(ir, pass.flag, 3));
+    }
+}
+
+#[test]
+fn each_fold_and_pattern_keeps_what_an_expression_computes() {
+    for_each(expressions::program, 150, |_, ir| check_each_rewrite(ir, "canonicalize", 12));
+}
+
+#[test]
 fn pipelines_keep_what_a_program_computes_and_recording_changes_nothing() {
     for_each_program(40, |seed, mut ir| {
-        let (before, pipeline) = (behaviour(&ir), random_pipeline(seed));
+        let (before, pipeline) = (baseline(&ir, 3).unwrap(), random_pipeline(seed));
         let mut recorded = read(ir.source().to_string()).unwrap();
         run(&mut ir, &mut Journal::default(), &pipeline);
         run(&mut recorded, &mut Journal::recording(), &pipeline);
-        assert_eq!(behaviour(&ir), before, "{pipeline}");
+        assert_same(&before, &ir, &pipeline);
         assert_eq!(fingerprint(&recorded), fingerprint(&ir), "{pipeline}");
     });
 }
@@ -117,9 +152,9 @@ fn long_blocks_keep_their_meaning_when_cut_near_the_start() {
     let text = format!("{callee}\nfunc.func @main(%c: i1, %v0: i32, %a: i32) -> i32 {{\n{chain}return %v60 : i32 }}");
     for pipeline in ["inline{default-pipeline=}", "convert-scf-to-cf"] {
         let mut ir = read(text.clone()).unwrap();
-        let before = behaviour(&ir);
+        let before = baseline(&ir, 6).unwrap();
         run(&mut ir, &mut Journal::default(), pipeline);
-        assert_eq!(behaviour(&ir), before);
+        assert_same(&before, &ir, pipeline);
     }
 }
 
