@@ -3,13 +3,14 @@
 use super::tool::{Fault, Script};
 use super::{Failure, diff, files, modules};
 use crate::dumps::{Log, When};
-use crate::equivalence::bisect::{Bisection, Check, Checked, Position, SameResults, Status, bisect};
-use crate::equivalence::{Difference, TOLERANCE, Trial};
+use crate::equivalence::bisect::{Bisection, Check, Checked, Position, Status, bisect};
+use crate::equivalence::{Difference, SameResults, TOLERANCE, Trial};
 use crate::input::shortened;
 use crate::interpreter::{Limits, literal};
 use crate::ir::Type;
 use crate::workspace::phrasing::counted;
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -49,7 +50,7 @@ pub struct Arguments {
 /// How the interpreter runs a module that is to be compared.
 #[derive(clap::Args)]
 pub struct Running {
-    /// The function to run [default: main, or the only public one]
+    /// The function to run [default: main, or else each public one]
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
     /// The next argument, as for `opscope run`. For the rest, many are tried
@@ -108,6 +109,8 @@ struct Answer {
     #[serde(flatten)]
     difference: Option<Difference>,
     not_run: Vec<NotRun>,
+    /// The functions that could be run at no step, each with the reason.
+    functions_not_run: BTreeMap<String, String>,
 }
 
 #[derive(Serialize)]
@@ -184,7 +187,9 @@ impl Answer {
             let which = if run.len() == 1 { format!("step {first}") } else { format!("steps {first} to {last}") };
             format!("Not run: {which}: {}\n", shortened(&run[0].why, 300))
         };
-        runs.map(line).collect()
+        let functions =
+            self.functions_not_run.iter().map(|(name, why)| format!("Not run: @{name}: {}\n", shortened(why, 300)));
+        runs.map(line).chain(functions).collect()
     }
 }
 
@@ -200,7 +205,7 @@ pub fn difference_lines(difference: &Difference) -> Vec<String> {
             shown.enumerate().map(|(index, value)| format!("{:11}{value}", if index == 0 { title } else { "" })),
         );
     }
-    lines.push(format!("{:11}{}", "so", difference.summary));
+    lines.push(format!("{:11}{}", "differs", difference.summary));
     lines
 }
 
@@ -220,7 +225,7 @@ fn diff_text<E>(found: &Bisection<E>) -> String {
 fn start_note<E>(log: &Log, found: &Bisection<E>) -> String {
     match found.starts[..] {
         [0] if log.header(0).when == When::After && found.culprit.is_none() => format!(
-            "note: the log starts after {}, which is so not checked; `opscope trace` records the input too\n",
+            "note: the log starts after {}, so that pass is not checked; `opscope trace` records the input too\n",
             log.header(0).title()
         ),
         [start] if start > 0 => format!("note: steps are compared with step {start}, the first that could be run\n"),
@@ -285,9 +290,11 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     }
     let mut check = SameResults::new(arguments.running.trial()?);
     let found = search(&arguments, &log, &mut check)?;
-    let healthy = format!("computes something else, on {} of arguments", counted(check.sets(), "set"));
+    let healthy = format!("computes something else, on {} of arguments", counted(check.sets, "set"));
     let difference = found.culprit.as_ref().map(|culprit| culprit.evidence.clone());
     let details = difference.as_ref().map(difference_lines).unwrap_or_default();
-    let answer = Answer { difference, ..Answer::new(&log, &found, ["to compute something else", &healthy]) };
+    let functions_not_run = check.never_run.into_iter().collect();
+    let answer =
+        Answer { difference, functions_not_run, ..Answer::new(&log, &found, ["to compute something else", &healthy]) };
     print(&arguments, &log, &found, &answer, &details)
 }

@@ -3,11 +3,7 @@
 //! Steps are checked in order, not by halving: a later pass can hide a difference, and the late steps are the slow ones
 //! to run. A step that cannot be checked is never blamed. It stays a suspect if the next one that can be is bad.
 
-use super::{Baseline, Difference, Trial, Verdict};
-use crate::dialects::read;
 use crate::dumps::Log;
-use crate::input::Lines;
-use crate::ir::Ir;
 use std::ops::Range;
 
 /// A pass with more rewrites than this is checked in strides first.
@@ -26,6 +22,9 @@ pub type Checked<E> = Result<Status<E>, String>;
 
 pub trait Check {
     type Evidence;
+
+    /// Hears of each compilation before its steps are checked.
+    fn prepare(&mut self, _: &Log, _steps: Range<usize>) {}
 
     /// Takes a module as the one that is right, or says why that one will not do.
     fn start(&mut self, module: &str) -> Result<Result<(), String>, String>;
@@ -70,6 +69,7 @@ pub fn bisect<C: Check>(
 ) -> Result<Bisection<C::Evidence>, String> {
     let mut found = Bisection { starts: Vec::new(), unchecked: Vec::new(), culprit: None };
     for compilation in log.compilations() {
+        check.prepare(log, compilation.steps.clone());
         found.search_steps(log, compilation.steps, check, progress)?;
         if found.culprit.is_some() {
             found.search_rewrites(log, check, progress)?;
@@ -169,50 +169,5 @@ impl<E> Bisection<E> {
             .iter()
             .map(|entry| entry.0)
             .filter(move |&position| after.is_some_and(|after| order(position) > after))
-    }
-}
-
-/// The check that a module computes what the first did.
-pub struct SameResults {
-    trial: Trial,
-    baseline: Option<Baseline>,
-}
-
-fn read_module(module: &str) -> Result<Ir, String> {
-    read(module.to_owned())
-        .map_err(|error| format!("it cannot be read: line {}: {}", Lines::new(module).place(error.at).0, error.message))
-}
-
-impl SameResults {
-    pub fn new(trial: Trial) -> Self {
-        Self { trial, baseline: None }
-    }
-
-    /// How many sets of arguments each module is run on.
-    pub fn sets(&self) -> usize {
-        self.baseline.as_ref().map_or(0, |baseline| baseline.samples.len())
-    }
-}
-
-impl Check for SameResults {
-    type Evidence = Difference;
-
-    fn start(&mut self, module: &str) -> Result<Result<(), String>, String> {
-        match read_module(module).map_err(Into::into).and_then(|ir| Baseline::record(&ir, &self.trial)) {
-            Ok(baseline) => self.baseline = Some(baseline),
-            // A later step may have made any result of that.
-            Err(unfit) if unfit.is_undefined => return Err(unfit.why),
-            Err(unfit) => return Ok(Err(unfit.why)),
-        }
-        Ok(Ok(()))
-    }
-
-    fn check(&mut self, module: &str) -> Checked<Difference> {
-        let baseline = self.baseline.as_ref().ok_or("there is nothing to compare with")?;
-        Ok(match read_module(module).map_or_else(Verdict::Unknown, |ir| baseline.compare(&ir)) {
-            Verdict::Same { .. } => Status::Good,
-            Verdict::Differs(difference) => Status::Bad(*difference),
-            Verdict::Unknown(why) => Status::Unchecked(why),
-        })
     }
 }

@@ -8,11 +8,15 @@
 pub mod bisect;
 mod calling;
 mod closeness;
+#[cfg(not(target_arch = "wasm32"))]
+mod same_results;
 mod sets;
 #[cfg(test)]
 mod tests;
 
 pub use closeness::TOLERANCE;
+#[cfg(not(target_arch = "wasm32"))]
+pub use same_results::{SameResults, public_functions};
 
 use crate::interpreter::{Limits, Machine, Stop, StopKind, Tensor, find_entry, signature};
 use crate::ir::{Ir, Op};
@@ -24,6 +28,9 @@ use std::fmt;
 
 /// No more seeded sets are tried once the first module has used this much fuel in all.
 const FUEL_FOR_SETS: u64 = 4_000_000;
+/// But a model that takes less than this is still tried on `LEAST_SETS`.
+const FUEL_FOR_LEAST_SETS: u64 = 100_000_000;
+const LEAST_SETS: usize = 3;
 /// What it costs to prepare an op for a run, in units of fuel.
 const FUEL_PER_OP: u64 = 20;
 /// An extreme argument may be a trip count. Such a set is dropped once it takes this many times as long as the first.
@@ -169,7 +176,7 @@ impl Baseline {
                 Err(stop) => drop(first_stop.get_or_insert(stop)),
             }
             spent = spent.saturating_add(fuel).saturating_add(FUEL_PER_OP * ir.op_count() as u64);
-            if spent > FUEL_FOR_SETS {
+            if spent > if number + 1 < LEAST_SETS { FUEL_FOR_LEAST_SETS } else { FUEL_FOR_SETS } {
                 break;
             }
         }
@@ -186,17 +193,19 @@ impl Baseline {
         }
     }
 
-    /// A sum may happen to cancel on one set, so the median over the sets of its kind counts too.
+    /// A sum may happen to cancel on one set, so the median over the sets of its kind counts too. Equal numbers cancel
+    /// by their nature, so they go by the ordinary sets.
     fn find_scales(&mut self) {
         let sizes_of =
             |sample: &Sample| Vec::from_iter(sample.behaviour.values.iter().map(|value| magnitude(&value.data)));
         let all = Vec::from_iter(self.samples.iter().map(|sample| (sample.kind, sizes_of(sample))));
         for (sample, (kind, own)) in self.samples.iter_mut().zip(&all) {
             let median = |index: usize| {
-                let alike = all.iter().filter(|other| other.0 == *kind);
+                let model = if matches!(kind, Kind::All(_)) { Kind::Ordinary } else { *kind };
+                let alike = all.iter().filter(|other| other.0 == model);
                 let mut sizes = Vec::from_iter(alike.filter_map(|(_, sizes)| sizes.get(index).copied()));
                 sizes.sort_by(f64::total_cmp);
-                sizes[(sizes.len() - 1) / 2]
+                sizes.get(sizes.len().saturating_sub(1) / 2).copied().unwrap_or(0.0)
             };
             sample.scales = own.iter().enumerate().map(|(index, size)| size.max(median(index))).collect();
         }

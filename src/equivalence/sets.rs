@@ -14,6 +14,8 @@ const MAX_LANDMARKS: usize = 64;
 pub enum Kind {
     Ordinary,
     Extreme,
+    /// Extreme integers, but floats that a sum over a tensor survives: one NaN would hide all else.
+    Wide,
     /// Each number is the same.
     All(i8),
     /// Scalars are at or beside the module's own constants, where a comparison is most likely to be off by one.
@@ -56,6 +58,7 @@ impl<'a> Sets<'a> {
             (3, _) => Kind::All(0),
             (_, 0) => Kind::Ordinary,
             (_, 1) if self.types.iter().any(|ty| !ty.is_shaped()) => Kind::Landmarks,
+            (_, 2) if self.types.iter().any(|ty| ty.is_shaped()) => Kind::Wide,
             _ => Kind::Extreme,
         };
         let seed = self.trial.seed.wrapping_add(number as u64);
@@ -65,8 +68,12 @@ impl<'a> Sets<'a> {
 
     fn argument(&self, kind: Kind, seed: u64, position: usize) -> Result<Tensor, String> {
         let ty = self.types[position];
-        let mut data =
-            seeded(ty, seed, position, if kind == Kind::Extreme { Spread::Extreme } else { Spread::Ordinary })?;
+        let mut data = seeded(
+            ty,
+            seed,
+            position,
+            if matches!(kind, Kind::Extreme | Kind::Wide) { Spread::Extreme } else { Spread::Ordinary },
+        )?;
         let element = data.element();
         // A quantized number has a range of its own.
         if ty.element_or_self().dialect_name().is_some() {
@@ -87,6 +94,13 @@ impl<'a> Sets<'a> {
                     data.set_bits(index, bits_of(landmark.wrapping_add([0, 0, 1, -1][random as usize % 4])));
                 }
                 Kind::Extreme if !is_int && is_unfair(data.f64_at(index)) => data.set_bits(index, bits_of(200)),
+                Kind::Wide if !is_int && data.f64_at(index).abs() != 1.0 => {
+                    let number = data.f64_at(index);
+                    data.set_bits(
+                        index,
+                        element.round(if number.is_nan() { 1.0 } else { number.clamp(-100.0, 100.0) / 16.0 }),
+                    );
+                }
                 _ => {}
             }
         }

@@ -92,6 +92,19 @@ fn a_step_that_cannot_be_run_is_a_suspect_and_no_more() {
 }
 
 #[test]
+fn without_a_main_each_public_function_is_checked_once_the_log_shows_it() {
+    let function = |name: &str, op: &str| {
+        format!("func.func @{name}(%a: i32) -> i32 {{\n  %0 = {op} %a, %a : i32\n  return %0 : i32\n}}")
+    };
+    let dumps = [("f", "arith.addi"), ("g", "arith.addi"), ("h", "shop.add"), ("f", "arith.addi"), ("g", "arith.muli")];
+    let dump =
+        |(index, (name, op))| format!("// -----// IR Dump After P{} //----- //\n{}\n\n", index / 3, function(name, op));
+    let found = json_of(&["bisect", "-", "--json"], &dumps.into_iter().enumerate().map(dump).collect::<String>());
+    assert!(found["step"] == 4 && found["summary"].as_str().unwrap().starts_with("in @g, result 0"), "{found}");
+    assert!(found["functions_not_run"]["h"].is_string(), "{found}");
+}
+
+#[test]
 fn a_test_of_the_users_decides_a_bisection() {
     let log = log_of(&["shop.add", "shop.skip", "shop.mul", "shop.mul"].map(computing));
     let bisect = |test| run(&["bisect", "-", "--json", "--test", test], &log);

@@ -4,8 +4,9 @@ use super::compiler::Compiler;
 use super::goal::Finding;
 use crate::cli::bisect::difference_lines;
 use crate::dialects::read;
-use crate::equivalence::{Baseline, Trial, Verdict};
-use crate::ir::{Ir, Trait};
+use crate::equivalence::{Baseline, Trial, Verdict, public_functions};
+use crate::interpreter::find_entry;
+use crate::ir::Ir;
 use crate::reduction::Case;
 
 /// A cut can make a loop endless, so a smaller module gets this many times the fuel of the input, and `LEAST_FUEL`.
@@ -21,12 +22,10 @@ pub struct Miscompile {
 
 /// A reduction may erase the entry and leave what it called. So, unless the one that was named is there, any will do.
 fn entries(ir: &Ir, named: Option<&str>) -> Vec<String> {
-    let functions = ir.walk(ir.root()).filter(|&op| ir.has_trait(op, Trait::FunctionLike) && ir.body(op).is_some());
-    let (named, all): (Vec<_>, Vec<_>) =
-        functions.partition(|&op| ir.symbol_name(op) == named.map(|it| it.trim_start_matches('@')));
-    let chosen =
-        if named.is_empty() { all.into_iter().filter(|&op| ir.visibility(op) == "public").collect() } else { named };
-    chosen.into_iter().filter_map(|op| ir.symbol_name(op)).map(String::from).collect()
+    match named.filter(|&name| find_entry(ir, Some(name)).is_ok()) {
+        Some(name) => vec![name.to_owned()],
+        None => public_functions(ir),
+    }
 }
 
 impl Miscompile {
