@@ -20,8 +20,13 @@ function haystack(functions, needle, isInLoop) {
     const isHost = index === functions >> 1;
     /** @param {boolean} holdsNeedle @param {string} from */
     const place = (holdsNeedle, from) =>
-      (holdsNeedle ? needle : "%found = arith.xori %in, %b : i32").replaceAll("%in", from).replaceAll("%found", `${from}_next`);
-    const chain = Array.from({ length: 16 }, (_, at) => `%v${at + 1} = arith.${["addi", "muli", "subi"][at % 3]} %v${at}, %b : i32`);
+      (holdsNeedle ? needle : "%found = arith.xori %in, %b : i32")
+        .replaceAll("%in", from)
+        .replaceAll("%found", `${from}_next`);
+    const chain = Array.from(
+      { length: 16 },
+      (_, at) => `%v${at + 1} = arith.${["addi", "muli", "subi"][at % 3]} %v${at}, %b : i32`,
+    );
     return `func.func @f${index}(%v0: i32, %b: i32, %n: index) -> i32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -41,7 +46,8 @@ function haystack(functions, needle, isInLoop) {
 }
 
 /** @param {string} path */
-const opCount = (path) => JSON.parse(execFileSync(OPSCOPE, ["inspect", path, "--json"], { encoding: "utf8" })).ops.length;
+const opCount = (path) =>
+  JSON.parse(execFileSync(OPSCOPE, ["inspect", path, "--json"], { encoding: "utf8" })).ops.length;
 
 export function reduce() {
   table("Reducing", "Target: a smaller result than mlir-reduce's, in fewer runs of the test.", [
@@ -78,10 +84,21 @@ export function reduce() {
     // For mlir-reduce, a test that fails means "interesting".
     writeFileSync(script, `#!/bin/sh\n${counted} && exit 1\nexit 0\n`, { mode: 0o755 });
     const [ops, runs] = reduceWith([OPSCOPE, "reduce", input, "--test", counted]);
-    const [peerOps, peerRuns] = reduceWith(["mlir-reduce-22", input, `--reduction-tree=traversal-mode=0 test=${script}`]);
+    const [peerOps, peerRuns] = reduceWith([
+      "mlir-reduce-22",
+      input,
+      `--reduction-tree=traversal-mode=0 test=${script}`,
+    ]);
     const isPeerDone = typeof peerOps === "number";
     const isSmaller = typeof ops === "number" && (!isPeerDone || ops < peerOps);
-    row(name, opCount(input), judged(`${ops}`, isSmaller), judged(`${runs}`, !isPeerDone || runs < peerRuns), peerOps, peerRuns);
+    row(
+      name,
+      opCount(input),
+      judged(`${ops}`, isSmaller),
+      judged(`${runs}`, !isPeerDone || runs < peerRuns),
+      peerOps,
+      peerRuns,
+    );
   }
   rmSync(folder, { recursive: true });
 }

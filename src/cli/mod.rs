@@ -42,6 +42,7 @@ Examples:
   opscope model.mlir                                      explore a file in the browser
   mlir-opt --mlir-print-ir-after-all … 2>&1 | opscope -   explore a pass log
   opscope trace -- my-opt in.mlir --my-pass               step through your compiler's rewrites
+  opscope bisect run.log                                  find the rewrite that changed the result
   opscope opt model.mlir --canonicalize --cse             run passes, as mlir-opt does
   opscope diff before.mlir after.mlir                     compare, ignoring renumbering
 

@@ -26,7 +26,7 @@ struct Generator {
 pub fn program(seed: u64) -> String {
     let mut generator = Generator {
         rng: Rng::with_seed(seed),
-        text: "func.func private @observe(%seen: i32) {\nvector.print %seen : i32\nreturn\n}\n".to_owned(),
+        text: "func.func private @observe(i32)\n".to_owned(),
         names: 0,
         values: Vec::new(),
         slots: Vec::new(),

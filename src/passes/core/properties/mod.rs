@@ -15,7 +15,12 @@ use crate::syntax::{PrintOptions, print_to_string};
 
 /// Fails with the seed and its program.
 fn for_each_program(seeds: u64, check: impl Fn(u64, Ir) + std::panic::RefUnwindSafe) {
-    for_each(generator::program, seeds, check);
+    for_each(printing_program, seeds, check);
+}
+
+/// What `@observe` is given must be kept too, so here it prints that.
+fn printing_program(seed: u64) -> String {
+    generator::program(seed).replace("@observe(i32)", "@observe(%seen: i32) {\nvector.print %seen : i32\nreturn\n}")
 }
 
 fn for_each(program: fn(u64) -> String, seeds: u64, check: impl Fn(u64, Ir) + std::panic::RefUnwindSafe) {
