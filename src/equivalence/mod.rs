@@ -240,13 +240,7 @@ impl Baseline {
                     Ok(None) => {}
                     Ok(Some(difference)) => return Verdict::Differs(difference.into()),
                     Err(stop) if stop.kind == StopKind::CannotRun => verdict = Verdict::Unknown(describe(ir, &stop)),
-                    Err(stop) => {
-                        return Verdict::Unknown(format!(
-                            "{}, where the input took {}",
-                            stop.describe(ir),
-                            sample.fuel
-                        ));
-                    }
+                    Err(stop) => return Verdict::Unknown(stop.describe(ir)),
                 }
             }
             verdict
