@@ -7,8 +7,8 @@ use std::fmt;
 /// A line that holds one of these says why the tool gave up.
 const LAST_WORDS: [&str; 6] =
     ["Assertion", "UNREACHABLE", "LLVM ERROR", "Check failed", "terminate called", "SUMMARY: "];
-/// The frames that report a crash, rather than cause it.
-const REPORTING_FRAMES: [&str; 5] = ["PrintStackTrace", "SignalHandler", "libc.so", "libpthread", "libsystem_"];
+/// The frames that deliver a signal or raise it. Those above them only print the stack.
+const SYSTEM_FRAMES: [&str; 6] = ["libc.so", "libsystem_", "pthread", "__restore_rt", "raise ", "abort "];
 
 #[derive(Clone)]
 pub struct Symptom {
@@ -24,6 +24,11 @@ fn frame(line: &str) -> Option<String> {
     line.contains(" 0x").then(|| Vec::from_iter(words.filter(|word| !word.starts_with("0x"))).join(" "))
 }
 
+fn innermost_frame(stderr: &str) -> Option<String> {
+    let is_system = |frame: &String| SYSTEM_FRAMES.iter().any(|name| frame.contains(name));
+    stderr.lines().filter_map(frame).skip_while(|frame| !is_system(frame)).find(|frame| !is_system(frame))
+}
+
 /// Without numbers, which count operands and the like.
 fn error_message(line: &str) -> Option<String> {
     Some(line.split_once("error: ")?.1.replace(|c: char| c.is_ascii_digit(), "#").replace("##", "#"))
@@ -36,10 +41,7 @@ impl Symptom {
             Some(Fault::Error) => lines().find_map(error_message),
             Some(Fault::Crash(_)) => {
                 let last_words = lines().find(|line| LAST_WORDS.iter().any(|words| line.contains(words)));
-                let mut own_frames = lines().filter(|line| !REPORTING_FRAMES.iter().any(|name| line.contains(name)));
-                // A frame without a symbol is just its library's name.
-                let named = |line| frame(line).filter(|frame| frame.contains([' ', '+']));
-                last_words.map(|line| line.trim().to_owned()).or_else(|| own_frames.find_map(named))
+                last_words.map(|line| line.trim().to_owned()).or_else(|| innermost_frame(&run.stderr))
             }
             _ => None,
         };
@@ -87,7 +89,7 @@ mod tests {
     fn a_crash_goes_by_its_assertion_or_its_innermost_frame() {
         let trace = |address: &str, function: &str| {
             crash(&format!(
-                "Stack dump:\n0.\tProgram arguments: x\n #0 {address} llvm::sys::PrintStackTrace()\n #1 {address} (libc.so.6+0x3c)\n \
+                "Stack dump:\n0.\tProgram arguments: x\n #0 {address} (libLLVM.so+0x4e)\n #1 {address} (libc.so.6+0x3c)\n \
                  #2 {address} {function}\n #3 {address} main"
             ))
         };
