@@ -60,6 +60,7 @@ const SHOWN: usize = 8;
 impl Machine<'_> {
     /// The data as a value of this type. A memref or a pointer gets an allocation of its own.
     pub fn argument(&mut self, ty: Type, data: &Tensor) -> Outcome<Datum> {
+        self.make_room(0)?;
         if is_pointer(ty) {
             return Ok(Datum::Bits(self.new_memref(data)?.aligned));
         }
