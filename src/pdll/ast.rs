@@ -32,7 +32,7 @@ pub enum Declaration<'t> {
 pub struct PatternDeclaration<'t> {
     pub keyword: Span,
     pub name: Option<Name<'t>>,
-    pub benefit: u16,
+    pub benefit: i16,
     pub body: Vec<Statement<'t>>,
 }
 

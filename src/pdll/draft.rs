@@ -97,9 +97,8 @@ impl Draft<'_> {
     fn name(&mut self, op: Op, is_root: bool) -> String {
         let first = self.ir.results(op).next().map(self.name_of).unwrap_or_default();
         let name = self.fresh(if is_root { "root" } else { first.split('#').next().unwrap_or_default() });
-        let count = self.ir.result_count(op);
         for (index, result) in self.ir.results(op).enumerate() {
-            self.spellings.insert(result, if count == 1 { name.clone() } else { format!("{name}.{index}") });
+            self.spellings.insert(result, format!("{name}.{index}"));
         }
         name
     }

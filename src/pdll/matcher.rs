@@ -150,7 +150,11 @@ impl Matcher<'_> {
             return Err(self.miss(&OTHER_OP, span, &[first.into(), ir.written_name(op).into(), source]));
         }
         if part.of(ir, op, self.pattern.nodes[goal.wanted.node].ty).as_ref() != Some(&goal.found) {
-            let reason = if matches!(part, Part::All) { &NOT_ALL_RESULTS } else { &OTHER_RESULT };
+            let reason = match part {
+                Part::All => &NOT_ALL_RESULTS,
+                Part::From(_) => &NOT_THE_REST,
+                Part::Number(_) | Part::Group(_) => &OTHER_RESULT,
+            };
             return Err(self.miss(reason, span, &[first.into(), goal.owner]));
         }
         self.push(wanted, Bound::Op(op), goal.owner);

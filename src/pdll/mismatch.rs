@@ -14,9 +14,9 @@ reasons! {
     NO_OPERAND "count" "{2} has no operand there that could come from {3}"
     COUNT "count" "the number of {3} of {2} is {4}, not {5}"
     TOO_FEW "count" "the number of {3} of {2} is {4}, not {5} or more"
-    NO_GROUP "count" "the {3} of {2} do not divide in this way; without segment sizes, only the last item can be a range"
-    NOT_ALL_RESULTS "result" "the operands of {3} are not just the results of the op that defines {2}; \
-        an op that stands alone in the parentheses means all its results, and all the operands"
+    NO_GROUP "count" "the {3} of {2} do not divide in this way, as a range, or an op without `.0`, takes all that follow"
+    NOT_ALL_RESULTS "result" "the operands of {3} from {2} on are not just the results of one op; `.0` after an op means one result"
+    NOT_THE_REST "result" "{3} uses {2}, but as in MLIR, a named result stands for all the results from that one on"
     OTHER_RESULT "result" "{3} uses {2}, which is another result of that op"
     NO_RESULT "result" "the pattern takes a result or an operand that the op does not have"
     NO_ATTR "no-attribute" "{2} has no attribute '{3}'"

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 pub struct Pattern {
     /// As written; for one that has none, its number, as `#2`.
     pub name: &'static str,
-    pub(super) benefit: u16,
+    pub(super) benefit: i16,
     pub(super) nodes: Vec<Node>,
     pub(super) root: Ref,
     /// The ops that the root's operands do not lead to, each with an operand among whose users it is found.
@@ -60,6 +60,8 @@ pub(super) enum Part {
     Number(usize),
     /// By its position in the op's definition.
     Group(usize),
+    /// What MLIR's matcher takes for that group, if the op has no segment sizes.
+    From(usize),
 }
 
 /// A use of a built-in constraint.
@@ -129,6 +131,7 @@ impl Part {
     pub fn of(self, ir: &Ir, op: Op, ty: Ty) -> Option<Bound> {
         let range = match self {
             Self::All => 0..ir.result_count(op),
+            Self::From(first) => first..ir.result_count(op),
             Self::Group(group) if ir.def(op).is_some_and(|def| group < def.results.len()) => {
                 ir.result_range_at(op, group)
             }

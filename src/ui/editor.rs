@@ -34,7 +34,7 @@ extern "C" {
     pub fn replace_text(this: &Editor, text: &str);
 
     #[wasm_bindgen(method, js_name = goTo)]
-    fn go_to(this: &Editor, line: u32, column: u32);
+    pub fn go_to(this: &Editor, line: u32, column: u32);
 
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);

@@ -7,10 +7,11 @@ static HEADINGS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/examples.
 const START: &str = "start.mlir";
 
 /// Each folder, with its heading in the menu.
-pub const GROUPS: [(&str, &str); 6] = [
+pub const GROUPS: [(&str, &str); 7] = [
     ("", "Start here"),
     ("core", "Core MLIR"),
     ("models", "Models and kernels"),
+    ("patterns", "Your own patterns"),
     ("tf", "TensorFlow graphs"),
     ("tpu", "TPU and replication"),
     ("quant", "Quantization and TFLite"),
@@ -39,7 +40,7 @@ impl Example {
         self.path.split_once('/').map_or("", |(folder, _)| folder)
     }
 
-    /// `title`, `pipeline`, `about`, `step` or `source`. A key may repeat, to continue its value.
+    /// `title`, `pipeline`, `patterns`, `about`, `step` or `source`. A key may repeat, to continue its value.
     pub fn field(self, key: &str) -> String {
         let value = |line: &'static str| line.strip_prefix("// ")?.strip_prefix(key)?.strip_prefix(':');
         self.heading.lines().filter_map(value).map(str::trim).collect::<Vec<_>>().join(" ")
@@ -54,6 +55,11 @@ impl Example {
 
     pub fn first_position(self) -> Position {
         Position { step: self.field("step").parse().unwrap_or(0), rewrite: None }
+    }
+
+    /// Where the site has its PDLL, if it has any.
+    pub fn patterns_path(self) -> Option<String> {
+        Some(self.field("patterns")).filter(|path| !path.is_empty()).map(|path| format!("examples/{path}"))
     }
 
     /// That of its document.

@@ -87,6 +87,7 @@ impl Session {
                 self.jump(Landmark::Mark, Direction::Forward);
             }
             Action::Execute(action) => self.act_on_execution(action, report),
+            Action::CheckPatterns => self.check_patterns(report),
             Action::TidyGraph => self.graph.get_mut().start_afresh(),
             Action::SetUnfolded(key, is_unfolded) => self.set_unfolded(key, is_unfolded),
         }

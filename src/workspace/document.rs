@@ -2,7 +2,7 @@
 
 use super::logs::{Inputs, TextSteps};
 use super::problems::{MAX_PROBLEMS, problems};
-use super::protocol::{Document as Summary, InputFile, Open, Problem, Progress, Tone};
+use super::protocol::{Document as Summary, InputFile, Open, Panel, Problem, Progress, Tone};
 use super::run::{Recording, Run};
 use super::scene::{Scene, Side};
 use super::stored_view::FirstView;
@@ -99,13 +99,16 @@ impl Document {
         };
         document.prepare_lesson();
         let stored = open.stored_view.map(|stored| stored.0).filter(|json| !json.is_empty());
-        let view = match (open.view, stored.or_else(|| Some(snapshot.view?.get().to_owned()))) {
+        let mut view = match (open.view, stored.or_else(|| Some(snapshot.view?.get().to_owned()))) {
             (None, Some(json)) => FirstView::Stored(json),
             (view, _) => FirstView::Live(view.unwrap_or_default()),
         };
         if matches!(view, FirstView::Live(_)) && !is_link && document.pipeline.is_empty() && document.against.is_none()
         {
             document.pipeline = input::reproducer_pipeline(&document.text).unwrap_or_default();
+        }
+        if let (FirstView::Live(view), None, false) = (&mut view, &document.lesson, document.patterns.is_empty()) {
+            view.options.panel = Panel::Patterns;
         }
         Ok((document, view))
     }

@@ -4,7 +4,7 @@ use super::document::{Document, OpenModule, Part};
 use super::execution::Runner;
 use super::frame::Cache;
 use super::graph::GraphState;
-use super::protocol::{Progress, ViewState};
+use super::protocol::{Progress, Section, ViewState};
 use super::search::Search;
 use super::selection::Selection;
 use super::stored_view::ViewRecord;
@@ -24,6 +24,8 @@ pub struct Session {
     pub(super) query: String,
     pub(super) prediction: Prediction,
     pub(super) runner: Runner,
+    /// What Check found, and for which step.
+    pub(super) pattern_check: Option<(u32, Section)>,
     pub(super) graph: RefCell<GraphState>,
     /// The view to come back to once a typo is mended. Without its passes, broken IR cannot show it.
     pub(super) awaited_view: Option<ViewRecord>,
@@ -65,6 +67,7 @@ impl Session {
             query,
             prediction: Prediction::default(),
             runner: Runner::default(),
+            pattern_check: None,
             graph: RefCell::default(),
             awaited_view: None,
             notice: None,

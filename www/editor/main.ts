@@ -4,9 +4,10 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import type { Text } from "@codemirror/state";
+import type { Extension, Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { mlir } from "./mlir.ts";
+import { type Complete, type Mark, pdll, setMarks } from "./pdll.ts";
 import { theme } from "./theme.ts";
 
 /** A pause in typing that is worth reading the text again for. */
@@ -33,19 +34,31 @@ function underline(doc: Text, { tone, line, column, message }: Problem): Diagnos
   return { from, to: from + word.length, severity: SEVERITY[tone] ?? "info", message };
 }
 
+const SOURCE = [
+  mlir,
+  placeholder("Type or paste MLIR"),
+  EditorView.contentAttributes.of({ "aria-label": "Source text" }),
+];
+
 class OpscopeEditor {
-  readonly #view: EditorView;
+  protected readonly view: EditorView;
   readonly #onChange: (text: string) => void;
   #timer: number | undefined;
   #isEager: boolean;
 
   /** An eager editor reports its first change without waiting for a pause. */
-  constructor(parent: Element, text: string, isEager: boolean, onChange: (text: string) => void) {
+  constructor(
+    parent: Element,
+    text: string,
+    isEager: boolean,
+    onChange: (text: string) => void,
+    language: Extension = SOURCE,
+  ) {
     this.#isEager = isEager;
     this.#onChange = onChange;
     // In a shadow root CodeMirror needs no <style> element, which the Content-Security-Policy forbids.
     const root = parent.shadowRoot ?? parent.attachShadow({ mode: "open" });
-    this.#view = new EditorView({
+    this.view = new EditorView({
       doc: text,
       parent: root,
       root,
@@ -55,11 +68,10 @@ class OpscopeEditor {
         history(),
         bracketMatching(),
         highlightActiveLine(),
-        placeholder("Type or paste MLIR"),
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-        mlir,
+        language,
         theme,
-        EditorView.contentAttributes.of({ "aria-label": "Source text", tabindex: "0" }),
+        EditorView.contentAttributes.of({ tabindex: "0" }),
         EditorView.domEventHandlers({ blur: () => this.flush() }),
         EditorView.updateListener.of(({ docChanged }) => docChanged && this.#reportSoon()),
       ],
@@ -67,14 +79,14 @@ class OpscopeEditor {
   }
 
   focus(): void {
-    this.#view.focus();
+    this.view.focus();
   }
 
   setProblems(problems: Problem[]): void {
     // They would be about an older text.
     if (this.#timer !== undefined) return;
-    const { state } = this.#view;
-    this.#view.dispatch(
+    const { state } = this.view;
+    this.view.dispatch(
       setDiagnostics(
         state,
         problems.map((problem) => underline(state.doc, problem)),
@@ -84,14 +96,14 @@ class OpscopeEditor {
 
   /** As an edit, so that it can be undone. */
   replaceText(text: string): void {
-    this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert: text } });
+    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text } });
     this.flush();
     this.focus();
   }
 
   goTo(line: number, column: number): void {
-    this.#view.dispatch({ selection: { anchor: offsetOf(this.#view.state.doc, line, column) }, scrollIntoView: true });
-    this.#view.focus();
+    this.view.dispatch({ selection: { anchor: offsetOf(this.view.state.doc, line, column) }, scrollIntoView: true });
+    this.view.focus();
   }
 
   /** Reports what has been typed since the last report, if anything has. */
@@ -99,12 +111,12 @@ class OpscopeEditor {
     if (this.#timer === undefined) return;
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#onChange(this.#view.state.doc.toString());
+    this.#onChange(this.view.state.doc.toString());
   }
 
   destroy(): void {
     this.flush();
-    this.#view.destroy();
+    this.view.destroy();
   }
 
   #reportSoon(): void {
@@ -114,4 +126,32 @@ class OpscopeEditor {
   }
 }
 
-Object.assign(window, { OpscopeEditor });
+class OpscopePatternEditor extends OpscopeEditor {
+  constructor(parent: Element, text: string, isEager: boolean, onChange: (text: string) => void, complete: Complete) {
+    super(parent, text, isEager, onChange, pdll(complete));
+  }
+
+  /** Shows what the engine found in `text`, unless more has been typed since. */
+  annotate(text: string, found: { problems: Problem[]; marks: Mark[] } | undefined): void {
+    if (!found || !this.view.state.toText(text).eq(this.view.state.doc)) return;
+    this.setProblems(found.problems);
+    this.view.dispatch({ effects: setMarks.of(found.marks) });
+    const [only, other] = found.marks;
+    if (only && !other && !this.view.hasFocus && only.to <= this.view.state.doc.length) {
+      this.view.dispatch({ effects: EditorView.scrollIntoView(only.from) });
+    }
+  }
+
+  /** Adds a pattern at the end, with its last comment selected, to be typed over. */
+  append(pattern: string): void {
+    const earlier = this.view.state.doc.toString();
+    const insert = (earlier.trim() === "" ? "" : earlier.endsWith("\n") ? "\n" : "\n\n") + pattern;
+    const comment = insert.lastIndexOf("//");
+    const selection = { anchor: earlier.length + comment, head: earlier.length + insert.indexOf("\n", comment) };
+    this.view.dispatch({ changes: { from: earlier.length, insert }, selection, scrollIntoView: true });
+    this.flush();
+    this.focus();
+  }
+}
+
+Object.assign(window, { OpscopeEditor, OpscopePatternEditor });

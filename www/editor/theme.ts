@@ -14,6 +14,10 @@ export const theme = EditorView.theme({
   ".cm-placeholder": { color: "var(--quiet)" },
   ".cm-tooltip, .cm-panels, .cm-button, .cm-textfield": panel,
   ".cm-searchMatch": { background: "var(--found)" },
+  "[data-tone=refusal]": { background: "var(--found)", boxShadow: "0 2px 0 var(--refusal)", borderRadius: "2px" },
+  "[data-tone=rewrite]": { background: "var(--added-mark)", borderRadius: "2px" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)" },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--accent-mark)", color: "var(--ink)" },
   // CodeMirror's own marks are images in data URLs, which the Content-Security-Policy forbids.
   ".cm-lintRange.cm-lintRange": { backgroundImage: "none", textDecoration: "underline wavy var(--erased)" },
   ".cm-lint-marker.cm-lint-marker": {

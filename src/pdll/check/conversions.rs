@@ -80,10 +80,4 @@ impl<'t> Checker<'t> {
             _ => Err(unfit("")),
         }
     }
-
-    /// An op among other values stands for its first result, whatever its definition says.
-    pub(super) fn first_result(&mut self, meaning: &Meaning<'t>, span: Span) -> PResult<Ref> {
-        let op = self.convert(meaning, Ty::Op(None), span)?;
-        Ok(self.add(Term::Results(op.at(span), Part::Number(0)), Ty::Value, span)?.at(span))
-    }
 }

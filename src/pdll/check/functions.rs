@@ -47,6 +47,10 @@ impl<'t> Checker<'t> {
         let (scope, half) = (self.scope, self.half);
         let parameters = function.parameters.iter().map(|it| self.constraint(&it.1)).collect::<PResult<_>>()?;
         let results = function.results.iter().map(|it| self.constraint(&it.1)).collect::<PResult<_>>()?;
+        // Labels have a scope of their own, in which they must be new.
+        for label in function.results.iter().filter_map(|result| result.0) {
+            self.define(label, Meaning::Tuple(Rc::new([])))?;
+        }
         let mut closure = Closure { function, scope, parameters, results, builtin: None };
         if !matches!(function.body, Body::Statements(..)) {
             match builtin_for(&closure) {
@@ -75,13 +79,10 @@ impl<'t> Checker<'t> {
 
     /// Walks the body in the scope of its definition, and gives what it returns.
     fn body(&mut self, closure: &Closure<'t>, arguments: &[Typed]) -> PResult<Meaning<'t>> {
-        let Function { half, parameters, results, span, body, .. } = closure.function;
+        let Function { half, parameters, span, body, .. } = closure.function;
         self.scope = closure.scope;
         for ((name, _), &argument) in parameters.iter().zip(arguments) {
             self.define(*name, Meaning::One(argument))?;
-        }
-        for label in results.iter().filter_map(|result| result.0) {
-            self.define(label, Meaning::Tuple(Rc::new([])))?;
         }
         let Body::Statements(statements, end) = body else {
             let stand_ins = self.stand_ins(&closure.results, *span)?;

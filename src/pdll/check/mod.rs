@@ -160,10 +160,12 @@ impl<'t> Checker<'t> {
         }
     }
 
-    /// An op that stands alone gives all its results, and one among several values its first.
+    /// An op gives all its results.
     fn replacements(&mut self, values: &'t [Expr<'t>]) -> PResult<Vec<Ref>> {
         let replacement = |expr: &'t Expr<'t>| match self.expr(expr)? {
-            op @ Meaning::One(Typed { ty: Ty::Op(_), .. }) if values.len() > 1 => self.first_result(&op, expr.span),
+            op @ Meaning::One(Typed { ty: Ty::Op(_), .. }) if values.len() > 1 => {
+                Ok(self.convert(&op, Ty::ValueRange, expr.span)?.at(expr.span))
+            }
             Meaning::One(Typed { node, ty: Ty::Op(_) | Ty::Value | Ty::ValueRange }) => {
                 Ok(Ref { node, span: expr.span })
             }

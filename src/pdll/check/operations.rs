@@ -2,7 +2,7 @@
 
 use super::{Checker, Meaning, Typed};
 use crate::dialects::REGISTRY;
-use crate::ir::{Arity, Attr, GroupDef, Ident, OpRegistry, UNNAMED};
+use crate::ir::{Arity, Attr, Code, Diagnostic, GroupDef, Ident, OpRegistry, Trait, UNNAMED};
 use crate::pdll::ast::*;
 use crate::pdll::pattern::{OpTerm, Part, Ref, Term};
 use crate::syntax::PResult;
@@ -16,6 +16,11 @@ struct Side {
 
 const OPERANDS: Side = Side { noun: "operands", single: Ty::Value, range: Ty::ValueRange };
 const RESULTS: Side = Side { noun: "results", single: Ty::Type, range: Ty::TypeRange };
+
+const OP_AS_RANGE: &str = "as in MLIR, this op stands for a range, which takes all the operands from here on; \
+    write `.0` after it, or `#include` the dialect of the op that uses it";
+const RESULT_AS_RANGE: &str = "as in MLIR 22, this stands for all the results from that one on, so it will not match; \
+    without the dialect's `#include`, `.0` is one result";
 
 type Given<'t> = Vec<(Meaning<'t>, Span)>;
 
@@ -80,15 +85,14 @@ impl<'t> Checker<'t> {
         }
         let mut items = Vec::new();
         for (index, (meaning, span)) in given.iter().enumerate() {
-            let wanted = match (declared, meaning) {
-                _ if given.len() == 1 => side.range,
-                (Some(declared), _) if declared[index].arity != Arity::Variadic => side.single,
-                (None, Meaning::One(Typed { ty: Ty::Op(_), .. })) if side.single == Ty::Value => {
-                    items.push(self.first_result(meaning, *span)?);
-                    continue;
-                }
-                _ => side.range,
-            };
+            let is_single =
+                given.len() > 1 && declared.is_some_and(|declared| declared[index].arity != Arity::Variadic);
+            let wanted = if is_single { side.single } else { side.range };
+            let is_op = matches!(meaning, Meaning::One(Typed { ty: Ty::Op(_), .. }));
+            let takes_the_rest = !is_single && index + 1 < given.len() && self.half == Half::Match;
+            if is_op && takes_the_rest && !REGISTRY.resolve(name).has_trait(Trait::AttrSizedOperands) {
+                self.warn(Diagnostic::warning(Code::Pass, span.start, OP_AS_RANGE));
+            }
             items.push(self.convert(meaning, wanted, *span)?.at(*span));
         }
         Ok(items)
@@ -115,7 +119,13 @@ impl<'t> Checker<'t> {
                     };
                     return Err(op.span.error(format!("`{whole}` has no member `{member:.80}`; {hint}")));
                 };
-                (Part::Group(position), if group.arity == Arity::Variadic { Ty::ValueRange } else { Ty::Value })
+                let is_divided = position + 1 == def.results.len() || def.traits.contains(&Trait::AttrSizedResults);
+                let part =
+                    if is_divided || self.half == Half::Rewrite { Part::Group(position) } else { Part::From(position) };
+                if matches!(part, Part::From(_)) {
+                    self.warn(Diagnostic::warning(Code::Pass, op.span.start, RESULT_AS_RANGE));
+                }
+                (part, if group.arity == Arity::Variadic { Ty::ValueRange } else { Ty::Value })
             }
         };
         self.add(Term::Results(op, part), ty, op.span)

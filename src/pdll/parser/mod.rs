@@ -138,7 +138,7 @@ impl<'t> Parser<'t> {
     }
 
     /// Gives the benefit. The greedy driver ignores `recursion`, in MLIR too.
-    fn metadata(&mut self) -> PResult<u16> {
+    fn metadata(&mut self) -> PResult<i16> {
         let (mut benefit, mut seen) = (0, Vec::new());
         loop {
             let word = self.token();
@@ -151,7 +151,7 @@ impl<'t> Parser<'t> {
             seen.push(self.take().text);
             if word.text == "benefit" {
                 self.expect("(", "before the benefit")?;
-                benefit = self.token().text.parse().map_err(|_| self.expected("a benefit from 0 to 65535"))?;
+                benefit = self.token().text.parse().map_err(|_| self.expected("a benefit from 0 to 32767"))?;
                 self.take();
                 self.expect(")", "after the benefit")?;
             }

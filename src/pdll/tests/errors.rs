@@ -13,7 +13,7 @@ pub const REFUSED: &[(&str, &str)] = &[
     ("Pattern => erase op<a.b>(‸%x);", "plain names"),
     ("Pattern => erase op<a.b> {s = attr<‸\"open};", "to end the string"),
     ("Pattern => erase op<‸\"a.b\">;", "without quotes"),
-    ("Pattern with benefit(‸70000) => erase op<a.b>;", "65535"),
+    ("Pattern with benefit(‸40000) => erase op<a.b>;", "32767"),
     ("Pattern with recursion, ‸recursion => erase op<a.b>;", "twice"),
     ("Pattern { let a = op<a.b> ‸erase a; }", "expected `;`"),
     ("Pattern { let a = ‸b; erase a }", "undefined"),
@@ -77,6 +77,20 @@ fn each_error_has_its_place_and_its_cause() {
 fn a_misspelt_op_of_a_known_dialect_gets_a_warning() {
     let patterns = Patterns::compile("Pattern => erase op<arith.adi>;");
     assert!(patterns.error().is_none() && patterns.diagnostics[0].message.contains("did you mean 'arith.addi'"));
+}
+
+#[test]
+fn what_mlir_takes_for_a_range_gets_a_warning() {
+    for (text, is_doubted) in [
+        ("Pattern => erase op<a.add>(op<a.mul>, _: Value);", true),
+        ("Pattern => erase op<a.add>(op<a.mul>.0, op<a.mul>);", false),
+        ("Pattern => erase op<arith.addi>(op<a.mul>, _: Value);", false),
+        ("Pattern => erase op<a.use>(op<arith.mului_extended>.low);", true),
+        ("Pattern => erase op<a.use>(op<arith.mului_extended>.high);", false),
+    ] {
+        let patterns = Patterns::compile(&format!("{ARITH}{text}"));
+        assert_eq!((patterns.list.len(), patterns.diagnostics.len()), (1, usize::from(is_doubted)), "{text}");
+    }
 }
 
 #[test]

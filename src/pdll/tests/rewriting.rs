@@ -34,7 +34,7 @@ pub const APPLIED: &[(&str, &str)] = &[
       Rewrite Twice(v: Value) => op<arith.muli>(v, v);
       Pattern { let parts = Parts(op<t.split>); replace op<arith.addi>(parts.high, _: Value) with Twice(parts.low); }",
         "arith.muli %pair#0, %pair#0"),
-    ("Pattern { let sum = op<arith.addi>; let log = op<t.log>(sum); let root = op<t.join>(sum, x: Value, _: Value);
+    ("Pattern { let sum = op<arith.addi>; let log = op<t.log>(sum); let root = op<t.join>(sum.0, x: Value, _: Value);
       rewrite root with { erase log; replace root with x; }; }", "return %a, %pair#0"),
     ("Constraint HasOneUse(v: Value);
       Pattern => replace op<t.split>(x: [Value, Constraint(v: Value) { HasOneUse(v); }]) with (x, x);", "arith.addi %neg, %b"),
@@ -72,9 +72,14 @@ fn a_miss_names_the_first_part_that_fails() {
         ("op<t.neg>(_: Value<type<\"f32\">>)", "type<\"f32\">", "%a has the type i32, not f32"),
         ("op<t.join>(_: Value, x: Value, x)", "x", "%all uses %b where the pattern asks for %a again"),
         (
-            "op<arith.addi>(op<t.split>, _: Value)",
-            "op<t.split>",
+            "op<arith.addi>(op<t.split>.0, _: Value)",
+            "op<t.split>.0",
             "%sum uses %pair#1, which is another result of that op",
+        ),
+        (
+            "op<t.join>(op<arith.addi>, _: ValueRange)",
+            "op<arith.addi>",
+            "the operands of %all from %sum on are not just the results of one op; `.0` after an op means one result",
         ),
         ("op<t.log>(_: HasOneUse)", "HasOneUse", "%sum does not have exactly one use"),
     ] {

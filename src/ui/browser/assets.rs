@@ -33,6 +33,10 @@ pub async fn fetch(path: &str) -> Option<Blob> {
     super::network::fetch(&url(path)).await.ok()
 }
 
+pub async fn fetch_text(path: &str) -> Option<String> {
+    super::network::fetch_text(&url(path)).await
+}
+
 pub async fn load_script(path: &str) -> Result<(), JsValue> {
     let script = document().create_element("script")?;
     script.set_attribute("src", &url(path))?;

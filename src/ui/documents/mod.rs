@@ -54,6 +54,9 @@ pub struct Content {
     /// The files of the program that made the IR.
     #[serde(default)]
     pub sources: Vec<Source>,
+    /// PDLL. `None` takes what a link or a snapshot file holds.
+    #[serde(default)]
+    pub patterns: Option<String>,
     /// Of a file that `opscope FILE` serves: what the server called this state of it.
     pub served: Option<String>,
     /// Of the user's own text.
@@ -152,7 +155,15 @@ impl Summary {
 
 impl Content {
     pub fn of(input: Input) -> Self {
-        Self { input, against: Vec::new(), dialects: Vec::new(), sources: Vec::new(), served: None, revision: None }
+        Self {
+            input,
+            against: Vec::new(),
+            dialects: Vec::new(),
+            sources: Vec::new(),
+            patterns: None,
+            served: None,
+            revision: None,
+        }
     }
 
     pub fn files(&self) -> &[NamedBlob] {
@@ -160,6 +171,16 @@ impl Content {
             Input::Link(_) => &[],
             Input::Files(files) => files,
         }
+    }
+
+    /// For a copy of the document, which has this name.
+    pub fn copied(mut self, name: &str) -> Self {
+        if let Input::Files(files) = &mut self.input
+            && let [file] = &mut files[..]
+        {
+            name.clone_into(&mut file.name);
+        }
+        Self { served: None, revision: None, against: Vec::new(), ..self }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -198,6 +219,19 @@ impl Document {
 
     /// Replaces the text. `writer` stands for the editor.
     pub fn write(&mut self, text: JsString, writer: &str) {
+        self.content.input = Input::Files(vec![NamedBlob::of_text(&self.summary.name, &text)]);
+        self.summary.bytes = self.content.bytes();
+        self.summary.gist = gist(&text);
+        self.text = Some(text);
+        self.revise(writer);
+    }
+
+    pub fn write_patterns(&mut self, patterns: String, writer: &str) {
+        self.content.patterns = Some(patterns);
+        self.revise(writer);
+    }
+
+    fn revise(&mut self, writer: &str) {
         let count = match self.content.revision.take() {
             Some(last) if last.writer == writer => last.count + 1,
             other => {
@@ -206,11 +240,7 @@ impl Document {
             }
         };
         self.content.revision = Some(Revision { writer: writer.to_owned(), count });
-        self.content.input = Input::Files(vec![NamedBlob::of_text(&self.summary.name, &text)]);
-        self.summary.bytes = self.content.bytes();
-        self.summary.gist = gist(&text);
         self.summary.used = Some(Date::now());
-        self.text = Some(text);
     }
 
     /// Whether writing this document over that revision of it loses nothing that its editor has not seen.

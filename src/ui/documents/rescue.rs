@@ -12,6 +12,7 @@ use crate::ui::browser::files::NamedBlob;
 use crate::ui::browser::storage::Storage;
 
 const PREFIX: &str = "opscope.unsaved.v2.";
+const PATTERNS_PREFIX: &str = "opscope.unsaved-patterns.v2.";
 const DRAFT_KEY: &str = "opscope.draft.v1";
 
 #[derive(Serialize, Deserialize)]
@@ -25,6 +26,17 @@ struct Unsaved {
     dialects: Vec<String>,
     #[serde(default)]
     sources: Vec<Source>,
+    #[serde(default)]
+    patterns: Option<String>,
+}
+
+/// Of a document whose IR is at hand only as a blob. The database has that, in the document or in its parent.
+#[derive(Serialize, Deserialize)]
+pub struct UnsavedPatterns {
+    pub summary: Summary,
+    pub patterns: String,
+    pub revision: Option<Revision>,
+    pub base: Option<Revision>,
 }
 
 #[derive(Deserialize)]
@@ -39,16 +51,15 @@ struct Draft {
 
 /// False if it is not text, or does not fit.
 pub fn leave(document: &Document) -> bool {
-    let Document { summary, content, text: Some(text), base } = document.clone() else { return false };
-    let key = format!("{PREFIX}{}", summary.id);
-    let whole = Unsaved {
-        summary,
-        text,
-        revision: content.revision,
-        base,
-        dialects: content.dialects,
-        sources: content.sources,
+    let Document { summary, content: Content { revision, dialects, sources, patterns, .. }, text, base } =
+        document.clone();
+    let Some(text) = text else {
+        let key = format!("{PATTERNS_PREFIX}{}", summary.id);
+        let record = patterns.map(|patterns| UnsavedPatterns { summary, patterns, revision, base });
+        return record.and_then(|record| Storage::Local.save(&key, &record)).is_some();
     };
+    let key = format!("{PREFIX}{}", summary.id);
+    let whole = Unsaved { summary, text, revision, base, dialects, sources, patterns };
     // A dialect or a source file can be loaded again, so the text comes first.
     Storage::Local
         .save(&key, &whole)
@@ -65,10 +76,19 @@ pub fn waiting() -> Vec<Document> {
         .collect()
 }
 
+pub fn waiting_patterns() -> Vec<UnsavedPatterns> {
+    let keys = Storage::Local.keys();
+    keys.iter().filter(|key| key.starts_with(PATTERNS_PREFIX)).filter_map(|key| Storage::Local.load(key)).collect()
+}
+
 /// Drops the record that this document makes needless, now that it has been saved or deleted.
 pub fn release(document: &Document) {
     let (id, key) = (&document.summary.id, format!("{PREFIX}{}", document.summary.id));
     if unsaved(&key).is_some_and(|left| document.succeeds(left.content.revision.as_ref())) {
+        Storage::Local.remove(&key);
+    }
+    let key = format!("{PATTERNS_PREFIX}{id}");
+    if Storage::Local.load::<UnsavedPatterns>(&key).is_some_and(|left| document.succeeds(left.revision.as_ref())) {
         Storage::Local.remove(&key);
     }
     if draft().is_some_and(|draft| draft.summary.id == *id) {
@@ -77,11 +97,11 @@ pub fn release(document: &Document) {
 }
 
 fn unsaved(key: &str) -> Option<Document> {
-    let Unsaved { summary, text, revision, base, dialects, sources } = Storage::Local.load(key)?;
+    let Unsaved { summary, text, revision, base, dialects, sources, patterns } = Storage::Local.load(key)?;
     let input = Input::Files(vec![NamedBlob::of_text(&summary.name, &text)]);
     Some(Document {
         summary,
-        content: Content { revision, dialects, sources, ..Content::of(input) },
+        content: Content { revision, dialects, sources, patterns, ..Content::of(input) },
         text: Some(text),
         base,
     })

@@ -123,7 +123,11 @@ impl Store {
         match (Entry::current(), supplied) {
             // The command was run again, or the HTML file written again, with another input.
             (Some(entry), Some(supplied)) if entry.supplied.as_ref() != Some(&supplied.id) => {
-                self.open_when_fetched(Box::pin(Named::Supplied(supplied).fetch()));
+                let store = self.clone();
+                self.open_when_fetched(Box::pin(async move {
+                    store.adopt_rescued_patterns().await;
+                    Named::Supplied(supplied).fetch().await
+                }));
             }
             (entry, _) => self.arrive(entry, true),
         }
@@ -145,6 +149,9 @@ impl Store {
         let place = entry.as_ref().and_then(|entry| self.0.history.borrow().place_of(entry));
         let store = self.clone();
         self.open_when_fetched(Box::pin(async move {
+            if is_reload {
+                store.adopt_rescued_patterns().await;
+            }
             let returning = match entry {
                 Some(entry) => store.find_again(&entry.document, place, is_reload).await,
                 None => None,

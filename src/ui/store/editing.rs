@@ -1,6 +1,6 @@
 //! The editor's text, and the document that each edit goes to.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use js_sys::JsString;
@@ -11,11 +11,11 @@ use super::Store;
 use super::history::Turn;
 use super::keeping::Keeping;
 use crate::ui::browser::{dom, files};
-use crate::ui::documents::{Document, Origin, Summary, new_id};
+use crate::ui::documents::{Document, Origin, Place, Summary, new_id};
 use crate::workspace::protocol::{Request, TextOf, TimelineKind, Tone};
 
 /// Past this, handing the text to the editor would stall the page.
-const MAX_EDITABLE_BYTES: u32 = 8_000_000;
+pub(super) const MAX_EDITABLE_BYTES: u32 = 8_000_000;
 
 /// One editor, from its first text until it closes or shows another document.
 pub struct Editing {
@@ -25,7 +25,9 @@ pub struct Editing {
     pub flush: RefCell<Callback<()>>,
     /// What its text belongs to. Keystrokes can arrive after another document has opened.
     document: RefCell<Option<Rc<Document>>>,
-    writer: String,
+    pub(super) writer: String,
+    /// Its next text goes to a copy, even of the user's own document.
+    pub(super) forks: Cell<bool>,
 }
 
 /// By identity: loading the same text again must still replace what was typed.
@@ -36,6 +38,11 @@ impl PartialEq for Editing {
 }
 
 impl Editing {
+    pub(super) fn new(document: Option<Rc<Document>>, first_text: JsString, takes_focus: bool) -> Self {
+        let (document, flush) = (RefCell::new(document), RefCell::default());
+        Self { first_text, takes_focus, flush, document, writer: new_id(), forks: Cell::new(false) }
+    }
+
     /// Whether the first keystroke makes a new document.
     pub fn starts_document(&self) -> bool {
         !self.document.borrow().as_ref().is_some_and(|document| document.summary.origin.is_own())
@@ -63,53 +70,82 @@ fn name_of_copy(original: &Summary) -> String {
     format!("{}-edited.{}", files::stem(original.shown_name()), extension.unwrap_or("mlir"))
 }
 
+/// It has the original's input until that is edited.
+fn copy_of(original: &Document, place: Place) -> Document {
+    let name = name_of_copy(&original.summary);
+    let mut copy = Document::new(new_id(), Origin::Edit, original.content.clone().copied(&name));
+    (copy.summary.name, copy.summary.gist) = (name, original.summary.gist.clone());
+    copy.summary.parent = Some(original.as_parent(place));
+    copy.text.clone_from(&original.text);
+    copy
+}
+
 impl Store {
     pub fn edited(&self, editing: &Editing, text: JsString) {
-        let state = self.state();
+        let (_, mut document, is_in_sight) = self.begin_edit(editing, self.state().editor.as_deref() == Some(editing));
+        document.write(text, &editing.writer);
+        self.end_edit(editing, document, is_in_sight, |_| {});
+    }
+
+    /// The document that the editor had, the one that its edit goes to, and whether the screen is to show that.
+    pub(super) fn begin_edit(&self, editing: &Editing, is_shown: bool) -> (Option<Rc<Document>>, Document, bool) {
         let edited = editing.document.take();
-        let open =
-            state.document.clone().filter(|open| edited.as_ref().is_some_and(|own| own.summary.id == open.summary.id));
+        let open = self.state().document.clone();
+        let open = open.filter(|open| edited.as_ref().is_some_and(|own| own.summary.id == open.summary.id));
         let place = match &edited {
             Some(edited) if open.is_none() => edited.summary.place.clone(),
             _ => self.place(),
         };
-        let is_in_sight = !self.is_leaving() && (open.is_some() || state.editor.as_deref() == Some(editing));
-        let mut document = match edited.as_deref() {
-            Some(own) if own.summary.origin.is_own() => own.clone(),
-            Some(original) => {
-                let mut copy = Document::of_text(Origin::Edit, &name_of_copy(&original.summary), text.clone());
-                copy.summary.parent = Some(original.as_parent(place.clone()));
-                copy.content.dialects.clone_from(&original.content.dialects);
+        let is_in_sight = !self.is_leaving() && (open.is_some() || is_shown);
+        let mut document = match (edited.as_deref(), editing.forks.take()) {
+            (Some(own), false) if own.summary.origin.is_own() => {
+                let mut own = own.clone();
+                own.summary.title = open.as_ref().and_then(|open| open.summary.title.clone());
+                own
+            }
+            (Some(original), _) => {
+                let mut copy = copy_of(original, place.clone());
+                if open.is_some() && self.state().screen.lesson.is_none() {
+                    copy.content.patterns = self.patterns_in_use();
+                }
                 copy
             }
-            None => Document::of_text(Origin::Typed, "draft.mlir", text.clone()),
+            (None, _) => Document::of_text(Origin::Typed, "draft.mlir", "".into()),
         };
-        document.write(text, &editing.writer);
         document.content.dialects = self.with_loaded_dialects(&document.content.dialects);
         if let Some(latest) = open.as_ref().or(edited.as_ref()) {
             document.content.sources.clone_from(&latest.content.sources);
         }
         document.summary.place = place;
-        document.summary.title =
-            open.filter(|open| open.summary.origin.is_own()).and_then(|open| open.summary.title.clone());
+        (edited, document, is_in_sight)
+    }
+
+    pub(super) fn end_edit(
+        &self,
+        editing: &Editing,
+        document: Document,
+        is_in_sight: bool,
+        then: fn(&Store),
+    ) -> Rc<Document> {
         let document = Rc::new(document);
         editing.document.replace(Some(document.clone()));
         self.keep(document.clone(), Keeping::Needed);
         if is_in_sight {
-            if state.document.as_ref().is_none_or(|open| open.summary.id != document.summary.id) {
+            if self.state().document.as_ref().is_none_or(|open| open.summary.id != document.summary.id) {
                 self.0.history.borrow_mut().turn(&Turn::Push, &document.summary.id);
             } else if dom::fragment().is_some() {
                 // The link that Share left there holds the old text.
                 dom::set_address(&dom::bare_address().href());
             }
-            self.read_again(document, |_| {});
+            self.read_again(document.clone(), then);
         }
+        document
     }
 
-    /// The open document has a new text. The pipeline and the place on the timeline stay.
+    /// The open document has a new text, and the place that it is to be read at.
     pub(super) fn read_again(&self, document: Rc<Document>, then: fn(&Store)) {
-        let place = self.place();
-        let content = document.content.clone();
+        let (place, content) = (document.summary.place.clone(), document.content.clone());
+        self.rebase_pattern_editor(&document);
         self.update(|state| state.document = Some(document));
         self.remember_place();
         self.enqueue(self.reading(content, Some(place), None, move |store, screen| {
@@ -118,8 +154,17 @@ impl Store {
         }));
     }
 
-    pub(super) fn flush_editor(&self) {
-        if let Some(editing) = &self.state().editor {
+    /// The open document is about to become this one.
+    pub(super) fn rebase_pattern_editor(&self, next: &Rc<Document>) {
+        if let Some((editor, open)) = self.0.pattern_editor.borrow().as_ref().zip(self.state().document.as_ref()) {
+            editor.rebase(open, next);
+        }
+    }
+
+    /// Has both editors report.
+    pub fn flush_editor(&self) {
+        let editors = [self.state().editor.clone(), self.0.pattern_editor.borrow().clone()];
+        for editing in editors.iter().flatten() {
             let flush = editing.flush.borrow().clone();
             flush.emit(());
         }
@@ -205,8 +250,7 @@ impl Store {
     }
 
     fn show_editor(&self, document: Option<Rc<Document>>, first_text: JsString, takes_focus: bool) {
-        let document = RefCell::new(document);
-        let editing = Editing { first_text, takes_focus, flush: RefCell::default(), document, writer: new_id() };
+        let editing = Editing::new(document, first_text, takes_focus);
         self.update(|state| state.editor = Some(Rc::new(editing)));
     }
 }

@@ -85,6 +85,7 @@ impl Store {
         let Some(open) = state.document.as_ref().filter(|open| open.summary.id == saved.summary.id) else { return };
         let copy = Rc::new(open.as_copy());
         state.editor.as_ref().inspect(|editor| editor.rebase(open, &copy));
+        self.rebase_pattern_editor(&copy);
         if !self.is_leaving() {
             self.0.history.borrow_mut().turn(&Turn::Stay, &copy.summary.id);
         }

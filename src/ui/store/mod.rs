@@ -12,6 +12,7 @@ mod history;
 mod keeping;
 mod lessons;
 mod opening;
+mod patterns;
 mod queue;
 mod sending;
 mod sources;
@@ -42,6 +43,8 @@ struct Shared {
     window: Cell<Window>,
     history: RefCell<history::History>,
     keeper: RefCell<keeping::Keeper>,
+    /// The latest editor of patterns. Its panel owns it, so it is not state.
+    pattern_editor: RefCell<Option<Rc<Editing>>>,
     /// What the engine last read. An edit that it is still at work on is only in the document.
     read: RefCell<Option<Content>>,
     /// The view from before an edit after which the passes cannot run.

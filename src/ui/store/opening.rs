@@ -17,7 +17,7 @@ use crate::ui::browser::{assets, folders};
 use crate::ui::documents::{Content, Document, Input, Origin, Parent, Place, new_id};
 use crate::ui::examples::Example;
 use crate::workspace::protocol::{
-    InputFile, Open, Position, Request, Response, Screen, TextOf, Tone, ViewState, Window,
+    InputFile, Open, PATTERNS_PASS, Position, Request, Response, Screen, TextOf, Tone, ViewState, Window,
 };
 
 /// A document on its way to the screen.
@@ -53,6 +53,10 @@ impl Opening {
             let blob = assets::fetch(&path).await.ok_or("The example's source could not be loaded.")?;
             let text = JsFuture::from(blob.text()).await.ok().and_then(|text| text.as_string());
             document.content.sources.extend(text.map(|text| Source { name, text }));
+        }
+        if let Some(path) = example.patterns_path() {
+            document.content.patterns =
+                Some(assets::fetch_text(&path).await.ok_or("The example could not be loaded.")?);
         }
         let place = Some(Place { pipeline: example.field("pipeline"), view: None });
         Ok(Self { place, position: Some(example.first_position()), ..Self::of_new(document) })
@@ -149,6 +153,9 @@ impl Store {
 
     /// The user's own text is kept before the engine sees it, which may not survive that.
     fn opening_of_own(&self, mut document: Document, pipeline: String, then: fn(&Store)) -> Opening {
+        self.flush_editor();
+        document.content.patterns =
+            self.patterns_in_use().filter(|_| pipeline.contains(PATTERNS_PASS) || document.summary.parent.is_some());
         document.summary.place.pipeline = pipeline;
         document.content.dialects = self.with_loaded_dialects(&document.content.dialects);
         self.keep(Rc::new(document.clone()), Keeping::Needed);
@@ -242,7 +249,7 @@ impl Store {
             dialects: self.with_loaded_dialects(&content.dialects),
             sources: content.sources.clone(),
             pipeline,
-            patterns: None,
+            patterns: content.patterns.clone(),
             stored_view: stored_view.clone(),
             view: position.map(|position| ViewState { position, ..ViewState::default() }),
             rows: self.window().count,

@@ -118,8 +118,13 @@ impl Store {
     /// One text is saved as it is. Anything else takes the engine, and so is opened and saved as a snapshot.
     pub async fn save_document(&self, id: String) {
         let Some(document) = self.load_document(&id).await else { return };
+        let has_patterns = document.content.patterns.as_ref().is_some_and(|patterns| !patterns.is_empty());
         match document.content.files() {
-            [file] if document.content.against.is_empty() && document.summary.origin != Origin::Packed => {
+            [file]
+                if !has_patterns
+                    && document.content.against.is_empty()
+                    && document.summary.origin != Origin::Packed =>
+            {
                 let extension = file.name.rsplit_once('.').map_or("mlir", |(_, extension)| extension);
                 let name =
                     document.summary.shown_name().rsplit('/').next().unwrap_or_default().trim_matches(['<', '>']);
@@ -136,6 +141,7 @@ impl Store {
 
     pub fn save_html(&self) {
         let examples = Example::all().map(|example| format!("examples/{}", example.path));
+        let examples = examples.chain(Example::all().filter_map(Example::patterns_path));
         let examples = examples.chain(LESSONS.iter().map(|(path, _)| format!("lessons/{path}")));
         let examples = examples.chain(Example::all().filter_map(|example| Some(example.source()?.1)));
         let dialects = crate::dialects::TABLE_NAMES.iter().chain(&["tf"]).map(|name| format!("dialects/{name}.txt"));

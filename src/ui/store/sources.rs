@@ -33,6 +33,11 @@ impl Store {
     /// Files that come with an input are its source. Those that come alone, and any folder, are first offered to the
     /// open document.
     pub(super) fn open_inputs(&self, files: Vec<NamedBlob>) {
+        if let [only] = &files[..]
+            && has_ending(only, &["pdll"])
+        {
+            return self.open_patterns(only.clone());
+        }
         let is_folder = files.iter().any(|file| file.name.contains('/'));
         // A project's folder has text files that are no logs.
         let is_input =

@@ -3,16 +3,17 @@
 //! A run records only which pattern was applied or failed. The place in the pattern and the bindings come from
 //! matching again, in the module that is in sight.
 
+mod check;
 mod report;
 
 use super::Session;
 use super::frame::Frame;
 use super::problems::problems;
-use super::protocol::{Panel, PatternsView, Target};
+use super::protocol::{PATTERNS_PASS, Panel, PatternsView, Target};
 use super::run::PassRecord;
 use super::scene::{Entity, Lens};
 use crate::ir::{Op, Why};
-use crate::pdll::{PASS_FLAG, Pattern};
+use crate::pdll::Pattern;
 use report::Report;
 
 impl Session {
@@ -23,7 +24,7 @@ impl Session {
     /// The step that applies the patterns: the one in sight, or else the first.
     fn patterns_pass(&self) -> Option<(u32, &PassRecord)> {
         let passes = (1..).zip(&self.timeline.source.run()?.recording().passes);
-        let applying = passes.filter(|(_, pass)| pass.stage.pass.flag == PASS_FLAG);
+        let applying = passes.filter(|(_, pass)| pass.stage.pass.flag == PATTERNS_PASS);
         applying.min_by_key(|&(step, _)| step != self.timeline.position().step)
     }
 
@@ -62,8 +63,15 @@ impl Frame<'_> {
         let (text, pass) = (&self.document.patterns, self.patterns_pass());
         let mut report = Report::new(self);
         let selected = self.selection.current.and_then(|target| self.op_at(target));
-        if !report.add_rewrite_in_sight() && !selected.is_some_and(|(lens, op)| report.add_op(lens, op)) {
-            pass.inspect(|&(step, pass)| report.add_pass(step, pass));
+        let rewritten = report.add_rewrite_in_sight();
+        selected.filter(|&(_, op)| Some(op) != rewritten).inspect(|&(lens, op)| report.add_op(lens, op));
+        if let Some((step, pass)) = pass {
+            if report.view.sections.is_empty() {
+                report.add_pass(step, pass);
+            }
+            let checked = self.pattern_check.iter().filter(|check| check.0 == step).map(|check| check.1.clone());
+            let stopped = pass.error.as_ref().filter(|_| self.module.patterns.error().is_none());
+            report.view.sections.splice(..0, checked.chain(stopped.map(|error| report::stop(step, pass, error))));
         }
         let problems = problems(text, 0, &self.module.patterns.diagnostics);
         Some(PatternsView { problems, step: pass.map(|(step, _)| step), ..report.view })

@@ -1,6 +1,6 @@
 //! The sections under the editor of patterns, and the marks in it.
 
-use crate::ir::{Op, Why};
+use crate::ir::{Op, OpError};
 use crate::pdll::{Bindings, Bound, Miss, Pattern, Span as Place};
 use crate::rewrite::subject;
 use crate::workspace::frame::Frame;
@@ -45,28 +45,22 @@ impl<'a> Report<'a> {
         self.view.sections.push(Section { title: pattern.name.into(), summary, tone, entries });
     }
 
-    /// False unless a pattern made the rewrite that is in sight.
-    pub fn add_rewrite_in_sight(&mut self) -> bool {
+    /// If a pattern made the rewrite that is in sight, gives the op that it matched.
+    pub fn add_rewrite_in_sight(&mut self) -> Option<Op> {
         let (frame, timeline) = (self.frame, &self.frame.timeline);
-        let lens = frame.scene.old_lens();
-        let rematch = |why: &Why| {
-            let pattern = frame.module.patterns.list.iter().find(|pattern| Some(pattern.name) == why.pattern())?;
-            let op = subject(&lens, why)?;
-            Some((pattern, op, pattern.bind(&lens, op).ok()?))
-        };
         // Against another base, the old side is not what the pattern saw.
         if timeline.base().is_some() {
-            return false;
+            return None;
         }
-        let Some((pattern, op, bindings)) = timeline.source.reason(timeline.position()).and_then(rematch) else {
-            return false;
-        };
-        self.add_match(lens, pattern, op, &bindings);
-        true
+        let (lens, why) = (frame.scene.old_lens(), timeline.source.reason(timeline.position())?);
+        let pattern = frame.module.patterns.list.iter().find(|pattern| Some(pattern.name) == why.pattern())?;
+        let op = subject(&lens, why)?;
+        self.add_match(lens, pattern, op, &pattern.bind(&lens, op).ok()?);
+        Some(op)
     }
 
-    /// False if no pattern starts from the op.
-    pub fn add_op(&mut self, lens: Lens, op: Op) -> bool {
+    /// How each pattern that starts from the op fares.
+    pub fn add_op(&mut self, lens: Lens, op: Op) {
         for pattern in self.frame.patterns_from(lens, op).take(MAX_PATTERNS) {
             match pattern.bind(&lens, op) {
                 Ok(bindings) => self.add_match(lens, pattern, op, &bindings),
@@ -76,7 +70,6 @@ impl<'a> Report<'a> {
                 }
             }
         }
-        !self.view.sections.is_empty()
     }
 
     fn add_match(&mut self, lens: Lens, pattern: &Pattern, op: Op, bindings: &Bindings) {
@@ -90,28 +83,18 @@ impl<'a> Report<'a> {
     }
 
     fn miss(&mut self, lens: Lens, miss: &Miss) -> Entry {
-        let text = sentence(&lens, &lens.side.names, &miss.why);
+        let mut text = sentence(&lens, &lens.side.names, &miss.why);
         self.mark(miss.span, Tone::Refusal, to_plain(&text));
+        // The heading already says " does not match P".
+        text.drain(1..3);
         Entry::Line(text)
     }
 
-    /// What each pattern did, and why the pass stopped if it did.
+    /// What each pattern did.
     pub fn add_pass(&mut self, step: u32, pass: &PassRecord) {
         let frame = self.frame;
         let (Some(run), lens) = (frame.timeline.source.run(), frame.scene.lens()) else { return };
         let go = |rewrite| Action::Go(Position { step, rewrite: Some(rewrite) });
-        if let (Some(error), None) = (&pass.error, frame.module.patterns.error()) {
-            let last = pass.rewrites.len() as u32;
-            let offer = (last > 0).then(|| Entry::Line(vec![Span::Button("Show the last rewrite".into(), go(last))]));
-            let entries = [Entry::Line(vec![plain(format!("{:.600}", error.message))])].into_iter().chain(offer);
-            let summary = format!("after {}", counted(last as usize, "rewrite"));
-            self.view.sections.push(Section {
-                title: "Stopped".into(),
-                summary,
-                tone: Tone::Error,
-                entries: entries.collect(),
-            });
-        }
         let mut tallies = FxHashMap::<&str, Tally>::default();
         let why = |&event: &usize| &run.recording().event(event).why;
         for (number, why) in (1..).zip(pass.rewrites.iter().map(why)) {
@@ -154,6 +137,21 @@ impl<'a> Report<'a> {
             Ok(_) if pattern.edits() => Entry::Line(vec![link(lens, Entity::Op(op)), plain(" still matches")]),
             Ok(_) => Entry::Line(vec![link(lens, Entity::Op(op)), plain(" matches, but the rewrite is empty")]),
         }
+    }
+}
+
+pub fn stop(step: u32, pass: &PassRecord, error: &OpError) -> Section {
+    let last = pass.rewrites.len();
+    let mut entries = vec![Entry::Line(vec![plain(format!("{:.600}", error.message))])];
+    if last > 0 {
+        let go = Action::Go(Position { step, rewrite: Some(last as u32) });
+        entries.push(Entry::Line(vec![Span::Button("Show the last rewrite".into(), go)]));
+    }
+    Section {
+        title: "Stopped".into(),
+        summary: format!("after {}", counted(last, "rewrite")),
+        tone: Tone::Error,
+        entries,
     }
 }
 

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Problem, Section, Tone};
 
+pub const PATTERNS_PASS: &str = crate::pdll::PASS_FLAG;
+
 /// All places are in [`Document::patterns`](super::Document::patterns).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PatternsView {

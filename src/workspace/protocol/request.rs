@@ -242,6 +242,8 @@ pub enum Action {
     TidyGraph,
     /// Unfolds or folds the graph's group with this key, or all groups if it is empty.
     SetUnfolded(String, bool),
+    /// Runs what the patterns changed, before and after.
+    CheckPatterns,
     /// Shows a page of the lesson as its author set it up.
     TurnPage(u32),
     /// Goes back to the step that the page's question is about, with the picks made so far.

@@ -54,7 +54,7 @@ fn a_near_miss_is_marked_in_the_pattern_and_in_the_ir() {
     let mut page = open(TOY, DOUBLE);
     assert_eq!(page.pattern_report()[..2], ["Double 1 rewrite", "Step into #1"]);
     page.select_op("%back");
-    let why = "%back does not match Double: %square comes from toy.mul, not from toy.transpose";
+    let why = "%back: %square comes from toy.mul, not from toy.transpose";
     assert_eq!(page.pattern_report(), ["Double does not match", why]);
     assert_eq!(page.marked_parts(), ["inner"]);
     let blamed = page.lines().find(|line| line.mark == Some(Mark::DefiningOp)).map(super::text_of);
@@ -99,7 +99,7 @@ fn a_pattern_made_from_ops_matches_them() {
     let square = page.select_op("%square").screen.view.selection.unwrap();
     let draft = page.act(Action::TogglePin(square)).select_op("%back").pattern_draft().unwrap();
     assert!(
-        draft.contains("let square = op<toy.mul>(once: Value, once);\n  let root = op<toy.transpose>(square)"),
+        draft.contains("let square = op<toy.mul>(once: Value, once);\n  let root = op<toy.transpose>(square.0)"),
         "{draft}"
     );
     assert!(page.select_op("%twice").pattern_draft().unwrap_err().contains("must feed"));
@@ -148,4 +148,18 @@ fn patterns_travel_in_a_link_and_in_a_file() {
         let opened = Page::opening(Open { rows: 1000, ..open });
         assert_eq!((&*opened.screen.document.patterns, opened.pattern_report()), (DOUBLE, page.pattern_report()));
     }
+}
+
+#[test]
+fn check_finds_the_rewrite_that_is_wrong() {
+    let module = include_str!("../../../www/examples/patterns/stablehlo-transpose.mlir");
+    let right = include_str!("../../../www/examples/patterns/stablehlo-transpose.pdll");
+    let checked = |module, patterns: &str| open(module, patterns).act(Action::CheckPatterns).pattern_report();
+    assert_eq!(checked(module, right)[0], "Check no difference found");
+    let report = checked(module, &right.replace("AreInversePermutations(first, second);", ""));
+    assert_eq!(report[0], "Check a counterexample");
+    assert!(report[3].starts_with("arguments: dense<"), "{report:?}");
+    assert_eq!(report[2], "It goes wrong at rewrite #1, by DoubleTranspose.");
+    let report = checked(TOY, DOUBLE);
+    assert!(report[0] == "Check not known" && report[1].contains("toy.transpose"), "{report:?}");
 }
