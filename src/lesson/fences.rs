@@ -9,6 +9,9 @@ pub enum Fence {
     /// The table of a dialect, for all pages.
     Dialect,
     Module(ModuleKind),
+    /// An input that only the marking of patterns sees.
+    Hidden,
+    Patterns,
     /// The author's answer to a question that is answered by typing.
     Solution,
 }
@@ -25,13 +28,16 @@ pub enum ModuleKind {
 
 pub const DIALECT: &str = "opscope dialect";
 
-const FENCES: [(&str, Fence); 6] = [
+const FENCES: [(&str, Fence); 9] = [
     ("opscope", Fence::Settings),
     (DIALECT, Fence::Dialect),
     ("mlir", Fence::Module(ModuleKind::Ir)),
     ("mlir invalid", Fence::Module(ModuleKind::Invalid)),
     ("mlir log", Fence::Module(ModuleKind::Log)),
     ("mlir solution", Fence::Solution),
+    ("mlir hidden", Fence::Hidden),
+    ("pdll patterns", Fence::Patterns),
+    ("pdll solution", Fence::Solution),
 ];
 
 fn normalised(info: &str) -> String {
@@ -53,7 +59,10 @@ pub fn doubt(info: &str, code: &str) -> Option<String> {
     let language = match info.split(' ').next() {
         Some("") if lines().next().is_some_and(is_setting) => "opscope",
         Some("") if lines().any(is_op) => "mlir",
-        Some(word) if word.len() > 3 && ["mlir", "opscope"].iter().any(|it| strsim::osa_distance(word, it) <= 1) => {
+        Some("pdll") if info == "pdll" => return None,
+        Some(word)
+            if word.len() > 3 && ["mlir", "opscope", "pdll"].iter().any(|it| strsim::osa_distance(word, it) <= 1) =>
+        {
             let nearest = suggestion(&info, FENCES.iter().map(|(words, _)| *words));
             return Some(format!("a lesson has no fence '{info:.40}', so this is only shown{nearest}"));
         }

@@ -27,6 +27,9 @@ pub struct Page {
     /// Like the pipeline, it carries over to later pages.
     pub module: Range<usize>,
     pub kind: ModuleKind,
+    /// They carry over too.
+    pub patterns: Range<usize>,
+    pub hidden: Vec<Range<usize>>,
     pub solution: Option<Range<usize>>,
     pub settings: Settings,
 }
@@ -36,6 +39,7 @@ pub struct Lesson {
     pub title: String,
     /// There is at least one.
     pub pages: Vec<Page>,
+    pub has_patterns: bool,
     pub dialects: Vec<Range<usize>>,
     /// The author's mistakes. Reading finds those of form; the rest take a run of each page.
     pub faults: Vec<Diagnostic>,
@@ -97,11 +101,12 @@ impl Reader<'_> {
     fn start_page(&mut self, heading: String, start: usize) {
         // What precedes the first `##` introduces that page.
         if !self.page.heading.is_empty() || !self.lesson.pages.is_empty() {
-            let Page { module, kind, settings, .. } = &self.page;
+            let Page { module, kind, patterns, settings, .. } = &self.page;
             let next = Page {
                 start,
                 module: module.clone(),
                 kind: *kind,
+                patterns: patterns.clone(),
                 settings: settings.for_next_page(),
                 ..Page::default()
             };
@@ -122,6 +127,8 @@ impl Reader<'_> {
         match fences::fence(info) {
             Some(Fence::Settings) => self.page.settings.read(self.text, range, faults),
             Some(Fence::Dialect) => self.lesson.dialects.push(range),
+            Some(Fence::Hidden) => self.page.hidden.push(range),
+            Some(Fence::Patterns) => (self.page.patterns, self.lesson.has_patterns) = (range, true),
             Some(Fence::Solution) => self.page.solution = Some(range),
             Some(Fence::Module(kind)) => {
                 if let Some(earlier) = self.module_fence.replace(at) {

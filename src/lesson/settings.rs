@@ -5,8 +5,24 @@ use crate::query::parse;
 use crate::rewrite::suggestion;
 use std::ops::Range;
 
-pub const KEYS: [&str; 12] =
-    ["pipeline", "step", "rewrite", "select", "show", "diff", "graph", "tint", "ask", "answer", "goal", "keep"];
+pub const KEYS: [&str; 16] = [
+    "pipeline",
+    "step",
+    "rewrite",
+    "select",
+    "show",
+    "diff",
+    "graph",
+    "tint",
+    "panel",
+    "run",
+    "entry",
+    "arguments",
+    "ask",
+    "answer",
+    "goal",
+    "keep",
+];
 const FATES: [&str; 5] = ["moved", "erased", "modified", "changed", "refused"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +34,12 @@ pub enum Answer {
     Query(String),
     /// The reader edits the IR until the next pass meets the goal.
     Edit,
+    /// The reader writes patterns that do what the solution does.
+    Patterns,
+    /// The reader predicts the value that the query finds, or else the function's first result.
+    Result(Option<String>),
+    /// The reader goes to where the program starts to compute something else.
+    Miscompile,
 }
 
 impl Answer {
@@ -27,7 +49,7 @@ impl Answer {
     }
 
     pub fn is_about_next_pass(&self) -> bool {
-        matches!(self, Self::Fate(_) | Self::Refusal(_) | Self::Edit)
+        matches!(self, Self::Fate(_) | Self::Refusal(_) | Self::Edit | Self::Patterns)
     }
 }
 
@@ -43,6 +65,11 @@ pub struct Settings {
     pub hides_diff: bool,
     pub graph: Option<&'static str>,
     pub tint: String,
+    pub panel: Option<&'static str>,
+    /// What a run shows: `values`, or `compare`.
+    pub run: Option<&'static str>,
+    pub entry: String,
+    pub arguments: Vec<String>,
     pub ask: String,
     pub answer: Option<Answer>,
     /// What the next pass must do, and a query for the ops that it must do it to.
@@ -51,6 +78,8 @@ pub struct Settings {
     pub keep: Option<String>,
     /// Each key that the page states, even wrongly, and where its value starts in the lesson.
     places: Vec<(&'static str, u32)>,
+    /// All that the page states, but for the words of its question.
+    pub stated: String,
     /// Where the pipeline starts, which may be on an earlier page.
     pub pipeline_at: u32,
 }
@@ -78,6 +107,7 @@ impl Settings {
                     faults.push(Diagnostic::warning(Code::Syntax, at, format!("the page has set '{key}' already")));
                 }
                 self.places.push((key, at));
+                self.stated += if key == "ask" { "" } else { line.trim() };
                 faults.extend(self.set(key, value.trim(), at).err().map(|message| Diagnostic::error(at, message)));
             } else if !line.trim().is_empty() {
                 let message = format!("a lesson has no setting '{key:.40}'{}", suggestion(key, KEYS.into_iter()));
@@ -104,6 +134,10 @@ impl Settings {
             "diff" => self.hides_diff = one_of(value, &["on", "off"])? == "off",
             "graph" => self.graph = Some(one_of(value, &["dataflow", "control-flow"])?),
             "tint" => self.tint = value.to_owned(),
+            "panel" => self.panel = Some(one_of(value, &["run", "patterns", "source", "cost"])?),
+            "run" => self.run = Some(one_of(value, &["values", "compare"])?),
+            "entry" => self.entry = value.trim_start_matches('@').to_owned(),
+            "arguments" => self.arguments = value.split_terminator(';').map(|text| text.trim().to_owned()).collect(),
             "ask" => self.ask = value.to_owned(),
             "goal" => self.goal = Some((one_of(word, &FATES).map_err(|it| it + ", and then a query")?, query(rest)?)),
             "keep" => self.keep = Some(query(value)?),
@@ -111,21 +145,28 @@ impl Settings {
                 self.answer = Some(match word {
                     "refused" if !rest.is_empty() => Answer::Refusal(rest.to_owned()),
                     "edit" if rest.is_empty() => Answer::Edit,
+                    "patterns" if rest.is_empty() => Answer::Patterns,
+                    "miscompile" if rest.is_empty() => Answer::Miscompile,
+                    "result" => Answer::Result((!rest.is_empty()).then(|| query(rest)).transpose()?),
                     _ if value.contains('(') => Answer::Query(query(value)?),
-                    _ => Answer::Fate(one_of(value, &FATES).map_err(|message| message + ", edit, or a query")?),
+                    _ => Answer::Fate(
+                        one_of(value, &FATES)
+                            .map_err(|message| message + ", edit, patterns, result, miscompile, or a query")?,
+                    ),
                 })
             }
         }
         Ok(())
     }
 
-    /// The settings that lack another, without which they mean nothing.
+    /// The settings that lack another, or clash with one.
     pub fn unpaired(&self) -> Vec<Diagnostic> {
         let (has, is_edit) = (|key| self.place(key).is_some(), self.answer == Some(Answer::Edit));
         let rules = [
             ("ask", has("answer"), "this question has no 'answer', so it cannot be marked"),
             ("answer", !self.ask.is_empty(), "this answer has no question: add 'ask'"),
             ("answer", !is_edit || has("goal"), "'answer: edit' needs a 'goal', such as: moved value(\"%x\")"),
+            ("run", !matches!(self.answer, Some(Answer::Result(_))), "'run' would give the answer away"),
             ("goal", is_edit, "'goal' goes with 'answer: edit'"),
             ("keep", is_edit, "'keep' goes with 'answer: edit'"),
         ];

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::browser::storage::Storage;
+use crate::workspace::protocol::Draft;
 
 /// Each file, with its title and its first paragraph.
 pub static LESSONS: &[(&str, (&str, &str))] = include!(concat!(env!("OUT_DIR"), "/lessons.rs"));
@@ -34,19 +35,20 @@ impl Progress {
     }
 }
 
-fn draft_key(question: u32) -> String {
-    format!("opscope.answer.v1.{question}")
+fn draft_key(key: u32) -> String {
+    format!("opscope.answer.v1.{key}")
 }
 
-pub fn kept_draft(question: u32) -> Option<String> {
-    Storage::Local.load(&draft_key(question))
+/// What the browser has is never older than what the engine has, and may be from another tab or an earlier visit.
+pub fn latest_text(draft: &Draft) -> String {
+    Storage::Local.load(&draft_key(draft.key)).unwrap_or_else(|| draft.text.clone())
 }
 
 /// False if the browser refuses. An older text is then removed, as it would take the place of this one.
-pub fn keep_draft(question: u32, text: &str) -> bool {
-    let is_kept = Storage::Local.save(&draft_key(question), &text).is_some();
+pub fn keep_draft(key: u32, text: &str) -> bool {
+    let is_kept = Storage::Local.save(&draft_key(key), &text).is_some();
     if !is_kept {
-        Storage::Local.remove(&draft_key(question));
+        Storage::Local.remove(&draft_key(key));
     }
     is_kept
 }

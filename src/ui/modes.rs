@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::browser::dom;
 use super::store::{Store, use_page};
 use crate::snapshot::LONGEST_URL;
-use crate::workspace::protocol::{Action, Direction, Position, Request, Response};
+use crate::workspace::protocol::{Action, Direction, DraftKind, Position, Request, Response};
 
 /// An embed's link is made again at each step, which would slow the stepping of a larger input.
 const MAX_RELINKED_BYTES: u32 = 1 << 20;
@@ -52,8 +52,9 @@ impl Store {
         let state = self.state();
         let (timeline, is_forward) = (&state.screen.timeline, direction == Direction::Forward);
         let has_rewrite = if is_forward { timeline.has_next_rewrite } else { timeline.has_previous_rewrite };
+        let is_value_open = state.draft(DraftKind::Value).and(state.quiz()).is_some_and(|quiz| quiz.verdict.is_none());
         match &state.screen.lesson {
-            Some(_) if is_forward && state.is_picking() => self.act(Action::CheckAnswer),
+            Some(_) if is_forward && (state.is_picking() || is_value_open) => self.act(Action::CheckAnswer),
             Some(_) => self.turn_page(direction),
             None if has_rewrite => self.act(Action::Rewrite(direction)),
             None => self.act(Action::Pass(direction)),

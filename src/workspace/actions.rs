@@ -130,7 +130,7 @@ impl Session {
         session
     }
 
-    fn with_pipeline(mut self, pipeline: String, report: &mut dyn FnMut(Progress)) -> Self {
+    pub(super) fn with_pipeline(mut self, pipeline: String, report: &mut dyn FnMut(Progress)) -> Self {
         if !self.timeline.keeps_ids() {
             // A sound pipeline makes a branch instead.
             self.module.summary.pipeline_error = parse_pipeline(&pipeline, &PASSES).err().map(|error| error.message);

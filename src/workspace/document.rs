@@ -2,7 +2,7 @@
 
 use super::logs::{Inputs, TextSteps};
 use super::problems::{MAX_PROBLEMS, problems};
-use super::protocol::{Document as Summary, InputFile, Open, Panel, Problem, Progress, Tone};
+use super::protocol::{Document as Summary, DraftKind, InputFile, Open, Panel, Problem, Progress, Tone};
 use super::run::{Recording, Run};
 use super::scene::{Scene, Side};
 use super::stored_view::FirstView;
@@ -157,7 +157,7 @@ impl Document {
             return (OpenModule { part, range: chunks[0].clone(), ..module }, timeline);
         }
         // A reader's draft lies nowhere in the document, and its editor lists its errors.
-        let draft = self.drafted_ir(part.lesson_page);
+        let draft = self.draft(part.lesson_page, DraftKind::Ir);
         let (source, chunk) = match draft {
             Some(draft) => (Arc::new(draft.to_owned()), 0..0),
             None => self.module_text(chunks[part.chunk as usize].clone(), part.chunk),

@@ -50,12 +50,13 @@ impl Session {
 
     /// A session whose timeline shows nothing yet.
     pub(super) fn read(
-        document: Document,
+        mut document: Document,
         view: ViewState,
         unedited: Option<(Ir, Vec<Diagnostic>)>,
         report: &mut dyn FnMut(Progress),
     ) -> Self {
         let ViewState { chunk, lesson_page, top, selection, pins, folds, search, query, slice, options, .. } = view;
+        document.load_patterns(lesson_page);
         let (module, timeline) = document.read(Part { chunk, lesson_page }, print_options(&options), unedited, report);
         Self {
             document,

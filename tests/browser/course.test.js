@@ -14,10 +14,15 @@ const picks = (wrong, ...right) => [{ picks: [wrong] }, { picks: right }];
 /** Each is a change to the text that the question starts from. */
 const edits = (wrong, right) => [{ edit: wrong }, { edit: right }];
 
+const patterns = (wrong, right) => [{ pattern: wrong }, { pattern: right }];
+const values = (wrong, right) => [{ value: wrong }, { value: right }];
+/** Each goes on from where the last one ended. */
+const steps = (wrong, right) => [{ steps: wrong }, { steps: right }];
+
 const ANSWERS = {
   "01": [picks("%area =", "%two =", "%half ="), picks("%half =", "%area =")],
   "02": [picks("%x", "%c", "%square", "%cube", "%twice"), picks("%same =", "%square =", "%less =")],
-  "03": [picks("%total", "%n", "%start", "%i", "%sum")],
+  "03": [picks("%total", "%n", "%start", "%i", "%sum"), values("20", "16")],
   "04": [picks("%near =", "%exact =", "scf.yield %exact"), picks("%cheap =", "%costly =")],
   "05": [picks("%product_join =", "%sum_left =", "%sum_join =")],
   "06": [
@@ -29,11 +34,32 @@ const ANSWERS = {
   ],
   "07": [picks("%active =", "%ranked =")],
   "08": [picks("%y =", "%hidden =")],
+  "09": [
+    picks("%mixed =", "%minus_a =", "%square ="),
+    patterns(
+      ["(x: Value)", "(op<arith.negf>(x: Value))"],
+      [/\(x: Value\);\s*replace root with x/, "(op<arith.negf>(x: Value)); replace root with op<math.absf>(x)"],
+    ),
+  ],
+  10: [
+    picks("%right =", "%left =", "%plain ="),
+    patterns(
+      ["x: Value, minus", "minus, x: Value"],
+      [/$/, "Pattern { replace op<arith.addf>(op<arith.negf>(y: Value), x: Value) with op<arith.subf>(x, y); }"],
+    ),
+    edits(["%sum, %product", "%product, %sum"], ["%sum, %product", "%sum, %a"]),
+  ],
+  11: [values("-4", "-3"), values("-3", "-4"), patterns(["divsi", "divui"], [/(div|shr)si/g, "$1ui"])],
   12: [picks("%paler =", "%again =", "%swapped ="), edits(["%pale and", "%red and"], [/(scf.for.*\n)(.*\n)/, "$2$1"])],
   13: [
     picks("%in", "%out"),
     picks("load %arg0", "load %arg2", "memref.store"),
     picks("%14 = llvm.mul", "%10 = llvm.mul"),
+  ],
+  14: [
+    values("-17", "-18"),
+    steps(["Next pass", "Next pass"], ["Previous rewrite", "Previous rewrite"]),
+    picks("%4 =", "arith.shrsi"),
   ],
 };
 

@@ -122,6 +122,25 @@ test("a typed answer and the page outlast turning, reloading and opening the les
   assert.match(await other.text(".quiz details"), /was sent.*just now/);
 });
 
+test("typed patterns and values outlast turning and reloading, and make no copy of the lesson", async (explorer) => {
+  const box = explorer.page.getByRole("textbox", { name: "Your answer" });
+  await openLesson(explorer, "A wrong pattern");
+  await box.fill("-3");
+  await explorer.press("Next page", "Next page", "Next page");
+  await draftEditor(explorer, ".patterns").press("ControlOrMeta+a");
+  await explorer.page.keyboard.insertText("// mine");
+  await explorer.reload();
+  await explorer.press("Previous page");
+  assert.match(await draftText(explorer, ".patterns"), /Halve/);
+  await explorer.press("Previous page", "Previous page");
+  await box.press("Enter");
+  await explorer.settled();
+  assert.equal(await explorer.text(".verdict"), "All right.");
+  await explorer.press("Next page", "Next page", "Next page");
+  assert.equal(await draftText(explorer, ".patterns"), "// mine");
+  assert.doesNotMatch((await explorer.recentNames()).join(), /edited/);
+});
+
 test("a clicker goes through a lesson; presenting has the saved theme, and ends for good", async (explorer) => {
   await explorer.press("Switch between light and dark");
   await openLesson(explorer, "Values and");

@@ -8,10 +8,11 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::ui::editor::{Editor, use_editor_script};
+use crate::ui::lessons::latest_text;
 use crate::ui::panes::SectionView;
 use crate::ui::store::{Store, use_page};
 use crate::ui::widgets::{tone_class, tone_icon};
-use crate::workspace::protocol::{Action, PATTERNS_PASS, Problem, Request, Response, TextOf, TimelineKind};
+use crate::workspace::protocol::{Action, DraftKind, PATTERNS_PASS, Problem, Request, Response, TextOf, TimelineKind};
 
 #[wasm_bindgen]
 extern "C" {
@@ -34,7 +35,8 @@ extern "C" {
 pub fn PatternsPanel() -> Html {
     let (store, state) = use_page();
     if state.screen.timeline.kind == TimelineKind::Pipeline {
-        return html! { <Workbench key={format!("{}.{}", state.openings, state.screen.view.lesson_page)} /> };
+        let draft = state.draft(DraftKind::Patterns).map_or(0, |draft| draft.key);
+        return html! { <Workbench key={format!("{}.{}.{draft}", state.openings, state.screen.view.lesson_page)} /> };
     }
     html! {
         <div class="section">
@@ -64,10 +66,16 @@ fn use_pattern_editor(store: &Store, parent: &NodeRef) -> Option<Rc<PatternEdito
     use_effect_with(is_loaded, move |&is_loaded| {
         let editing = store.edit_patterns();
         let (writer, edited) = (store.clone(), editing.clone());
-        let on_change = Closure::<dyn Fn(String)>::new(move |text| writer.write_patterns(&edited, text));
+        // In a lesson that has patterns they belong to the page, and not to the document.
+        let draft = store.state().draft(DraftKind::Patterns).cloned();
+        let text = draft.as_ref().map_or_else(|| editing.first_text.clone(), |draft| latest_text(draft).into());
+        let on_change = Closure::<dyn Fn(String)>::new(move |text| match &draft {
+            Some(draft) => writer.write_draft(draft.key, text),
+            None => writer.write_patterns(&edited, text),
+        });
         let on_ask = Closure::<dyn Fn(String, Function)>::new(move |typed, answer| complete(&store, typed, answer));
         let create = |parent| {
-            let (text, is_eager) = (&editing.first_text, editing.starts_document());
+            let (text, is_eager) = (&text, editing.starts_document());
             Rc::new(PatternEditor::new(&parent, text, is_eager, on_change.as_ref(), on_ask.as_ref()))
         };
         let editor = if is_loaded { parent.cast::<Element>().map(create) } else { None };
@@ -114,6 +122,10 @@ fn Workbench() -> Html {
             </p>
         }
     };
+    let start_over = state.draft(DraftKind::Patterns).map(|draft| {
+        let (editor, start) = (editor.clone(), draft.start.clone());
+        Callback::from(move |_: MouseEvent| editor.iter().for_each(|editor| editor.replace_text(&start)))
+    });
     let is_unapplied = !document.patterns.is_empty() && !document.pipeline.contains(PATTERNS_PASS);
     html! {
         <div class="patterns">
@@ -121,13 +133,19 @@ fn Workbench() -> Html {
                 <button type="button" class="offer" title="The selected op, and the pinned ones that feed it" onclick={draft}>
                     { "Make a pattern from these ops" }
                 </button>
-                <button type="button" class="offer" title="Run the program before and after the patterns"
-                    disabled={view.step.is_none()} onclick={store.callback(|store, _| {
-                        store.flush_editor();
-                        store.act(Action::CheckPatterns);
-                    })}>
-                    { "Check" }
-                </button>
+                if let Some(onclick) = start_over {
+                    <button type="button" class="offer" title="Undo brings your text back" {onclick}>{ "Start over" }</button>
+                }
+                // A lesson's question has a Check of its own.
+                if state.quiz().is_none() {
+                    <button type="button" class="offer" title="Run the program before and after the patterns"
+                        disabled={view.step.is_none()} onclick={store.callback(|store, _| {
+                            store.flush_editor();
+                            store.act(Action::CheckPatterns);
+                        })}>
+                        { "Check" }
+                    </button>
+                }
             </div>
             <div class="editor" ref={parent} />
             <div class="sections" role="region" aria-label="Matches" tabindex="0">

@@ -5,12 +5,16 @@ use super::{Offer, State, Store};
 use crate::ui::browser::assets;
 use crate::ui::browser::files::{self, NamedBlob};
 use crate::ui::documents::{Document, Origin};
-use crate::ui::lessons::{Progress, keep_draft};
-use crate::workspace::protocol::{Action, Direction, Quiz, TextOf, Tone};
+use crate::ui::lessons::{Progress, keep_draft, latest_text};
+use crate::workspace::protocol::{Action, Direction, Draft, DraftKind, Quiz, TextOf, Tone};
 
 impl State {
     pub fn quiz(&self) -> Option<&Quiz> {
         self.screen.lesson.as_ref()?.quiz.as_ref()
+    }
+
+    pub fn draft(&self, kind: DraftKind) -> Option<&Draft> {
+        self.screen.lesson.as_ref()?.drafts.iter().find(|draft| draft.kind == kind)
     }
 
     pub fn is_picking(&self) -> bool {
@@ -60,12 +64,22 @@ impl Store {
     }
 
     /// It is kept before the engine sees it, and apart from the document, which opening the lesson again replaces.
-    pub fn write_draft(&self, question: u32, text: String) {
-        if !keep_draft(question, &text) {
+    pub fn write_draft(&self, key: u32, text: String) {
+        if !keep_draft(key, &text) {
             let warning = "The browser will not store your answer, so it may be gone once this tab closes.";
             self.update(|state| state.offer(Tone::Warning, warning, &[Offer::Snapshot]));
         }
-        self.act(Action::Draft(question, text));
+        self.act(Action::Draft(key, text));
+    }
+
+    /// Gives the engine what the browser has kept for the open page.
+    pub fn restore_drafts(&self) {
+        for draft in self.state().screen.lesson.iter().flat_map(|lesson| &lesson.drafts) {
+            let text = latest_text(draft);
+            if text != draft.text {
+                self.act(Action::Draft(draft.key, text));
+            }
+        }
     }
 
     pub fn save_lesson(&self) {

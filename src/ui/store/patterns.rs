@@ -10,7 +10,8 @@ use super::keeping::Keeping;
 use super::{Editing, Store};
 use crate::ui::browser::files::NamedBlob;
 use crate::ui::documents::{Content, Document, Origin, database, rescue};
-use crate::workspace::protocol::{Action, PATTERNS_PASS, Panel, Position, Request, TextOf, Tone};
+use crate::ui::lessons::latest_text;
+use crate::workspace::protocol::{Action, DraftKind, PATTERNS_PASS, Panel, Position, Request, TextOf, Tone};
 
 fn applying_patterns(pipeline: &str) -> String {
     match pipeline.trim() {
@@ -87,9 +88,15 @@ impl Store {
                 return store.update(|state| state.notify(Tone::Error, "The file of patterns cannot be read."));
             };
             store.flush_editor();
-            let editing = store.edit_patterns();
-            editing.forks.set(true);
-            store.write_patterns(&editing, String::from(JsString::from(text)).replace("\r\n", "\n"));
+            let text = String::from(JsString::from(text)).replace("\r\n", "\n");
+            // A lesson's page has no copy to keep what was typed there, so the file is added to that.
+            if let Some(draft) = store.state().draft(DraftKind::Patterns) {
+                store.write_draft(draft.key, format!("{}\n{text}", latest_text(draft)));
+            } else {
+                let editing = store.edit_patterns();
+                editing.forks.set(true);
+                store.write_patterns(&editing, text);
+            }
             store.update(|state| state.openings += 1);
             store.show_patterns();
         });

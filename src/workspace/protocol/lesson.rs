@@ -16,6 +16,8 @@ pub struct LessonPage {
     pub heading: String,
     pub prose: Vec<Node>,
     pub quiz: Option<Quiz>,
+    /// The texts of the page that the reader may change, at most one of a kind.
+    pub drafts: Vec<Draft>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,8 +29,7 @@ pub struct Quiz {
     pub status: Text,
     /// A click in the IR picks instead of selecting.
     pub is_picking: bool,
-    /// If the answer is typed.
-    pub draft: Option<Draft>,
+    pub can_check: bool,
     pub verdict: Option<Verdict>,
     /// Texts that stay folded until the reader asks, each with its title.
     pub spoilers: Vec<(String, String)>,
@@ -36,6 +37,9 @@ pub struct Quiz {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
+    /// For an answer, that of its question.
+    pub key: u32,
+    pub kind: DraftKind,
     /// What the author gave to start from.
     pub start: String,
     pub text: String,
@@ -48,4 +52,13 @@ pub struct Verdict {
     pub is_right: bool,
     pub headline: String,
     pub lines: Vec<(Tone, Text)>,
+    /// As those of [`Quiz`].
+    pub spoilers: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum DraftKind {
+    Ir,
+    Patterns,
+    Value,
 }

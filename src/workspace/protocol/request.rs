@@ -248,7 +248,7 @@ pub enum Action {
     TurnPage(u32),
     /// Goes back to the step that the page's question is about, with the picks made so far.
     ReturnToQuestion,
-    /// Sets the typed answer to the question that has this key.
+    /// Sets the text of the lesson's draft that has this key.
     Draft(u32, String),
     CheckAnswer,
 }

@@ -57,7 +57,7 @@ impl Session {
 
     /// For a link or a file.
     pub(super) fn sent_lesson(&self) -> Option<LessonRecord> {
-        let answers = self.document.drafts.as_sent();
+        let answers = self.document.sent_drafts();
         (!answers.is_empty()).then(|| LessonRecord { answers, ..LessonRecord::default() })
     }
 

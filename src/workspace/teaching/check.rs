@@ -1,6 +1,6 @@
 //! Finds an author's mistakes by playing every page of a lesson.
 
-use crate::dialects::add_tables;
+use crate::dialects::{add_tables, read_tolerantly};
 use crate::ir::{Code, Diagnostic};
 use crate::lesson::{Answer, ModuleKind, Page};
 use crate::passes::PASSES;
@@ -49,7 +49,7 @@ impl Document {
         }
         let mut checked_bytes = 0;
         for (index, page) in lesson.pages.iter().enumerate() {
-            checked_bytes += page.module.len();
+            checked_bytes += page.module.len() + page.patterns.len();
             if index == MAX_CHECKED_PAGES || checked_bytes > MAX_CHECKED_BYTES {
                 let message = "the lesson is too long to be checked from here on";
                 faults.push(Diagnostic::warning(Code::Limit, page.start as u32, message));
@@ -103,7 +103,7 @@ impl Session {
         faults
     }
 
-    /// Those of the IR and the pipeline.
+    /// Those of the IR, the patterns and the pipeline.
     fn input_faults(&self, page: &Page) -> Vec<Diagnostic> {
         let (settings, start) = (&page.settings, page.module.start as u32);
         let mut faults = Vec::new();
@@ -123,6 +123,18 @@ impl Session {
         } else if !self.module.is_broken {
             faults.push(Diagnostic::error(start, "this IR is said to be invalid, but has no error"));
         }
+        // What a question starts from may be unfinished.
+        if let (Some(error), false) = (self.module.patterns.error(), settings.answer == Some(Answer::Patterns)) {
+            faults.push(Diagnostic { at: page.patterns.start as u32 + error.at, ..error.clone() });
+        }
+        for hidden in &page.hidden {
+            let errors = read_tolerantly(self.document.text[hidden.clone()].to_owned()).1;
+            let error = errors.into_iter().find(Diagnostic::is_error);
+            faults.extend(error.map(|error| Diagnostic { at: hidden.start as u32 + error.at, ..error }));
+            if settings.answer != Some(Answer::Patterns) {
+                faults.push(Diagnostic::error(hidden.start as u32, "a hidden input goes with 'answer: patterns'"));
+            }
+        }
         let error = parse_pipeline(&settings.pipeline, &PASSES).err();
         faults.extend(error.map(|error| Diagnostic::error(settings.pipeline_at + error.at as u32, error.message)));
         faults
@@ -133,7 +145,10 @@ impl Session {
         let mark = match &page.settings.answer {
             Some(Answer::Edit) if page.settings.goal.is_none() => return Ok(()),
             Some(Answer::Edit) => Self::mark_edit,
-            _ if page.solution.is_some() => return Err("the page has a solution, but no answer to type".into()),
+            Some(Answer::Patterns) => Self::mark_patterns,
+            _ if page.solution.is_some() => return Err("a solution goes with 'edit' or 'patterns'".into()),
+            Some(Answer::Result(_)) => return self.right_value().map(drop),
+            Some(Answer::Miscompile) => return self.trying(None).find_miscompile().map(drop),
             _ => return self.right_picks().map(drop),
         };
         if mark(self, None)?.is_right {

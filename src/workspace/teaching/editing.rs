@@ -1,15 +1,15 @@
 //! Questions that are answered by editing the IR until a pass does what the author asks.
 
-use super::verdict;
+use super::marking::verdict;
 use crate::workspace::Session;
 use crate::workspace::phrasing::{code, counted, label, plain, to_plain};
 use crate::workspace::problems::problems;
-use crate::workspace::protocol::{Position, Problem, Text, Tone, Verdict};
+use crate::workspace::protocol::{DraftKind, Position, Problem, Text, Tone, Verdict};
 use crate::workspace::scene::Entity;
 
 impl Session {
     pub(super) fn draft_problems(&self) -> Vec<Problem> {
-        let draft = self.document.drafted_ir(self.module.part.lesson_page);
+        let draft = self.document.draft(self.module.part.lesson_page, DraftKind::Ir);
         draft.map_or_else(Vec::new, |text| problems(text, 0, &self.timeline.scene.after.diagnostics))
     }
 

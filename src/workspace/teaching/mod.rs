@@ -1,22 +1,25 @@
 //! Plays a lesson: sets its pages up, takes the reader's answers, and marks them against what really happens.
-//!
-//! No answer is listed in a lesson. To mark one, the page is set up once more out of sight and asked, so the reader's
-//! position and options have no bearing. `check` does the same to every page, to find the author's mistakes.
 
 mod check;
+mod drafts;
 mod editing;
+mod marking;
+mod miscompile;
 mod pages;
+mod patterns;
 mod picking;
+mod values;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use check::faults_of_lesson;
-pub use pages::Drafts;
+pub use drafts::Drafts;
 
 use super::Session;
 use super::document::Document;
-use super::phrasing::{plain, quiet};
+use super::phrasing::plain;
 use super::protocol::{
-    DiffStyle, Draft, GraphKind, LessonPage, Position, Progress, Quiz, Text, Tone, Verdict, ViewOptions, ViewState,
+    DiffStyle, GraphKind, LessonPage, Panel, Position, Progress, RunOptions, Text, Tone, Verdict, ViewOptions,
+    ViewState,
 };
 use super::scene::Entity;
 use crate::lesson::{Answer, Page, Settings};
@@ -33,21 +36,41 @@ pub struct Prediction {
     pub verdict: Option<Verdict>,
 }
 
-/// Whoever edits the IR watches what the pass makes of it.
+/// Whoever edits the IR or writes patterns watches what the pass makes of that.
 fn first_position(settings: &Settings) -> Position {
     match settings.answer {
-        Some(Answer::Edit) => Position { step: settings.step.saturating_add(1), rewrite: None },
+        Some(Answer::Edit | Answer::Patterns) => Position { step: settings.step.saturating_add(1), rewrite: None },
         _ => Position { step: settings.step, rewrite: settings.rewrite },
     }
 }
 
-fn verdict(is_right: bool, lines: Vec<(Tone, Text)>) -> Verdict {
-    Verdict { is_right, headline: if is_right { "All right." } else { "Not quite." }.into(), lines }
-}
-
-fn unmarkable(cause: &str) -> Verdict {
-    let lines = vec![(Tone::Warning, vec![plain(format!("The lesson has a mistake: {cause}."))])];
-    Verdict { is_right: false, headline: "This question cannot be marked.".into(), lines }
+/// What the last page left open would crowd this one, or give its answer away.
+fn first_options(settings: &Settings, last: ViewOptions) -> ViewOptions {
+    let graph = match settings.graph {
+        None => GraphKind::Off,
+        Some("dataflow") => GraphKind::Dataflow,
+        Some(_) => GraphKind::ControlFlow,
+    };
+    let diff = match last.diff {
+        _ if settings.hides_diff => DiffStyle::Off,
+        DiffStyle::Off => DiffStyle::Inline,
+        style => style,
+    };
+    let panel = match settings.panel {
+        None if settings.answer != Some(Answer::Patterns) => Panel::Off,
+        Some("run") => Panel::Run,
+        Some("source") => Panel::Source,
+        Some("cost") => Panel::Cost,
+        _ => Panel::Patterns,
+    };
+    let run = RunOptions {
+        entry: settings.entry.clone(),
+        arguments: settings.arguments.clone(),
+        values: settings.run.is_some(),
+        compare: settings.run == Some("compare"),
+        ..RunOptions::default()
+    };
+    ViewOptions { diff, graph, panel, run, tint: settings.tint.clone(), graph_alone: false, groups: Vec::new(), ..last }
 }
 
 impl Session {
@@ -68,34 +91,12 @@ impl Session {
     ) -> Self {
         let settings = document.page(index).map(|page| page.settings.clone()).unwrap_or_default();
         document.pipeline = document.page_pipeline(index).to_owned();
-        let graph = settings.graph.map_or(GraphKind::Off, |kind| {
-            if kind == "dataflow" { GraphKind::Dataflow } else { GraphKind::ControlFlow }
-        });
-        let diff = match options.diff {
-            _ if settings.hides_diff => DiffStyle::Off,
-            DiffStyle::Off => DiffStyle::Inline,
-            style => style,
-        };
-        let view = ViewState {
-            lesson_page: index,
-            position: first_position(&settings),
-            options: ViewOptions { diff, graph, tint: settings.tint.clone(), groups: Vec::new(), ..options },
-            ..ViewState::default()
-        };
+        let (position, options) = (first_position(&settings), first_options(&settings, options));
+        let view = ViewState { lesson_page: index, position, options, ..ViewState::default() };
         let mut session = Self::new(document, view, None, report);
         session.selection.current =
             settings.select.as_ref().and_then(|query| session.found_by(query).first().map(|entity| entity.target()));
         session
-    }
-
-    /// The open page once more, out of sight, with this as the reader's text or else with the author's.
-    fn trying(&self, draft: Option<&str>) -> Self {
-        let (mut document, index) = (self.document.clone(), self.module.part.lesson_page);
-        document.drafts = Drafts::default();
-        if let Some((key, text)) = document.question_key(index).zip(draft) {
-            document.drafts.write(key, text.to_owned());
-        }
-        Self::at_page(document, index, ViewOptions::default(), &mut |_| {})
     }
 
     pub(super) fn turn_to(self, index: u32, report: &mut dyn FnMut(Progress)) -> Self {
@@ -133,43 +134,6 @@ impl Session {
         }
     }
 
-    /// The last keystrokes may arrive after the page has been turned.
-    pub(super) fn with_draft(mut self, key: u32, text: String, report: &mut dyn FnMut(Progress)) -> Self {
-        if self.document.question_keys().contains(&key) {
-            self.document.drafts.write(key, text);
-        }
-        let (index, top, options) = (self.module.part.lesson_page, self.viewport.top, self.viewport.options.clone());
-        if self.document.question_key(index) != Some(key) {
-            return self;
-        }
-        let mut session = self.turn_to(index, report);
-        (session.viewport.top, session.viewport.options) = (top, options);
-        session
-    }
-
-    /// For picks that are about a pass, also steps over that pass.
-    pub(super) fn check_answer(&mut self) {
-        let Some(answer) = self.answer() else { return };
-        if answer.is_picked() {
-            if !self.is_asking() {
-                return;
-            }
-            if let (true, Ok(step)) = (answer.is_about_next_pass(), self.next_pass()) {
-                self.go(Position { step, rewrite: None });
-            }
-        }
-        self.mark_answer();
-    }
-
-    pub(super) fn mark_answer(&mut self) {
-        let marked = match self.answer() {
-            None => return,
-            Some(Answer::Edit) => self.mark_edit(self.document.draft(self.module.part.lesson_page)),
-            Some(_) => self.mark_picks(),
-        };
-        self.prediction.verdict = Some(marked.unwrap_or_else(|cause| unmarkable(&cause)));
-    }
-
     pub(super) fn has_own_pipeline(&self) -> bool {
         self.page().is_some() && self.document.pipeline != self.document.page_pipeline(self.module.part.lesson_page)
     }
@@ -177,10 +141,10 @@ impl Session {
     /// The page with its question open again, if the screen would give an answer away to whoever is sent it.
     pub(super) fn unanswered(&self) -> Option<Self> {
         let index = self.module.part.lesson_page;
-        if self.prediction.verdict.is_none() && self.document.draft(index).is_none() {
+        if self.prediction.verdict.is_none() && self.document.typed_answer(index).is_none() {
             return None;
         }
-        let document = Document { drafts: self.document.drafts.as_sent(), ..self.document.clone() };
+        let document = Document { drafts: self.document.sent_drafts(), ..self.document.clone() };
         Some(Self::at_page(document, index, self.viewport.options.clone(), &mut |_| {}))
     }
 
@@ -202,34 +166,7 @@ impl Session {
             heading: page.heading.clone(),
             prose: page.prose.clone(),
             quiz: self.quiz(page),
-        })
-    }
-
-    fn quiz(&self, page: &Page) -> Option<Quiz> {
-        let (document, index) = (&self.document, self.module.part.lesson_page);
-        let (key, answer) = (document.question_key(index)?, page.settings.answer.as_ref()?);
-        let draft = document.first_draft(page).map(|start| Draft {
-            start: start.to_owned(),
-            text: document.draft(index).unwrap_or(start).to_owned(),
-            problems: self.draft_problems(),
-        });
-        let solution = page.solution.clone().filter(|_| self.prediction.verdict.is_some());
-        let spoilers = [
-            ("A solution", solution.map(|range| &document.text[range])),
-            ("The answer that was sent with this lesson", document.drafts.received(key)),
-        ];
-        Some(Quiz {
-            key,
-            question: page.settings.ask.clone(),
-            status: if answer.is_picked() {
-                self.picking_status()
-            } else {
-                vec![quiet("Edit your answer. The pass runs again as you type.")]
-            },
-            is_picking: self.is_asking(),
-            draft,
-            verdict: self.prediction.verdict.clone(),
-            spoilers: spoilers.into_iter().filter_map(|(title, text)| Some((title.into(), text?.into()))).collect(),
+            drafts: self.shown_drafts(),
         })
     }
 }

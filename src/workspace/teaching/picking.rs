@@ -1,12 +1,12 @@
 //! Questions that are answered by picking ops or values in the IR.
 
-use super::verdict;
+use super::marking::verdict;
 use crate::ir::Op;
 use crate::lesson::Answer;
 use crate::query::{Kind, parse};
 use crate::workspace::Session;
 use crate::workspace::phrasing::{code, label, link, plain, quiet};
-use crate::workspace::protocol::{Action, Position, Remark, Span, Target, Text, Tone, Verdict, Window};
+use crate::workspace::protocol::{Action, DraftKind, Position, Remark, Span, Target, Text, Tone, Verdict, Window};
 use crate::workspace::scene::{Entity, Lens};
 
 const MAX_VERDICT_LINES: usize = 100;
@@ -22,7 +22,11 @@ impl Session {
         let shown = self.timeline.position();
         let is_shown =
             |asked: Position| asked.step == shown.step && (shown.rewrite.is_none() || asked.rewrite.is_some());
-        self.asked_position().is_some_and(is_shown) && !self.has_own_pipeline()
+        self.asked_position().is_some_and(is_shown) && !self.has_own_pipeline() && !self.has_own_patterns()
+    }
+
+    fn has_own_patterns(&self) -> bool {
+        self.document.draft(self.module.part.lesson_page, DraftKind::Patterns).is_some()
     }
 
     /// In a log, ids mean something else at each step.
@@ -67,6 +71,8 @@ impl Session {
         };
         if self.has_own_pipeline() {
             paused("these are not the lesson's passes", Action::TurnPage(self.module.part.lesson_page))
+        } else if self.has_own_patterns() {
+            vec![plain("Picking is paused, as you have changed the patterns. Press Start over in their panel.")]
         } else if !self.is_at_question() {
             paused("the question is about another step", Action::ReturnToQuestion)
         } else if picks.is_empty() {
@@ -153,7 +159,7 @@ impl Session {
             };
             let reason =
                 pass.zip(entity.op(&lens)).and_then(|(step, op)| self.timeline.source.decision(lens.scene, step, op));
-            let word = if picks.is_empty() { " ".to_owned() } else { format!(" {word}. ") };
+            let word = if picks.is_empty() { ". ".to_owned() } else { format!(" {word}. ") };
             Some((tone, [vec![name, plain(word)], reason.unwrap_or_default()].concat()))
         };
         let missed = answers.iter().filter(|answer| !picks.contains(answer));

@@ -49,8 +49,12 @@ impl Page {
         self.screen.lesson.clone().unwrap().quiz.unwrap()
     }
 
+    fn shown_draft(&self) -> Draft {
+        self.screen.lesson.as_ref().unwrap().drafts[0].clone()
+    }
+
     fn draft(&mut self, text: &str) -> &mut Self {
-        self.act(Action::Draft(self.quiz().key, text.into()))
+        self.act(Action::Draft(self.shown_draft().key, text.into()))
     }
 
     fn verdict(&mut self) -> String {
@@ -121,11 +125,11 @@ fn what_is_sent_gives_no_answer_away_and_loses_none() {
     page.draft(&mine).act(Action::TurnPage(0)).read_anew(&text);
     let Response::File(bytes) = page.ask(Request::SnapshotFile) else { panic!("no file") };
     let from_file = Page::opening(Open { files: vec![InputFile { name: "x".into(), bytes }], ..Open::default() });
-    let draft = page.act(Action::TurnPage(1)).quiz().draft.unwrap();
+    let draft = page.act(Action::TurnPage(1)).shown_draft();
     assert_eq!((&draft.text, draft.problems[0].line, page.mistakes()), (&mine, 4, String::new()));
     for mut other in [page.sent_on(), from_file] {
-        let quiz = other.read_anew(&text).act(Action::TurnPage(1)).quiz();
-        assert_eq!((&*quiz.draft.unwrap().text, &quiz.spoilers[0].1), (IR, &mine));
+        other.read_anew(&text).act(Action::TurnPage(1));
+        assert_eq!((&*other.shown_draft().text, &other.quiz().spoilers[0].1), (IR, &mine));
     }
 }
 
@@ -273,6 +277,121 @@ fn a_page_can_show_a_log_and_ask_about_it() {
     page.click("%a").go(0, None).act(Action::ReturnToQuestion).read_anew(&text);
     assert_eq!(page.verdict(), "All right. %a right.");
     assert!(page.go(0, None).lines().all(|line| line.remark.is_none()));
+}
+
+fn assert_each_says(texts: &[String], wanted: &[&str]) {
+    assert_eq!(texts.len(), wanted.len());
+    for (text, words) in texts.iter().zip(wanted) {
+        assert!(text.contains(words), "'{words}' is not in: {text}");
+    }
+}
+
+#[test]
+fn questions_that_cannot_be_run_are_mistakes() {
+    let (settings, wanted): (Vec<_>, Vec<_>) = [
+        ("ask: ?\nanswer: result", "15:9 there is no function"),
+        ("run: values\nask: ?\nanswer: result op()", "14:6 'run' would give the answer away"),
+        ("ask: ?\nanswer: miscompile", "15:9 there is no function"),
+        ("pipeline: cse\nask: ?\nanswer: patterns", "16:9 this question needs a fence with a solution"),
+        ("```\n```pdll patterns\nPatern {}", "16:1 "),
+        ("```\n```mlir hidden\n%a = oops", "16:1 a hidden input goes with"),
+    ]
+    .into_iter()
+    .unzip();
+    assert_each_says(&Vec::from_iter(settings.into_iter().map(|it| Page::lesson(&lesson(it)).mistakes())), &wanted);
+}
+
+fn built_in(name: &str, page: u32) -> (String, Page) {
+    let text = std::fs::read_to_string(format!("{}/www/lessons/{name}.md", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let mut opened = Page::lesson(&text);
+    opened.act(Action::TurnPage(page));
+    (text, opened)
+}
+
+#[test]
+fn a_value_is_marked_by_running_the_program() {
+    let ir = "func.func @f(%n: i32, %x: vector<2xf32>) -> i32 {\n%three = arith.constant dense<3.0> : vector<2xf32>\n\
+        %third = arith.divf %x, %three : vector<2xf32>\n%q = arith.divsi %n, %n : i32\nreturn %q : i32\n}\n";
+    let mut account = Vec::new();
+    for (settings, guesses) in [
+        ("arguments: 5; 1\nanswer: result", ["1", "one", "trap"]),
+        ("arguments: 0; 1\nanswer: result", ["Trap", "0", ""]),
+        ("arguments: 5; [1, -2]\nanswer: result value(\"%third\")", ["[0.3333, −0.6667]", "[0.33, -0.67]", "[1]"]),
+    ] {
+        let text = lesson(&format!("ask: ?\n{settings}")).replace(IR, ir);
+        for guess in guesses {
+            let mut page = Page::at_question(&text);
+            let verdict = page.draft(guess).verdict();
+            assert_eq!(page.screen.view.options.run.values, guess != "one");
+            assert!(!page.sent_on().screen.view.options.run.values);
+            account.push(verdict);
+        }
+    }
+    let wanted = [
+        "All right. It is 1.",
+        "`one` is not a number",
+        "Not quite. It is 1.",
+        "All right. It traps",
+        "Not quite. It traps",
+        "Nothing was typed. It traps",
+        "All right.",
+        "Not quite.",
+        "Not quite.",
+    ];
+    assert_each_says(&account, &wanted);
+}
+
+#[test]
+fn patterns_are_marked_on_hidden_inputs_and_by_running_them() {
+    let (_, mut page) = built_in("09-write-a-pattern", 2);
+    let replacing = |root: &str, with: &str| format!("Pattern {{ let x: Value; replace {root} with {with}; }}");
+    let abs_of = |inner: &str| format!("op<math.absf>(op<arith.negf>({inner}))");
+    let attempts = [
+        String::new(),
+        "Pattern {".to_owned(),
+        replacing(&abs_of("x"), "x"),
+        replacing("op<math.absf>(x)", "op<math.absf>(x)"),
+        replacing(&(abs_of("x") + " -> (type<\"f32\">)"), "op<math.absf>(x)"),
+        replacing(&abs_of("x"), "op<math.absf>(x)"),
+    ];
+    let wanted = [
+        "Not quite. This IR",
+        "This IR is not rewritten",
+        "This IR computes something else. For @size(",
+        "This IR is not rewritten",
+        "Not quite. Hidden input 2",
+        "All right. This IR and 2 hidden inputs",
+    ];
+    assert_each_says(&attempts.map(|text| page.draft(&text).verdict()), &wanted);
+}
+
+#[test]
+fn each_page_keeps_its_own_patterns() {
+    let (text, mut page) = built_in("09-write-a-pattern", 0);
+    page.draft("// first").act(Action::TurnPage(1));
+    assert!(!page.draft("// second").quiz().is_picking);
+    page.act(Action::TurnPage(2)).click("%minus").draft("// third").read_anew(&text);
+    assert!(page.screen.view.selection.is_some());
+    let patterns =
+        |page: &mut Page| [0, 1, 2].map(|index| page.act(Action::TurnPage(index)).screen.document.patterns.clone());
+    let [first, _, answer] = patterns(&mut page.sent_on());
+    assert!(first == "// first" && answer.starts_with("Pattern"));
+    assert_eq!(patterns(&mut page), ["// first", "// second", "// third"]);
+}
+
+#[test]
+fn a_hunt_says_which_way_to_go() {
+    let (_, mut page) = built_in("14-hunt-a-miscompile", 2);
+    let tries = [(1, None), (3, None), (2, None), (2, Some(2)), (2, Some(4)), (2, Some(3))];
+    let wanted = [
+        "after step 1",
+        "before step 3",
+        "find the rewrite",
+        "after rewrite 2",
+        "before rewrite 4",
+        "All right. It is rewrite 3",
+    ];
+    assert_each_says(&tries.map(|(step, rewrite)| page.go(step, rewrite).verdict()), &wanted);
 }
 
 /// The browser's tests answer their questions.

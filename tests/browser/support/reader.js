@@ -5,16 +5,19 @@ const button = (explorer, name) => explorer.page.getByRole("button", { name, exa
 /** No lesson has more stops on a row. */
 const MAX_PRESSES = 100;
 
-export const draftEditor = (explorer) => explorer.page.locator(".draft-pane").getByRole("textbox");
+const SHORTCUTS = { Check: "y", "Next page": ">", "Next pass": "]", "Previous rewrite": "," };
 
-export async function draftText(explorer) {
-  await draftEditor(explorer).waitFor();
-  return (await draftEditor(explorer).locator(".cm-line").allTextContents()).join("\n");
+/** `pane` is ".patterns" for the patterns. */
+export const draftEditor = (explorer, pane = ".draft-pane") => explorer.page.locator(pane).getByRole("textbox");
+
+export async function draftText(explorer, pane) {
+  await draftEditor(explorer, pane).waitFor();
+  return (await draftEditor(explorer, pane).locator(".cm-line").allTextContents()).join("\n");
 }
 
 /** Leaves the editor, which reports its text at that. */
-export async function writeDraft(explorer, text) {
-  await draftEditor(explorer).press("ControlOrMeta+a");
+export async function writeDraft(explorer, text, pane) {
+  await draftEditor(explorer, pane).press("ControlOrMeta+a");
   await explorer.page.keyboard.insertText(text);
   await explorer.keys("Shift+Tab");
 }
@@ -29,12 +32,19 @@ async function pressUntil(explorer, key, hasArrived) {
 
 const reader = ({ pick, press }) => ({
   press,
-  /** Takes `{picks}`, or `{edit: [from, to]}` of the text that the question gives. Gives the verdict. */
-  async answer(explorer, { picks, edit }) {
-    for (const text of picks ?? []) await pick(explorer, text);
-    if (edit) {
-      await press(explorer, "Start over");
-      await writeDraft(explorer, (await draftText(explorer)).replace(...edit));
+  /** An `edit` or a `pattern` is `[from, to]` in the text that the question gives. Gives the verdict. */
+  async answer(explorer, { picks = [], steps = [], edit, pattern, value }) {
+    for (const text of picks) await pick(explorer, text);
+    for (const name of steps) await press(explorer, name);
+    if (edit ?? pattern) {
+      const pane = pattern && ".patterns";
+      await draftEditor(explorer, pane).waitFor();
+      await explorer.click(explorer.page.locator(pane ?? ".draft-pane").getByText("Start over"));
+      await writeDraft(explorer, (await draftText(explorer, pane)).replace(...(edit ?? pattern)), pane);
+    }
+    if (value) {
+      await explorer.page.getByRole("textbox", { name: "Your answer" }).fill(value);
+      await explorer.keys("Tab");
     }
     await press(explorer, "Check");
     return explorer.text(".verdict");
@@ -48,7 +58,7 @@ export const mouse = reader({
 
 export const keyboard = reader({
   async press(explorer, name) {
-    const shortcut = { Check: "y", "Next page": ">" }[name];
+    const shortcut = SHORTCUTS[name];
     if (!shortcut) await button(explorer, name).focus();
     await explorer.keys(shortcut ?? "Enter");
   },

@@ -11,7 +11,7 @@ use crate::ui::browser::dom;
 use crate::ui::lessons::Progress;
 use crate::ui::store::{Dialog, Store, use_page};
 use crate::ui::widgets::{Icon, RichText, tone_class, tone_icon};
-use crate::workspace::protocol::{Action, Direction, Quiz, Text, Tone};
+use crate::workspace::protocol::{Action, Direction, DraftKind, Quiz, Text, Tone};
 
 #[component]
 pub fn Lesson() -> Html {
@@ -22,6 +22,9 @@ pub fn Lesson() -> Html {
             body.set_scroll_top(quiz.offset_top() - 8);
         }
     });
+    let drafts: Vec<u32> =
+        state.screen.lesson.iter().flat_map(|lesson| &lesson.drafts).map(|draft| draft.key).collect();
+    use_effect_with((store.clone(), state.openings, drafts), |(store, ..)| store.restore_drafts());
     let Some(lesson) = &state.screen.lesson else { return Html::default() };
     let page = state.screen.view.lesson_page;
     let is_last = page + 1 == lesson.pages;
@@ -59,7 +62,7 @@ fn view_quiz(store: &Store, quiz: &Quiz, page: u32, title: &str) -> Html {
     let view_line = |(tone, text): &(Tone, Text)| html! { <p class={classes!("judged", tone_class(*tone))}>{ tone_icon(*tone) }<span><RichText text={text.clone()} /></span></p> };
     let view_spoiler =
         |(title, text): &(String, String)| html! { <details><summary>{ title }</summary><pre>{ text }</pre></details> };
-    let can_check = quiz.is_picking || quiz.draft.is_some();
+    let can_check = quiz.can_check;
     let (class, label, action) = match can_check {
         true => ("primary", "Check", Action::CheckAnswer),
         false => ("offer", "Try again", Action::TurnPage(page)),
@@ -76,6 +79,9 @@ fn view_quiz(store: &Store, quiz: &Quiz, page: u32, title: &str) -> Html {
                 }
             </div>
             <div class="quiz-foot">
+                if let Some(draft) = store.state().draft(DraftKind::Value).cloned() {
+                    <draft::ValueBox {draft} />
+                }
                 if can_check || quiz.verdict.is_some() {
                     <button type="button" {class} onclick={store.on_click(action)}>{ label }</button>
                 }
@@ -83,7 +89,7 @@ fn view_quiz(store: &Store, quiz: &Quiz, page: u32, title: &str) -> Html {
                     <small class="progress">{ Icon::CHECK.view() }{ "You have had this right" }</small>
                 }
             </div>
-            { quiz.spoilers.iter().map(view_spoiler).collect::<Html>() }
+            { quiz.verdict.iter().flat_map(|verdict| &verdict.spoilers).chain(&quiz.spoilers).map(view_spoiler).collect::<Html>() }
         </div>
     }
 }
