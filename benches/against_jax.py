@@ -19,7 +19,9 @@ def weights(*shape):
 
 
 def convolve(x, kernel, stride=1, groups=1):
-    return lax.conv_general_dilated(x, kernel, (stride, stride), "SAME", dimension_numbers=("NHWC", "HWIO", "NHWC"), feature_group_count=groups)
+    return lax.conv_general_dilated(
+        x, kernel, (stride, stride), "SAME", dimension_numbers=("NHWC", "HWIO", "NHWC"), feature_group_count=groups
+    )
 
 
 def perceptron(layers, x):
@@ -29,14 +31,16 @@ def perceptron(layers, x):
 
 
 def residual_network(kernels, x):
-    x = lax.reduce_window(jax.nn.relu(convolve(x, kernels[0], 2)), -jnp.inf, lax.max, (1, 3, 3, 1), (1, 2, 2, 1), "SAME")
-    for first, second in zip(kernels[1::2], kernels[2::2]):
+    x = lax.reduce_window(
+        jax.nn.relu(convolve(x, kernels[0], 2)), -jnp.inf, lax.max, (1, 3, 3, 1), (1, 2, 2, 1), "SAME"
+    )
+    for first, second in zip(kernels[1::2], kernels[2::2], strict=True):
         x = jax.nn.relu(x + convolve(jax.nn.relu(jax.nn.standardize(convolve(x, first), (0, 1, 2))), second))
     return x.mean((1, 2))
 
 
 def separable_network(kernels, x):
-    for depthwise, pointwise in zip(kernels[::2], kernels[1::2]):
+    for depthwise, pointwise in zip(kernels[::2], kernels[1::2], strict=True):
         x = jax.nn.relu6(convolve(jax.nn.relu6(convolve(x, depthwise, 2, x.shape[-1])), pointwise))
     return x
 
@@ -66,7 +70,10 @@ def gradient(model):
 RESIDUAL = [weights(7, 7, 3, 16)] + [weights(3, 3, 16, 16) for _ in range(4)], weights(2, 32, 32, 3)
 LAYERS = [[weights(64, 192), weights(64, 256), weights(256, 64)] for _ in range(2)]
 TRANSFORMER = [weights(256, 64), *LAYERS], random.integers(0, 256, 32, np.int32)
-SEPARABLE = [weights(3, 3, 1, 8), weights(1, 1, 8, 32), weights(3, 3, 1, 32), weights(1, 1, 32, 64)], weights(1, 32, 32, 8) * 32
+SEPARABLE = (
+    [weights(3, 3, 1, 8), weights(1, 1, 8, 32), weights(3, 3, 1, 32), weights(1, 1, 32, 64)],
+    weights(1, 32, 32, 8) * 32,
+)
 MODELS = {
     "Perceptron": (perceptron, ([weights(784, 128), weights(128, 10)], weights(32, 784))),
     "Residual network": (residual_network, RESIDUAL),

@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { cached } from "./inputs.js";
 import { judged, measure, OPSCOPE, row, table, time, times } from "./measure.js";
 
-const PYTHON = process.env.PYTHON ?? "python3";
+const PYTHON = process.env.PYTHON ?? ".tools/venv/bin/python";
 const SAMPLE = "../shared/samples/transformer.stablehlo.mlir";
 const [LAYERS, HEADS, WORDS] = [6, 4, 256];
 

@@ -33,6 +33,10 @@ def forward(embed, layers, words):
 
 
 shapes = [[width], [width], [width, 3 * width], [width, width], [width, 4 * width], [4 * width, width]]
-inputs = weights(WORDS, width), [[weights(*shape) for shape in shapes] for _ in range(LAYERS)], random.integers(0, 4, tokens)
+inputs = (
+    weights(WORDS, width),
+    [[weights(*shape) for shape in shapes] for _ in range(LAYERS)],
+    random.integers(0, 4, tokens),
+)
 assert forward(*inputs).dtype == np.float32
 print(min(timeit.repeat(lambda: forward(*inputs), number=1, repeat=10)))

@@ -11,7 +11,7 @@ use crate::dialects::stablehlo::{convolution, dimensions};
 use crate::ir::{Attr, Ir, Op, Type};
 
 /// Past this many window positions along one axis, those in the padding are not told apart.
-const MAX_COUNTED_POSITIONS: i64 = 1 << 22;
+const MAX_COUNTED_POSITIONS: i64 = 1 << 16;
 
 pub fn work(ir: &Ir, rules: &mut Rules, op: Op) -> Work {
     let rule = rules.of(ir, op);

@@ -43,10 +43,10 @@ pub fn bitcast(machine: &mut Machine, tensor: &Tensor, to: Element) -> Outcome<T
     } else if new_whole > old_whole {
         require(shape.pop() == Some(new_whole / old_whole), "needs a last axis that fills one new element")?;
     }
-    require(old.max(new) % old.min(new) == 0, "needs one width to divide the other")?;
+    require(old.max(new).is_multiple_of(old.min(new)), "needs one width to divide the other")?;
     let count = machine.reserve(to, &shape)? * to.parts();
-    let scalar = |index: usize| match new.checked_div(old) {
-        Some(pieces @ 1..) => {
+    let scalar = |index: usize| match new / old {
+        pieces @ 1.. => {
             (0..pieces).fold(0, |bits, piece| bits | tensor.bits(index * pieces + piece) << (piece * old))
         }
         _ => tensor.bits(index / (old / new)) >> (index % (old / new) * new) & ((1 << new) - 1),

@@ -18,7 +18,7 @@ pub mod solve;
 pub mod special;
 pub mod windows;
 
-use crate::interpreter::{Outcome, trap};
+use crate::interpreter::{Outcome, cannot_run, trap};
 use std::fmt::Display;
 
 /// Strides and paddings past this could overflow a position, and no tensor is that long.
@@ -29,7 +29,10 @@ pub fn require(condition: bool, complaint: impl Display) -> Outcome<()> {
 }
 
 pub fn size(value: i64) -> Outcome<usize> {
-    require((0..=MAX_SETTING).contains(&value), format_args!("has the size {value}")).map(|()| value as usize)
+    if value > MAX_SETTING {
+        return Err(cannot_run(format_args!("has the size {value}, and the most is {MAX_SETTING}")));
+    }
+    require(value >= 0, format_args!("has the size {value}")).map(|()| value as usize)
 }
 
 pub fn sizes(values: &[i64]) -> Outcome<Vec<usize>> {

@@ -84,8 +84,8 @@ impl Convolution {
         let groups = self.feature_groups.max(self.batch_groups);
         let fits = self.feature_groups.min(self.batch_groups) == 1
             && features.checked_mul(self.feature_groups) == Some(input.shape()[last])
-            && outputs % groups == 0
-            && batch % self.batch_groups == 0;
+            && outputs.is_multiple_of(groups)
+            && batch.is_multiple_of(self.batch_groups);
         require(fits, format_args!("cannot convolve the shape {:?} with {:?}", input.shape(), kernel.shape()))?;
 
         let spatial = self.spans.iter().zip(kernel.shape()).map(|(&span, &size)| Span { size: size as i64, ..span });
