@@ -1,7 +1,7 @@
 // A transformer's forward pass in the interpreter, beside the same in NumPy.
 
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { cached } from "./inputs.js";
 import { judged, measure, OPSCOPE, row, table, time, times } from "./measure.js";
 
@@ -141,26 +141,43 @@ function transformer(tokens, width) {
   return [`func.func @main(${b.parameters.join(", ")}) -> ${typeOf(logits)} {`, ...b.lines, end].join("\n");
 }
 
+/**
+ * The module with a function `@repeat`, which takes a count and then calls `@main` that often.
+ * @param {string} text
+ */
+function repeated(text) {
+  const head = /** @type {RegExpMatchArray} */ (text.match(/^.*func\.func (?:public )?@main\(.*$/m));
+  const inputs = [...head[0].matchAll(/(%arg\d+): (tensor<\w+>)/g)];
+  const [parameters, names, types] = [0, 1, 2].map((group) => inputs.map((input) => input[group]).join(", "));
+  const repeat = `func.func @repeat(%count: index, ${parameters}) {
+  affine.for %round = 0 to %count { %r = func.call @main(${names}) : (${types}) -> ${head[0].match(/-> \(?(tensor<\w+>)/)?.[1]} }
+  return
+}
+`;
+  return text.slice(0, head.index) + repeat + text.slice(head.index);
+}
+
 export function models() {
-  const target =
-    "Target: within 10× of NumPy on one thread. opscope's time is the whole command's; NumPy's is one warm pass.";
-  table("Running a transformer", target, ["Model", "opscope", "NumPy", "Ratio"]);
-  for (const [tokens, width] of [
-    [32, 64],
-    [256, 256],
+  const target = "Target: a forward pass within 10× of NumPy's on one thread.";
+  table("Running a transformer", target, ["Model", "Whole command", "A pass", "NumPy's", "Ratio"]);
+  for (const [tokens, width, rounds] of [
+    [32, 64, 50],
+    [256, 256, 4],
   ]) {
     const isSample = tokens === 32 && existsSync(SAMPLE);
-    const path = isSample ? SAMPLE : cached(`transformer-${tokens}-${width}.mlir`, () => transformer(tokens, width));
-    const [ours] = measure([OPSCOPE, "run", path, "--seed", "1"]);
+    const make = () => repeated(isSample ? readFileSync(SAMPLE, "utf8") : transformer(tokens, width));
+    const path = cached(`repeated-transformer-${isSample ? "sample" : tokens}.mlir`, make);
+    const command = [OPSCOPE, "run", path, "--entry=repeat", "--seed=1", "--fuel=100000000000"];
+    // The difference leaves out reading the file and drawing the weights, as NumPy's time does.
+    const [once, often] = measure([...command, "--arg=1"], [...command, `--arg=${rounds + 1}`]);
+    const ours =
+      typeof once === "string" || typeof often === "string" ? Number.NaN : (often.seconds - once.seconds) / rounds;
     const peer = spawnSync(PYTHON, ["benches/transformer.py", `${tokens}`, `${width}`], { encoding: "utf8" });
     const theirs = peer.status === 0 ? Number(peer.stdout) : Number.NaN;
-    const factor = typeof ours === "string" ? Number.NaN : ours.seconds / theirs;
-    const numpy = Number.isNaN(theirs) ? "not installed" : `${theirs.toFixed(4)} s`;
-    row(
-      `${isSample ? "The sample" : "Generated"}: ${tokens} tokens, width ${width}`,
-      time(ours),
-      numpy,
-      judged(times(factor), factor <= 10),
+    const passes = [ours, theirs].map((seconds) =>
+      Number.isNaN(seconds) ? "fails" : `${(1000 * seconds).toFixed(1)} ms`,
     );
+    const name = `${isSample ? "The sample" : "Generated"}: ${tokens} tokens, width ${width}`;
+    row(name, time(once), ...passes, judged(times(ours / theirs), ours / theirs <= 10));
   }
 }

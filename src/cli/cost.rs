@@ -103,7 +103,8 @@ impl Priced<'_> {
 
     fn tensor(&self, held: &Held) -> Tensor {
         let ir = &self.module.ir;
-        let at = ir.name_offset(held.value).or_else(|| ir.offset(ir.value_op(held.value)?)).map(|at| self.module.place(at));
+        let at =
+            ir.name_offset(held.value).or_else(|| ir.offset(ir.value_op(held.value)?)).map(|at| self.module.place(at));
         Tensor {
             name: self.names.text(ir, held.value),
             at,

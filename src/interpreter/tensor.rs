@@ -32,6 +32,18 @@ macro_rules! map_items {
 }
 
 impl Buffer {
+    #[inline]
+    fn set(&mut self, index: usize, bits: u64) {
+        match self {
+            Self::U8(items) => items[index] = bits as u8,
+            Self::U16(items) => items[index] = bits as u16,
+            Self::U32(items) => items[index] = bits as u32,
+            Self::U64(items) => items[index] = bits,
+            Self::F32(items) => items[index] = f32::from_bits(bits as u32),
+            Self::F64(items) => items[index] = f64::from_bits(bits),
+        }
+    }
+
     fn zeros(element: Element, scalars: usize) -> Self {
         match (element.part(), element.part().bytes()) {
             (Element::Float(FloatKind::F32), _) => Self::F32(vec![0.0; scalars]),
@@ -113,9 +125,9 @@ impl Tensor {
     }
 
     pub fn from_bits(element: Element, shape: &[usize], scalars: impl IntoIterator<Item = u64>) -> Self {
-        let mut tensor = Self::zeros(element, shape);
-        (0..count(shape) * element.parts()).zip(scalars).for_each(|(index, bits)| tensor.set_bits(index, bits));
-        tensor
+        let mut buffer = Buffer::zeros(element, count(shape) * element.parts());
+        (0..count(shape) * element.parts()).zip(scalars).for_each(|(index, bits)| buffer.set(index, bits));
+        Self::new(element, shape, buffer)
     }
 
     pub fn scalar(element: Element, bits: u64) -> Self {
@@ -182,14 +194,7 @@ impl Tensor {
 
     #[inline]
     pub fn set_bits(&mut self, index: usize, bits: u64) {
-        match self.buffer_mut() {
-            Buffer::U8(items) => items[index] = bits as u8,
-            Buffer::U16(items) => items[index] = bits as u16,
-            Buffer::U32(items) => items[index] = bits as u32,
-            Buffer::U64(items) => items[index] = bits,
-            Buffer::F32(items) => items[index] = f32::from_bits(bits as u32),
-            Buffer::F64(items) => items[index] = f64::from_bits(bits),
-        }
+        self.buffer_mut().set(index, bits);
     }
 
     #[inline]

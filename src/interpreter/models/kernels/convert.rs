@@ -5,7 +5,8 @@ use crate::interpreter::{Element, Machine, Outcome, Tensor};
 use crate::ir::{Float, Int};
 
 /// A float goes to an integer towards zero and saturates, as in XLA. An integer wraps, and to `i1` is "not zero".
-pub fn convert_scalar(from: Element, to: Element, bits: u64) -> u64 {
+#[inline]
+fn convert_scalar(from: Element, to: Element, bits: u64) -> u64 {
     match (from, to) {
         _ if from == to => bits,
         (_, Element::BOOL) => u64::from(from.to_f64(bits) != 0.0),
@@ -25,6 +26,10 @@ pub fn convert(machine: &mut Machine, tensor: &Tensor, to: Element) -> Outcome<T
         return Ok(tensor.clone());
     }
     let count = machine.reserve(to, tensor.shape())?;
+    if from.parts() == to.parts() {
+        let scalars = (0..count * to.parts()).map(|index| convert_scalar(from.part(), to.part(), tensor.bits(index)));
+        return Ok(Tensor::from_bits(to, tensor.shape(), scalars));
+    }
     let scalar = |index: usize| match (index / to.parts(), index % to.parts()) {
         (_, part) if part >= from.parts() => 0,
         (index, part) => convert_scalar(from.part(), to.part(), tensor.bits(index * from.parts() + part)),
@@ -46,9 +51,7 @@ pub fn bitcast(machine: &mut Machine, tensor: &Tensor, to: Element) -> Outcome<T
     require(old.max(new).is_multiple_of(old.min(new)), "needs one width to divide the other")?;
     let count = machine.reserve(to, &shape)? * to.parts();
     let scalar = |index: usize| match new / old {
-        pieces @ 1.. => {
-            (0..pieces).fold(0, |bits, piece| bits | tensor.bits(index * pieces + piece) << (piece * old))
-        }
+        pieces @ 1.. => (0..pieces).fold(0, |bits, piece| bits | tensor.bits(index * pieces + piece) << (piece * old)),
         _ => tensor.bits(index / (old / new)) >> (index % (old / new) * new) & ((1 << new) - 1),
     };
     Ok(Tensor::from_bits(to, &shape, (0..count).map(scalar)))

@@ -132,6 +132,10 @@ impl Binary {
             machine.reserve(element, shape)?;
             return Ok(Tensor::new(element, shape, Buffer::F32(function(lhs, rhs))));
         }
+        if let (Element::Int { .. }, Some(function)) = (element, self.int) {
+            let results = (0..machine.reserve(element, shape)?).map(|at| function(element, lhs.bits(at), rhs.bits(at)));
+            return Ok(Tensor::from_bits(element, shape, results.map(|bits| element.wrap(bits as i64))));
+        }
         let mut result = machine.zeros(element, shape)?;
         for index in 0..lhs.len() {
             write(&mut result, index, self.apply(element, read(&lhs, index), read(&rhs, index))?);
@@ -140,6 +144,7 @@ impl Binary {
     }
 }
 
+#[inline]
 pub fn compare_ints(element: Element, lhs: u64, rhs: u64) -> Ordering {
     if element.is_unsigned() { lhs.cmp(&rhs) } else { element.signed(lhs).cmp(&element.signed(rhs)) }
 }
@@ -177,7 +182,11 @@ pub fn test_named(direction: &str) -> Option<Test> {
 
 pub fn compare(machine: &mut Machine, lhs: &Tensor, rhs: &Tensor, test: Test, is_total: bool) -> Outcome<Tensor> {
     let (lhs, rhs) = aligned(machine, lhs, rhs)?;
-    let holds = |index| test(order(lhs.element(), read(&lhs, index), read(&rhs, index), is_total));
+    let holds = |index| match lhs.element() {
+        element @ Element::Int { .. } => test(Some(compare_ints(element, lhs.bits(index), rhs.bits(index)))),
+        Element::Float(_) if !is_total => test(lhs.f64_at(index).partial_cmp(&rhs.f64_at(index))),
+        element => test(order(element, read(&lhs, index), read(&rhs, index), is_total)),
+    };
     let results = (0..machine.reserve(Element::BOOL, lhs.shape())?).map(|index| holds(index).into());
     Ok(Tensor::from_bits(Element::BOOL, lhs.shape(), results))
 }
@@ -189,6 +198,11 @@ pub fn select(machine: &mut Machine, condition: &Tensor, yes: &Tensor, no: &Tens
     let (condition, yes) = (broadcast_to(machine, condition, &shape)?, broadcast_to(machine, yes, &shape)?);
     let no = broadcast_to(machine, no, &shape)?;
     let (count, parts) = (machine.reserve(yes.element(), &shape)?, yes.element().parts());
+    if let (Buffer::U8(condition), Some(yes), Some(no)) = (condition.buffer(), yes.as_f32(), no.as_f32()) {
+        let chosen =
+            condition.iter().zip(yes.iter().zip(no)).map(|(&holds, (&yes, &no))| if holds != 0 { yes } else { no });
+        return Ok(Tensor::new(Element::F32, &shape, Buffer::F32(chosen.collect())));
+    }
     let chosen =
         (0..count * parts).map(|index| if condition.bits(index / parts) != 0 { &yes } else { &no }.bits(index));
     Ok(Tensor::from_bits(yes.element(), &shape, chosen))

@@ -11,11 +11,8 @@ use crate::interpreter::{Buffer, Element, Machine, Outcome, Tensor, cannot_run};
 use std::num::Wrapping;
 use std::ops::{Add, Mul};
 
-/// A tile of sums that stays in eight 128-bit registers.
-const TILE_ROWS: usize = 4;
-const TILE_COLUMNS: usize = 8;
-/// So many rows meet each panel of the second matrix, while they are still in the cache.
-const BLOCK_ROWS: usize = 64;
+/// So much of the second matrix stays in the cache while all rows of the first meet it.
+const CACHED_NUMBERS: usize = 1 << 13;
 
 #[derive(Clone, Copy)]
 struct Sizes {
@@ -84,27 +81,27 @@ fn by_rows<T: Copy + Add<Output = T> + Mul<Output = T>>(lhs: &[T], rhs: &[T], su
     }
 }
 
-/// The second matrix is cut into panels as wide as a tile, each laid out in the order in which a tile reads it.
+/// Takes two rows and four terms at a time, so that each number that is loaded is used several times. The innermost
+/// loop runs along the columns, which the compiler turns into vector instructions.
 fn blocked(lhs: &[f32], rhs: &[f32], sums: &mut [f32], sizes: Sizes) {
-    let Sizes { rows, terms, columns } = sizes;
-    if rows < TILE_ROWS || columns < TILE_COLUMNS / 2 {
-        return by_rows(lhs, rhs, sums, sizes);
-    }
-    let mut panels = vec![[0.0; TILE_COLUMNS]; columns.div_ceil(TILE_COLUMNS) * terms];
-    for (term, row) in rhs.chunks(columns).enumerate() {
-        for (panel, piece) in row.chunks(TILE_COLUMNS).enumerate() {
-            panels[panel * terms + term][..piece.len()].copy_from_slice(piece);
-        }
-    }
-    for (lhs, sums) in lhs.chunks(BLOCK_ROWS * terms).zip(sums.chunks_mut(BLOCK_ROWS * columns)) {
-        for (first, panel) in (0..).step_by(TILE_COLUMNS).zip(panels.chunks(terms)) {
-            let width = TILE_COLUMNS.min(columns - first);
-            for (lhs, sums) in lhs.chunks(TILE_ROWS * terms).zip(sums.chunks_mut(TILE_ROWS * columns)) {
-                // A tile that lacks rows repeats its last one, and those sums are dropped.
-                let tile =
-                    tile(std::array::from_fn(|row| &lhs[(row * terms).min(lhs.len() - terms)..][..terms]), panel);
-                for (row, sums) in tile.iter().zip(sums.chunks_mut(columns)) {
-                    sums[first..first + width].copy_from_slice(&row[..width]);
+    let Sizes { terms, columns, .. } = sizes;
+    let block = (CACHED_NUMBERS / columns).max(1).next_multiple_of(4);
+    for (first, rhs) in (0..).step_by(block).zip(rhs.chunks(block * columns)) {
+        let count = rhs.len() / columns;
+        for (lhs, sums) in lhs.chunks(2 * terms).zip(sums.chunks_mut(2 * columns)) {
+            let mut done = 0;
+            if let (upper, lower @ [_, ..]) = sums.split_at_mut(columns) {
+                done = count / 4 * 4;
+                add_products(upper, lower, [&lhs[first..][..done], &lhs[terms + first..][..done]], rhs);
+            }
+            if done < count {
+                for (row, sums) in lhs.chunks(terms).zip(sums.chunks_mut(columns)) {
+                    by_rows(
+                        &row[first + done..first + count],
+                        &rhs[done * columns..],
+                        sums,
+                        Sizes { terms: count - done, ..sizes },
+                    );
                 }
             }
         }
@@ -112,18 +109,17 @@ fn blocked(lhs: &[f32], rhs: &[f32], sums: &mut [f32], sizes: Sizes) {
 }
 
 #[inline(never)]
-fn tile([a, b, c, d]: [&[f32]; TILE_ROWS], panel: &[[f32; TILE_COLUMNS]]) -> [[f32; TILE_COLUMNS]; TILE_ROWS] {
-    // Spelled out, since a build for size unrolls no loop, and would keep the sums in memory.
-    #[inline(always)]
-    fn step(s: [f32; TILE_COLUMNS], x: f32, p: &[f32; TILE_COLUMNS]) -> [f32; TILE_COLUMNS] {
-        let at = |index: usize| s[index] + x * p[index];
-        [at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)]
+fn add_products(upper: &mut [f32], lower: &mut [f32], [above, below]: [&[f32]; 2], rhs: &[f32]) {
+    let columns = upper.len();
+    let lower = &mut lower[..columns];
+    for (index, (&x, &y)) in above.as_chunks::<4>().0.iter().zip(below.as_chunks::<4>().0).enumerate() {
+        let row = |term: usize| &rhs[(4 * index + term) * columns..][..columns];
+        let (a, b, c, d) = (row(0), row(1), row(2), row(3));
+        for at in 0..columns {
+            upper[at] = upper[at] + x[0] * a[at] + x[1] * b[at] + x[2] * c[at] + x[3] * d[at];
+            lower[at] = lower[at] + y[0] * a[at] + y[1] * b[at] + y[2] * c[at] + y[3] * d[at];
+        }
     }
-    let mut sums = [[0.0; TILE_COLUMNS]; TILE_ROWS];
-    for ((((piece, &a), &b), &c), &d) in panel.iter().zip(a).zip(b).zip(c).zip(d) {
-        sums = [step(sums[0], a, piece), step(sums[1], b, piece), step(sums[2], c, piece), step(sums[3], d, piece)];
-    }
-    sums
 }
 
 /// An operand of a general product, with different axes.
