@@ -4,12 +4,16 @@ use std::path::{Path, PathBuf};
 
 /// `folder` is relative to the project.
 pub fn files_under(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    files_with_extension(folder, "mlir")
+}
+
+pub fn files_with_extension(folder: impl AsRef<Path>, wanted: &str) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).into_iter().flatten();
     let mut files = Vec::new();
     for path in entries.map(|entry| entry.unwrap().path()) {
         if path.is_dir() {
-            files.extend(files_under(&path));
-        } else if path.extension().is_some_and(|extension| extension == "mlir") {
+            files.extend(files_with_extension(&path, wanted));
+        } else if path.extension().is_some_and(|extension| extension == wanted) {
             files.push(path);
         }
     }

@@ -57,6 +57,6 @@ fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 fn post(message: &FromWorker) {
-    let message = serde_wasm_bindgen::to_value(message).expect_throw("the protocol is plain data");
-    scope().post_message(&message).expect_throw("plain data can be posted");
+    let scope = scope();
+    scope.post_message(&message.pack(scope.name() == "plain")).expect_throw("plain data can be posted");
 }

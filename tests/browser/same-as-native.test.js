@@ -21,7 +21,7 @@ function scriptFor(path) {
 }
 
 async function askWorker(script) {
-  const worker = new Worker("worker-boot.js", { name: "comparison" });
+  const worker = new Worker("worker-boot.js", { name: "plain" });
   const next = () =>
     new Promise((resolve) => {
       worker.onmessage = ({ data }) => data.Progress || resolve(data);

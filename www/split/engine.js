@@ -5,12 +5,13 @@ import { join } from "node:path";
 import { createContext, runInContext } from "node:vm";
 
 /**
- * `script` is the text of worker.js, and `start` the expression that starts it.
+ * `script` is the text of worker.js, and `start` the expression that starts it. A worker named `plain` answers in
+ * objects, and any other in bytes.
  * @param {string} folder
  * @param {string} script
  * @param {string} start
  */
-export async function startEngine(folder, script, start) {
+export async function startEngine(folder, script, start, name = "") {
   /** @type {string[]} */
   const loaded = [];
   /** @type {(message: any) => void} */
@@ -21,6 +22,7 @@ export async function startEngine(folder, script, start) {
   };
   let now = 0;
   const scope = createContext({
+    name,
     AbortController,
     TextDecoder,
     TextEncoder,
@@ -44,9 +46,10 @@ export async function startEngine(folder, script, start) {
   /** @type {import("./tour.js").Ask} */
   const ask = (request, text = "") =>
     new Promise((resolve, reject) => {
-      onMessage = ({ Response: response, Died: cause = response?.Failed }) => {
+      onMessage = (message) => {
+        const cause = message.Died ?? message.Response?.Failed;
         if (cause) reject(new Error(`${JSON.stringify(request)} failed: ${cause}`));
-        else if (response) resolve(response);
+        else if (ArrayBuffer.isView(message) || message.Response) resolve(message.Response ?? message);
       };
       scope.onmessage({ data: [request, new Blob([text])] });
     });

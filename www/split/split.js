@@ -24,14 +24,35 @@ function wasmSplit(...options) {
   execFileSync("wasm-split", [join(site, WHOLE), ...features, ...options], { cwd: scratch });
 }
 
-/** @param {string} folder @param {string} file */
-const startWhole = (folder, file) => startEngine(folder, bindings, `wasm_bindgen({ module_or_path: "${file}" })`);
+/** @param {string} folder @param {string} file @param {string} [name] */
+const startWhole = (folder, file, name) =>
+  startEngine(folder, bindings, `wasm_bindgen({ module_or_path: "${file}" })`, name);
+
+/**
+ * The requests of each stretch of the tour. They depend on answers, which only a plain worker gives in a readable form.
+ * @param {((ask: import("./tour.js").Ask) => Promise<void>)[]} stretches
+ */
+async function record(...stretches) {
+  const { ask } = await startWhole(site, WHOLE, "plain");
+  /** @type {Parameters<typeof ask>[][]} */
+  const recorded = [];
+  for (const stretch of stretches) {
+    recorded.push([]);
+    await stretch((...request) => {
+      recorded.at(-1)?.push(request);
+      return ask(...request);
+    });
+  }
+  return recorded;
+}
+
+const [onExample, beyondExample] = await record(tourExample, leaveExample);
 
 /** Which functions the tour calls, in wasm-split's format. */
 async function profile() {
   wasmSplit("--instrument", "-o", "instrumented.wasm");
   const { ask, exports } = await startWhole(scratch, "instrumented.wasm");
-  await tourExample(ask);
+  for (const request of onExample) await ask(...request);
   const pages = 16;
   const start = exports.memory.grow(pages) * PAGE_BYTES;
   return new Uint8Array(exports.memory.buffer, start, exports.__write_profile(start, pages * PAGE_BYTES));
@@ -65,12 +86,11 @@ async function check(script) {
   /** @type {import("./tour.js").Ask} */
   const askBoth = async (request, text) => {
     const response = await parts.ask(request, text);
-    assert.equal(JSON.stringify(response), JSON.stringify(await whole.ask(request, text)));
-    return response;
+    assert.equal(Buffer.compare(response, await whole.ask(request, text)), 0, JSON.stringify(request));
   };
-  await tourExample(askBoth);
+  for (const request of onExample) await askBoth(...request);
   assert.deepEqual(parts.loaded, [FIRST]);
-  await leaveExample(askBoth);
+  for (const request of beyondExample) await askBoth(...request);
   assert.deepEqual(parts.loaded, [FIRST, REST]);
 }
 

@@ -4,13 +4,12 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo_events::EventListener;
-use gloo_timers::callback::Timeout;
 use js_sys::{Array, Math};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, ErrorEvent, MessageEvent, Worker, WorkerOptions};
 use yew::Callback;
 
-use crate::ui::browser::{assets, dom};
+use crate::ui::browser::assets;
 use crate::ui::wire::FromWorker;
 use crate::workspace::protocol::Request;
 
@@ -48,18 +47,11 @@ impl Connection {
             report.emit(FromWorker::Died(cause));
         });
         let messages = EventListener::new(&worker, "message", move |event| {
-            let message = serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data())
-                .unwrap_or_else(|error| FromWorker::Died(error.to_string()));
+            let message = FromWorker::unpack(event.unchecked_ref::<MessageEvent>().data());
             if matches!(message, FromWorker::Ready) {
                 watch_for_silent_end(&name, deliver.clone());
             }
-            // Unpacking an answer and showing it are two tasks, so that neither is long. A hidden tab's timers are slow.
-            if matches!(message, FromWorker::Response(_)) && !dom::document().hidden() {
-                let deliver = deliver.clone();
-                Timeout::new(0, move || deliver.emit(message)).forget();
-            } else {
-                deliver.emit(message);
-            }
+            deliver.emit(message);
         });
         Some(Self { worker, is_open, _listeners: [errors, messages] })
     }

@@ -59,7 +59,9 @@ impl Page {
     }
 
     pub fn ask(&mut self, request: Request) -> Response {
-        self.workspace.handle(request, &mut |_| {})
+        // As the page gets it. A type that needs a self-describing format would fail here.
+        let packed = postcard::to_allocvec(&self.workspace.handle(request, &mut |_| {})).unwrap();
+        postcard::from_bytes(&packed).unwrap()
     }
 
     fn show(&mut self, request: Request) -> &mut Self {
