@@ -43,7 +43,7 @@ fn flags_are_spelled_as_in_llvm() {
     assert_eq!(opt(&["-mlir-print-op-generic", "-mlir-print-op-generic=0", "-verify-each=false"], CALLS), custom);
     let merged = opt(&["--cse"], CALLS);
     assert_ne!(merged, custom);
-    assert_eq!(opt(&["-p", "any(inline)", "-p=any(cse)", "-o", "-"], CALLS), merged);
+    assert_eq!(opt(&["-p", "any(cse)", "-p=any()", "-o", "-"], CALLS), merged);
     assert!(!opt(&["-inline=op-pipelines=func.func(canonicalize,cse)"], CALLS).1.contains("call"));
 }
 

@@ -187,7 +187,7 @@ fn switch_value(text: &str) -> Option<bool> {
 }
 
 /// Spells `opt`'s arguments as clap can take them: each flag as `--name` or `--name=value`, and each `--PASS=options`
-/// as a pipeline. As in LLVM, the last value of a flag holds.
+/// as a pipeline. As in LLVM, the last value of a flag holds; but pipelines add up, which scripts rely on.
 pub fn respell(words: Vec<OsString>) -> Result<Vec<OsString>, Failure> {
     let command = Arguments::augment_args(Command::new("opt"));
     let (mut words, mut respelled) = (words.into_iter(), Vec::<(String, OsString)>::new());
@@ -215,7 +215,7 @@ pub fn respell(words: Vec<OsString>) -> Result<Vec<OsString>, Failure> {
         };
         let spelling = own.get_long().map_or_else(|| format!("-{name}"), |long| format!("--{long}"));
         let needs_value = own.get_action().takes_values() && !own.is_require_equals_set();
-        if !needs_value || spelling == "--pass-pipeline" {
+        if !needs_value {
             respelled.retain(|(earlier, _)| *earlier != spelling);
         }
         let mut spelled = OsString::from(&spelling);
