@@ -46,7 +46,8 @@ impl Priced {
     /// False for a function, a module or a terminator, which a list of costs leaves out.
     pub fn is_listed(&self, ir: &Ir) -> bool {
         let is_holder = ir.parent_op(self.op).is_none() || ir.symbol_name(self.op).is_some() && self.rule.is_control();
-        !is_holder && !(self.rule == Rule::Free && ir.has_trait(self.op, crate::ir::Trait::Terminator))
+        let only_passes_on = self.rule == Rule::Free && ir.has_trait(self.op, crate::ir::Trait::Terminator);
+        !is_holder && !only_passes_on
     }
 }
 

@@ -87,7 +87,8 @@ impl<E> Bisection<E> {
         check: &mut impl Check<Evidence = E>,
         progress: &dyn Fn(Position),
     ) -> Result<(), String> {
-        let (mut good, mut refused): (Option<(usize, String)>, Option<(String, String)>) = (None, None);
+        let mut good: Option<(usize, String)> = None;
+        let mut refused: Option<(String, String)> = None;
         for step in steps {
             progress((step, None));
             if let Some(why) = flaw(log, step) {

@@ -59,7 +59,7 @@ pub fn shr_signed(f: &Format, a: u64, b: u64, _: u64) -> Computed {
 }
 
 fn divide_unsigned(a: u64, b: u64) -> Result<(u64, u64), Fault> {
-    if b == 0 { Err(Fault::ZeroDivisor) } else { Ok((a / b, a % b)) }
+    a.checked_div(b).zip(a.checked_rem(b)).ok_or(Fault::ZeroDivisor)
 }
 
 /// The quotient towards zero, and its remainder.

@@ -34,7 +34,7 @@ pub(super) fn connect(pattern: &mut Pattern, keyword: Span) -> PResult<()> {
     let is_loose = |(node, is_bound): &(&Node, bool)| {
         !is_bound && node.half == Half::Match && matches!(node.term, Term::Any(_) | Term::Op(_))
     };
-    match nodes.iter().zip(is_bound).filter(is_loose).last() {
+    match nodes.iter().zip(is_bound).rfind(is_loose) {
         Some((node, _)) => Err(keyword.error(format!(
             "the pattern has a variable of type `{}` that no operand, attribute or type connects with its root",
             node.ty
