@@ -101,7 +101,7 @@ impl Document {
         let stored = open.stored_view.map(|stored| stored.0).filter(|json| !json.is_empty());
         let mut view = match (open.view, stored.or_else(|| Some(snapshot.view?.get().to_owned()))) {
             (None, Some(json)) => FirstView::Stored(json),
-            (view, _) => FirstView::Live(view.unwrap_or_default()),
+            (view, _) => FirstView::Live(view.unwrap_or_default().into()),
         };
         if matches!(view, FirstView::Live(_)) && !is_link && document.pipeline.is_empty() && document.against.is_none()
         {

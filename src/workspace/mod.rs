@@ -86,7 +86,7 @@ impl Workspace {
                     self.earlier_texts.add(&session);
                 }
                 self.context = Some(Context::current());
-                let starts_afresh = matches!(&view, FirstView::Live(view) if *view == ViewState::default());
+                let starts_afresh = matches!(&view, FirstView::Live(view) if **view == ViewState::default());
                 let mut session = Session::open(document, view, &self.earlier_texts, report);
                 self.earlier_texts.drop_large();
                 session.viewport.set_window(Window { start: session.viewport.top, count: height }, u32::MAX);

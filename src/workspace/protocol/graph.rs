@@ -126,6 +126,7 @@ pub enum Family {
     Reshaping,
 }
 
+#[cfg(target_arch = "wasm32")]
 impl Family {
     pub fn name(self) -> &'static str {
         ["input", "contraction", "activation", "reduction", "reshaping"][self as usize]

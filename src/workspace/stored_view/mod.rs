@@ -80,7 +80,7 @@ pub struct LastSeen {
 /// What a document is opened with.
 pub enum FirstView {
     /// In this engine's own ids.
-    Live(ViewState),
+    Live(Box<ViewState>),
     /// JSON of any version.
     Stored(String),
 }
@@ -98,7 +98,7 @@ impl Session {
             version: Option<u32>,
         }
         let json = match view {
-            FirstView::Live(view) => return Self::new(document, view, None, report),
+            FirstView::Live(view) => return Self::new(document, *view, None, report),
             FirstView::Stored(json) => json,
         };
         let version = serde_json::from_str::<Versioned>(&json).ok().map(|stated| stated.version.unwrap_or(1));
