@@ -1,4 +1,4 @@
-//! The files in `tests/bytecode` were written by real tools from the `.mlir` files beside them: see docs/bytecode.md.
+//! The files in `tests/bytecode` were written by real tools from the `.mlir` files beside them: see docs/contributing.md.
 
 use super::reader::Fault;
 use super::{MAGIC, to_text};

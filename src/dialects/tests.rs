@@ -1,4 +1,4 @@
-//! Holds what is written by hand to the tables, and `docs/dialects.md` to both.
+//! Holds what is written by hand to the tables, and `docs/dialect-table.md` to both.
 
 use super::REGISTRY;
 use crate::ir::{OpDef, OpRegistry};

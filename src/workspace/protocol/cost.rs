@@ -20,12 +20,6 @@ pub struct CostOptions {
     pub reversed: bool,
 }
 
-impl CostOptions {
-    pub fn is_default(&self) -> bool {
-        *self == Self::default()
-    }
-}
-
 /// What each row of the table sums.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

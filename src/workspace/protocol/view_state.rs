@@ -57,7 +57,6 @@ pub struct ViewOptions {
     pub step_filter: String,
     /// Lists only the steps that changed the IR.
     pub skip_unchanged: bool,
-    #[serde(skip_serializing_if = "super::CostOptions::is_default")]
     pub cost: super::CostOptions,
     pub graph: GraphKind,
     /// The graph takes the whole window.
