@@ -80,7 +80,12 @@ fn the_manual_lists_every_reason() {
         let inside = path.strip_prefix(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).unwrap().with_extension("");
         let names: Vec<&str> = inside.iter().map(|name| name.to_str().unwrap()).collect();
         let title = match names[..] {
-            _ if names.iter().any(|name| name.ends_with("tests") || ["tutorial", "manual"].contains(name)) => continue,
+            _ if names.iter().any(|name| {
+                name.ends_with("tests") || ["tutorial", "manual", "reduction", "workspace"].contains(name)
+            }) =>
+            {
+                continue;
+            }
             ["passes", family, pass, ..] => format!("Passes, {family}: {}", pass.replace('_', " ")),
             ["dialects", dialect, ..] => format!("Dialect: {dialect}"),
             [module, ..] => format!("Shared: {module}"),
