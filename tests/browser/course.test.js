@@ -45,7 +45,7 @@ const ANSWERS = {
     picks("%right =", "%left =", "%plain ="),
     patterns(
       ["x: Value, minus", "minus, x: Value"],
-      [/$/, "Pattern { replace op<arith.addf>(op<arith.negf>(y: Value), x: Value) with op<arith.subf>(x, y); }"],
+      [/$/, "Pattern { replace op<arith.addf>(op<arith.negf>(y: Value).0, x: Value) with op<arith.subf>(x, y); }"],
     ),
     edits(["%sum, %product", "%product, %sum"], ["%sum, %product", "%sum, %a"]),
   ],

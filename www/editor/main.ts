@@ -138,7 +138,9 @@ class OpscopePatternEditor extends OpscopeEditor {
     this.view.dispatch({ effects: setMarks.of(found.marks) });
     const [only, other] = found.marks;
     if (only && !other && !this.view.hasFocus && only.to <= this.view.state.doc.length) {
-      this.view.dispatch({ effects: EditorView.scrollIntoView(only.from) });
+      // The editor's own `scrollIntoView` would move a phone's whole page too.
+      const { scrollDOM } = this.view;
+      scrollDOM.scrollTop = this.view.lineBlockAt(only.from).top - scrollDOM.clientHeight / 2;
     }
   }
 

@@ -72,7 +72,7 @@ def _contents_of(what: object) -> tuple[str, str | bytes]:
         names = [name for name in _TRITON_STAGES if name in stages]
         return "kernel.log", "".join(f"// -----// IR Dump After {name} //----- //\n{stages[name]}\n" for name in names)
     raise TypeError(
-        f"cannot show a {type(what).__name__}: pass IR, a path, `jax.jit(f).lower(...)`, "
+        f"cannot show an object of type {type(what).__name__}: pass IR, a path, `jax.jit(f).lower(...)`, "
         "or the kernel that a Triton launch or `triton.compile` returns"
     )
 
