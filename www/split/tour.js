@@ -12,7 +12,13 @@ const heading = (name) => EXAMPLE.match(new RegExp(`^// ${name}: (.*)$`, "m"))?.
 
 /** @param {Ask} ask @param {object} place A view, or a stored one. */
 async function open(ask, place) {
-  const input = { files: [{ name: "start.mlir" }], against: [], pipeline: heading("pipeline") };
+  const input = {
+    files: [{ name: "start.mlir" }],
+    against: [],
+    dialects: [],
+    sources: [],
+    pipeline: heading("pipeline"),
+  };
   return (await ask({ Open: { ...input, ...place, rows: WINDOW.count } }, EXAMPLE)).Screen;
 }
 
