@@ -22,19 +22,23 @@ const python = (code) =>
     stdio: "pipe",
   });
 
-test("a kernel's stages show in a frame, and its text stays text", async (explorer) => {
-  const output = python(`
+test(
+  "a kernel's stages show in a frame, and its text stays text",
+  async (explorer) => {
+    const output = python(`
 class Kernel:
     asm = {stage: 'module {\\n  "a.%s"() {s = "</iframe>&amp;"} : () -> ()\\n}' % stage for stage in ("ttir", "ttgir", "ptx")}
 print(opscope.show(Kernel())._repr_html_())`);
-  await explorer.page.goto("about:blank");
-  await explorer.page.setContent(output);
-  const frame = explorer.page.frameLocator("iframe");
-  await frame.locator("main[data-state=ready]").waitFor();
-  await frame.getByRole("button", { name: "Next pass" }).click();
-  const added = await frame.locator('[data-change="added"] .code').textContent();
-  assert.equal(added.trim(), '"a.ttgir"() {s = "</iframe>&amp;"} : () -> ()');
-});
+    await explorer.page.goto("about:blank");
+    await explorer.page.setContent(output);
+    const frame = explorer.page.frameLocator("iframe");
+    await frame.locator("main[data-state=ready]").waitFor();
+    await frame.getByRole("button", { name: "Next pass" }).click();
+    const added = await frame.locator('[data-change="added"] .code').textContent();
+    assert.equal(added.trim(), '"a.ttgir"() {s = "</iframe>&amp;"} : () -> ()');
+  },
+  { expectedFault: /^blob:/ },
+);
 
 test("what cannot be shown is named", () => {
   assert.throws(() => python("opscope.show('modle.mlir')"), /ValueError: .*modle.mlir: cannot read it/);

@@ -34,6 +34,13 @@ function underline(doc: Text, { tone, line, column, message }: Problem): Diagnos
   return { from, to: from + word.length, severity: SEVERITY[tone] ?? "info", message };
 }
 
+/** Chromium would keep the selection's colour in a style attribute, which the Content-Security-Policy forbids. */
+function typeOverSelection({ inputType, data, cancelable }: InputEvent, view: EditorView): boolean {
+  if (inputType !== "insertText" || data === null || !cancelable || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
+}
+
 const SOURCE = [
   mlir,
   placeholder("Type or paste MLIR"),
@@ -72,7 +79,7 @@ class OpscopeEditor {
         language,
         theme,
         EditorView.contentAttributes.of({ tabindex: "0" }),
-        EditorView.domEventHandlers({ blur: () => this.flush() }),
+        EditorView.domEventHandlers({ blur: () => this.flush(), beforeinput: typeOverSelection }),
         EditorView.updateListener.of(({ docChanged }) => docChanged && this.#reportSoon()),
       ],
     });
