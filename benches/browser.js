@@ -124,12 +124,12 @@ async function race(work, peerFile) {
 }
 
 export async function opening() {
-  const target = "Target: 2× as fast as mlir-opt's round trip.";
+  const target = "Target: 4× as fast as mlir-opt's round trip.";
   table("From choosing a file to its first screen", target, ["Input", "Chromium", "mlir-opt", "Speed-up"]);
   for (const shape of [...shapes, "locations"]) {
     const file = moduleFile(shape, 2e5);
     const { ours, theirs, speedUp } = await race((page) => open(page, file), file);
-    row(`${shape}, 200,000`, time(ours), time(theirs), judged(times(speedUp), speedUp >= 2));
+    row(`${shape}, 200,000`, time(ours), time(theirs), judged(times(speedUp), speedUp >= 4));
   }
 }
 
@@ -239,14 +239,16 @@ async function interact(page, file) {
 }
 
 export async function interaction() {
-  const target = "Target: the 95th percentile at a million ops within 2× of that at 1,000, and no task over 50 ms.";
+  const target =
+    "Target: the 95th percentile at a million ops under 50 ms and within 2× of that at 1,000; no long task.";
   table("Interaction", target, ["Input", "Select", "Scroll", "Next rewrite", "Previous rewrite", "Longest task"]);
   for (const shape of shapes) {
     const at = (/** @type {number} */ ops) => visit((page) => interact(page, moduleFile(shape, ops)));
     const [small, large] = [await at(1e3), await at(1e6)];
     const cells = small.actions.map((taken, index) => {
       const factor = large.actions[index] / taken;
-      return Number.isNaN(factor) ? "too few" : judged(`${shown(large.actions[index])}, ${times(factor)}`, factor <= 2);
+      const isQuick = factor <= 2 && large.actions[index] < 50;
+      return Number.isNaN(factor) ? "too few" : judged(`${shown(large.actions[index])}, ${times(factor)}`, isQuick);
     });
     row(shape, ...cells, judged(large.longestTask ? shown(large.longestTask) : "under 50 ms", large.longestTask === 0));
   }

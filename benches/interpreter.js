@@ -88,7 +88,7 @@ export function scalarLoops() {
     row(
       name,
       `${fast.toFixed(0)} ns`,
-      `${(slow / 1000).toFixed(0)} µs`,
+      Number.isNaN(slow) ? "does not finish" : `${(slow / 1000).toFixed(0)} µs`,
       judged(times(slow / fast), slow / fast >= 100),
     );
   }

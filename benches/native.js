@@ -39,11 +39,12 @@ function compare(name, words, target, peerWords = words) {
 
 /**
  * @param {string[]} flags
- * @param {number} speedUp
+ * @param {(shape: string) => number} speedUpFor
  */
-function compareShapes(flags, speedUp) {
+function compareShapes(flags, speedUpFor) {
   for (const [ops, memoryShare] of MEMORY_SHARES) {
     for (const shape of shapes) {
+      const speedUp = speedUpFor(shape);
       compare(`${shape}, ${ops.toLocaleString("en")}`, [moduleFile(shape, ops), ...flags], { speedUp, memoryShare });
     }
   }
@@ -52,19 +53,21 @@ function compareShapes(flags, speedUp) {
 export function roundTrip() {
   const target = "Target: 4× as fast, in half the memory at 100,000 ops and in less at a million.";
   table("Read, verify and print", target, COLUMNS);
-  compareShapes([], 4);
+  compareShapes([], () => 4);
 }
 
 export function varied() {
-  table("Lines that do not repeat", "Modules have 100,000 ops, or 100 MB of weights.", COLUMNS);
+  table("Lines that do not repeat", "Target: 5×, 4× and 2.5× as fast, in 0.5, 0.5 and 0.7 of the memory.", COLUMNS);
   compare("locations", [moduleFile("locations", 1e5), "--mlir-print-debuginfo"], { speedUp: 5, memoryShare: 0.5 });
   compare("types", [moduleFile("types", 1e5)], { speedUp: 4, memoryShare: 0.5 });
   compare("resources", [moduleFile("resources", 1e5)], { speedUp: 2.5, memoryShare: 0.7 });
 }
 
 export function passes() {
-  table("With canonicalize, cse and loop-invariant-code-motion", "Target: 3× as fast.", COLUMNS);
-  compareShapes(["--canonicalize", "--cse", "--loop-invariant-code-motion"], 3);
+  table("With canonicalize, cse and loop-invariant-code-motion", "Target: 8× as fast on functions, else 3×.", COLUMNS);
+  compareShapes(["--canonicalize", "--cse", "--loop-invariant-code-motion"], (shape) =>
+    shape === "functions" ? 8 : 3,
+  );
 }
 
 export function samples() {
