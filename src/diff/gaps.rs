@@ -1,11 +1,12 @@
 //! Aligns the unpaired ops that lie between the same two pairs, as a line diff would.
 
+use super::few_edits::common_subsequence;
 use super::matcher::{Matcher, Rule};
 use super::moves::longest_increasing;
 use super::side::Node;
 use std::collections::BTreeMap;
 
-/// The most cells in a gap's table for each op in the gap. A larger gap is paired in order instead.
+/// The most cells in a gap's table for each op in the gap. A larger gap gets as many steps without a table.
 const MAX_CELLS_PER_OP: usize = 64;
 
 impl Matcher<'_> {
@@ -59,13 +60,22 @@ impl Matcher<'_> {
         }
     }
 
+    /// In order is the last resort: there, one edit shifts every later pair of its key.
+    fn align_long(&mut self, old: &[(u64, usize)], new: &[(u64, usize)]) {
+        let [old_keys, new_keys] = [old, new].map(|gap| gap.iter().map(|&(key, _)| key).collect::<Vec<_>>());
+        match common_subsequence(&old_keys, &new_keys, MAX_CELLS_PER_OP * (old.len() + new.len())) {
+            Some(pairs) => pairs.into_iter().for_each(|(i, j)| self.pair(old[i].1, new[j].1)),
+            None => self.pair_keyed([old.to_vec(), new.to_vec()], Rule::InOrder),
+        }
+    }
+
     /// Pairs a longest common subsequence of keys, early ops first.
     fn align(&mut self, old: &[(u64, usize)], new: &[(u64, usize)]) {
         let cells = old.len().saturating_mul(new.len());
         if cells == 0 {
             return;
         } else if cells / (old.len() + new.len()) > MAX_CELLS_PER_OP {
-            return self.pair_keyed([old.to_vec(), new.to_vec()], Rule::InOrder);
+            return self.align_long(old, new);
         }
         let width = new.len() + 1;
         let mut longest = vec![0u16; (old.len() + 1) * width];

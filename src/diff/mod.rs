@@ -6,6 +6,7 @@
 mod aliases;
 mod content;
 mod difference;
+mod few_edits;
 mod gaps;
 mod matcher;
 mod moves;
