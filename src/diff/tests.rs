@@ -129,3 +129,15 @@ fn the_aliases_that_changed_behind_a_line_are_found() {
     let changed = super::SharedAliases::new(&before, &after).changed_behind("x.y #l", "x.y #l");
     assert_eq!(Vec::from_iter(changed.iter().flatten().map(|alias| alias.text)), ["#size = 2", "#size = 4"]);
 }
+
+#[test]
+fn one_edit_in_a_long_stretch_of_like_ops_shifts_no_pair() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut names: Vec<&str> = (0..1000).map(|_| if random.bool() { "a.x" } else { "a.y" }).collect();
+    let text = |names: &[&str]| names.iter().map(|name| format!("\"{name}\"() : () -> ()\n")).collect::<String>();
+    names[100] = "a.x";
+    let before = read(&text(&names));
+    names[100] = "a.y";
+    let diff = compare(&before, &read(&text(&names)));
+    assert_eq!([OpChange::Added, OpChange::Erased, OpChange::Moved].map(|change| diff.count(change)), [1, 1, 0]);
+}
