@@ -149,7 +149,7 @@ pub struct CheckFlags {
     /// Check that the input prints as text that reads back to the same IR
     #[arg(long)]
     pub verify_roundtrip: bool,
-    /// Accepted and ignored: the IR is verified after each pass
+    /// Accepted and ignored: the IR is always verified before it is printed
     #[arg(long)]
     verify_each: bool,
     /// Which diagnostics to print
