@@ -30,6 +30,8 @@ mod workspace;
 mod cli;
 #[cfg(not(target_arch = "wasm32"))]
 mod reduction;
+#[cfg(test)]
+mod testing;
 #[cfg(target_arch = "wasm32")]
 mod ui;
 

@@ -19,7 +19,7 @@ fn modules() -> Vec<(String, usize)> {
 fn sources_under(path: &Path) -> Vec<PathBuf> {
     let name = path.file_name().unwrap().to_string_lossy();
     match fs::read_dir(path) {
-        _ if name.contains("tests") || name.starts_with("test_files") || name == "properties" => Vec::new(),
+        _ if name.contains("tests") || name == "properties" => Vec::new(),
         Ok(entries) => entries.flat_map(|entry| sources_under(&entry.unwrap().path())).collect(),
         Err(_) => vec![path.to_owned()],
     }
@@ -31,7 +31,7 @@ fn modules_import_only_those_above_them() {
     let row_of = |module: &str| modules.iter().find(|entry| entry.0 == module).map(|entry| entry.1);
     for folder in fs::read_dir(Path::new(PROJECT).join("src")).unwrap().map(|entry| entry.unwrap().path()) {
         let module = folder.file_stem().unwrap().to_string_lossy();
-        if module == "bin" || module == "lib" {
+        if ["bin", "lib", "testing"].contains(&&*module) {
             continue;
         }
         let row = row_of(&module).unwrap_or_else(|| panic!("the table lacks `{module}`"));

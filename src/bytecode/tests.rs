@@ -83,31 +83,20 @@ fn every_cut_is_an_error_with_a_place() {
 
 #[test]
 fn mutated_files_give_text_or_an_error() {
-    let setting = |name: &str, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
-    let mut random = fastrand::Rng::with_seed(setting("FUZZ_SEED", 1));
     let files: Vec<Vec<u8>> = fixtures().iter().map(|name| fixture(name)).collect();
-    let (mut read, mut refused) = (0, 0);
-    for _ in 0..setting("FUZZ_ROUNDS", 1500) {
-        let mut bytes = random.choice(&files).unwrap().clone();
-        for _ in 0..random.usize(1..4) {
-            let at = random.usize(MAGIC.len()..bytes.len() - 9);
-            match random.u8(..8) {
-                0 => bytes[at..at + 9].copy_from_slice(&[0, 255, 255, 255, 255, 255, 255, 255, random.u8(..)]),
-                1 => bytes[at] = random.u8(..),
-                2..4 => bytes[at] = random.u8(..32) | 1,
-                _ => bytes[at] ^= 1 << random.u8(..8),
-            }
+    let edit = |bytes: &mut Vec<u8>, random: &mut fastrand::Rng| {
+        let at = random.usize(MAGIC.len()..bytes.len() - 9);
+        match random.u8(..8) {
+            0 => bytes[at..at + 9].copy_from_slice(&[0, 255, 255, 255, 255, 255, 255, 255, random.u8(..)]),
+            1 => bytes[at] = random.u8(..),
+            2..4 => bytes[at] = random.u8(..32) | 1,
+            _ => bytes[at] ^= 1 << random.u8(..8),
         }
-        match to_text(&bytes) {
-            Some(Ok(_)) => read += 1,
-            Some(Err(error)) => {
-                assert!(error.offset <= bytes.len(), "{error}");
-                refused += 1;
-            }
-            None => {}
-        }
-    }
-    assert!(read > 100 && refused > 100, "{read} read, {refused} refused");
+    };
+    let read = crate::testing::check_mutants(1500, &files, edit, |bytes| {
+        to_text(bytes).is_some_and(|text| text.inspect_err(|error| assert!(error.offset <= bytes.len())).is_ok())
+    });
+    assert!((0.05..0.95).contains(&read), "{read} of the mutants were read");
 }
 
 fn numbers(values: &[u64]) -> Vec<u8> {

@@ -6,7 +6,7 @@ use crate::dialects::read;
 use crate::ir::{Int, Ir, Type};
 use crate::passes::mutation_tests::mutate;
 use crate::syntax::{PrintOptions, print_to_string};
-use fastrand::Rng;
+use crate::testing::{check_mutants, files_under};
 
 const SMALL: Limits = Limits { fuel: 300_000, memory: 8 << 20 };
 
@@ -228,24 +228,16 @@ fn literals_read_back_exactly() {
     }
 }
 
-/// `ROUNDS=2000` tries more.
 #[test]
 fn no_mutated_program_panics() {
-    let (rounds, mut runs) = (std::env::var("ROUNDS").map_or(40, |rounds| rounds.parse().unwrap()), 0);
-    let mut panics = Vec::new();
-    for path in std::fs::read_dir("tests/programs").unwrap().map(|entry| entry.unwrap().path()) {
-        let original = read(std::fs::read_to_string(&path).unwrap()).unwrap();
+    let mut originals = Vec::new();
+    for path in files_under("tests/programs") {
+        let ir = read(std::fs::read_to_string(path).unwrap()).unwrap();
         // The generic form states what custom syntax would infer, and so can state it wrongly.
-        let generic = print_to_string(&original, PrintOptions { generic: true, ..PrintOptions::default() });
-        for seed in 0..rounds {
-            let mut text = if seed % 2 == 0 { original.source().to_string() } else { generic.clone() };
-            mutate(&mut text, &mut Rng::with_seed(seed));
-            let Ok(ir) = read(text) else { continue };
-            let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run_module(&ir, SMALL)));
-            panics.extend(outcome.err().map(|_| (path.clone(), seed)));
-            runs += 1;
-        }
+        let generic = print_to_string(&ir, PrintOptions { generic: true, ..PrintOptions::default() });
+        originals.extend([ir.source().to_string(), generic]);
     }
-    assert!(runs > 40, "only {runs} mutants verify");
-    assert_eq!(panics, []);
+    let runs = |text: &String| read(text.clone()).map(|ir| run_module(&ir, SMALL)).is_ok();
+    let valid = check_mutants(500, &originals, mutate, runs);
+    assert!(valid > 0.05, "only {valid} of the mutants verify");
 }

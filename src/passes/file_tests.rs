@@ -7,14 +7,13 @@
 //! each rewrite.
 
 use super::PASSES;
-use super::test_files::{files_under, patterns_of, pipeline_of};
 use crate::analysis::verify;
 use crate::dialects::read;
 use crate::input::Lines;
 use crate::ir::{Diagnostic, Ir};
 use crate::rewrite::{EventKind, Journal, Pass, Phrase, parse_pipeline, phrases, run_stage, subject};
 use crate::syntax::{PrintOptions, print_to_string};
-use std::path::{Path, PathBuf};
+use crate::testing::{check_each_file, files_under, patterns_of, pipeline_of};
 
 /// These change a value's type in one rewrite, and the loops and calls that carry it in later ones.
 const RETYPE_IN_STEPS: [&str; 3] =
@@ -96,29 +95,16 @@ pub fn run_file(text: &str, passes: &[&'static Pass]) -> (String, Journal) {
     (printed, journal)
 }
 
-/// Checks all files, so that one failure does not hide the next. `ONLY=words` picks files by path.
-fn check_all(folder: &str, check: fn(&Path, &str)) {
-    let files = files_under(folder);
-    assert!(!files.is_empty());
-    let only = std::env::var("ONLY").unwrap_or_default();
-    let fails = |path: &&PathBuf| {
-        let outcome = std::panic::catch_unwind(|| check(path, &std::fs::read_to_string(path).unwrap()));
-        outcome.inspect_err(|_| println!("in {}", path.display())).is_err()
-    };
-    let failed: Vec<_> = files.iter().filter(|path| path.to_string_lossy().contains(&only)).filter(fails).collect();
-    assert!(failed.is_empty(), "failed: {failed:#?}");
-}
-
 #[test]
 fn tests_give_their_output_and_reasons() {
-    check_all("tests/passes", |path, text| {
+    check_each_file("tests/passes", |path, text| {
         expect_test::expect_file![path.with_extension("expected")].assert_eq(&run_file(text, &PASSES).0)
     });
 }
 
 #[test]
 fn examples_rewrite_something() {
-    check_all("www/examples", |_, text| {
+    check_each_file("www/examples", |_, text| {
         let journal = run_file(text, &PASSES).1;
         assert!(
             !journal.changes.is_empty() || !journal.diagnostics.is_empty(),

@@ -1,8 +1,8 @@
 //! Writes `docs/passes.md` from the registry and `docs/reasons.md` from the source, and checks that they are current.
 
 use super::FAMILIES;
-use super::test_files::files_with_extension;
 use crate::rewrite::{OptionKind, Pass};
+use crate::testing::files_with_extension;
 use std::collections::{BTreeMap, BTreeSet};
 
 const INTRODUCTION: &str = "\

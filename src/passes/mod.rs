@@ -12,8 +12,6 @@ mod manual;
 #[cfg(test)]
 pub mod mutation_tests;
 #[cfg(test)]
-pub mod test_files;
-#[cfg(test)]
 mod tutorial;
 
 #[cfg(not(target_arch = "wasm32"))]

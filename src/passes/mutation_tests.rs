@@ -1,15 +1,13 @@
 //! Runs the passes on mutated copies of their tests. Whatever still verifies may be refused, but a pass must neither panic
 //! nor succeed and leave IR that does not verify.
-//! `ROUNDS=500` tries more.
 
 use super::PASSES;
-use super::test_files::{files_under, pipeline_of};
 use crate::analysis::verify;
 use crate::dialects::read;
 use crate::ir::Ir;
 use crate::rewrite::{Journal, Stage, parse_pipeline, run_unverified};
+use crate::testing::{check_mutants, files_under, pipeline_of};
 use fastrand::Rng;
-use std::io::Write;
 use std::ops::Range;
 
 /// A random run of bytes that starts with one that `starts` picks, and goes on while `continues` does.
@@ -19,7 +17,13 @@ fn token(text: &str, random: &mut Rng, starts: fn(&u8) -> bool, continues: fn(&u
     Some(start..start + 1 + bytes[start + 1..].iter().take_while(|byte| continues(byte)).count())
 }
 
-pub fn mutate(text: &mut String, random: &mut Rng) -> Option<()> {
+/// Makes an edit after which IR often still verifies.
+pub fn mutate(text: &mut String, random: &mut Rng) {
+    try_to_mutate(text, random);
+}
+
+/// `None` if the text has nothing of the kind that was drawn.
+fn try_to_mutate(text: &mut String, random: &mut Rng) -> Option<()> {
     let is_name: fn(&u8) -> bool = |byte| byte.is_ascii_alphanumeric() || b"_#".contains(byte);
     let value = |random: &mut Rng| token(text, random, |&byte| byte == b'%', is_name);
     let line = |random: &mut Rng| token(text, random, |&byte| byte == b'\n', |&byte| byte != b'\n');
@@ -64,45 +68,35 @@ const AS_THE_ORIGINAL: [(&str, &str); 5] = [
 
 /// What is wrong after the first pass that succeeds and breaks the module.
 fn breakage(ir: &mut Ir, stages: &[Stage]) -> Option<String> {
+    // The verifier lets an unknown op end a function, and the originals then take its operands for the results.
+    let lacks_return = |function| ir.children(function).last().is_some_and(|last| ir.def(last).is_none());
+    let is_sound = !ir.collect_named(ir.root(), "func.func").into_iter().any(lacks_return);
     for stage in stages {
         run_unverified(ir, &mut Journal::recording(), stage).ok()?;
         if let Err(fault) = verify(ir) {
             let is_known =
                 AS_THE_ORIGINAL.iter().any(|&(flag, cause)| flag == stage.pass.flag && fault.message.contains(cause));
-            return (!is_known).then(|| format!("after {}: {}", stage.pass.flag, fault.message));
+            return (is_sound && !is_known).then(|| format!("after {}: {}", stage.pass.flag, fault.message));
         }
     }
     None
 }
 
 #[test]
-fn no_pass_panics_on_input_that_verifies_or_breaks_it() {
-    let rounds = std::env::var("ROUNDS").map_or(12, |rounds| rounds.parse().unwrap());
-    let (mut faults, mut runs) = (Vec::new(), 0);
-    for path in files_under("tests/passes") {
-        let original = std::fs::read_to_string(&path).unwrap();
-        let stages = parse_pipeline(&format!("{}, canonicalize, cse", pipeline_of(&original)), &PASSES).unwrap();
-        let code: String = original
-            .lines()
-            .map(|line| format!("\n{}", line.split("//").next().unwrap()))
-            .filter(|line| line.is_ascii())
-            .collect();
-        for seed in 0..rounds {
-            let mut text = code.clone();
-            mutate(&mut text, &mut Rng::with_seed(seed));
-            let Ok(mut ir) = read(text.clone()) else { continue };
-            let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| breakage(&mut ir, &stages)));
-            let fault = outcome.unwrap_or_else(|_| Some("a panic".to_owned()));
-            if let Some(fault) = fault {
-                let mut mutant = tempfile::Builder::new().suffix(".mlir").disable_cleanup(true).tempfile().unwrap();
-                write!(mutant, "// RUN: {}{text}", pipeline_of(&original)).unwrap();
-                faults.push(format!("{}, from {}: {fault}", mutant.path().display(), path.display()));
-            }
-            runs += 1;
-        }
-    }
-    assert!(runs > 100, "only {runs} mutants verify");
-    assert!(faults.is_empty(), "{faults:#?}");
+fn no_pass_panics_on_mutated_input_that_verifies_or_breaks_it() {
+    let original = |path| {
+        let text = std::fs::read_to_string(path).unwrap();
+        let code = text.lines().map(|line| format!("\n{}", line.split("//").next().unwrap()));
+        (format!("{}, canonicalize, cse", pipeline_of(&text)), code.filter(|line| line.is_ascii()).collect())
+    };
+    let originals: Vec<(String, String)> = files_under("tests/passes").into_iter().map(original).collect();
+    let check = |(pipeline, text): &(String, String)| {
+        let Ok(mut ir) = read(text.clone()) else { return false };
+        assert_eq!(breakage(&mut ir, &parse_pipeline(pipeline, &PASSES).unwrap()), None);
+        true
+    };
+    let valid = check_mutants(2000, &originals, |(_, text), random| mutate(text, random), check);
+    assert!(valid > 0.05, "only {valid} of the mutants verify");
 }
 
 #[test]

@@ -1,115 +1,73 @@
-//! As much HTTP as one user's browser needs: one request on each connection.
+//! Puts hyper in front of an answer that may block, as reading a file or running a compiler does.
 
+use crate::ir::limits::MAX_FILE_BYTES;
+use http_body_util::{BodyExt, Full, Limited};
+use hyper::body::{Bytes, Incoming};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{StatusCode, header};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use std::borrow::Cow;
-use std::io::{self, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::thread;
-use std::time::Duration;
+use std::io;
+use std::net::TcpListener;
+use tokio::runtime;
 
 /// Browsers send the cookies of every other server on loopback too.
 const MAX_HEAD_BYTES: usize = 64 << 10;
-const MAX_HEADERS: usize = 100;
-const PATIENCE: Duration = Duration::from_secs(30);
 
-pub struct Request<'a> {
-    pub method: &'a str,
-    pub target: &'a str,
-    /// Each is `None` unless there is exactly one such header.
-    pub host: Option<&'a str>,
-    pub origin: Option<&'a str>,
-    pub token: Option<&'a str>,
-    length: Option<&'a str>,
-    rest: &'a mut dyn Read,
+pub type Request = hyper::Request<Incoming>;
+pub type Response = hyper::Response<Full<Bytes>>;
+type Answer = dyn Fn(&mut Request) -> Response + Sync;
+
+pub const TEXT: &str = "text/plain; charset=utf-8";
+
+/// `None` unless the request has exactly one such header.
+pub fn only_header<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
+    let mut values = request.headers().get_all(name).iter();
+    let (Some(only), None) = (values.next(), values.next()) else { return None };
+    only.to_str().ok()
 }
 
-impl Request<'_> {
-    /// It is read only for a request that has been accepted.
-    pub fn body(&mut self) -> Option<Vec<u8>> {
-        let length: usize = self.length?.parse().ok().filter(|&length| length <= crate::ir::limits::MAX_FILE_BYTES)?;
-        let mut body = Vec::new();
-        (self.rest.take(length as u64).read_to_end(&mut body).ok()? == length).then_some(body)
-    }
+/// It is read only for a request that has been accepted.
+pub fn read_body(request: &mut Request) -> Option<Bytes> {
+    let body = Limited::new(request.body_mut(), MAX_FILE_BYTES);
+    Some(runtime::Handle::current().block_on(body.collect()).ok()?.to_bytes())
 }
 
-pub struct Response<'a> {
-    pub status: &'static str,
-    pub content_type: &'static str,
-    pub body: Cow<'a, [u8]>,
+pub fn ok(content_type: &'static str, body: impl Into<Cow<'static, [u8]>>) -> Response {
+    hyper::Response::builder()
+        .header(header::CONTENT_TYPE, content_type)
+        .header(header::ALLOW, "GET, HEAD")
+        .header(header::CACHE_CONTROL, "no-store")
+        .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
+        .header("cross-origin-resource-policy", "same-origin")
+        .body(Full::from(body.into()))
+        .expect("the headers are well-formed")
 }
 
-impl<'a> Response<'a> {
-    pub const TEXT: &'static str = "text/plain; charset=utf-8";
-
-    pub fn ok(content_type: &'static str, body: impl Into<Cow<'a, [u8]>>) -> Self {
-        Self { status: "200 OK", content_type, body: body.into() }
-    }
-
-    pub fn refusal(status: &'static str, cause: &str) -> Self {
-        Self { status, content_type: Self::TEXT, body: cause.as_bytes().to_vec().into() }
-    }
+pub fn refusal(status: StatusCode, cause: &str) -> Response {
+    let mut response = ok(TEXT, cause.as_bytes().to_vec());
+    *response.status_mut() = status;
+    response
 }
-
-type Answer<'a> = dyn Fn(&mut Request) -> Response<'a> + Sync + 'a;
 
 /// Goes on until the process ends.
-pub fn serve(listener: &TcpListener, answer: &Answer) {
-    thread::scope(|scope| {
-        for stream in listener.incoming().flatten() {
-            // A connection that fails, or gets no thread, concerns only itself.
-            let _ = thread::Builder::new().spawn_scoped(scope, move || converse(stream, answer));
-        }
-    });
-}
-
-fn converse(mut stream: TcpStream, answer: &Answer) -> io::Result<()> {
-    stream.set_read_timeout(Some(PATIENCE))?;
-    stream.set_write_timeout(Some(PATIENCE))?;
-    stream.set_nodelay(true)?;
-    exchange(&stream.try_clone()?, &mut stream, answer)
-}
-
-pub fn exchange(mut from: impl Read, to: &mut impl Write, answer: &Answer) -> io::Result<()> {
-    let mut head = vec![0; MAX_HEAD_BYTES];
-    let mut filled = 0;
-    loop {
-        let count = from.read(&mut head[filled..])?;
-        if count == 0 {
-            return Ok(());
-        }
-        filled += count;
-        let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
-        let mut parsed = httparse::Request::new(&mut headers);
-        match parsed.parse(&head[..filled]) {
-            Ok(httparse::Status::Partial) if filled < MAX_HEAD_BYTES => {}
-            Ok(httparse::Status::Complete(end)) => {
-                let header = |name: &str| {
-                    let mut named = parsed.headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
-                    let (Some(only), None) = (named.next(), named.next()) else { return None };
-                    str::from_utf8(only.value).ok()
-                };
-                let mut request = Request {
-                    method: parsed.method.unwrap_or_default(),
-                    target: parsed.path.unwrap_or_default(),
-                    host: header("host"),
-                    origin: header("origin"),
-                    token: header("opscope-token"),
-                    length: header("content-length"),
-                    rest: &mut head[end..filled].chain(from),
-                };
-                return send(to, &answer(&mut request), request.method != "HEAD");
+pub fn serve(listener: TcpListener, answer: &'static Answer) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    let service = service_fn(move |mut request| tokio::task::spawn_blocking(move || answer(&mut request)));
+    let mut server = http1::Builder::new();
+    server.timer(TokioTimer::new()).max_buf_size(MAX_HEAD_BYTES).title_case_headers(true);
+    // An answer may read IR, which nests as deep here as on the main thread.
+    let runtime = runtime::Builder::new_current_thread().enable_all().thread_stack_size(8 << 20).build()?;
+    runtime.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        loop {
+            // A connection that fails concerns only itself.
+            if let Ok((stream, _)) = listener.accept().await
+                && stream.set_nodelay(true).is_ok()
+            {
+                tokio::spawn(server.serve_connection(TokioIo::new(stream), service));
             }
-            _ => return send(to, &Response::refusal("400 Bad Request", "The request is malformed or too long."), true),
         }
-    }
-}
-
-fn send(to: &mut impl Write, Response { status, content_type, body }: &Response, with_body: bool) -> io::Result<()> {
-    let head = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {content_type}\r\nContent-Length: {}\r\nAllow: GET, HEAD\r\n\
-         Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nCross-Origin-Resource-Policy: same-origin\r\n\
-         Connection: close\r\n\r\n",
-        body.len()
-    );
-    to.write_all(head.as_bytes())?;
-    if with_body { to.write_all(body) } else { Ok(()) }
+    })
 }

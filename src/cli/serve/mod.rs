@@ -60,8 +60,7 @@ fn serve(Server { port, no_open, base }: Server, input: Option<Input>) -> Result
     if !no_open && open::that_detached(&address).is_err() {
         report("No browser could be started; open the address in one.");
     }
-    http::serve(&listener, &|request| routes.answer(request));
-    Ok(())
+    routes.serve(listener).map_err(|error| Failure::input(format!("cannot serve: {error}")))
 }
 
 fn listen(chosen: Option<u16>, usual: u16) -> Result<TcpListener, Failure> {

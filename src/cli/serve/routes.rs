@@ -1,10 +1,13 @@
 //! What the server answers. No part of a request ever names a file on disk.
 
-use super::http::{Request, Response};
+use super::http::{self, Request, Response, TEXT, ok, refusal};
 use super::input::Input;
 use super::tool;
 use crate::cli::site::{LinkBase, Site};
 use crate::snapshot::html::input_tag;
+use hyper::{Method, StatusCode};
+use std::io;
+use std::net::TcpListener;
 
 const SOURCES_TAG: &str = r#"<meta name="opscope-sources" content="sources">"#;
 
@@ -15,47 +18,48 @@ pub struct Routes {
 }
 
 impl Routes {
-    pub fn answer(&self, request: &mut Request) -> Response<'_> {
-        if !request.host.is_some_and(is_loopback) {
-            return Response::refusal("403 Forbidden", "opscope answers only to 127.0.0.1 and localhost.");
-        }
-        if let (Some(tool), Some(path), "POST") =
-            (self.input.as_ref().and_then(Input::tool), request.target.strip_prefix("/tool/"), request.method)
-        {
-            if !tool::is_allowed(tool, request) {
-                return Response::refusal(
-                    "403 Forbidden",
-                    "only the page that `opscope trace` opened may run its tool",
-                );
-            }
-            let response = request.body().and_then(|body| tool::answer(tool, path, &body));
-            return response
-                .unwrap_or_else(|| Response::refusal("400 Bad Request", "the request is malformed or too long"));
-        }
-        if !matches!(request.method, "GET" | "HEAD") {
-            return Response::refusal("405 Method Not Allowed", "opscope answers only GET and HEAD.");
-        }
-        let path = request.target.split('?').next().and_then(|path| path.strip_prefix('/'));
-        path.and_then(|path| self.find(path)).unwrap_or_else(|| Response::refusal("404 Not Found", "Not found."))
+    /// Goes on until the process ends.
+    pub fn serve(self, listener: TcpListener) -> io::Result<()> {
+        let routes: &'static Self = Box::leak(Box::new(self));
+        http::serve(listener, Box::leak(Box::new(|request: &mut Request| routes.answer(request))))
     }
 
-    fn find(&self, path: &str) -> Option<Response<'_>> {
+    fn answer(&'static self, request: &mut Request) -> Response {
+        if !http::only_header(request, "host").is_some_and(is_loopback) {
+            return refusal(StatusCode::FORBIDDEN, "opscope answers only to 127.0.0.1 and localhost.");
+        }
+        let path = request.uri().path().to_owned();
+        if let (Some(tool), Some(path), &Method::POST) =
+            (self.input.as_ref().and_then(Input::tool), path.strip_prefix("/tool/"), request.method())
+        {
+            if !tool::is_allowed(tool, request) {
+                return refusal(StatusCode::FORBIDDEN, "only the page that `opscope trace` opened may run its tool");
+            }
+            let response = http::read_body(request).and_then(|body| tool::answer(tool, path, &body));
+            return response
+                .unwrap_or_else(|| refusal(StatusCode::BAD_REQUEST, "the request is malformed or too long"));
+        }
+        if !matches!(*request.method(), Method::GET | Method::HEAD) {
+            return refusal(StatusCode::METHOD_NOT_ALLOWED, "opscope answers only GET and HEAD.");
+        }
+        let found = path.strip_prefix('/').and_then(|path| self.find(path));
+        found.unwrap_or_else(|| refusal(StatusCode::NOT_FOUND, "Not found."))
+    }
+
+    fn find(&'static self, path: &str) -> Option<Response> {
         let file = |path: &str| self.site.iter().find(|(name, _)| *name == path).map(|(_, bytes)| *bytes);
         Some(match path {
-            "" | "index.html" => Response::ok("text/html; charset=utf-8", self.page(file("index.html")?).into_bytes()),
+            "" | "index.html" => ok("text/html; charset=utf-8", self.page(file("index.html")?).into_bytes()),
             "input" => match self.input.as_ref()?.text() {
-                Ok(text) => Response::ok(Response::TEXT, text),
-                Err(failure) => Response::refusal("409 Conflict", failure.cause()),
+                Ok(text) => ok(TEXT, text),
+                Err(failure) => refusal(StatusCode::CONFLICT, failure.cause()),
             },
-            "sources" => Response::ok(Response::TEXT, self.input.as_ref()?.sources()?),
+            "sources" => ok(TEXT, self.input.as_ref()?.sources()?),
             // A page that an earlier server gave out may ask too.
-            "input-version" => Response::ok(
-                Response::TEXT,
-                self.input.as_ref().and_then(Input::version).unwrap_or_default().into_bytes(),
-            ),
+            "input-version" => ok(TEXT, self.input.as_ref().and_then(Input::version).unwrap_or_default().into_bytes()),
             // It would outlive this server, on a port that others use too.
             "service-worker.js" => return None,
-            _ => Response::ok(content_type(path), file(path)?),
+            _ => ok(content_type(path), file(path)?),
         })
     }
 
@@ -88,6 +92,6 @@ fn content_type(path: &str) -> &'static str {
         Some("js") => "text/javascript",
         Some("svg") => "image/svg+xml",
         Some("wasm") => "application/wasm",
-        _ => Response::TEXT,
+        _ => TEXT,
     }
 }

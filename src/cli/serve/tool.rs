@@ -1,20 +1,20 @@
 //! The requests that run the tool of `opscope trace`. Only the page that it opened can make them.
 
-use super::http::{Request, Response};
+use super::http::{Request, Response, TEXT, ok, only_header, refusal};
 use crate::cli::trace::LiveTool;
+use hyper::StatusCode;
 use sha2::{Digest, Sha256};
 
 /// The token shows that the caller has the address that was opened; the origin, that it is this server's own page.
 pub fn is_allowed(tool: &LiveTool, request: &Request) -> bool {
+    let [token, host, origin] = ["opscope-token", "host", "origin"].map(|name| only_header(request, name));
     // Hashed, so that the time of the comparison says nothing of the token.
-    let has_token = request.token.is_some_and(|token| Sha256::digest(token) == Sha256::digest(&tool.token));
-    has_token
-        && request.host.is_some()
-        && request.origin.and_then(|origin| origin.strip_prefix("http://")) == request.host
+    let has_token = token.is_some_and(|token| Sha256::digest(token) == Sha256::digest(&tool.token));
+    has_token && host.is_some() && origin.and_then(|origin| origin.strip_prefix("http://")) == host
 }
 
 /// `TRACE/STEP` goes into a pass. `TRACE` takes a line with a pipeline, and then a module to run it on.
-pub fn answer(tool: &LiveTool, path: &str, body: &[u8]) -> Option<Response<'static>> {
+pub fn answer(tool: &LiveTool, path: &str, body: &[u8]) -> Option<Response> {
     let log = match path.split_once('/') {
         Some((trace, step)) => tool.enter(trace, step.parse().ok()?),
         None => {
@@ -23,7 +23,7 @@ pub fn answer(tool: &LiveTool, path: &str, body: &[u8]) -> Option<Response<'stat
         }
     };
     Some(match log {
-        Ok(log) => Response::ok(Response::TEXT, log.into_bytes()),
-        Err(failure) => Response::refusal("409 Conflict", failure.cause()),
+        Ok(log) => ok(TEXT, log.into_bytes()),
+        Err(failure) => refusal(StatusCode::CONFLICT, failure.cause()),
     })
 }

@@ -1,14 +1,13 @@
 //! Mutates the project's own IR files and reads them both ways.
 //!
-//! For a longer search, set `FUZZ_ROUNDS` and `FUZZ_SEED`, and `FUZZ_FOLDER` to other `.mlir` files.
+//! `FUZZ_FOLDER` names other `.mlir` files to start from.
 
-use super::files::mlir_files;
 use super::with_deep_stack;
 use crate::dialects::{REGISTRY, read, read_tolerantly};
 use crate::ir::Ir;
 use crate::syntax::{PrintOptions, parse_each_op_in_full, parse_tolerantly, print_to_string};
+use crate::testing::{check_mutants, files_under};
 use fastrand::Rng;
-use std::path::{Path, PathBuf};
 
 #[rustfmt::skip]
 const SPLINTERS: &[&str] = &[
@@ -76,7 +75,8 @@ fn check_line_cache_changes_nothing(text: &str) {
     quick.0.iter().zip(&full.0).for_each(|(quick, full)| assert_eq!(quick, full));
 }
 
-fn check(text: &str) {
+/// Tells whether the text is valid.
+fn check(text: &str) -> bool {
     let (ir, errors) = read_tolerantly(text.to_owned());
     assert!(errors.iter().all(|error| text.is_char_boundary(error.at as usize)));
     let printed = print_every_way(&ir);
@@ -87,9 +87,12 @@ fn check(text: &str) {
         Err(error)
             if errors.iter().any(|found| found.code == crate::ir::Code::UnknownSyntax && found.at <= error.at) =>
         {
-            return;
+            return false;
         }
-        Err(error) => return assert_eq!(errors.iter().find(|found| found.is_error()), Some(&*error)),
+        Err(error) => {
+            assert_eq!(errors.iter().find(|found| found.is_error()), Some(&*error));
+            return false;
+        }
     };
     assert_eq!(errors.iter().find(|found| found.is_error()), None);
     assert_eq!(print_every_way(&strict), printed);
@@ -98,32 +101,25 @@ fn check(text: &str) {
         let generic = &printed[1];
         assert_eq!(&print_every_way(&read(generic.clone()).unwrap())[1], generic);
     }
+    true
 }
 
 #[test]
 fn mutated_files_never_panic_and_both_readers_agree() {
     with_deep_stack(|| {
-        let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
-        let folder =
-            std::env::var_os("FUZZ_FOLDER").map_or(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests"), PathBuf::from);
-        let originals: Vec<_> = mlir_files(&folder).iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
-        let (mut rng, mut failures) = (Rng::with_seed(setting("FUZZ_SEED", 1)), Vec::new());
-        for round in 0..setting("FUZZ_ROUNDS", 400) {
-            let original = originals[rng.usize(..originals.len())].clone();
-            // Half start from the generic form, which can say what no custom form can.
-            let generic = rng.bool().then(|| read(original.clone()).ok()).flatten();
-            let start = generic
-                .map_or(original, |ir| print_to_string(&ir, PrintOptions { generic: true, ..PrintOptions::default() }));
-            // In a second copy, every line has a cached line.
-            let start = if rng.u8(..3) == 0 { format!("module {{\n{start}}}\n").repeat(2) } else { start };
-            let text = (0..rng.u8(1..4)).fold(start, |text, _| mutate(&text, &mut rng));
-            if std::panic::catch_unwind(|| check(&text)).is_err() {
-                let path = std::env::temp_dir().join(format!("opscope-fuzz-{round}.mlir"));
-                std::fs::write(&path, text).unwrap();
-                eprintln!("the input is in {}", path.display());
-                failures.push(path);
+        let mut originals = Vec::new();
+        for path in files_under(std::env::var_os("FUZZ_FOLDER").unwrap_or("tests".into())) {
+            let text = std::fs::read_to_string(path).unwrap();
+            if let Ok(mut ir) = read(text.clone()) {
+                // The generic form can say what no custom form can.
+                originals.push(print_to_string(&ir, PrintOptions { generic: true, ..PrintOptions::default() }));
+                ir.locate_in_source("file.mlir", &|at| (at, 1));
+                originals.push(print_to_string(&ir, PrintOptions { locations: true, ..PrintOptions::default() }));
             }
+            // In a second copy, every line has a cached line.
+            originals.extend([format!("module {{\n{text}}}\n").repeat(2), text]);
         }
-        assert!(failures.is_empty(), "{} inputs failed", failures.len());
+        let valid = check_mutants(400, &originals, |text, rng| *text = mutate(text, rng), |text| check(text));
+        assert!(valid > 0.05, "only {valid} of the mutants are valid");
     });
 }

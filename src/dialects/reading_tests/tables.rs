@@ -6,6 +6,7 @@ use crate::dialects::{REGISTRY, read, read_tolerantly};
 use crate::ir::Context;
 use crate::passes::PASSES;
 use crate::rewrite::{Journal, parse_pipeline, run_stage};
+use crate::testing::check_mutants;
 use fastrand::Rng;
 
 const TABLE: &str = include_str!("../../../tests/fixtures/v2-brew.table");
@@ -35,6 +36,9 @@ fn with_swapped_word(table: &str, rng: &mut Rng) -> String {
     const TRAITS: &str = "ConstantLike IsTerminator SymbolTable FunctionOpInterface LoopLikeOpInterface CallOpInterface \
                           AttrSizedOperandSegments AttrSizedResultSegments Elementwise SameOperandsAndResultType ReturnLike";
     let mut pieces: Vec<&str> = table.split('"').collect();
+    if pieces.len() < 2 {
+        return table.to_owned();
+    }
     let word = |rng: &mut Rng| rng.usize(..pieces.len() / 2) * 2 + 1;
     let (at, other) = (word(rng), word(rng));
     pieces[at] =
@@ -45,21 +49,12 @@ fn with_swapped_word(table: &str, rng: &mut Rng) -> String {
 #[test]
 fn mutated_tables_never_panic() {
     with_deep_stack(|| {
-        let rounds = std::env::var("FUZZ_ROUNDS").map_or(150, |rounds| rounds.parse().unwrap());
         assert!(INPUTS.iter().all(|input| exercise(TABLE, input)));
-        let mut rng = Rng::with_seed(13);
-        for round in 0..rounds {
-            let mut table = TABLE.to_owned();
-            for _ in 0..3 {
-                table = if rng.u8(..3) == 0 {
-                    mutate(&table, &mut rng)
-                } else {
-                    with_swapped_word(&(table + "\"\""), &mut rng)
-                };
-            }
-            let outcome = std::panic::catch_unwind(|| exercise(&table, INPUTS[round % 2]));
-            let changed = table.lines().filter(|line| !TABLE.contains(line));
-            assert!(outcome.is_ok(), "{:#?}", changed.collect::<Vec<_>>());
-        }
+        let edit = |(table, _): &mut (String, &str), rng: &mut Rng| {
+            *table = if rng.u8(..3) == 0 { mutate(table, rng) } else { with_swapped_word(table, rng) };
+        };
+        let originals = INPUTS.map(|input| (TABLE.to_owned(), input));
+        let valid = check_mutants(200, &originals, edit, |(table, input)| exercise(table, input));
+        assert!(valid > 0.05, "the input is valid under only {valid} of the mutants");
     });
 }

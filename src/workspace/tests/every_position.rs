@@ -1,7 +1,7 @@
 //! Plays every example and pass test, rewrite by rewrite, and checks the rows that are kept current against fresh ones.
 
 use super::{Page, text_of};
-use crate::passes::test_files::{files_under, pipeline_of};
+use crate::testing::{files_under, pipeline_of};
 use crate::workspace::protocol::*;
 use crate::workspace::scene::Side;
 

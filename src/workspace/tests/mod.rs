@@ -48,7 +48,7 @@ pub struct Page {
 impl Page {
     pub fn open(text: &str, pipeline: &str) -> Self {
         let files = vec![InputFile { name: "test.mlir".into(), bytes: text.into() }];
-        let patterns = Some(crate::passes::test_files::patterns_of(text));
+        let patterns = Some(crate::testing::patterns_of(text));
         Self::opening(Open { files, pipeline: Some(pipeline.into()), patterns, rows: 1000, ..Open::default() })
     }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::passes::test_files::{files_under, pipeline_of};
+use crate::testing::{files_under, pipeline_of};
 use crate::workspace::scene::Entity;
 
 impl Page {

@@ -4,8 +4,8 @@
 use crate::dialects::read;
 use crate::input::Lines;
 use crate::passes::PASSES;
-use crate::passes::test_files::{files_under, patterns_of, pipeline_of};
 use crate::rewrite::parse_pipeline;
+use crate::testing::{files_under, patterns_of, pipeline_of};
 use crate::workspace::phrasing::{sentence, to_plain};
 use crate::workspace::run::Recording;
 

@@ -1,5 +1,6 @@
-//! Finds the `.mlir` files that tests run.
+//! Finds and runs the `.mlir` files of tests.
 
+use libtest_mimic::{Arguments, Trial};
 use std::path::{Path, PathBuf};
 
 /// `folder` is relative to the project.
@@ -19,6 +20,21 @@ pub fn files_with_extension(folder: impl AsRef<Path>, wanted: &str) -> Vec<PathB
     }
     files.sort();
     files
+}
+
+/// Runs each file as a test of its own, so that one failure does not hide the next. `ONLY=words` picks files by path.
+pub fn check_each_file(folder: &str, check: fn(&Path, &str)) {
+    let trial = |path: PathBuf| {
+        let name = path.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap().display().to_string();
+        Trial::test(name, move || {
+            check(&path, &std::fs::read_to_string(&path)?);
+            Ok(())
+        })
+    };
+    let trials: Vec<Trial> = files_under(folder).into_iter().map(trial).collect();
+    assert!(!trials.is_empty(), "{folder} has no file");
+    let arguments = Arguments { filter: std::env::var("ONLY").ok(), quiet: true, ..Arguments::default() };
+    assert_eq!(libtest_mimic::run(&arguments, trials).num_failed, 0, "files in {folder} failed");
 }
 
 pub fn pipeline_of(text: &str) -> &str {
