@@ -57,11 +57,11 @@ pub struct Running {
     #[arg(long = "arg", value_name = "LITERAL", allow_hyphen_values = true)]
     values: Vec<String>,
     /// Draw the arguments from this seed
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
     /// Stop a run after about this many scalar operations
-    #[arg(long, value_name = "N")]
-    fuel: Option<u64>,
+    #[arg(long, value_name = "N", default_value_t = Limits::default().fuel)]
+    fuel: u64,
 }
 
 impl Running {
@@ -71,8 +71,7 @@ impl Running {
             false => Ok(text.clone()),
         };
         let arguments = self.values.iter().map(read).collect::<Result<_, _>>()?;
-        let (seed, fuel) = (self.seed.unwrap_or(0), self.fuel.unwrap_or(Limits::default().fuel));
-        Ok(Trial { entry: self.entry.clone(), arguments, seed, sets: SETS, fuel })
+        Ok(Trial { entry: self.entry.clone(), arguments, seed: self.seed, sets: SETS, fuel: self.fuel })
     }
 }
 

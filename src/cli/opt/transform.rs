@@ -23,6 +23,14 @@ pub struct Transform<'a> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// `docs/architecture.md` compares them.
+#[derive(Clone, Copy, PartialEq)]
+enum Order {
+    PassByPass,
+    OpByOp,
+    ByFunction,
+}
+
 impl<'a> Transform<'a> {
     pub fn new(arguments: &'a Arguments, stages: &[Stage]) -> Self {
         Self { arguments, stages: stages.to_vec(), printer: arguments.printing.printer(), diagnostics: Vec::new() }
@@ -96,8 +104,14 @@ impl<'a> Transform<'a> {
         let (crash_file, is_local) =
             (&reproducer.mlir_pass_pipeline_crash_reproducer, reproducer.mlir_pass_pipeline_local_reproducer);
         // Only dumps and reproducers show the order. Without them, the fastest is taken.
-        let by_function = !dumps.asks_for_any() && !is_local && can_run_by_function(ir, &self.stages);
-        let at_once = if by_function || (dumps.asks_for_any() && !is_local) { usize::MAX } else { 1 };
+        let order = if dumps.asks_for_any() {
+            Order::OpByOp
+        } else if !is_local && can_run_by_function(ir, &self.stages) {
+            Order::ByFunction
+        } else {
+            Order::PassByPass
+        };
+        let at_once = if is_local || order == Order::PassByPass { 1 } else { usize::MAX };
         let mut ready = None;
         for stages in self.stages.chunks(at_once) {
             if crash_file.is_some() && (is_local || ready.is_none()) {
@@ -107,10 +121,10 @@ impl<'a> Transform<'a> {
             if self.warns() {
                 self.diagnostics.extend(unmatched_anchor(ir, &stages[0]));
             }
-            let outcome = match dumps.asks_for_any() {
-                true => run_op_by_op(ir, &mut journal, stages),
-                false if by_function => run_by_function(ir, &mut journal, stages),
-                false => run_stage(ir, &mut journal, &stages[0]),
+            let outcome = match order {
+                Order::OpByOp => run_op_by_op(ir, &mut journal, stages),
+                Order::ByFunction => run_by_function(ir, &mut journal, stages),
+                Order::PassByPass => run_stage(ir, &mut journal, &stages[0]),
             };
             self.diagnostics.append(&mut journal.diagnostics);
             trouble.take().map_or(Ok(()), Err)?;

@@ -31,13 +31,12 @@ fn entries(ir: &Ir, named: Option<&str>) -> Vec<String> {
 impl Miscompile {
     pub fn new(compiler: Compiler, trial: Trial, input: &Case) -> Result<Self, String> {
         let ir = read(input.module.clone()).map_err(|error| format!("the input cannot be read: {}", error.message))?;
-        if trial.entry.is_some() || !trial.arguments.is_empty() {
-            Baseline::run(&ir, &trial)?;
-        }
-        let baselines =
-            entries(&ir, trial.entry.as_deref()).into_iter().map(|entry| Trial { entry: Some(entry), ..trial.clone() });
-        let most =
-            baselines.filter_map(|trial| Baseline::run(&ir, &trial).ok()).map(|baseline| baseline.fuel_used()).max();
+        let most = if trial.entry.is_some() || !trial.arguments.is_empty() {
+            Some(Baseline::run(&ir, &trial)?.fuel_used())
+        } else {
+            let trials = public_functions(&ir).into_iter().map(|entry| Trial { entry: Some(entry), ..trial.clone() });
+            trials.filter_map(|trial| Baseline::run(&ir, &trial).ok()).map(|baseline| baseline.fuel_used()).max()
+        };
         let fuel = most.map_or(trial.fuel, |most| most.saturating_mul(SLOWDOWN).max(LEAST_FUEL).min(trial.fuel));
         Ok(Self { compiler, trial, fuel })
     }
