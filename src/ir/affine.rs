@@ -110,7 +110,17 @@ fn measure(kind: AffineKind, serial: u32) -> Measured<Node> {
 impl AffineExpr {
     /// The expression as it is, unsimplified.
     pub fn new(kind: AffineKind) -> Self {
-        Self(with_storage(|storage| storage.affine_exprs.get(kind, |entry, kind| entry.value.kind == *kind, measure)))
+        // One constant often serves both a sum and a product.
+        let slot = match kind {
+            Binary(op, lhs, rhs) => Some(2 * lhs.serial().max(rhs.serial()) + usize::from(op == Add)),
+            _ => None,
+        };
+        let matches = |entry: &Measured<Node>, kind: &AffineKind| entry.value.kind == *kind;
+        Self(with_storage(|storage| storage.affine_exprs.get(kind, slot, matches, measure)))
+    }
+
+    pub(super) fn serial(self) -> usize {
+        self.0.serial as usize
     }
 
     pub fn constant(value: i64) -> Self {

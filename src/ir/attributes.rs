@@ -77,12 +77,25 @@ impl AttrKind {
             }
             Self::Dict(dict) => dict.entries().iter().for_each(|&(_, value)| visit(Part::Attr(value))),
             Self::Distinct { value, .. } => visit(Part::Attr(*value)),
-            Self::Location(location) => location.parts().into_iter().for_each(|part| visit(Part::Attr(part))),
+            Self::Location(location) => location.for_each_part(|part| visit(Part::Attr(part))),
             Self::Typed { value, ty } => {
                 visit(Part::Attr(*value));
                 visit(Part::Type(*ty));
             }
             _ => {}
+        }
+    }
+
+    /// For the interner. Numbers and the like would all name the slot of their type.
+    #[inline]
+    fn slot(&self) -> Option<usize> {
+        let newest = |parts: &[Attr]| parts.iter().map(|part| part.serial() as usize).max();
+        match self {
+            Self::Location(Location::Name { name, child }) => newest(&[*name, *child]),
+            Self::Location(Location::CallSite { callee, caller }) => newest(&[*callee, *caller]),
+            Self::Location(Location::Fused { parts, .. }) | Self::Array(parts) | Self::Symbol(parts) => newest(parts),
+            Self::AffineMap(map) => map.results.iter().map(|result| result.serial()).max(),
+            _ => None,
         }
     }
 
@@ -127,7 +140,8 @@ impl Attr {
         if let AttrKind::String(bytes) = &kind {
             return Self::bytes(bytes);
         }
-        Self(with_storage(|storage| storage.attrs.get(kind, |entry, kind| entry.value == *kind, measure)))
+        let slot = kind.slot();
+        Self(with_storage(|storage| storage.attrs.get(kind, slot, |entry, kind| entry.value == *kind, measure)))
     }
 
     pub fn unit() -> Self {
@@ -181,7 +195,7 @@ impl Attr {
         // Strings are keyed by their bytes alone, so that a known one is found without a copy.
         let matches = |entry: &Measured<AttrKind>, bytes: &&[u8]| matches!(&entry.value, AttrKind::String(own) if **own == **bytes);
         let make = |bytes: &[u8], serial| measure(AttrKind::String(bytes.into()), serial);
-        Self(with_storage(|storage| storage.attrs.get(bytes, matches, make)))
+        Self(with_storage(|storage| storage.attrs.get(bytes, None, matches, make)))
     }
 
     pub fn array(items: &[Attr]) -> Self {
@@ -228,10 +242,12 @@ impl Attr {
         &self.0.value
     }
 
+    #[inline]
     pub fn extent(self) -> Extent {
         self.0.extent()
     }
 
+    #[inline]
     pub(super) fn serial(self) -> u32 {
         self.0.serial
     }

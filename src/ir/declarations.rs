@@ -195,3 +195,13 @@ pub const fn optional_attr(name: &'static str, rule: AttrRule) -> AttrDef {
 pub const fn default_attr(name: &'static str, rule: AttrRule, text: &'static str) -> AttrDef {
     AttrDef { presence: Presence::Default(text), ..required_attr(name, rule) }
 }
+
+impl AttrDef {
+    /// Whether an attribute of another kind bears the name of this native enumeration, as in IR from when that was an
+    /// attribute. MLIR leaves it in the dictionary, where it means nothing.
+    pub fn is_stray(&self, value: Attr) -> bool {
+        self.is_native
+            && matches!(self.rule.spelling, AttrSpelling::Enum(_) | AttrSpelling::NamedEnum(..))
+            && value.as_int().is_none()
+    }
+}

@@ -39,8 +39,9 @@ impl Dict {
             entries.sort_by_key(|entry| entry.0.as_str());
             entries.dedup_by_key(|entry| entry.0);
         }
+        let slot = entries.iter().map(|entry| entry.1.serial() as usize).max();
         Self(with_storage(|storage| {
-            storage.dicts.get(&entries[..], |entry, wanted| entry == wanted, |new, _| new.to_vec())
+            storage.dicts.get(&entries[..], slot, |entry, wanted| entry == wanted, |new, _| new.to_vec())
         }))
     }
 

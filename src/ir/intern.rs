@@ -1,12 +1,17 @@
 //! Interning, so that equal names, types and attributes of one context are one pointer.
+//!
+//! A lookup in a large hash table misses the cache. But a new value usually holds a part that was made a moment ago,
+//! as a location holds its call site. So a key may name a *slot*, by the serial number of its newest part. The first
+//! value to name a slot takes it and never enters the hash table, and a free slot shows at once that a key is new.
 
 use super::context::{locked, with_storage};
-use hashbrown::HashTable;
+use hashbrown::{HashTable, hash_table};
 use rustc_hash::FxBuildHasher;
 use std::hash::{BuildHasher, Hash};
 use std::sync::Mutex;
 
 const CHUNK: usize = 256;
+const FREE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -30,6 +35,7 @@ struct Values<T: 'static> {
     shared: Vec<&'static T>,
     /// None grows past its capacity, so no value moves.
     chunks: Vec<Vec<T>>,
+    len: u32,
 }
 
 impl<T> Values<T> {
@@ -42,7 +48,9 @@ impl<T> Values<T> {
         }
     }
 
+    #[inline]
     fn push(&mut self, value: T) {
+        self.len += 1;
         match self.chunks.last_mut() {
             Some(chunk) if chunk.len() < CHUNK => chunk.push(value),
             _ => self.chunks.push_mut(Vec::with_capacity(CHUNK)).push(value),
@@ -50,41 +58,63 @@ impl<T> Values<T> {
     }
 }
 
-pub struct Interner<T: 'static>(Mutex<(HashTable<Entry>, Values<T>)>);
+struct Table<T: 'static> {
+    values: Values<T>,
+    /// The serial number of the value in each.
+    slots: Vec<u32>,
+    others: HashTable<Entry>,
+}
+
+pub struct Interner<T: 'static>(Mutex<Table<T>>);
 
 impl<T> Default for Interner<T> {
     fn default() -> Self {
-        Self(Mutex::new((HashTable::new(), Values { shared: Vec::new(), chunks: Vec::new() })))
+        let values = Values { shared: Vec::new(), chunks: Vec::new(), len: 0 };
+        Self(Mutex::new(Table { values, slots: Vec::new(), others: HashTable::new() }))
     }
 }
 
 impl<T> Interner<T> {
     /// The value that `matches` the key. On first sight `make` makes it, given its serial number, and must not intern.
-    pub fn get<K: Hash>(&self, key: K, matches: impl Fn(&T, &K) -> bool, make: impl FnOnce(K, u32) -> T) -> &'static T {
-        let hash = short_hash(&key);
-        let (entries, values) = &mut *locked(&self.0);
-        let is_wanted = |entry: &Entry| entry.hash == hash && matches(values.get(entry.serial), &key);
-        if let Some(entry) = entries.find(Entry::widen(hash), is_wanted) {
-            return values.get(entry.serial);
+    /// Equal keys must name the same slot.
+    #[inline]
+    pub fn get<K: Hash>(
+        &self,
+        key: K,
+        slot: Option<usize>,
+        matches: impl Fn(&T, &K) -> bool,
+        make: impl FnOnce(K, u32) -> T,
+    ) -> &'static T {
+        let Table { values, slots, others } = &mut *locked(&self.0);
+        let serial = values.len;
+        if let Some(slot) = slot.filter(|&slot| slot >= slots.len()) {
+            slots.resize((slot + 1).next_multiple_of(CHUNK), FREE);
         }
-        let serial = entries.len() as u32;
+        match slot.map(|slot| &mut slots[slot]) {
+            Some(holder) if *holder == FREE => *holder = serial,
+            Some(holder) if matches(values.get(*holder), &key) => return values.get(*holder),
+            _ => {
+                let hash = short_hash(&key);
+                let is_wanted = |entry: &Entry| entry.hash == hash && matches(values.get(entry.serial), &key);
+                match others.entry(Entry::widen(hash), is_wanted, |entry| Entry::widen(entry.hash)) {
+                    hash_table::Entry::Occupied(found) => return values.get(found.get().serial),
+                    hash_table::Entry::Vacant(place) => drop(place.insert(Entry { hash, serial })),
+                }
+            }
+        }
         values.push(make(key, serial));
-        enter(entries, hash);
         values.get(serial)
     }
 
-    /// Enters a value that all contexts share, before any other. It gets the next serial number.
+    /// Enters a value that all contexts share, before any other. It gets the next serial number, and has no slot.
     pub fn share(&mut self, key: impl Hash, value: &'static T) {
-        let (entries, values) = &mut *locked(&self.0);
+        let Table { values, others, .. } = &mut *locked(&self.0);
         assert!(values.chunks.is_empty());
+        let entry = Entry { hash: short_hash(&key), serial: values.len };
+        others.insert_unique(Entry::widen(entry.hash), entry, |entry| Entry::widen(entry.hash));
         values.shared.push(value);
-        enter(entries, short_hash(&key));
+        values.len += 1;
     }
-}
-
-fn enter(entries: &mut HashTable<Entry>, hash: u32) {
-    let entry = Entry { hash, serial: entries.len() as u32 };
-    entries.insert_unique(Entry::widen(hash), entry, |entry| Entry::widen(entry.hash));
 }
 
 /// Gives a handle around an interned reference equality and hashing by address.
@@ -112,7 +142,9 @@ compare_by_address!(Ident);
 
 impl Ident {
     pub fn new(text: &str) -> Self {
-        Self(with_storage(|storage| storage.idents.get(text, |entry, text| entry == text, |text, _| text.to_owned())))
+        Self(with_storage(|storage| {
+            storage.idents.get(text, None, |entry, text| entry == text, |text, _| text.to_owned())
+        }))
     }
 
     pub fn as_str(self) -> &'static str {

@@ -209,6 +209,16 @@ impl Ir {
         self.region_ops(region).flat_map(|op| self.walk(op))
     }
 
+    /// Adds what `walk_region` gives to the list, and is quicker.
+    pub fn list_region(&self, region: Region, list: &mut Vec<Op>) {
+        for block in self.blocks(region) {
+            for op in self.ops(block) {
+                list.push(op);
+                self.regions(op).iter().for_each(|&inner| self.list_region(inner, list));
+            }
+        }
+    }
+
     /// The ops of this name in `root`, in post-order, collected so that they can be edited.
     pub fn collect_named(&self, root: Op, name: &str) -> Vec<Op> {
         self.walk_post_order(root).filter(|&op| self.is(op, name)).collect()

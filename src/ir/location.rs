@@ -1,7 +1,7 @@
 //! Where an op came from, as `loc(…)` tells it.
 
 use super::{Attr, AttrKind};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// File names and names are string attributes; the other attributes, but `metadata`, are locations.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,15 +28,22 @@ pub enum Location {
 }
 
 impl Location {
-    /// The attributes that are printed as such inside this location.
-    pub fn parts(&self) -> SmallVec<[Attr; 2]> {
+    /// Visits the attributes that are printed as such inside this location.
+    #[inline]
+    pub fn for_each_part(&self, mut visit: impl FnMut(Attr)) {
         match self {
-            Self::Unknown | Self::File { .. } => SmallVec::new(),
-            Self::Name { child, .. } if matches!(child.as_location(), Some(Self::Unknown)) => SmallVec::new(),
-            Self::Name { child, .. } => smallvec![*child],
-            Self::CallSite { callee, caller } => smallvec![*callee, *caller],
-            Self::Fused { metadata, parts } => metadata.iter().chain(parts).copied().collect(),
+            Self::Unknown | Self::File { .. } => {}
+            Self::Name { child, .. } if matches!(child.as_location(), Some(Self::Unknown)) => {}
+            Self::Name { child, .. } => visit(*child),
+            Self::CallSite { callee, caller } => [*callee, *caller].into_iter().for_each(visit),
+            Self::Fused { metadata, parts } => metadata.iter().chain(parts).copied().for_each(visit),
         }
+    }
+
+    pub fn parts(&self) -> SmallVec<[Attr; 2]> {
+        let mut parts = SmallVec::new();
+        self.for_each_part(|part| parts.push(part));
+        parts
     }
 }
 
@@ -70,6 +77,7 @@ impl Attr {
         Self::location(Location::Fused { metadata, parts: parts.into_iter().collect() })
     }
 
+    #[inline]
     pub fn as_location(self) -> Option<&'static Location> {
         match self.kind() {
             AttrKind::Location(location) => Some(location),
@@ -98,7 +106,8 @@ impl super::Ir {
     pub fn locate_in_source(&mut self, file: &str, place: &dyn Fn(u32) -> (u32, u32)) {
         let file = Attr::string(file);
         let point = |start| Attr::location(Location::File { file, start, end: start });
-        for op in self.walk(self.root()).collect::<Vec<_>>() {
+        let is_done = |&op: &super::Op| self.location(op).is_some() && self.regions(op).is_empty();
+        for op in self.walk(self.root()).filter(|op| !is_done(op)).collect::<Vec<_>>() {
             let written = std::iter::once(op).chain(self.ancestors(op)).find_map(|op| self.offset(op));
             let location = self.location(op).unwrap_or_else(|| point(written.map_or((0, 0), place)));
             self.set_location(op, location);

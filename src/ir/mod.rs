@@ -12,6 +12,8 @@ mod dictionary;
 mod enums;
 mod extent;
 mod float;
+#[cfg(not(target_arch = "wasm32"))]
+mod fork;
 mod id_table;
 mod ids;
 mod inferred_syntax;

@@ -38,12 +38,17 @@ impl AliasName {
     #[inline]
     pub fn split(name: &str) -> (&str, Option<u32>) {
         let digits = &name[name.len() - name.bytes().rev().take_while(u8::is_ascii_digit).count()..];
-        match digits.parse() {
-            Ok(number) if digits.len() == 1 || !digits.starts_with('0') => {
-                (&name[..name.len() - digits.len()], Some(number))
-            }
-            _ => (name, None),
+        Self::number(digits).map_or((name, None), |number| (&name[..name.len() - digits.len()], Some(number)))
+    }
+
+    /// The number that this end of a name is, if any.
+    #[inline]
+    pub fn number(digits: &str) -> Option<u32> {
+        const MAX_DIGITS: usize = 9;
+        if matches!(digits.as_bytes(), [] | [b'0', _, ..]) || digits.len() > MAX_DIGITS {
+            return None;
         }
+        digits.bytes().try_fold(0, |number, byte| Some(number * 10 + char::from(byte).to_digit(10)?))
     }
 
     /// The whole name, for the few that are shown on their own.

@@ -101,7 +101,7 @@ pub struct Ir {
     pub(super) preamble: Arc<Preamble>,
     pub(super) registry: &'static dyn OpRegistry,
     /// Keeps alive all that the tables above point to.
-    context: Context,
+    pub(super) context: Context,
 }
 
 /// All that an op is made from.

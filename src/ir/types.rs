@@ -4,6 +4,8 @@ use super::context::with_storage;
 use super::extent::{Extent, Measured};
 use super::intern::{Interner, compare_by_address};
 use super::{Attr, FloatKind, Ident};
+use std::num::NonZeroUsize;
+use std::ptr::NonNull;
 
 /// The size of a `?` dimension, stride or offset.
 pub const DYNAMIC: i64 = i64::MIN;
@@ -111,6 +113,14 @@ impl Part {
         }
     }
 
+    #[inline]
+    pub(super) fn address(self) -> NonZeroUsize {
+        match self {
+            Self::Type(ty) => NonNull::from(ty.kind()).addr(),
+            Self::Attr(attr) => NonNull::from(attr.kind()).addr(),
+        }
+    }
+
     /// A small number that no other part of its context has.
     #[inline]
     pub(super) fn serial(self) -> usize {
@@ -154,7 +164,9 @@ const fn signless(width: u32) -> TypeKind {
 impl Type {
     pub fn new(kind: TypeKind) -> Self {
         let measure = |kind: TypeKind, serial| Measured::new(kind.extent(), kind, serial);
-        Self(with_storage(|storage| storage.types.get(kind, |entry, kind| entry.value == *kind, measure)))
+        let mut slot = None;
+        kind.for_each_part(|part| slot = slot.max(Some(part.serial())));
+        Self(with_storage(|storage| storage.types.get(kind, slot, |entry, kind| entry.value == *kind, measure)))
     }
 
     common_types! {

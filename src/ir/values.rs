@@ -158,7 +158,8 @@ impl Ir {
         let op = self.defining_op(value).filter(|&op| self.has_trait(op, Trait::ConstantLike))?;
         // Folds count on a constant's elements being of its value's type, which such ops as `llvm.mlir.constant` do not promise.
         let fits = |ty: Type| {
-            ty.element_or_self() == self.ty(value).element_or_self()
+            ty == self.ty(value)
+                || ty.element_or_self() == self.ty(value).element_or_self()
                 || self.ty(value).element_or_self().dialect_name().is_some()
         };
         self.attr(op, "value").filter(|attr| attr.ty().is_none_or(fits))

@@ -2,13 +2,19 @@
 //!
 //! A pass walks what it runs on several times. One function stays in the processor's cache through a whole pipeline,
 //! and a large module does not. The module is verified once, at the end.
+//!
+//! In a large module, a second thread takes the later functions. It works in a copy of the module, which is why there is no third.
 
 use super::manager::below_root;
 use super::{Journal, Rewriter, Stage};
 use crate::analysis::verify;
 use crate::ir::{Ir, Op, PassResult};
+use std::thread;
 
 const FUNCTION: &str = "func.func";
+/// Fewer ops are done before a thread and its copy would have paid off.
+const MIN_OPS_FOR_THREAD: usize = 5000;
+const THREAD_STACK_BYTES: usize = 64 << 20;
 
 /// Whether `run_by_function` gives what running each stage in turn gives.
 pub fn can_run_by_function(ir: &Ir, stages: &[Stage]) -> bool {
@@ -26,10 +32,53 @@ pub fn can_run_by_function(ir: &Ir, stages: &[Stage]) -> bool {
 
 pub fn run_by_function(ir: &mut Ir, journal: &mut Journal, stages: &[Stage]) -> PassResult {
     let functions: Vec<Op> = ir.children(ir.root()).collect();
+    // The reader makes a function after its body, so its number tells how many ops there are up to its end.
+    let half = functions.partition_point(|function| function.number() as usize <= ir.op_count() / 2);
+    let earlier_ops = functions[..half].last().map_or(0, |function| function.number() as usize);
+    let pays_off = earlier_ops >= MIN_OPS_FOR_THREAD.max(ir.op_count() / 4);
+    let has_cores = || thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
+    let (own, others) = functions.split_at(if pays_off && has_cores() { half } else { functions.len() });
+    run_on_two_threads(ir, journal, stages, own, others)
+}
+
+/// The result is that of running on `own` and then on `others`. The journal gets no record of the latter.
+pub fn run_on_two_threads(
+    ir: &mut Ir,
+    journal: &mut Journal,
+    stages: &[Stage],
+    own: &[Op],
+    others: &[Op],
+) -> PassResult {
+    let rewrites_before = journal.rewrite_count;
+    let (outcome, finished) = thread::scope(|scope| {
+        let helper = (!others.is_empty()).then(|| ir.fork()).and_then(|mut fork| {
+            let work = move || {
+                let (context, mut journal) = (fork.ir.context().clone(), Journal::default());
+                context.enter(|| run_in_turn(&mut fork.ir, &mut journal, stages, others)).ok()?;
+                Some((fork, journal.rewrite_count, journal.diagnostics))
+            };
+            thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn_scoped(scope, work).ok()
+        });
+        let outcome = run_in_turn(ir, journal, stages, own);
+        (outcome, helper.and_then(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
+    });
+    outcome?;
+    match finished {
+        Some((fork, rewrite_count, diagnostics)) => {
+            ir.join(&fork, others);
+            journal.rewrite_count += rewrite_count;
+            journal.diagnostics.extend(diagnostics);
+        }
+        // A failure must name an op of this module, so it is met again here.
+        None => run_in_turn(ir, journal, stages, others)?,
+    }
+    if journal.rewrite_count == rewrites_before { Ok(()) } else { verify(ir) }
+}
+
+fn run_in_turn(ir: &mut Ir, journal: &mut Journal, stages: &[Stage], functions: &[Op]) -> PassResult {
     let mut rw = Rewriter::new(ir, journal);
-    let rewrites_before = rw.rewrite_count();
-    for function in functions {
+    for &function in functions {
         stages.iter().try_for_each(|stage| (stage.pass.run)(&mut rw, function, &stage.options))?;
     }
-    if rw.rewrite_count() == rewrites_before { Ok(()) } else { verify(ir) }
+    Ok(())
 }

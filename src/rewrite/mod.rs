@@ -20,6 +20,8 @@ mod rewriter;
 mod why_not;
 mod wording;
 
+#[cfg(test)]
+pub use by_function::run_on_two_threads;
 #[cfg(not(target_arch = "wasm32"))]
 pub use by_function::{can_run_by_function, run_by_function};
 pub use clone::Mapping;

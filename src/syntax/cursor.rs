@@ -39,6 +39,12 @@ pub fn is_word_byte(byte: u8) -> bool {
     WORD_BYTES[byte as usize]
 }
 
+/// Names are too short for `str::contains` to make up for its start.
+#[inline]
+pub fn has_dot(name: &str) -> bool {
+    name.bytes().any(|byte| byte == b'.')
+}
+
 /// The length of the name that `bytes` holds after a `%`, `^`, `#` or `!`.
 #[inline]
 pub fn suffix_len(bytes: &[u8]) -> usize {
@@ -124,16 +130,34 @@ impl<'a> Cursor<'a> {
         let (rest, token) = (self.rest(), token.as_bytes());
         match token {
             [only] if !is_word_byte(*only) => rest.first() == Some(only),
-            [.., last] if is_word_byte(*last) => {
-                rest.starts_with(token) && !rest.get(token.len()).is_some_and(|&next| is_word_byte(next))
+            [.., last] => {
+                let continues = || is_word_byte(*last) && rest.get(token.len()).is_some_and(|&next| is_word_byte(next));
+                rest.len() >= token.len() && token.iter().zip(rest).all(|(a, b)| a == b) && !continues()
             }
-            _ => rest.starts_with(token),
+            [] => true,
         }
     }
 
-    /// Consumes this punctuation or keyword if it comes next.
-    #[inline]
+    /// Consumes this punctuation or keyword if it comes next. The token is mostly a constant, which decides the branch.
+    #[inline(always)]
     pub fn eat(&mut self, token: &str) -> bool {
+        match *token.as_bytes() {
+            [mark] if mark.is_ascii_punctuation() && !matches!(mark, b'_' | b'$' | b'.') => self.eat_mark(mark),
+            _ => self.eat_any(token),
+        }
+    }
+
+    #[inline]
+    fn eat_mark(&mut self, mark: u8) -> bool {
+        let found = self.peek() == mark;
+        if found {
+            self.advance(1);
+        }
+        found
+    }
+
+    #[inline]
+    fn eat_any(&mut self, token: &str) -> bool {
         let found = self.is_at(token);
         if found {
             self.advance(token.len());
@@ -143,7 +167,12 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn expect(&mut self, token: &str) -> PResult<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(format_args!("'{token}'"))) }
+        if self.eat(token) { Ok(()) } else { Err(self.missing(token)) }
+    }
+
+    #[cold]
+    fn missing(&self, token: &str) -> Box<Diagnostic> {
+        self.expected(format_args!("'{token}'"))
     }
 
     /// Within a comma-separated list: consumes a comma, if one is due, or else `close`, which ends the list.

@@ -27,3 +27,13 @@ pub use op_printer::{FilePrinter, Layout};
 pub use op_printer::{MarkKind, Names, OpPrinter, OpText, PrintOptions, RegionStyle, print_to_string};
 pub use registry::{BuiltInTables, CustomSyntax, Dialect, NamedTypeMap, Registry};
 pub use short_number::short_number;
+
+/// Appends within the longer list's memory. Lists of aliases can take megabytes.
+fn append_in_place<T>(list: &mut Vec<T>, mut more: Vec<T>) {
+    if more.len() > list.len() {
+        more.splice(0..0, list.drain(..));
+        *list = more;
+    } else {
+        list.append(&mut more);
+    }
+}

@@ -6,22 +6,13 @@ use super::outline;
 use crate::dialects::read;
 use crate::input::Lines;
 use crate::syntax::{PrintOptions, print_to_string};
+use crate::testing::check_each_file;
 use expect_test::{expect, expect_file};
-use std::path::{Path, PathBuf};
-
-pub(super) fn mlir_files(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    let files = paths.into_iter().flat_map(|path| if path.is_dir() { mlir_files(&path) } else { vec![path] });
-    files.filter(|path| path.extension().is_some_and(|extension| extension == "mlir")).collect()
-}
 
 #[test]
 fn files_print_as_expected() {
-    let paths = mlir_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/syntax"));
-    assert!(!paths.is_empty());
-    for path in paths {
-        let ir = read(std::fs::read_to_string(&path).unwrap()).unwrap();
+    check_each_file("tests/syntax", |path, text| {
+        let ir = read(text.to_owned()).unwrap();
         let printed = print_to_string(&ir, PrintOptions::default());
         expect_file![path.with_extension("expected")].assert_eq(&printed);
         assert_eq!(print_to_string(&read(printed.clone()).unwrap(), PrintOptions::default()), printed);
@@ -32,7 +23,7 @@ fn files_print_as_expected() {
         if ir.walk(ir.root()).any(|op| ir.inferred_syntax(op).is_some()) {
             expect_file![path.with_extension("outline")].assert_eq(&outline(&ir));
         }
-    }
+    });
 }
 
 #[test]
@@ -66,4 +57,38 @@ fn unknown_ops_define_and_mention_symbols() {
     let ops: Vec<_> = ir.walk(ir.root()).collect();
     assert_eq!((ir.symbol_name(ops[1]), ir.visibility(ops[1])), (Some("f"), "private"));
     assert_eq!(crate::ir::Attr::dict(ir.attrs(ops[2])).to_string(), "{mentioned_symbols = [@g::@h, @k]}");
+}
+
+#[test]
+fn an_attribute_that_only_bears_the_name_of_a_property_does_not_become_it() {
+    let text =
+        "llvm.func @f(%a: i32) {\n%0 = llvm.add %a, %a {overflowFlags = #llvm.overflow<nsw>} : i32\nllvm.return }";
+    let generic = PrintOptions { generic: true, ..PrintOptions::default() };
+    let printed = print_to_string(&read(text.to_owned()).unwrap(), generic);
+    assert!(printed.contains("(%arg0, %arg0) {overflowFlags = #llvm.overflow<nsw>} :"), "{printed}");
+}
+
+#[test]
+fn lines_that_differ_only_in_their_locations_keep_their_own() {
+    let endings =
+        ["loc(#a)", "loc(#b)", "loc(\"k.py\":3:4)", "loc(fused[#a, #b])", "loc(#a) // loc(#b)", "", "loc(#b)"];
+    let ops: String =
+        (0..).zip(endings).map(|(n, ending)| format!("%{n} = arith.addi %x, %x : i32 {ending}\n")).collect();
+    let text = format!("func.func @f(%x: i32) {{\n{ops}func.return\n}}\n#a = loc(\"a\")\n#b = loc(\"b\")\n");
+    let ir = read(text).unwrap();
+    let ops = ir.collect_named(ir.root(), "arith.addi").into_iter();
+    let locations: Vec<String> = ops.map(|op| ir.location(op).map(|it| it.to_string()).unwrap_or_default()).collect();
+    expect![[r#"loc("a") loc("b") loc("k.py":3:4) loc(fused["a", "b"]) loc("a")  loc("b")"#]]
+        .assert_eq(&locations.join(" "));
+}
+
+#[test]
+fn aliases_that_were_read_ahead_count_only_from_their_own_place() {
+    let error = |rest: &str| read(format!("\"t.op\"() : () -> () loc(#b)\n{rest}")).err().map(|error| error.message);
+    let (run, user) = ("#a = loc(\"a\")\n#b = loc(\"b\"(#a))\n", "\"t.op\"() {at = #a} : () -> ()\n");
+    assert_eq!(error(&format!("{run}{user}")), None);
+    assert_eq!(error(&format!("{user}{run}")).unwrap(), "undefined symbol alias id 'a'");
+    for twice in [format!("{run}#a = loc(unknown)"), format!("#b // hidden\n = loc(unknown)\n{run}")] {
+        assert!(error(&twice).unwrap().starts_with("redefinition of attribute alias"), "{twice}");
+    }
 }

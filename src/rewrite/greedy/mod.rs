@@ -130,11 +130,12 @@ impl Driver<'_, '_, '_> {
     /// Also merges and hoists the constants on the way. Returns the regions that have several blocks.
     fn fill_worklist(&mut self) -> PassResult<Vec<Region>> {
         let ir = &**self.rw;
-        let ops: Vec<Op> = if self.config.is_top_down {
-            ir.walk_region(self.scope).collect()
+        let mut ops = Vec::new();
+        if self.config.is_top_down {
+            ir.list_region(self.scope, &mut ops);
         } else {
-            ir.region_ops(self.scope).flat_map(|op| ir.walk_post_order(op)).collect()
-        };
+            ops.extend(ir.region_ops(self.scope).flat_map(|op| ir.walk_post_order(op)));
+        }
         let branching_regions = dead_code::branching_regions(ir, self.scope, &ops);
         let mut constants = ConstantPool::new(self.scope);
         self.worklist = Worklist::new(self.scope);
@@ -237,7 +238,8 @@ impl Driver<'_, '_, '_> {
         if level == RegionSimplification::Disabled {
             return Ok(());
         }
-        let ops: Vec<Op> = rw.walk_region(self.scope).collect();
+        let mut ops = Vec::new();
+        rw.list_region(self.scope, &mut ops);
         let regions = dead_code::branching_regions(rw, self.scope, &ops);
         dead_code::erase_unreachable_blocks(rw, &regions)?;
         dead_code::erase_dead_values(rw, &ops, &regions)?;

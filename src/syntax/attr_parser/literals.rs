@@ -132,7 +132,25 @@ impl<'a> AttrParser<'a> {
         Ok(Number { at, is_negative, notation, digits: self.take(len) })
     }
 
+    /// A few digits, with no sign, point or `0x`, are read at once.
+    #[inline]
     pub fn integer(&mut self) -> PResult<i64> {
+        const MAX_DIGITS: usize = 18;
+        let (mut value, rest) = (0, self.rest());
+        for (len, &byte) in rest.iter().enumerate().take(MAX_DIGITS) {
+            match byte {
+                b'0'..=b'9' => value = value * 10 + i64::from(byte - b'0'),
+                _ if len == 0 || matches!(byte, b'.' | b'x') => break,
+                _ => {
+                    self.advance(len);
+                    return Ok(value);
+                }
+            }
+        }
+        self.any_integer()
+    }
+
+    fn any_integer(&mut self) -> PResult<i64> {
         if !matches!(self.peek(), b'-' | b'0'..=b'9') {
             return Err(self.expected("integer value"));
         }

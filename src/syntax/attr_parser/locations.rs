@@ -1,8 +1,12 @@
 //! `loc(…)`, whose aliases may be defined below their uses.
 
-use super::{Alias, AttrParser};
+use super::AttrParser;
 use crate::ir::{Attr, Code, Location, Part};
 use crate::syntax::PResult;
+use crate::syntax::cursor::has_dot;
+
+/// Few definitions of locations are shorter.
+const USUAL_DEFINITION_BYTES: usize = 40;
 
 /// Where `#name` starts, if `before` ends with `#name = `.
 fn alias_start(before: &str) -> Option<usize> {
@@ -44,7 +48,7 @@ impl<'a> AttrParser<'a> {
     fn aliased_location(&mut self) -> PResult<Attr> {
         let start = self.cursor.clone();
         let name = self.sigil_name(b'#').ok_or_else(|| self.expected("location instance"))?;
-        if name.contains('.') || self.peek() == b'<' {
+        if has_dot(name) || self.peek() == b'<' {
             // A dialect's own kind of location.
             self.cursor = start;
             return self.attr();
@@ -54,7 +58,7 @@ impl<'a> AttrParser<'a> {
             self.read_later_aliases();
             found = self.aliases.get(name);
         }
-        let Some(Alias { part: Part::Attr(attr), .. }) = found else {
+        let Some(Part::Attr(attr)) = found else {
             let error =
                 start.error(format!("operation location alias '{name}' was never defined")).coded(Code::UndefinedAlias);
             // An op's location may be lost with the end of a file, and the op is whole without it.
@@ -72,24 +76,50 @@ impl<'a> AttrParser<'a> {
 
     /// Reads each `#name = …` below, in order. Errors wait until the parser gets there.
     fn read_later_aliases(&mut self) {
-        let (resume, depth, text) = (self.cursor.clone(), std::mem::take(&mut self.depth), self.text());
-        let mut from = self.at() as usize;
+        let (resume, depth) = (self.cursor.clone(), std::mem::take(&mut self.depth));
         self.is_reading_ahead = true;
-        while let Some(found) = memchr::memchr(b'=', &text.as_bytes()[from..]).map(|offset| from + offset) {
-            from = found + 1;
-            let Some(start) = alias_start(&text[..from]) else { continue };
-            self.seek(start as u32);
-            let Some(name) = self.sigil_name(b'#') else { continue };
-            self.seek(from as u32);
-            if let (Ok(attr), None) = (self.attr(), self.aliases.get(name)) {
-                let ahead = Some((start as u32, self.previous_end()));
-                self.aliases.insert(name, Alias { part: Part::Attr(attr), ahead });
-            }
-            from = from.max(self.at() as usize);
+        if self.seek_definition() {
+            self.aliases.expect_locations(self.rest().len() / USUAL_DEFINITION_BYTES, self.at());
+        }
+        while self.seek_definition() {
+            while self.read_definition_ahead() {}
         }
         // What was read ahead may have used aliases that are not yet defined.
         (self.types, self.dicts) = Default::default();
         (self.cursor, self.depth, self.is_reading_ahead) = (resume, depth, false);
+    }
+
+    /// Goes to the next thing that looks like `#name =`. False at the end of the text.
+    fn seek_definition(&mut self) -> bool {
+        let (text, from) = (self.text(), self.at() as usize);
+        let mut signs = memchr::memchr_iter(b'=', self.rest());
+        let start = signs.find_map(|sign| alias_start(&text[..=from + sign]).filter(|&start| start >= from));
+        start.inspect(|&start| self.seek(start as u32)).is_some()
+    }
+
+    /// False if no definition comes next, or it has an error. A `#` is passed in any case.
+    #[inline(never)]
+    fn read_definition_ahead(&mut self) -> bool {
+        let start = self.at();
+        let Some(name) = self.sigil_name(b'#') else {
+            self.eat("#");
+            return false;
+        };
+        if !self.eat("=") {
+            return false;
+        }
+        let attr = if self.eat("loc") { self.nested(Self::parenthesized_location) } else { self.attr() };
+        let Ok(attr) = attr else { return false };
+        if self.aliases.get(name).is_some() {
+            return true;
+        }
+        if attr.as_location().is_some() && !has_dot(name) {
+            let split_name = self.alias_name(name);
+            self.aliases.add_to_run(name, split_name, attr, start..self.at());
+        } else {
+            self.aliases.define_ahead(name, attr);
+        }
+        true
     }
 
     fn named_location(&mut self) -> PResult<Attr> {

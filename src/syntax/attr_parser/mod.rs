@@ -17,7 +17,7 @@ use super::cursor::{Cursor, PResult};
 use super::recover::lookahead::rest_of_line;
 use crate::ir::limits::{ALIAS_EXPANSION_PER_BYTE, MAX_ALIAS_EXPANSION, MAX_ERRORS, MAX_NESTING};
 use crate::ir::{Attr, Code, Diagnostic, Dict, Ident, Part, Preamble, Type};
-use alias_table::{Alias, AliasTable};
+use alias_table::AliasTable;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Longer spellings seldom repeat, and scanning them twice would cost more than it saves.
@@ -37,6 +37,8 @@ pub struct AttrParser<'a> {
     pub(super) is_tolerant: bool,
     depth: usize,
     aliases: AliasTable<'a>,
+    /// Of the latest alias, if that had a number.
+    last_alias_stem: Option<Ident>,
     /// Locations may use aliases that are defined further down. Those are read on the first such use.
     has_read_ahead: bool,
     is_reading_ahead: bool,
@@ -78,6 +80,7 @@ impl<'a> AttrParser<'a> {
             is_tolerant: false,
             depth: 0,
             aliases: AliasTable::for_text(text),
+            last_alias_stem: None,
             has_read_ahead: false,
             is_reading_ahead: false,
             undefined_location: None,
@@ -205,8 +208,8 @@ impl<'a> AttrParser<'a> {
 
     /// What the alias `name`, which was read at `at`, stands for.
     fn expand_alias(&mut self, at: u32, name: &str) -> PResult<Part> {
-        let visible = self.aliases.get(name).filter(|alias| self.is_reading_ahead || alias.ahead.is_none());
-        let Some(Alias { part, .. }) = visible else {
+        let visible = if self.is_reading_ahead { self.aliases.get(name) } else { self.aliases.get_reached(name) };
+        let Some(part) = visible else {
             return Err(self
                 .error_at(at, format!("undefined symbol alias id '{}'", &name[1..]))
                 .coded(Code::UndefinedAlias));

@@ -1,8 +1,8 @@
 //! What stands between the ops at the top of a file: alias definitions and resources.
 
-use super::{Alias, AttrParser};
+use super::AttrParser;
 use crate::ir::{AliasName, Excerpt, Ident, Part, Preamble, Resource};
-use crate::syntax::PResult;
+use crate::syntax::{PResult, append_in_place};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ fn is_hex(piece: &[u8]) -> bool {
     piece.iter().fold(true, |all, byte| all & byte.is_ascii_hexdigit())
 }
 
-impl AttrParser<'_> {
+impl<'a> AttrParser<'a> {
     /// Reads an alias definition or a block of resources, if one comes next.
     pub fn top_level_item(&mut self) -> PResult<bool> {
         match self.peek() {
@@ -49,32 +49,45 @@ impl AttrParser<'_> {
         let kind = if sigil == b'#' { "attribute" } else { "type" };
         let (at, name) =
             (self.at(), self.sigil_name(sigil).ok_or_else(|| self.error(format!("invalid {kind} alias name")))?);
-        let known = self.aliases.get(name);
-        if known.is_some_and(|alias| alias.ahead.is_none()) {
+        if let Some((aliases, end)) = self.aliases.take_run(name, at) {
+            self.seek(end);
+            append_in_place(&mut self.preamble.aliases, aliases);
+            self.note_aliases_so_far(true);
+            return Ok(());
+        }
+        if self.aliases.get_reached(name).is_some() {
             return Err(self.error_at(at, format!("redefinition of {kind} alias id '{}'", &name[1..])));
         }
         if name.contains('.') {
             return Err(self.error_at(at, format!("{kind} names with a '.' are reserved for dialect-defined names")));
         }
         self.expect("=")?;
-        let part = match known {
-            Some(Alias { part: Part::Attr(attr), ahead: Some((start, end)) })
-                if start == at && attr.as_location().is_some() =>
-            {
-                self.seek(end);
-                Part::Attr(attr)
-            }
-            _ if sigil == b'#' => Part::Attr(self.attr()?),
-            _ => Part::Type(self.ty()?),
-        };
-        self.aliases.insert(name, Alias { part, ahead: None });
-        let (stem, number) = AliasName::split(name);
-        let name = AliasName { stem: self.ident(stem), number };
+        let part = if sigil == b'#' { Part::Attr(self.attr()?) } else { Part::Type(self.ty()?) };
+        self.aliases.define(name, part);
+        let name = self.alias_name(name);
         self.preamble.aliases.push((name, part));
-        if !(self.has_seen_op && matches!(part, Part::Attr(attr) if attr.as_location().is_some())) {
+        self.note_aliases_so_far(matches!(part, Part::Attr(attr) if attr.as_location().is_some()));
+        Ok(())
+    }
+
+    /// Only locations may be defined below the ops.
+    fn note_aliases_so_far(&mut self, last_is_location: bool) {
+        if !(self.has_seen_op && last_is_location) {
             self.preamble.leading_aliases = self.preamble.aliases.len();
         }
-        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn alias_name(&mut self, name: &'a str) -> AliasName {
+        if let Some(stem) = self.last_alias_stem
+            && let Some(number) = name.strip_prefix(stem.as_str()).and_then(AliasName::number)
+        {
+            return AliasName { stem, number: Some(number) };
+        }
+        let (stem, number) = AliasName::split(name);
+        let stem = self.ident(stem);
+        self.last_alias_stem = number.and(Some(stem));
+        AliasName { stem, number }
     }
 
     /// Reads `key: {`.

@@ -2,13 +2,15 @@
 //! definitions of those names, and resources.
 
 use super::{AttrPrinter, AttrStyle};
-use crate::ir::{AliasName, AttrKind, Part, PartMap, Preamble, Resource};
+use crate::ir::{AliasName, AttrKind, Location, Part, PartMap, Preamble, Resource};
+use crate::syntax::append_in_place;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// How much text is gathered before it is handed on.
 const PIECE_BYTES: usize = 1 << 16;
+const BATCH: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Definitions {
@@ -47,13 +49,16 @@ fn is_too_plain_for_alias(part: Part) -> bool {
 }
 
 impl Definitions {
-    pub fn define(&mut self, name: AliasName, part: Part) {
-        if !is_too_plain_for_alias(part) && !self.names(part) {
-            self.positions.insert(part, self.list.len() as u32);
+    pub fn define_all(&mut self, more: Vec<(AliasName, Part)>) {
+        for (position, &(_, part)) in (self.list.len() as u32..).zip(&more) {
+            if !is_too_plain_for_alias(part) && !self.names(part) {
+                self.positions.insert(part, position);
+            }
         }
-        self.list.push((name, part));
+        append_in_place(&mut self.list, more);
     }
 
+    #[inline]
     pub fn names(&self, part: Part) -> bool {
         self.positions.get(part).is_some()
     }
@@ -71,14 +76,14 @@ impl Aliases {
     /// The file's own aliases, under their names.
     pub fn of_source(preamble: &Preamble) -> Self {
         let mut definitions = Definitions { leading: preamble.leading_aliases, ..Definitions::default() };
-        preamble.aliases.iter().for_each(|&(name, part)| definitions.define(name, part));
+        definitions.define_all(preamble.aliases.clone());
         definitions.finish(preamble.resources.clone())
     }
 
     #[inline]
     pub fn name_of(&self, part: Part) -> Option<AliasName> {
         let definitions = self.definitions.as_ref()?;
-        let position = *definitions.positions.get(part)? as usize;
+        let position = definitions.positions.get(part)? as usize;
         (position < self.usable).then(|| definitions.list[position].0)
     }
 
@@ -105,6 +110,9 @@ impl Aliases {
         let mut printer = AttrPrinter::new(self.clone());
         printer.style = self.style;
         for position in wanted {
+            if position % BATCH == 0 {
+                self.warm_up(&definitions.list[position..]);
+            }
             let (name, part) = definitions.list[position];
             printer.aliases.usable = position;
             name.write(&mut printer.out);
@@ -117,6 +125,17 @@ impl Aliases {
             }
         }
         sink(&printer.out);
+    }
+
+    /// A call site's caller may lie anywhere in memory. Looked up in a tight loop, those of a batch are all fetched at once.
+    fn warm_up(&self, coming: &[(AliasName, Part)]) {
+        for &(_, part) in coming.iter().take(BATCH) {
+            if let Part::Attr(attr) = part
+                && let Some(&Location::CallSite { caller, .. }) = attr.as_location()
+            {
+                std::hint::black_box(self.name_of(Part::Attr(caller)));
+            }
+        }
     }
 }
 

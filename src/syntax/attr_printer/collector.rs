@@ -8,7 +8,6 @@ use crate::syntax::registry::keeps_aliases_in_context;
 use crate::syntax::scan::{alias_mentions, string_len};
 use crate::syntax::suffix_len;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeMap;
 
 #[derive(Clone, Copy)]
 struct Visit {
@@ -25,6 +24,10 @@ pub struct AliasCollector<'a> {
     /// What keeps the alias that the file gave it, with that alias's index.
     kept_aliases: FxHashMap<Part, usize>,
     visited: PartMap<Visit>,
+    /// What is to get an alias, by its depth and then by its stem, in order of first sight.
+    candidates: Vec<Vec<(&'static str, Vec<Part>)>>,
+    /// The ids of the `distinct[N]` that were visited, in order of first sight.
+    distinct_ids: Vec<u64>,
     noted: FxHashSet<Part>,
     /// The keys, each with its rank in the order of first use.
     used_resources: FxHashMap<Ident, usize>,
@@ -74,6 +77,12 @@ fn list_written_parts(whole: Part, aliases: &Definitions, seen: &mut FxHashSet<P
 }
 
 #[inline]
+fn distinct_id(part: Part) -> Option<u64> {
+    let Part::Attr(attr) = part else { return None };
+    if let AttrKind::Distinct { id, .. } = attr.kind() { Some(*id) } else { None }
+}
+
+#[inline]
 fn is_scalar(part: Part) -> bool {
     match part {
         Part::Type(ty) => ty.bit_width().is_some(),
@@ -92,6 +101,8 @@ impl<'a> AliasCollector<'a> {
             kept_aliases: aliased.filter(|&(part, _)| is_kept(part)).collect(),
             is_mentioned: vec![false; preamble.aliases.len()],
             visited: PartMap::default(),
+            candidates: Vec::new(),
+            distinct_ids: Vec::new(),
             noted: FxHashSet::default(),
             used_resources: FxHashMap::default(),
             has_fixed_distinct: false,
@@ -169,11 +180,13 @@ impl<'a> AliasCollector<'a> {
         if is_scalar(part) {
             return 0;
         }
-        let mut depth = u32::from(alias_stem(part).is_some());
-        match self.visited.get(part) {
-            Some(visit) if can_trail || !visit.can_trail => return visit.depth,
-            _ => self.visited.insert(part, Visit { depth, can_trail }),
-        };
+        let earlier = self.visited.get(part);
+        if let Some(visit) = earlier.filter(|visit| can_trail || !visit.can_trail) {
+            return visit.depth;
+        }
+        let stem = alias_stem(part);
+        let mut depth = u32::from(stem.is_some());
+        self.distinct_ids.extend(distinct_id(part));
         if self.note(part) {
             for_each_printed_part(part, &mut |inner| {
                 let inner_depth = self.visit_part(inner, can_trail && matches!(inner, Part::Attr(_)));
@@ -181,7 +194,23 @@ impl<'a> AliasCollector<'a> {
             });
         }
         self.visited.insert(part, Visit { depth, can_trail });
+        // Parts of one depth do not hold each other, so their visits end in the order in which they began.
+        if let (Some(stem), None) = (stem, earlier) {
+            self.candidates_like(depth as usize, stem).push(part);
+        }
         depth
+    }
+
+    #[inline]
+    fn candidates_like(&mut self, depth: usize, stem: &'static str) -> &mut Vec<Part> {
+        if self.candidates.len() <= depth {
+            self.candidates.resize(depth + 1, Vec::new());
+        }
+        let groups = &mut self.candidates[depth];
+        match groups.iter().position(|group| group.0 == stem) {
+            Some(index) => &mut groups[index].1,
+            None => &mut groups.push_mut((stem, Vec::new())).1,
+        }
     }
 
     /// The file's aliases that kept text names, directly or through other such aliases.
@@ -200,9 +229,7 @@ impl<'a> AliasCollector<'a> {
     /// Unless it `makes_aliases`, it gives only those that text which is printed as written needs.
     pub fn finish(mut self, makes_aliases: bool) -> Aliases {
         let mut aliases = Definitions::default();
-        for (name, part) in self.mentioned_aliases() {
-            aliases.define(name, part);
-        }
+        aliases.define_all(self.mentioned_aliases());
         if makes_aliases {
             self.number_aliases(&mut aliases);
         }
@@ -219,18 +246,15 @@ impl<'a> AliasCollector<'a> {
         aliases.finish(resources)
     }
 
-    fn number_aliases(&self, aliases: &mut Definitions) {
+    fn number_aliases(&mut self, aliases: &mut Definitions) {
         let taken: FxHashSet<String> = aliases.list.iter().map(|(name, _)| name.to_string()).collect();
-        let mut groups = BTreeMap::<(u32, &str), Vec<(Part, bool)>>::new();
-        for &(part, visit) in self.visited.entries().iter().filter(|(part, _)| !aliases.names(*part)) {
-            if let Some(stem) = alias_stem(part) {
-                groups.entry((visit.depth, stem)).or_default().push((part, visit.can_trail));
-            }
-        }
-        let (mut counts, mut trailing) = (FxHashMap::<&str, u32>::default(), Vec::new());
-        for ((_, stem), parts) in groups {
+        self.candidates.iter_mut().for_each(|groups| groups.sort_by_key(|group| group.0));
+        let groups = self.candidates.iter().flatten();
+        let (mut counts, mut leading) = (FxHashMap::<&str, u32>::default(), Vec::new());
+        let mut trailing = Vec::with_capacity(groups.clone().map(|group| group.1.len()).sum());
+        for &(stem, ref parts) in groups {
             let (count, stem) = (counts.entry(stem).or_default(), Ident::new(stem));
-            for (part, can_trail) in parts {
+            for &part in parts.iter().filter(|&&part| !aliases.names(part)) {
                 let name = loop {
                     let name = AliasName { stem, number: (*count > 0).then_some(*count) };
                     *count += 1;
@@ -238,27 +262,19 @@ impl<'a> AliasCollector<'a> {
                         break name;
                     }
                 };
-                if can_trail { trailing.push((name, part)) } else { aliases.define(name, part) }
+                let can_trail = self.visited.get(part).is_some_and(|visit| visit.can_trail);
+                if can_trail { &mut trailing } else { &mut leading }.push((name, part));
             }
         }
+        (self.visited, self.candidates) = Default::default();
+        aliases.define_all(leading);
         aliases.leading = aliases.list.len();
-        trailing.into_iter().for_each(|(name, part)| aliases.define(name, part));
+        aliases.define_all(trailing);
     }
 
     fn number_distinct(&self, aliases: &mut Definitions) {
-        let visited = || self.visited.entries().iter().map(|(part, _)| part);
-        let id_of = |part: &Part| match part {
-            Part::Attr(attr) => {
-                if let AttrKind::Distinct { id, .. } = attr.kind() {
-                    Some(*id)
-                } else {
-                    None
-                }
-            }
-            Part::Type(_) => None,
-        };
-        let mut unaliased: Vec<u64> = self.noted.iter().filter_map(id_of).collect();
-        if unaliased.is_empty() && !visited().any(|part| id_of(part).is_some()) {
+        let mut unaliased: Vec<u64> = self.noted.iter().copied().filter_map(distinct_id).collect();
+        if unaliased.is_empty() && self.distinct_ids.is_empty() {
             return;
         }
         unaliased.sort_unstable();
@@ -266,7 +282,8 @@ impl<'a> AliasCollector<'a> {
         aliases.list[..aliases.leading]
             .iter()
             .for_each(|&(_, part)| list_written_parts(part, aliases, &mut seen, &mut defined));
-        for id in defined.iter().chain(visited()).filter_map(id_of).chain(unaliased) {
+        for id in defined.into_iter().filter_map(distinct_id).chain(self.distinct_ids.iter().copied()).chain(unaliased)
+        {
             let number = aliases.distinct_numbers.len() as u64;
             aliases.distinct_numbers.entry(id).or_insert(number);
         }

@@ -17,7 +17,6 @@ pub use floats::write_float;
 use super::scan::is_bare_identifier;
 use crate::ir::{Attr, Part, PartMap, Type};
 use std::fmt;
-use std::ops::Range;
 
 const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";
 const MAX_CACHED_PART: usize = 512;
@@ -39,7 +38,7 @@ pub struct AttrPrinter {
     pub style: AttrStyle,
     pub aliases: Aliases,
     /// Where in `printed_text` each part is, for those that were printed lately.
-    printed: PartMap<Range<usize>>,
+    printed: PartMap<(u32, u32)>,
     printed_text: String,
     /// Present if types and attributes are only noted, each with its place in `out`.
     seen: Option<Vec<(usize, Part)>>,
@@ -82,9 +81,11 @@ impl AttrPrinter {
 
     /// In quotes, with all but printable ASCII escaped.
     pub fn string(&mut self, bytes: &[u8]) {
-        self.out.reserve(bytes.len() + 2);
         self.out.push('"');
-        let plain_len = bytes.iter().take_while(|byte| matches!(byte, b' ' | b'!' | b'#'..=b'[' | b']'..=b'~')).count();
+        let is_plain = |byte: &u8| (b' '..=b'~').contains(byte) & (*byte != b'"') & (*byte != b'\\');
+        // With no early exit, the usual case is checked many bytes at a time.
+        let is_all_plain = bytes.iter().fold(true, |all, byte| all & is_plain(byte));
+        let plain_len = if is_all_plain { bytes.len() } else { bytes.iter().take_while(|byte| is_plain(byte)).count() };
         let (plain, rest) = bytes.split_at(plain_len);
         self.out.push_str(std::str::from_utf8(plain).unwrap_or_default());
         for &byte in rest {
@@ -133,8 +134,8 @@ impl AttrPrinter {
 
     #[inline]
     fn cached(&mut self, part: Part, print: impl FnOnce(&mut Self)) {
-        if let Some(range) = self.printed.get(part) {
-            return self.out.push_str(&self.printed_text[range.clone()]);
+        if let Some((start, end)) = self.printed.get(part) {
+            return self.out.push_str(&self.printed_text[start as usize..end as usize]);
         }
         let start = self.out.len();
         print(self);
@@ -150,7 +151,7 @@ impl AttrPrinter {
         }
         let from = self.printed_text.len();
         self.printed_text.push_str(&self.out[start..]);
-        self.printed.insert(part, from..self.printed_text.len());
+        self.printed.insert(part, (from as u32, self.printed_text.len() as u32));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::attrs::print_attr;
 use super::{DirectiveArgument, Element, Format, Group, Slot, group_of};
-use crate::ir::{Arity, Attr, AttrDef, AttrSpelling, Block, Dict, GroupDef, Ir, Op, Region, Type, Value};
+use crate::ir::{Arity, Attr, AttrDef, Block, Dict, GroupDef, Ir, Op, Region, Type, Value};
 use crate::syntax::{OpPrinter, RegionStyle};
 use smallvec::SmallVec;
 use std::borrow::Cow;
@@ -171,13 +171,9 @@ impl Format {
     }
 }
 
-/// Whether an attribute of another kind bears the name of a native enumeration, as in IR from when that was an
-/// attribute. MLIR leaves it in the dictionary.
 #[inline]
 fn is_stray(def: &AttrDef, attrs: Dict) -> bool {
-    def.is_native
-        && matches!(def.rule.spelling, AttrSpelling::Enum(_) | AttrSpelling::NamedEnum(..))
-        && attrs.get(def.name).is_some_and(|attr| attr.as_int().is_none())
+    def.is_native && attrs.get(def.name).is_some_and(|attr| def.is_stray(attr))
 }
 
 /// Only the last group of regions or successors can be variadic.

@@ -13,7 +13,7 @@ impl OpParser<'_> {
         let mut state = OpState::new(self.quoted_op_name()?, Some(at));
         self.doubt(state.name, at);
         self.generic_after_name(&mut state)?;
-        state.location = self.trailing_location()?;
+        state.location = self.op_location()?;
         Ok(self.append(block, &state))
     }
 

@@ -1,19 +1,22 @@
-//! Reads an op at a glance when an earlier line spelled the same, but for the names of its values and blocks.
+//! Reads an op at a glance when an earlier line spelled the same, but for the names of its values and blocks
+//! and for its location.
 //!
 //! Only an op that is exactly one line, and whose operands are just the values that the line names, is cached.
 
 use super::{OpParser, Operand};
 use crate::ir::{Attr, Block, Dict, Ir, Op, OpExtras, OpName, OpParts, Type, Value};
-use crate::syntax::cursor::suffix_len;
+use crate::syntax::cursor::{has_dot, suffix_len};
 use crate::syntax::recover::lookahead::{is_block_header, is_certainly_op, is_left_open, is_likely_op};
 use crate::syntax::{Cursor, PResult};
 use rustc_hash::FxHashMap;
 
 const MAX_LINE_BYTES: usize = 512;
 const MAX_CACHED_LINES: usize = 1 << 14;
-/// Once misses outnumber hits by this many, as where each op has a location of its own, the reader stops looking for a while.
+/// Once misses outnumber hits by this many, as where each op has a type of its own, the reader stops looking for a while.
 const PATIENCE: u32 = 256;
 const PAUSE_OPS: u32 = 4096;
+const LOCATION: &[u8; 5] = b" loc(";
+const WORD: usize = size_of::<u64>();
 
 struct CachedLine {
     name: OpName,
@@ -23,6 +26,8 @@ struct CachedLine {
     operands: Box<[(u32, u32, Type)]>,
     results: Box<[Type]>,
     attrs: Dict,
+    /// The spelling ends with `loc(`, and each op's own location is read from there.
+    has_own_location: bool,
     location: Option<Attr>,
     extras: Option<OpExtras>,
     alias_expansion: u64,
@@ -35,45 +40,80 @@ impl CachedLine {
 }
 
 /// The line at hand, taken apart.
-#[derive(Default)]
 struct Line<'a> {
-    /// Its text without the names, and a byte that tells what follows it.
-    spelling: Vec<u8>,
+    /// Its spelling is the first `len` of these: a byte that tells what follows it, and then its text without the names.
+    buffer: Box<[u8; MAX_LINE_BYTES + 2 * WORD]>,
+    len: usize,
     value_names: Vec<(&'a str, u32)>,
     block_names: Vec<(&'a str, u32)>,
+    /// If it seems to end with a location: where that starts, and the length of the spelling up to its `(`.
+    location: Option<(u32, usize)>,
+}
+
+impl Default for Line<'_> {
+    fn default() -> Self {
+        let buffer = Box::new([0; MAX_LINE_BYTES + 2 * WORD]);
+        Self { buffer, len: 0, value_names: Vec::new(), block_names: Vec::new(), location: None }
+    }
+}
+
+/// The index of the first `%`, `^` or line break among the bytes, or their number.
+#[inline]
+fn first_stop(bytes: [u8; WORD]) -> usize {
+    let repeated = |byte| u64::from_le_bytes([byte; WORD]);
+    // Subtracting 1 sets the high bit of a byte that was 0. What that borrows can mark only later bytes falsely.
+    let marks = |stop| {
+        let others = u64::from_le_bytes(bytes) ^ repeated(stop);
+        others.wrapping_sub(repeated(1)) & !others & repeated(0x80)
+    };
+    (marks(b'%') | marks(b'^') | marks(b'\n')).trailing_zeros() as usize / 8
 }
 
 impl<'a> Line<'a> {
-    /// Gives a cursor behind the line.
+    fn spelling(&self) -> &[u8] {
+        &self.buffer[..self.len]
+    }
+
+    /// Gives a cursor behind the line. The stretches between names are short, so a word at a time beats any call.
     #[inline]
     fn take_apart(&mut self, cursor: &Cursor<'a>) -> Option<Cursor<'a>> {
-        self.spelling.clear();
         self.value_names.clear();
         self.block_names.clear();
         let (start, rest) = (cursor.at() as usize, cursor.rest());
-        let (rest, mut from) = (&rest[..rest.len().min(MAX_LINE_BYTES)], 0);
-        loop {
-            let stop = from + memchr::memchr3(b'%', b'^', b'\n', &rest[from..])?;
-            self.spelling.extend_from_slice(&rest[from..=stop]);
-            let names = match rest[stop] {
+        let rest = &rest[..rest.len().min(MAX_LINE_BYTES)];
+        let (mut from, mut at, mut len) = (0, 0, 1);
+        let end = loop {
+            let word = *rest[at..].first_chunk::<WORD>()?;
+            self.buffer[len..len + WORD].copy_from_slice(&word);
+            let plain = first_stop(word);
+            (at, len) = (at + plain, len + plain);
+            if plain == WORD {
+                continue;
+            }
+            len += 1;
+            let names = match rest[at] {
                 b'%' => &mut self.value_names,
                 b'^' => &mut self.block_names,
-                _ => {
-                    from = stop;
-                    break;
-                }
+                _ => break at,
             };
-            from = stop + 1 + Some(suffix_len(&rest[stop + 1..])).filter(|&len| len > 0)?;
-            names.push((&cursor.text()[start + stop..start + from], (start + stop) as u32));
-        }
+            from = at + 1 + Some(suffix_len(&rest[at + 1..])).filter(|&len| len > 0)?;
+            names.push((&cursor.text()[start + at..start + from], (start + at) as u32));
+            at = from;
+        };
+        let tail = if rest[..end].ends_with(b")") { &rest[from..end] } else { &[] };
+        self.len = len;
+        self.location = tail.array_windows().rposition(|bytes| bytes == LOCATION).map(|blank| {
+            let left_out = tail.len() + 1 - (blank + LOCATION.len());
+            ((start + from + blank + 1) as u32, len - left_out)
+        });
         let mut behind = cursor.clone();
-        behind.advance(rest[..from].trim_ascii_end().len());
-        self.spelling.push(match behind.peek() {
+        behind.advance(rest[..end].trim_ascii_end().len());
+        self.buffer[0] = match behind.peek() {
             first @ (b'%' | b'"' | b'}' | b'^') => first,
-            _ if behind.peek_word().contains('.') => b'.',
+            _ if has_dot(behind.peek_word()) => b'.',
             // Any other word might continue the op.
             _ => return None,
-        });
+        };
         Some(behind)
     }
 }
@@ -96,6 +136,8 @@ pub(super) struct LineCache<'a> {
 struct Requests<'a> {
     operands: Vec<(Operand<'a>, Type, Value)>,
     successors: Vec<(u32, Block)>,
+    /// Where it read the op's location, and the bytes that aliases had stood for by then.
+    location: Option<(u32, u64)>,
 }
 
 impl Requests<'_> {
@@ -147,6 +189,13 @@ impl<'a> LineCache<'a> {
         self.pause = u32::MAX;
     }
 
+    #[inline]
+    fn find(&self) -> Option<usize> {
+        let (spelling, location) = (self.line.spelling(), self.line.location);
+        let before_location = location.and_then(|(_, len)| self.numbers.get(&spelling[..len]));
+        before_location.or_else(|| self.numbers.get(spelling)).copied()
+    }
+
     fn note_miss(&mut self) {
         self.misses += 1;
         if self.misses == PATIENCE {
@@ -170,12 +219,13 @@ impl<'a> OpParser<'a> {
         line_cache.pause = line_cache.pause.saturating_sub(1);
         let behind = if line_cache.pause == 0 { line_cache.line.take_apart(&self.attrs) } else { None };
         let Some(behind) = behind else { return parse(self) };
-        let found = line_cache.numbers.get(&line_cache.line.spelling[..]).copied();
-        if let Some(number) =
-            found.filter(|&number| self.holds_here(&self.line_cache.all[number], result_count, &behind))
+        let found = line_cache.find();
+        if let Some(number) = found
+            && self.holds_here(&self.line_cache.all[number], result_count, &behind)
+            && let Some(location) = self.location_on_cached_line(number, &behind)
         {
             self.line_cache.misses = self.line_cache.misses.saturating_sub(1);
-            return self.build_from_cached_line(block, number, behind);
+            return self.build_from_cached_line(block, number, location, behind);
         }
         let line_cache = &mut self.line_cache;
         line_cache.note_miss();
@@ -187,9 +237,33 @@ impl<'a> OpParser<'a> {
             && self.ir.regions(op).is_empty()
             && requests.make_up(&self.line_cache.line, &self.ir, op)
         {
-            self.cache_line(op, &requests, self.alias_expansion() - expansion);
+            self.cache_line(op, &requests, expansion);
         }
         Ok(op)
+    }
+
+    /// Reads the location that ends an op, if it has one.
+    #[inline]
+    pub(super) fn op_location(&mut self) -> PResult<Option<Attr>> {
+        if let Some(requests) = &mut self.line_cache.watched {
+            requests.location = Some((self.attrs.at(), self.attrs.alias_expansion()));
+        }
+        self.trailing_location()
+    }
+
+    /// `None` if the rest of the line is no location, which the op's own parser is to report.
+    #[inline]
+    fn location_on_cached_line(&mut self, number: usize, behind: &Cursor) -> Option<Option<Attr>> {
+        let CachedLine { has_own_location, location, .. } = self.line_cache.all[number];
+        if !has_own_location {
+            return Some(location);
+        }
+        let (start, (at, _)) = (Cursor::clone(self), self.line_cache.line.location?);
+        self.seek(at);
+        let location = self.trailing_location().ok();
+        let ends_line = self.previous_end() == behind.previous_end();
+        *self.attrs = start;
+        location.filter(|_| ends_line)
     }
 
     #[inline]
@@ -212,7 +286,13 @@ impl<'a> OpParser<'a> {
     }
 
     #[inline]
-    fn build_from_cached_line(&mut self, block: Block, number: usize, behind: Cursor<'a>) -> PResult<Op> {
+    fn build_from_cached_line(
+        &mut self,
+        block: Block,
+        number: usize,
+        location: Option<Attr>,
+        behind: Cursor<'a>,
+    ) -> PResult<Op> {
         let (at, expansion) = (self.at(), self.line_cache.all[number].alias_expansion);
         if expansion > 0 {
             self.charge_expansion(at, expansion)?;
@@ -235,7 +315,7 @@ impl<'a> OpParser<'a> {
             self.learn_from_name(self.line_cache.all[number].name.as_str());
         }
         let LineCache { all, values: operands, blocks: successors, .. } = &self.line_cache;
-        let CachedLine { name, ref results, attrs, location, ref extras, .. } = all[number];
+        let CachedLine { name, ref results, attrs, ref extras, .. } = all[number];
         let parts = OpParts { name, operands, results, attrs, successors, regions: &[], at: Some(at), location };
         let op = self.ir.append_op(block, parts);
         if let Some(extras) = extras {
@@ -245,29 +325,34 @@ impl<'a> OpParser<'a> {
     }
 
     #[cold]
-    fn cache_line(&mut self, op: Op, requests: &Requests, alias_expansion: u64) {
+    fn cache_line(&mut self, op: Op, requests: &Requests, expansion_before: u64) {
         let (ir, LineCache { numbers, all, line, .. }) = (&self.ir, &mut self.line_cache);
         let name = ir.written_name(op);
-        let is_named_in_full =
-            line.spelling[0] == b'"' || (name.contains('.') && line.spelling.starts_with(name.as_bytes()));
+        let text = &line.spelling()[1..];
+        let is_named_in_full = text[0] == b'"' || (name.contains('.') && text.starts_with(name.as_bytes()));
         let depends_on_surroundings = match ir.inferred_syntax(op) {
-            Some(_) => !is_named_in_full || line.spelling.contains(&b'@') || is_left_open(&self.attrs),
+            Some(_) => !is_named_in_full || text.contains(&b'@') || is_left_open(&self.attrs),
             None => requests.operands.iter().any(|(_, ty, _)| ty.is_unknown()),
         };
         if depends_on_surroundings {
             return;
         }
         let place = |operand: Operand| line.value_names.partition_point(|name| name.1 < operand.at) as u32;
-        numbers.insert(line.spelling[..].into(), all.len());
+        let (len, expansion_after) = match (line.location, requests.location) {
+            (Some((seen, len)), Some((read, expansion))) if seen == read => (len, expansion),
+            _ => (line.len, self.attrs.alias_expansion()),
+        };
+        numbers.insert(line.spelling()[..len].into(), all.len());
         all.push(CachedLine {
             name: ir.op_name(op),
             default_dialect: (!is_named_in_full).then_some(self.default_dialect),
             operands: requests.operands.iter().map(|&(operand, ty, _)| (place(operand), operand.member, ty)).collect(),
             results: ir.result_types(op).collect(),
             attrs: ir.attrs(op),
+            has_own_location: len < line.len,
             location: ir.location(op),
             extras: ir.extras(op).cloned(),
-            alias_expansion,
+            alias_expansion: expansion_after - expansion_before,
         });
     }
 }

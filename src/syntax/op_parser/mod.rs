@@ -319,7 +319,7 @@ impl<'a> OpParser<'a> {
         };
         self.inner_dialect = outer;
         parsed?;
-        state.location = self.trailing_location()?.or(state.location);
+        state.location = self.op_location()?.or(state.location);
         Ok(self.append(block, &state))
     }
 

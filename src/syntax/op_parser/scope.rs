@@ -4,8 +4,6 @@
 //! names come first in their chains and lie together in memory, and most uses are of recent names.
 
 use crate::ir::Value;
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
 
 /// Consecutive values under one name.
 #[derive(Clone, Copy)]
@@ -14,9 +12,18 @@ pub(super) struct Binding {
     pub count: u32,
 }
 
+/// What is made of a name in one look at it.
+#[derive(Clone, Copy)]
+struct Key {
+    hash: u32,
+    /// Its last bytes, which are all that most names have.
+    ending: u64,
+}
+
 struct Entry<'a> {
     name: &'a str,
     hash: u32,
+    ending: u64,
     /// The next older entry in the chain.
     older: u32,
     binding: Binding,
@@ -39,10 +46,11 @@ pub(super) struct ScopeMark {
 
 /// Names that differ only in a counter get neighbouring chains, so that a long block stays in the cache.
 #[inline]
-fn hash_of(name: &str) -> u32 {
+fn key_of(name: &str) -> Key {
     const RUN: u32 = 256;
-    let (mut stem, mut counter, mut has_ended) = (0u32, 0u32, false);
+    let (mut stem, mut counter, mut has_ended, mut ending) = (0u32, 0u32, false, 0u64);
     for &byte in name.as_bytes().iter().skip(1) {
+        ending = ending << 8 | u64::from(byte);
         if byte.is_ascii_digit() && !has_ended && counter < 1 << 24 {
             counter = counter * 10 + u32::from(byte - b'0');
         } else {
@@ -50,7 +58,8 @@ fn hash_of(name: &str) -> u32 {
             stem = (stem.rotate_left(5) ^ u32::from(byte)).wrapping_mul(0x9E37_79B9);
         }
     }
-    (FxBuildHasher.hash_one((stem, name.len(), counter / RUN)) as u32).wrapping_add(counter % RUN)
+    let run = (stem ^ (counter / RUN) << 6 ^ name.len() as u32).wrapping_mul(0x9E37_79B9);
+    Key { hash: (run ^ run >> 15).wrapping_add(counter % RUN), ending }
 }
 
 impl<'a> Scope<'a> {
@@ -64,11 +73,12 @@ impl<'a> Scope<'a> {
     }
 
     #[inline]
-    fn position(&self, name: &str, hash: u32) -> Option<usize> {
+    fn position(&self, name: &str, Key { hash, ending }: Key) -> Option<usize> {
         let mut index = self.chains[self.chain_of(hash)] as usize;
         loop {
             let entry = self.entries.get(index)?;
-            if entry.hash == hash && entry.name.bytes().eq(name.bytes()) {
+            let is_whole = name.len() <= 1 + size_of_val(&ending);
+            if entry.ending == ending && entry.name.len() == name.len() && (is_whole || entry.name == name) {
                 return Some(index);
             }
             index = entry.older as usize;
@@ -77,13 +87,13 @@ impl<'a> Scope<'a> {
 
     #[inline]
     pub(super) fn get(&self, name: &str) -> Option<Binding> {
-        self.position(name, hash_of(name)).map(|index| self.entries[index].binding)
+        self.position(name, key_of(name)).map(|index| self.entries[index].binding)
     }
 
     /// Looks only at the names that may not be hidden.
     #[inline]
     pub(super) fn get_own(&self, name: &str) -> Option<Binding> {
-        let index = self.position(name, hash_of(name)).filter(|&index| index >= self.hideable)?;
+        let index = self.position(name, key_of(name)).filter(|&index| index >= self.hideable)?;
         Some(self.entries[index].binding)
     }
 
@@ -110,12 +120,12 @@ impl<'a> Scope<'a> {
     /// As `bind`, but gives what the name meant if it was taken.
     #[inline]
     pub(super) fn rebind(&mut self, name: &'a str, binding: Binding) -> Option<Binding> {
-        let hash = hash_of(name);
-        let taken = self.position(name, hash).filter(|&index| index >= self.hideable);
+        let key @ Key { hash, ending } = key_of(name);
+        let taken = self.position(name, key).filter(|&index| index >= self.hideable);
         if let Some(index) = taken {
             return Some(std::mem::replace(&mut self.entries[index].binding, binding));
         }
-        self.entries.push(Entry { name, hash, older: END_OF_CHAIN, binding });
+        self.entries.push(Entry { name, hash, ending, older: END_OF_CHAIN, binding });
         if self.entries.len() * 2 > self.chains.len() {
             self.chains = vec![END_OF_CHAIN; self.chains.len() * 4];
             (0..self.entries.len() - 1).for_each(|index| self.link(index));

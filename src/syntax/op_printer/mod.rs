@@ -20,7 +20,7 @@ pub use regions::RegionStyle;
 
 use super::AttrPrinter;
 use super::registry::{CustomForm, OpSyntax};
-use crate::ir::{Attr, Ident, Ir, Op, Type};
+use crate::ir::{Attr, AttrDef, Ident, Ir, Op, Type};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -152,7 +152,10 @@ impl<'a> OpPrinter<'a> {
             self.separated(ir.successors(op), Self::successor);
             self.write("]");
         }
-        let is_property = |entry: &&(Ident, Attr)| ir.def(op).is_some_and(|def| def.is_inherent(entry.0.as_str()));
+        let is_property = |&&(name, value): &&(Ident, Attr)| {
+            let is_stray = |attr: &AttrDef| attr.is_stray(value) && attr.name == name.as_str();
+            ir.def(op).is_some_and(|def| def.is_inherent(name.as_str()) && !def.attrs.iter().any(is_stray))
+        };
         let (properties, attrs): (SmallVec<[_; 8]>, SmallVec<[_; 8]>) =
             ir.attrs(op).entries().iter().partition(is_property);
         self.entries(" <{", properties, "}>");

@@ -10,7 +10,7 @@ use crate::equivalence::{Baseline, Trial, Verdict};
 use crate::ir::Ir;
 use crate::passes::PASSES;
 use crate::passes::file_tests::fingerprint;
-use crate::rewrite::{Journal, can_run_by_function, parse_pipeline, run_by_function, run_stage};
+use crate::rewrite::{Journal, can_run_by_function, parse_pipeline, run_by_function, run_on_two_threads, run_stage};
 use crate::syntax::{PrintOptions, print_to_string};
 
 /// Fails with the seed and its program.
@@ -186,4 +186,27 @@ fn local_passes_give_the_same_function_by_function() {
         run_by_function(&mut ir, &mut Journal::default(), &stages).unwrap();
         assert_eq!(fingerprint(&ir).0, fingerprint(&whole).0);
     });
+}
+
+#[test]
+fn a_second_thread_leaves_the_same_ids_and_use_lists() {
+    let stages = parse_pipeline("canonicalize,cse,loop-invariant-code-motion", &PASSES).unwrap();
+    let state = |ir: &Ir| {
+        let ops: Vec<_> = ir.walk(ir.root()).map(|op| (op, ir.offset(op))).collect();
+        (fingerprint(ir), ops, print_to_string(ir, PrintOptions { keep_names: true, ..PrintOptions::default() }))
+    };
+    let files = crate::testing::files_under("tests/passes/core").into_iter();
+    let modules = files.filter_map(|path| read(std::fs::read_to_string(path).unwrap()).ok());
+    let mut splits = 0;
+    for ir in modules.filter(|ir| can_run_by_function(ir, &stages)) {
+        let (functions, mut alone) = (ir.children(ir.root()).collect::<Vec<_>>(), ir.clone());
+        run_on_two_threads(&mut alone, &mut Journal::default(), &stages, &functions, &[]).unwrap();
+        for (own, others) in (0..functions.len()).step_by(2).map(|at| functions.split_at(at)) {
+            let mut shared = ir.clone();
+            run_on_two_threads(&mut shared, &mut Journal::default(), &stages, own, others).unwrap();
+            assert_eq!(state(&shared), state(&alone));
+            splits += 1;
+        }
+    }
+    assert!(splits > 50, "only {splits} splits were tried");
 }
