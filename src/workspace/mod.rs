@@ -44,7 +44,7 @@ pub use teaching::faults_of_lesson;
 
 use crate::ir::Context;
 use document::Document;
-use protocol::{Action, Panel, Progress, Request, Response, TextOf, ViewState, Window};
+use protocol::{Action, Panel, Progress, Request, Response, Screen, TextOf, ViewState, Window};
 use session::Session;
 use stored_view::{EarlierTexts, FirstView};
 
@@ -54,6 +54,9 @@ pub struct Workspace {
     /// Owns the types, attributes and dialects of the open document.
     context: Option<Context>,
     earlier_texts: EarlierTexts,
+    /// As the page last asked for them.
+    steps_in_sight: Option<Window>,
+    events_in_sight: Option<Window>,
 }
 
 impl Workspace {
@@ -73,6 +76,17 @@ impl Workspace {
     /// With nothing open, the document is empty.
     fn session(&mut self) -> &mut Session {
         self.session.get_or_insert_with(|| Session::new(Document::default(), ViewState::default(), None, &mut |_| {}))
+    }
+
+    fn screen(&mut self, report: &mut dyn FnMut(Progress)) -> Screen {
+        let (steps, events) = (self.steps_in_sight, self.events_in_sight);
+        let session = self.session();
+        let (screen, frame) = (session.screen(report), session.frame());
+        Screen {
+            steps: steps.map(|window| (window, frame.steps(window))),
+            events: events.map(|window| (window, frame.events(window))),
+            ..screen
+        }
     }
 
     fn respond(&mut self, request: Request, report: &mut dyn FnMut(Progress)) -> Result<Response, String> {
@@ -101,7 +115,8 @@ impl Workspace {
                 let session = if starts_afresh { session.turn_to(0, report) } else { session };
                 let dialects = session.document.needed_dialects();
                 let sources = session.document.sources.to_vec();
-                let mut screen = self.session.insert(session).screen(report);
+                self.session = Some(session);
+                let mut screen = self.screen(report);
                 screen.document.dialects = dialects;
                 screen.document.sources = sources;
                 Response::Screen(Box::new(screen))
@@ -112,17 +127,20 @@ impl Workspace {
             Request::Act(action, window) => {
                 self.session();
                 self.session = self.session.take().map(|session| session.act(action, window, report));
-                Response::Screen(Box::new(self.session().screen(report)))
+                Response::Screen(Box::new(self.screen(report)))
             }
             Request::Rows(window) => {
                 let session = self.session();
                 session.scroll(window);
                 Response::Rows(session.frame().rows())
             }
-            Request::Steps(window) => Response::Steps(self.session().frame().steps(window)),
+            Request::Steps(window) => {
+                self.steps_in_sight = Some(window);
+                Response::Steps(self.session().frame().steps(window))
+            }
             Request::Events(window) => {
-                let timeline = &self.session().timeline;
-                Response::Events(timeline.source.events(&timeline.scene, timeline.position().step, window))
+                self.events_in_sight = Some(window);
+                Response::Events(self.session().frame().events(window))
             }
             Request::Outline(filter, window) => {
                 Response::Outline(outline::outline(self.session().timeline.scene.lens(), &filter, window))

@@ -3,8 +3,8 @@
 use super::frame::Frame;
 use super::phrasing::label;
 use super::protocol::{
-    Direction, Document, Hover, Mark, Panel, Progress, Screen, Section, Step, Target, Tick, TickKind, Timeline, Window,
-    Windowed,
+    Direction, Document, Event, Hover, Mark, Panel, Progress, Screen, Section, Step, Target, Tick, TickKind, Timeline,
+    Window, Windowed,
 };
 use super::render::Highlights;
 use super::scene::Entity;
@@ -50,6 +50,8 @@ impl Frame<'_> {
             },
             rows: self.rows(),
             ticks: self.ticks(),
+            steps: None,
+            events: None,
             caption,
             caption_tone,
             inspector: self.inspector(),
@@ -87,6 +89,10 @@ impl Frame<'_> {
     pub(super) fn steps(&self, window: Window) -> Windowed<Step> {
         let steps = self.timeline.rows(window, &self.viewport.options, self.selection.current);
         Windowed { items: steps.items.into_iter().map(|step| self.with_verdict(step)).collect(), ..steps }
+    }
+
+    pub(super) fn events(&self, window: Window) -> Windowed<Event> {
+        self.timeline.source.events(self.scene, self.timeline.position().step, window)
     }
 
     fn inspector(&self) -> Vec<Section> {

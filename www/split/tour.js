@@ -5,6 +5,8 @@ import { readFileSync } from "node:fs";
 /** @typedef {(request: unknown, text?: string) => Promise<any>} Ask Gives the engine's response. */
 
 const EXAMPLE = readFileSync(new URL("../examples/start.mlir", import.meta.url), "utf8");
+/** A visitor may open a file at once. This one has what most have. */
+const USUAL_FILE = readFileSync(new URL("usual.mlir", import.meta.url), "utf8");
 const WINDOW = { start: 0, count: 100 };
 
 /** @param {string} name */
@@ -64,6 +66,7 @@ export async function tourExample(ask) {
   await ask({ Outline: ["", WINDOW] });
   await ask("Passes");
   await ask("Share");
+  await ask({ Open: { files: [{ name: "usual.mlir" }], against: [], dialects: [], sources: [], rows: WINDOW.count } }, USUAL_FILE);
 }
 
 /** Needs code that the example does not. @param {Ask} ask */

@@ -10,6 +10,8 @@ use crate::workspace::protocol::Window;
 
 /// A shorter text is quick to render, and is often shown whole.
 const MANY_ROWS: u32 = 500;
+/// In a larger document, few rows mean that unchanged ones are hidden.
+const MANY_BYTES: u32 = 1 << 20;
 const DELAY_MS: u32 = 120;
 
 /// The rows to render: after a step or a jump, at first only those in sight.
@@ -30,5 +32,6 @@ pub fn use_rendered_rows(state: &State, sight: Window) -> Range<u32> {
         move || drop(timer)
     });
     let in_sight = held.start.max(sight.start.saturating_sub(1))..held.end.min(sight.start + sight.count + 2);
-    if rows.total < MANY_ROWS || *completed == Some(scene) || in_sight.is_empty() { held } else { in_sight }
+    let is_short = rows.total < MANY_ROWS && state.screen.document.bytes < MANY_BYTES;
+    if is_short || *completed == Some(scene) || in_sight.is_empty() { held } else { in_sight }
 }

@@ -15,7 +15,7 @@ use yew::prelude::*;
 use super::browser::dom;
 use super::store::use_page;
 use super::widgets::Scroller;
-use crate::workspace::protocol::{DiffStyle, Row, Target};
+use crate::workspace::protocol::{DiffStyle, Panel, Row, Target};
 use cursor::Cursor;
 use legend::Legend;
 pub use legend::TINT_COLOURS;
@@ -68,11 +68,13 @@ pub fn IrPane() -> Html {
         widest.inspect(|widest| dom::set_style(frame, "--widest", &format!("{widest}ch")));
     });
     let digits = format!("digits-{}", rows.total.max(100).ilog10() + 1);
+    let options = &state.screen.view.options;
+    let line_picked = (options.panel == Panel::Source && options.source.line.is_some()).then_some("line-picked");
     html! {
         <div class="ir-pane">
             <Toolbar />
             <Legend />
-            <div ref={frame} class={classes!("ir-frame", digits, halves.then_some("halves"))}>
+            <div ref={frame} class={classes!("ir-frame", digits, halves.then_some("halves"), line_picked)}>
                 <Scroller class="ir" label="IR" total={rows.total} start={rendered.start} request={state.scroll}
                     follow={followed.map(|cursor| cursor.row)} {onkeydown} on_window={store.callback(|store, window| store.scrolled(window))}>
                     { (rows.start..).zip(&rows.items).filter(|(index, _)| rendered.contains(index)).map(view_row).collect::<Html>() }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::ui::browser::files::{self, Pick};
 use crate::ui::ir_view::{mark_name, syntax_class};
 use crate::ui::store::{ScrollRequest, Store, use_page};
-use crate::ui::widgets::{Scroller, use_remote_list};
+use crate::ui::widgets::{ListSource, Scroller, use_remote_list};
 use crate::workspace::protocol::{Action, Request, Response, SourceRow, Token, Window, counted};
 
 /// The rows above a line that is scrolled to.
@@ -63,11 +63,12 @@ struct ListingProps {
 #[component]
 fn Listing(ListingProps { file, total, focus }: &ListingProps) -> Html {
     let (store, state) = use_page();
-    let (rows, on_window) = use_remote_list(
-        String::new(),
-        |_, window| Request::SourceRows(window),
-        |response| if let Response::SourceRows(rows) = response { Some(rows) } else { None },
-    );
+    let source = ListSource {
+        request: |_, window| Request::SourceRows(window),
+        in_response: |response| if let Response::SourceRows(rows) = response { Some(rows) } else { None },
+        in_screen: |_| None,
+    };
+    let (rows, on_window) = use_remote_list(String::new(), source);
     let in_sight = use_mut_ref(Window::default);
     let request = use_memo((*focus, state.screen.view.selection), |&(focus, _)| {
         let row = focus.saturating_sub(1);

@@ -3,17 +3,18 @@
 use yew::prelude::*;
 
 use crate::ui::store::use_page;
-use crate::ui::widgets::{RichText, Scroller, tone_class, tone_icon, use_remote_list};
+use crate::ui::widgets::{ListSource, RichText, Scroller, tone_class, tone_icon, use_remote_list};
 use crate::workspace::protocol::{Event, Request, Response, Span, Text, Tone};
 
 #[component]
 pub fn Events() -> Html {
     let (store, state) = use_page();
-    let (events, on_window) = use_remote_list(
-        String::new(),
-        |_, window| Request::Events(window),
-        |response| if let Response::Events(events) = response { Some(events) } else { None },
-    );
+    let source = ListSource {
+        request: |_, window| Request::Events(window),
+        in_response: |response| if let Response::Events(events) = response { Some(events) } else { None },
+        in_screen: |screen| screen.events.as_ref(),
+    };
+    let (events, on_window) = use_remote_list(String::new(), source);
     if events.total == 0 {
         return Html::default();
     }

@@ -20,8 +20,11 @@ pub fn Inspector() -> Html {
     use_effect_with((sections.clone(), selection), |(sections, _)| {
         sections.cast::<web_sys::Element>().inspect(|sections| sections.set_scroll_top(0));
     });
+    let is_layout =
+        |entry: &Entry| matches!(entry, Entry::Grid(grid) if grid.cells.iter().any(|cell| cell.tint.is_some()));
+    let is_wide = screen.inspector.iter().flat_map(|section| &section.entries).any(is_layout);
     html! {
-        <section class="inspector" aria-label="Inspector">
+        <section class={classes!("inspector", is_wide.then_some("wide"))} aria-label="Inspector">
             <div class="pane-head">
                 <h2>{ "Inspector" }</h2>
                 if let Some(target) = selection.filter(|target| !matches!(target, Target::Alias(_))) {

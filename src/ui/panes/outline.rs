@@ -4,16 +4,19 @@ use yew::prelude::*;
 
 use crate::ui::browser::dom;
 use crate::ui::store::use_store;
-use crate::ui::widgets::{Scroller, use_remote_list};
+use crate::ui::widgets::{ListSource, Scroller, use_remote_list};
 use crate::workspace::protocol::{Action, OutlineEntry, Request, Response};
 
 #[component]
 pub fn Outline() -> Html {
     let store = use_store();
     let filter = use_state_eq(String::new);
-    let (symbols, on_window) = use_remote_list((*filter).clone(), Request::Outline, |response| {
-        if let Response::Outline(symbols) = response { Some(symbols) } else { None }
-    });
+    let source = ListSource {
+        request: Request::Outline,
+        in_response: |response| if let Response::Outline(symbols) = response { Some(symbols) } else { None },
+        in_screen: |_| None,
+    };
+    let (symbols, on_window) = use_remote_list((*filter).clone(), source);
     let view = |(index, symbol): (u32, &OutlineEntry)| {
         html! {
             <button key={index} type="button" class="symbol" onclick={store.on_click(Action::Reveal(symbol.target))}>

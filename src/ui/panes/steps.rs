@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use crate::ui::browser::dom;
 use crate::ui::store::{Dialog, Store, use_page};
-use crate::ui::widgets::{Icon, Scroller, tone_class, use_remote_list};
+use crate::ui::widgets::{Icon, ListSource, Scroller, tone_class, use_remote_list};
 use crate::workspace::protocol::{Action, Position, Request, Response, Screen, Step, TimelineKind, counted};
 
 /// A shorter timeline needs no filter.
@@ -15,11 +15,12 @@ const MAX_INDENT: u32 = 5;
 #[component]
 pub fn Steps() -> Html {
     let (store, state) = use_page();
-    let (steps, on_window) = use_remote_list(
-        String::new(),
-        |_, window| Request::Steps(window),
-        |response| if let Response::Steps(steps) = response { Some(steps) } else { None },
-    );
+    let source = ListSource {
+        request: |_, window| Request::Steps(window),
+        in_response: |response| if let Response::Steps(steps) = response { Some(steps) } else { None },
+        in_screen: |screen| screen.steps.as_ref(),
+    };
+    let (steps, on_window) = use_remote_list(String::new(), source);
     let screen = &state.screen;
     let timeline = &screen.timeline;
     let is_log = matches!(timeline.kind, TimelineKind::Log | TimelineKind::TwoLogs);

@@ -12,6 +12,6 @@ pub use heat_map::view_heat_map;
 pub use icon::{Icon, IconButton};
 pub use menu::Menu;
 pub use modal::Modal;
-pub use remote_list::use_remote_list;
+pub use remote_list::{ListSource, use_remote_list};
 pub use rich_text::{RichText, tone_class, tone_icon};
 pub use scroller::Scroller;

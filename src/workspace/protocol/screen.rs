@@ -4,7 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::snapshot::Source;
 
-use super::{LessonPage, Rows, RunPanel, Section, SourcePane, Target, Text, Tick, Timeline, Tone, ViewState};
+use super::{
+    Event, LessonPage, Rows, RunPanel, Section, SourcePane, Step, Target, Text, Tick, Timeline, Tone, ViewState,
+    Window, Windowed,
+};
+
+/// A window of a list, and its items.
+pub type InSight<T> = (Window, Windowed<T>);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Screen {
@@ -15,6 +21,10 @@ pub struct Screen {
     /// For the window that starts at `view.top`.
     pub rows: Rows,
     pub ticks: Vec<Tick>,
+    /// What the latest [`Request::Steps`](super::Request::Steps) would get now, which spares the page a second render.
+    pub steps: Option<InSight<Step>>,
+    /// Likewise.
+    pub events: Option<InSight<Event>>,
     /// The sentence above the IR: why this rewrite happened, what this pass did, or its error.
     pub caption: Text,
     pub caption_tone: Tone,

@@ -94,15 +94,19 @@ impl Treap {
     /// Links nodes that have been reset, in linear time.
     pub fn segment_of(&mut self, sequence: impl Iterator<Item = u32>) -> Segment {
         let mut spine: Vec<u32> = Vec::new();
-        for node in sequence {
-            let mut below = 0;
-            while let Some(top) = spine.pop_if(|top| priority(*top) < priority(node)) {
-                below = self.join(self.node(top).left, top, below);
-            }
-            self.nodes[node as usize].left = below;
-            spine.push(node);
-        }
+        sequence.for_each(|node| self.extend_spine(&mut spine, node));
         Segment(spine.into_iter().rev().fold(0, |below, top| self.join(self.node(top).left, top, below)))
+    }
+
+    /// The spine is the path from the root to the last node. Out of line, so that a browser optimises it soon.
+    #[inline(never)]
+    fn extend_spine(&mut self, spine: &mut Vec<u32>, node: u32) {
+        let (own, mut below) = (priority(node), 0);
+        while let Some(top) = spine.pop_if(|top| priority(*top) < own) {
+            below = self.join(self.node(top).left, top, below);
+        }
+        self.nodes[node as usize].left = below;
+        spine.push(node);
     }
 
     /// Takes out the nodes from `first` to `last`.
