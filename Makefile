@@ -16,7 +16,12 @@ NATIVE := env OPSCOPE_SITE="$(CURDIR)/dist"
 .PHONY: run build site test lint bench package wasm-tools python-tools
 .NOTPARALLEL:
 
-run: wasm-tools node_modules
+# The first compilation needs none of the other tools, so they are installed meanwhile.
+run:
+	.ci/install rust
+	$(MAKE) wasm-tools node_modules & tools=$$!; \
+	$(WASM) cargo build --locked --profile preview --target wasm32-unknown-unknown --features web --bin app --bin worker; \
+	wait $$tools
 	$(WASM) trunk serve --cargo-profile preview --port $(PORT)
 
 build: site
