@@ -29,7 +29,8 @@ fn after_stream(rest: &str) -> Option<&str> {
 }
 
 pub fn without_timestamps(text: &str) -> Option<String> {
-    let sample = || text.lines().filter(|line| !line.is_empty()).take(100);
+    const SAMPLED_BYTES: usize = 1 << 20;
+    let sample = || text[..text.floor_char_boundary(SAMPLED_BYTES)].lines().filter(|line| !line.is_empty()).take(100);
     if sample().filter_map(after_timestamp).count() * 2 <= sample().count() {
         return None;
     }
