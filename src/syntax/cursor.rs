@@ -147,7 +147,9 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline]
+    // A copy for each of its many callers would swell the page's download.
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
+    #[cfg_attr(not(target_arch = "wasm32"), inline)]
     fn eat_mark(&mut self, mark: u8) -> bool {
         let found = self.peek() == mark;
         if found {
@@ -156,7 +158,8 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    #[inline]
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
+    #[cfg_attr(not(target_arch = "wasm32"), inline)]
     fn eat_any(&mut self, token: &str) -> bool {
         let found = self.is_at(token);
         if found {

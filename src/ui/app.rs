@@ -20,7 +20,7 @@ use super::panes::{
     StatusBar, Transport,
 };
 use super::store::{Current, State, Store, use_page};
-use crate::workspace::protocol::GraphKind;
+use crate::workspace::protocol::{GraphKind, Panel};
 
 /// Starts the page in the document's body.
 pub fn run_app() {
@@ -52,7 +52,7 @@ fn Explorer() -> Html {
     let is_dragging = use_intake(&store);
     use_shortcuts(&store);
     use_title(&state);
-    let phase = use_phase(&state);
+    let phase = use_phase(&store, &state);
     let has_tools = state.mode == Mode::Explore;
     html! {
         <main class="explorer" data-state={phase} data-mode={state.mode.name()}
@@ -115,15 +115,18 @@ fn use_title(state: &State) {
     use_effect_with(title, |title| dom::document().set_title(title));
 }
 
-/// The value of `main[data-state]`. It stays `busy` until every component has shown the last answer
-/// and had its turn to ask for more, which a slow render spreads over several tasks.
+/// The value of `main[data-state]`. It stays `busy` until every component has shown the last answer and had its turn to
+/// ask for more. Yew runs this effect after theirs, but the graph and the tools first wait for the browser to measure them.
 #[hook]
-fn use_phase(state: &State) -> &'static str {
+fn use_phase(store: &Store, state: &State) -> &'static str {
     let is_settled = use_state_eq(|| false);
-    let set_settled = is_settled.setter();
+    let (store, set_settled) = (store.clone(), is_settled.setter());
+    let options = &state.screen.view.options;
+    let is_plain = options.graph == GraphKind::Off && options.panel == Panel::Off && state.screen.lesson.is_none();
     use_effect_with(state.is_busy(), move |&is_busy| {
-        set_settled.set(false);
-        let timer = (!is_busy).then(|| Timeout::new(0, move || set_settled.set(true)));
+        let is_done = is_plain && !store.state().is_busy();
+        set_settled.set(is_done);
+        let timer = (!is_busy && !is_done).then(|| Timeout::new(0, move || set_settled.set(true)));
         move || drop(timer)
     });
     if state.is_busy() || !*is_settled {

@@ -2,17 +2,14 @@
 
 use std::ops::Range;
 
-use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
 use crate::ui::store::State;
+use crate::ui::widgets::use_after_delay;
 use crate::workspace::protocol::Window;
 
 /// A shorter text is quick to render, and is often shown whole.
 const MANY_ROWS: u32 = 500;
-/// In a larger document, few rows mean that unchanged ones are hidden.
-const MANY_BYTES: u32 = 1 << 20;
-const DELAY_MS: u32 = 120;
 
 /// The rows to render: after a step or a jump, at first only those in sight.
 #[hook]
@@ -24,14 +21,8 @@ pub fn use_rendered_rows(state: &State, sight: Window) -> Range<u32> {
     *jumps += u32::from(start.abs_diff(held.start) > sight.count);
     *start = held.start;
 
-    let scene = (state.openings, state.screen.view.position, *jumps);
-    let completed = use_state_eq(|| None);
-    let complete = completed.setter();
-    use_effect_with(scene, move |&scene| {
-        let timer = Timeout::new(DELAY_MS, move || complete.set(Some(scene)));
-        move || drop(timer)
-    });
+    let is_complete = use_after_delay((state.openings, state.screen.view.position, *jumps));
     let in_sight = held.start.max(sight.start.saturating_sub(1))..held.end.min(sight.start + sight.count + 2);
-    let is_short = rows.total < MANY_ROWS && state.screen.document.bytes < MANY_BYTES;
-    if is_short || *completed == Some(scene) || in_sight.is_empty() { held } else { in_sight }
+    let is_short = rows.total < MANY_ROWS && !state.is_large();
+    if is_short || is_complete || in_sight.is_empty() { held } else { in_sight }
 }

@@ -6,8 +6,11 @@ use super::grid::{view_grid, view_point};
 use crate::ui::examples::Example;
 use crate::ui::modes::Mode;
 use crate::ui::store::{Store, use_page, use_store};
-use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon, view_heat_map};
+use crate::ui::widgets::{Icon, IconButton, RichText, tone_class, tone_icon, use_after_delay, view_heat_map};
 use crate::workspace::protocol::{Action, Bar, Direction, Entry, Position, Section, Target};
+
+/// More than fit in the pane. In a large document, the rest of a list follows a moment after the click.
+const FIRST_ENTRIES: usize = 30;
 
 #[component]
 pub fn Inspector() -> Html {
@@ -20,6 +23,12 @@ pub fn Inspector() -> Html {
     use_effect_with((sections.clone(), selection), |(sections, _)| {
         sections.cast::<web_sys::Element>().inspect(|sections| sections.set_scroll_top(0));
     });
+    let is_whole = use_after_delay(selection) || !state.is_large();
+    let view_section = |section: &Section| {
+        let mut section = section.clone();
+        section.entries.truncate(if is_whole { usize::MAX } else { FIRST_ENTRIES });
+        html! { <SectionView {section} /> }
+    };
     let is_layout =
         |entry: &Entry| matches!(entry, Entry::Grid(grid) if grid.cells.iter().any(|cell| cell.tint.is_some()));
     let is_wide = screen.inspector.iter().flat_map(|section| &section.entries).any(is_layout);
@@ -40,7 +49,7 @@ pub fn Inspector() -> Html {
                 }
             </div>
             <div ref={sections} class="sections" tabindex="0">
-                { screen.inspector.iter().map(|section| html! { <SectionView section={section.clone()} /> }).collect::<Html>() }
+                { screen.inspector.iter().map(view_section).collect::<Html>() }
                 if selection.is_none() && screen.view.position.rewrite.is_none() {
                     { about(&screen.document.name) }
                     { guide() }

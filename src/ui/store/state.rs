@@ -108,6 +108,11 @@ impl State {
         self.working || self.fetching || self.saving > 0
     }
 
+    /// Whether it is worth rendering first only what is in sight.
+    pub fn is_large(&self) -> bool {
+        self.screen.document.bytes > 1 << 20
+    }
+
     pub fn has_input_errors(&self) -> bool {
         self.screen.document.diagnostics.iter().any(|problem| problem.tone == Tone::Error)
     }

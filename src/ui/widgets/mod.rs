@@ -1,5 +1,6 @@
 //! Small parts that know nothing of what they show.
 
+mod delay;
 mod heat_map;
 mod icon;
 mod menu;
@@ -8,6 +9,7 @@ mod remote_list;
 mod rich_text;
 mod scroller;
 
+pub use delay::use_after_delay;
 pub use heat_map::view_heat_map;
 pub use icon::{Icon, IconButton};
 pub use menu::Menu;

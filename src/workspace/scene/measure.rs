@@ -149,12 +149,15 @@ impl Side {
         if ir.def(op).is_none() || ir.inferred_syntax(op).is_some() || ir.has_trait(op, Trait::ConstantLike) {
             return false;
         }
-        let known = self.breaks_lines.get(&ir.op_name(op)).copied();
-        let breaks_lines = known.unwrap_or_else(|| self.op_text(op).text.contains('\n'));
-        if known.is_none() {
-            self.breaks_lines.insert(ir.op_name(op), breaks_lines);
+        let kind = (ir.op_name(op), ir.successor_count(op));
+        if kind.1 > 2 {
+            return true;
         }
-        breaks_lines || ir.successor_count(op) > 0
+        self.breaks_lines.get(&kind).copied().unwrap_or_else(|| {
+            let breaks_lines = self.op_text(op).text.contains('\n');
+            self.breaks_lines.insert(kind, breaks_lines);
+            breaks_lines
+        })
     }
 
     fn measure_block(&mut self, block: Block, is_whole: bool) {

@@ -31,8 +31,8 @@ pub struct Side {
     pub(super) long_texts: RefCell<FxHashMap<Op, Rc<OpText>>>,
     /// How many of a journal's changes the module has.
     pub(super) applied: usize,
-    /// Whether the syntax of ops of this name breaks lines, going by the first of them.
-    pub(super) breaks_lines: FxHashMap<OpName, bool>,
+    /// Whether the syntax of ops of this name and number of successors breaks lines, going by the first of them.
+    pub(super) breaks_lines: FxHashMap<(OpName, usize), bool>,
     origins: Rc<OnceCell<Origins>>,
     printer: RefCell<AttrPrinter>,
     alias_lines: String,
