@@ -122,7 +122,9 @@ impl Ir {
         // Not every line is an op, so a guess must not claim much.
         const MAX_EXPECTED_OPS: usize = 1 << 21;
         let lines = memchr::memchr_iter(b'\n', source.as_bytes()).count();
-        let expected_ops = lines.min(source.len() / 24).min(MAX_EXPECTED_OPS) + 16;
+        // Natively, room costs nothing until it is used, and spares a copy when passes add ops.
+        let room = if cfg!(target_arch = "wasm32") { 1 } else { 2 };
+        let expected_ops = room * lines.min(source.len() / 24).min(MAX_EXPECTED_OPS) + 16;
         Self {
             ops: SlotMap::with_capacity_and_key(expected_ops),
             values: SlotMap::with_capacity_and_key(expected_ops + expected_ops / 4),

@@ -8,6 +8,7 @@ mod index_list;
 mod notation;
 mod op_parser;
 mod op_printer;
+mod patience;
 mod recover;
 mod registry;
 pub mod scan;

@@ -1,6 +1,7 @@
 // A release build's engine comes in two parts, of which the worked example needs only the first.
 
 import assert from "node:assert/strict";
+import { generate } from "../../benches/shapes.js";
 import { explorerTests } from "./support/explorer.js";
 
 const test = explorerTests();
@@ -39,6 +40,21 @@ test("the worked example can be used before the rest of the engine arrives", asy
   await explorer.click(explorer.value("%gain").first());
   assert.match(await explorer.share(), /#./);
   assert.equal(routes.length, 1);
+});
+
+test("so can a large file of plain ops with locations", async (explorer) => {
+  const routes = await revisit(explorer, () => {});
+  for (const shape of ["flat", "fanout", "locations"]) {
+    assert.equal(await explorer.open({ name: `${shape}.mlir`, text: generate(shape, 30_000) }), "ready");
+    assert.match((await explorer.lines())[0], /^func.func @f/);
+  }
+  assert.equal(routes.length, 1);
+});
+
+test("a list in the inspector of a large file comes whole after a moment", async (explorer) => {
+  await explorer.open({ name: "fanout.mlir", text: generate("fanout", 30_000) });
+  await explorer.click(explorer.value("%a").first());
+  await explorer.section("getUses()").getByText("and more").waitFor();
 });
 
 test("a pass that is asked for at once waits for the rest", async (explorer) => {

@@ -66,7 +66,10 @@ export async function tourExample(ask) {
   await ask({ Outline: ["", WINDOW] });
   await ask("Passes");
   await ask("Share");
-  await ask({ Open: { files: [{ name: "usual.mlir" }], against: [], dialects: [], sources: [], rows: WINDOW.count } }, USUAL_FILE);
+  await ask(
+    { Open: { files: [{ name: "usual.mlir" }], against: [], dialects: [], sources: [], rows: WINDOW.count } },
+    USUAL_FILE,
+  );
 }
 
 /** Needs code that the example does not. @param {Ask} ask */

@@ -39,7 +39,9 @@ impl<'a> Pattern<'a> {
 
     /// An op that was read from unknown syntax has not been verified, whatever its name.
     pub fn starts_from(&self, name: OpName) -> bool {
-        self.roots.is_empty() || (name.def().is_some() && self.roots.contains(&name.as_str()))
+        // Many names are alike in length and dialect, and each run of the driver asks every pattern.
+        let is_name = |root: &&str| root.as_bytes().last() == name.as_str().as_bytes().last() && *root == name.as_str();
+        self.roots.is_empty() || (name.def().is_some() && self.roots.iter().any(is_name))
     }
 }
 

@@ -37,7 +37,7 @@ impl<'a> AttrParser<'a> {
 
     /// Reads `(dims)[symbols] -> (`, and counts both lists.
     fn affine_header(&mut self, separator: &str) -> PResult<(Names<'a>, u32, u32)> {
-        let mut names = Names::default();
+        let mut names = Names::with_capacity_and_hasher(7, Default::default());
         self.expect("(")?;
         let dims = self.affine_names(")", AffineKind::Dim, &mut names)?;
         let symbols = if self.eat("[") { self.affine_names("]", AffineKind::Symbol, &mut names)? } else { 0 };

@@ -83,7 +83,7 @@ impl AttrParser<'_> {
         if self.peek() != b'{' {
             return Err(self.expected("'{' in attribute dictionary"));
         }
-        self.cached(bracketed_len(self.cacheable_rest()), |parser| &mut parser.dicts, Self::uncached_dict)
+        self.cached(bracketed_len, |parser| &mut parser.dicts, Self::uncached_dict)
     }
 
     fn uncached_dict(&mut self) -> PResult<Dict> {

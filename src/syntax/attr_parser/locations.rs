@@ -85,7 +85,7 @@ impl<'a> AttrParser<'a> {
             while self.read_definition_ahead() {}
         }
         // What was read ahead may have used aliases that are not yet defined.
-        (self.types, self.dicts) = Default::default();
+        (self.types, self.function_types, self.dicts) = Default::default();
         (self.cursor, self.depth, self.is_reading_ahead) = (resume, depth, false);
     }
 

@@ -14,6 +14,7 @@ pub use dialect::DialectHooks;
 pub(super) use types::{builtin_scalar, is_type_keyword};
 
 use super::cursor::{Cursor, PResult};
+use super::patience::Patience;
 use super::recover::lookahead::rest_of_line;
 use crate::ir::limits::{ALIAS_EXPANSION_PER_BYTE, MAX_ALIAS_EXPANSION, MAX_ERRORS, MAX_NESTING};
 use crate::ir::{Attr, Code, Diagnostic, Dict, Ident, Part, Preamble, Type};
@@ -27,8 +28,17 @@ const MAX_CACHED_SPELLINGS: usize = 3500;
 
 const MAX_DOUBTED_NAMES: usize = 10_000;
 
-/// What each spelling read as, and how many bytes its aliases stood for.
-type Spellings<'a, T> = FxHashMap<&'a [u8], (T, u64)>;
+struct Spellings<'a, T> {
+    /// What each read as, and how many bytes its aliases stood for.
+    meanings: FxHashMap<&'a [u8], (T, u64)>,
+    patience: Patience,
+}
+
+impl<T> Default for Spellings<'_, T> {
+    fn default() -> Self {
+        Self { meanings: FxHashMap::default(), patience: Patience::default() }
+    }
+}
 
 pub struct AttrParser<'a> {
     cursor: Cursor<'a>,
@@ -51,6 +61,8 @@ pub struct AttrParser<'a> {
     /// The bytes that were searched in vain for closing brackets.
     wasted_search: usize,
     types: Spellings<'a, Type>,
+    /// Apart from other types, which may repeat where these do not.
+    function_types: Spellings<'a, Type>,
     dicts: Spellings<'a, Dict>,
     idents: FxHashMap<&'a str, Ident>,
     warnings: Vec<Diagnostic>,
@@ -91,6 +103,7 @@ impl<'a> AttrParser<'a> {
             has_seen_op: false,
             wasted_search: 0,
             types: Spellings::default(),
+            function_types: Spellings::default(),
             dicts: Spellings::default(),
             idents: FxHashMap::default(),
             warnings: Vec::new(),
@@ -144,29 +157,32 @@ impl<'a> AttrParser<'a> {
             .coded(Code::Limit))
     }
 
-    /// Reads the next `len` bytes with `parse`, unless the same bytes were read before.
+    /// Reads what comes next with `parse`, unless the bytes that `measure` takes for it were read before.
     #[inline]
     fn cached<T: Copy>(
         &mut self,
-        len: Option<usize>,
+        measure: impl FnOnce(&[u8]) -> Option<usize>,
         cache: impl for<'s> Fn(&'s mut Self) -> &'s mut Spellings<'a, T>,
         parse: impl FnOnce(&mut Self) -> PResult<T>,
     ) -> PResult<T> {
         // Deep down, a hit could hide that the nesting limit is passed.
-        let Some(len) = len.filter(|_| self.depth < 4) else { return self.nested(parse) };
+        let asks = self.depth < 4 && cache(self).patience.is_worth_asking();
+        let Some(len) = asks.then(|| measure(self.cacheable_rest())).flatten() else { return self.nested(parse) };
         let (start, spelling) = (self.at(), &self.rest()[..len]);
-        if let Some(&(value, expansion)) = cache(self).get(spelling) {
+        if let Some(&(value, expansion)) = cache(self).meanings.get(spelling) {
+            cache(self).patience.note_hit();
             self.advance(len);
             if expansion > 0 {
                 self.charge_expansion(start, expansion)?;
             }
             return Ok(value);
         }
+        cache(self).patience.note_miss();
         let expansion_before = self.alias_expansion;
         let value = self.nested(parse)?;
         if self.previous_end() == start + len as u32 {
             let expansion = self.alias_expansion - expansion_before;
-            let cache = cache(self);
+            let cache = &mut cache(self).meanings;
             if cache.len() == MAX_CACHED_SPELLINGS {
                 cache.clear();
             }

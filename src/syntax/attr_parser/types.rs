@@ -64,13 +64,8 @@ impl AttrParser<'_> {
             [b'f', b'3', b'2', next, ..] if !is_word_byte(*next) => (Type::f32(), 3),
             [b'i', b'6', b'4', next, ..] if !is_word_byte(*next) => (Type::i64(), 3),
             [b'i', b'n', b'd', b'e', b'x', next, ..] if !is_word_byte(*next) => (Type::index(), 5),
-            _ => {
-                return self.cached(
-                    spelling_len(self.cacheable_rest()),
-                    |parser| &mut parser.types,
-                    Self::uncached_type,
-                );
-            }
+            [b'(', ..] => return self.cached(spelling_len, |parser| &mut parser.function_types, Self::uncached_type),
+            _ => return self.cached(spelling_len, |parser| &mut parser.types, Self::uncached_type),
         };
         self.advance(len);
         Ok(common)

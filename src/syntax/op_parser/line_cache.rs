@@ -6,15 +6,13 @@
 use super::{OpParser, Operand};
 use crate::ir::{Attr, Block, Dict, Ir, Op, OpExtras, OpName, OpParts, Type, Value};
 use crate::syntax::cursor::{has_dot, suffix_len};
+use crate::syntax::patience::Patience;
 use crate::syntax::recover::lookahead::{is_block_header, is_certainly_op, is_left_open, is_likely_op};
 use crate::syntax::{Cursor, PResult};
 use rustc_hash::FxHashMap;
 
 const MAX_LINE_BYTES: usize = 512;
 const MAX_CACHED_LINES: usize = 1 << 14;
-/// Once misses outnumber hits by this many, as where each op has a type of its own, the reader stops looking for a while.
-const PATIENCE: u32 = 256;
-const PAUSE_OPS: u32 = 4096;
 const LOCATION: &[u8; 5] = b" loc(";
 const WORD: usize = size_of::<u64>();
 
@@ -128,8 +126,7 @@ pub(super) struct LineCache<'a> {
     blocks: Vec<Block>,
     /// Present while an op's own parser is watched: what it asks for.
     watched: Option<Requests<'a>>,
-    misses: u32,
-    pause: u32,
+    patience: Patience,
 }
 
 #[derive(Default)]
@@ -186,7 +183,7 @@ impl<'a> LineCache<'a> {
 
     #[cfg(test)]
     pub(super) fn ignore(&mut self) {
-        self.pause = u32::MAX;
+        self.patience.give_up();
     }
 
     #[inline]
@@ -194,13 +191,6 @@ impl<'a> LineCache<'a> {
         let (spelling, location) = (self.line.spelling(), self.line.location);
         let before_location = location.and_then(|(_, len)| self.numbers.get(&spelling[..len]));
         before_location.or_else(|| self.numbers.get(spelling)).copied()
-    }
-
-    fn note_miss(&mut self) {
-        self.misses += 1;
-        if self.misses == PATIENCE {
-            (self.misses, self.pause) = (0, PAUSE_OPS);
-        }
     }
 }
 
@@ -216,19 +206,18 @@ impl<'a> OpParser<'a> {
         let line_cache = &mut self.line_cache;
         // An op around this one sets no cached line.
         line_cache.stop_watching();
-        line_cache.pause = line_cache.pause.saturating_sub(1);
-        let behind = if line_cache.pause == 0 { line_cache.line.take_apart(&self.attrs) } else { None };
+        let behind = if line_cache.patience.is_worth_asking() { line_cache.line.take_apart(&self.attrs) } else { None };
         let Some(behind) = behind else { return parse(self) };
         let found = line_cache.find();
         if let Some(number) = found
             && self.holds_here(&self.line_cache.all[number], result_count, &behind)
             && let Some(location) = self.location_on_cached_line(number, &behind)
         {
-            self.line_cache.misses = self.line_cache.misses.saturating_sub(1);
+            self.line_cache.patience.note_hit();
             return self.build_from_cached_line(block, number, location, behind);
         }
         let line_cache = &mut self.line_cache;
-        line_cache.note_miss();
+        line_cache.patience.note_miss();
         line_cache.watched = (found.is_none() && line_cache.all.len() < MAX_CACHED_LINES).then(Requests::default);
         let (ops, expansion) = (self.ir.op_count(), self.alias_expansion());
         let op = parse(self)?;

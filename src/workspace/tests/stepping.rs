@@ -217,3 +217,16 @@ fn what_a_document_interned_goes_when_another_is_opened() {
     page.show(link(include_str!("../../../tests/fixtures/v1.link")));
     assert!(!is_in_memory());
 }
+
+#[test]
+fn a_screen_brings_the_lists_that_were_last_asked_for() {
+    let (mut page, window) = (Page::open(LOOP, CSE_LICM), Window { start: 1, count: 2 });
+    assert_eq!((&page.screen.steps, &page.screen.events), (&None, &None));
+    page.ask(Request::Steps(window));
+    page.ask(Request::Events(window));
+    let screen = page.go(2, None).screen.clone();
+    let (steps, events) = (screen.steps.unwrap(), screen.events.unwrap());
+    assert_eq!((steps.0, steps.1.items.len(), events.1.items.len()), (window, 2, 2));
+    assert_eq!(page.ask(Request::Steps(window)), Response::Steps(steps.1));
+    assert_eq!(page.ask(Request::Events(window)), Response::Events(events.1));
+}
