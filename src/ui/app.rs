@@ -54,8 +54,10 @@ fn Explorer() -> Html {
     use_title(&state);
     let phase = use_phase(&store, &state);
     let has_tools = state.mode == Mode::Explore;
+    let has_graph = state.screen.view.options.graph != GraphKind::Off;
     html! {
-        <main class="explorer" data-state={phase} data-mode={state.mode.name()}
+        <main class={classes!("explorer", (has_graph && state.options.graph_alone).then_some("graph-alone"))}
+            data-state={phase} data-mode={state.mode.name()}
             data-tint={crate::workspace::protocol::is_cost_tint(&state.screen.view.options.tint).then_some("cost")}>
             if has_tools {
                 <Header />
@@ -84,7 +86,7 @@ fn Explorer() -> Html {
                     <Questions />
                     <div class="views">
                         <IrPane />
-                        if state.screen.view.options.graph != GraphKind::Off {
+                        if has_graph {
                             <GraphPane />
                         }
                     </div>

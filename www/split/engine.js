@@ -7,11 +7,12 @@ import { createContext, runInContext } from "node:vm";
 /**
  * `script` is the text of worker.js, and `start` the expression that starts it. A worker named `plain` answers in
  * objects, and any other in bytes.
- * @param {string} folder
+ * @param {string} site Holds the dialects' tables.
+ * @param {string} folder Holds the wasm.
  * @param {string} script
  * @param {string} start
  */
-export async function startEngine(folder, script, start, name = "") {
+export async function startEngine(site, folder, script, start, name = "") {
   /** @type {string[]} */
   const loaded = [];
   /** @type {(message: any) => void} */
@@ -38,6 +39,7 @@ export async function startEngine(folder, script, start, name = "") {
     },
     addEventListener() {},
     fetch: load,
+    loadDialectTable: (/** @type {string} */ dialect) => readFileSync(join(site, `dialects/${dialect}.txt`), "utf8"),
     postMessage: (/** @type {unknown} */ message) => onMessage(message),
     queueMicrotask,
   });

@@ -26,7 +26,7 @@ function wasmSplit(...options) {
 
 /** @param {string} folder @param {string} file @param {string} [name] */
 const startWhole = (folder, file, name) =>
-  startEngine(folder, bindings, `wasm_bindgen({ module_or_path: "${file}" })`, name);
+  startEngine(site, folder, bindings, `wasm_bindgen({ module_or_path: "${file}" })`, name);
 
 /**
  * The requests of each stretch of the tour. They depend on answers, which only a plain worker gives in a readable form.
@@ -82,7 +82,7 @@ function split(calls) {
 
 /** The parts must answer as the whole does, and the example must need only the first. @param {string} script */
 async function check(script) {
-  const [whole, parts] = [await startWhole(site, WHOLE), await startEngine(scratch, script, "startInParts()")];
+  const [whole, parts] = [await startWhole(site, WHOLE), await startEngine(site, scratch, script, "startInParts()")];
   /** @type {import("./tour.js").Ask} */
   const askBoth = async (request, text) => {
     const response = await parts.ask(request, text);

@@ -34,7 +34,7 @@ module attributes {target = "cpu"} {
     %product = arith.mulf %x, %y : f32 loc(#loc3)
     %square = arith.mulf %product, %x : f32 loc(#loc2)
     %sum = arith.addf %square, %y : f32 loc(#loc1)
-    %0 = "image.blur"(%image) {device = "/CPU:0"} : (tensor<8x128xf32>) -> tensor<8x128xf32>
+    %0 = "tf.AddV2"(%image, %image) {device = "/CPU:0"} : (tensor<8x128xf32>, tensor<8x128xf32>) -> tensor<8x128xf32>
     %1 = "image.blur"(%0) {device = "/CPU:1"} : (tensor<8x128xf32>) -> tensor<8x128xf32>
     return %sum : f32
   }

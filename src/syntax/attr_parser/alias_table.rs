@@ -92,6 +92,8 @@ impl<'a> AliasTable<'a> {
 
     /// Makes room at once, as lists that double leave their old memory behind.
     pub fn expect_locations(&mut self, count: usize, at: u32) {
+        // The rest of the text may be weights, so a guess must not claim much.
+        let count = count.min(1 << 20);
         self.locations.reserve(count.min(self.location_limit));
         self.runs.push(Run { text: at..at, aliases: Vec::with_capacity(count), is_reached: false });
     }

@@ -30,11 +30,14 @@ pub fn use_remote_list<T: Clone + 'static>(
     let window = use_state_eq(|| Window { start: 0, count: MARGIN });
     let wider = Window { start: window.start.saturating_sub(MARGIN), count: window.count + 2 * MARGIN };
     let slice = use_mut_ref(Rc::<Windowed<T>>::default);
-    let brought = (source.in_screen)(&state.screen).filter(|brought| brought.0 == wider);
-    let is_brought = brought.is_some();
-    use_memo((state.revision, wider), |_| {
-        brought.inspect(|(_, items)| _ = slice.replace(Rc::new(items.clone()))).is_some()
+    let brought = use_memo((state.revision, wider), |_| {
+        let (window, items) = (source.in_screen)(&state.screen)?;
+        (*window == wider).then(|| Rc::new(items.clone()))
     });
+    let is_brought = brought.is_some();
+    if let Some(items) = &*brought {
+        slice.replace(items.clone());
+    }
 
     let (latest, render_again) = (slice.clone(), use_force_update());
     let last_contents = use_mut_ref(|| (0, String::new()));
