@@ -4,27 +4,33 @@ use super::Dominance;
 use super::verified_signatures::VerifiedSignatures;
 use super::verify_def::{verify_after_contents, verify_before_contents};
 use crate::ir::limits::MAX_NESTING;
-use crate::ir::{Block, Code, Ir, Op, OpError, PassResult, Region, SymbolTables, Trait, Value, ValueDef};
+use crate::ir::{Block, Code, Ir, Op, OpError, PassResult, Region, SymbolTables, Trait, Value, ValueDef, beside};
 use rustc_hash::FxHashSet;
 
 /// The first fault in the module. As in MLIR, faults of dominance come after all others.
 pub fn verify(ir: &Ir) -> PassResult {
-    verify_isolated(ir, ir.root())
+    Verifier { sound_children: verify_halves(ir), ..Verifier::new(ir) }.verify_root(ir.root())
 }
 
 /// The first fault in an op that uses no value from outside. Uses of symbols outside it go unchecked.
 pub fn verify_isolated(ir: &Ir, op: Op) -> PassResult {
-    let mut verifier = Verifier {
-        ir,
-        dominance: Dominance::default(),
-        symbols: SymbolTables::default(),
-        symbol_users: Vec::new(),
-        misplaced_use: None,
-        verified_signatures: VerifiedSignatures::new(ir),
-        path: Vec::new(),
+    Verifier::new(ir).verify_root(op)
+}
+
+/// Checks the ops of a large module on two threads, and gives the users of symbols in them. After any fault it gives
+/// `None`, and one thread then finds which is the first.
+fn verify_halves(ir: &Ir) -> Option<Vec<Op>> {
+    let (children, half) = ir.halves().filter(|_| ir.is(ir.root(), "builtin.module"))?;
+    let block = ir.only_block(*ir.regions(ir.root()).first()?)?;
+    let verify_all = |ops: &[Op]| {
+        let mut verifier = Verifier::new(ir);
+        for &op in ops {
+            verifier.verify_child(block, op, Surroundings::of_root(ir.root())).ok()?;
+        }
+        verifier.misplaced_use.is_none().then_some(verifier.symbol_users)
     };
-    verifier.verify_op(op, Surroundings { isolated: op, isolated_depth: 0, is_reachable: true })?;
-    verifier.misplaced_use.map_or(Ok(()), Err)
+    let (earlier, later) = beside(|| verify_all(&children[..half]), || verify_all(&children[half..]));
+    Some([earlier?, later??].concat())
 }
 
 /// The known ops that break their table entries, so that their printers and folds cannot be trusted.
@@ -59,6 +65,8 @@ struct Verifier<'a> {
     verified_signatures: VerifiedSignatures,
     /// The op at hand and those around it, each with its block, the outermost first. The root is left out.
     path: Vec<(Block, Op)>,
+    /// If the root's children are known to be sound: the users of symbols in them.
+    sound_children: Option<Vec<Op>>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +78,42 @@ struct Surroundings {
     is_reachable: bool,
 }
 
-impl Verifier<'_> {
+impl Surroundings {
+    fn of_root(root: Op) -> Self {
+        Self { isolated: root, isolated_depth: 0, is_reachable: true }
+    }
+}
+
+impl<'a> Verifier<'a> {
+    fn new(ir: &'a Ir) -> Self {
+        Self {
+            ir,
+            dominance: Dominance::default(),
+            symbols: SymbolTables::default(),
+            symbol_users: Vec::new(),
+            misplaced_use: None,
+            verified_signatures: VerifiedSignatures::new(ir),
+            path: Vec::new(),
+            sound_children: None,
+        }
+    }
+
+    fn verify_root(mut self, root: Op) -> PassResult {
+        self.verify_op(root, Surroundings::of_root(root))?;
+        self.misplaced_use.map_or(Ok(()), Err)
+    }
+
+    #[inline]
+    fn verify_child(&mut self, block: Block, op: Op, around: Surroundings) -> PassResult {
+        if self.ir.successor_count(op) > 0 && self.ir.next_op(op).is_some() {
+            return Err(self.ir.error(op, "operation with block successors must terminate its parent block"));
+        }
+        self.path.push((block, op));
+        self.verify_op(op, around)?;
+        self.path.pop();
+        Ok(())
+    }
+
     fn verify_op(&mut self, op: Op, around: Surroundings) -> PassResult {
         let ir = self.ir;
         let def = ir.def(op);
@@ -171,13 +214,12 @@ impl Verifier<'_> {
             for block in ir.blocks(region) {
                 let is_reachable = self.dominance.is_reachable(ir, block);
                 verify_block_end(ir, op, region, block)?;
-                for inner in ir.ops(block) {
-                    if ir.successor_count(inner) > 0 && ir.next_op(inner).is_some() {
-                        return Err(ir.error(inner, "operation with block successors must terminate its parent block"));
+                if let Some(symbol_users) = self.sound_children.take() {
+                    self.symbol_users.extend(symbol_users);
+                } else {
+                    for inner in ir.ops(block) {
+                        self.verify_child(block, inner, Surroundings { is_reachable, ..around })?;
                     }
-                    self.path.push((block, inner));
-                    self.verify_op(inner, Surroundings { is_reachable, ..around })?;
-                    self.path.pop();
                 }
                 verify_terminator(ir, op, region, block)?;
             }

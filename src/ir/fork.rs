@@ -6,7 +6,7 @@
 
 use super::ids::Span;
 use super::store::{BlockData, NOWHERE, OpData, RegionData, UseData, ValueData};
-use super::{Block, Ir, Op, Region, Use, Value, ValueDef};
+use super::{Block, Ir, Op, Region, Use, Value, ValueDef, beside};
 use slotmap::{Key, SlotMap};
 
 /// A number for each table.
@@ -143,14 +143,17 @@ impl Ir {
     }
 
     pub fn fork(&self) -> Fork {
+        let copy_values_and_uses = || {
+            let mut uses = Vec::with_capacity(2 * self.uses.len());
+            uses.extend_from_slice(&self.uses);
+            (roomy_copy(&self.values), uses)
+        };
+        let (ops, copied) = beside(|| roomy_copy(&self.ops), copy_values_and_uses);
+        let (values, uses) = copied.unwrap_or_else(copy_values_and_uses);
         let ir = Self {
-            ops: roomy_copy(&self.ops),
-            values: roomy_copy(&self.values),
-            uses: {
-                let mut uses = Vec::with_capacity(2 * self.uses.len());
-                uses.extend_from_slice(&self.uses);
-                uses
-            },
+            ops,
+            values,
+            uses,
             blocks: self.blocks.clone(),
             regions: self.regions.clone(),
             argument_pool: self.argument_pool.clone(),

@@ -85,6 +85,13 @@ impl Attr {
         }
     }
 
+    /// The caller, if this is a call site or a name for one.
+    #[inline]
+    pub fn caller(self) -> Option<Attr> {
+        let unnamed = if let Location::Name { child, .. } = self.as_location()? { *child } else { self };
+        if let Location::CallSite { caller, .. } = unnamed.as_location()? { Some(*caller) } else { None }
+    }
+
     /// The first file, line and column in a location; of a call site, the callee's.
     pub fn source_position(self) -> Option<(&'static str, u32, u32)> {
         let mut seen = rustc_hash::FxHashSet::default();

@@ -8,13 +8,9 @@
 use super::manager::below_root;
 use super::{Journal, Rewriter, Stage};
 use crate::analysis::verify;
-use crate::ir::{Ir, Op, PassResult};
-use std::thread;
+use crate::ir::{Ir, Op, PassResult, beside};
 
 const FUNCTION: &str = "func.func";
-/// Fewer ops are done before a thread and its copy would have paid off.
-const MIN_OPS_FOR_THREAD: usize = 5000;
-const THREAD_STACK_BYTES: usize = 64 << 20;
 
 /// Whether `run_by_function` gives what running each stage in turn gives.
 pub fn can_run_by_function(ir: &Ir, stages: &[Stage]) -> bool {
@@ -31,14 +27,11 @@ pub fn can_run_by_function(ir: &Ir, stages: &[Stage]) -> bool {
 }
 
 pub fn run_by_function(ir: &mut Ir, journal: &mut Journal, stages: &[Stage]) -> PassResult {
-    let functions: Vec<Op> = ir.children(ir.root()).collect();
-    // The reader makes a function after its body, so its number tells how many ops there are up to its end.
-    let half = functions.partition_point(|function| function.number() as usize <= ir.op_count() / 2);
-    let earlier_ops = functions[..half].last().map_or(0, |function| function.number() as usize);
-    let pays_off = earlier_ops >= MIN_OPS_FOR_THREAD.max(ir.op_count() / 4);
-    let has_cores = || thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
-    let (own, others) = functions.split_at(if pays_off && has_cores() { half } else { functions.len() });
-    run_on_two_threads(ir, journal, stages, own, others)
+    let Some((functions, half)) = ir.halves() else {
+        let functions: Vec<Op> = ir.children(ir.root()).collect();
+        return run_on_two_threads(ir, journal, stages, &functions, &[]);
+    };
+    run_on_two_threads(ir, journal, stages, &functions[..half], &functions[half..])
 }
 
 /// The result is that of running on `own` and then on `others`. The journal gets no record of the latter.
@@ -50,20 +43,19 @@ pub fn run_on_two_threads(
     others: &[Op],
 ) -> PassResult {
     let rewrites_before = journal.rewrite_count;
-    let (outcome, finished) = thread::scope(|scope| {
-        let helper = (!others.is_empty()).then(|| ir.fork()).and_then(|mut fork| {
-            let work = move || {
-                let (context, mut journal) = (fork.ir.context().clone(), Journal::default());
-                context.enter(|| run_in_turn(&mut fork.ir, &mut journal, stages, others)).ok()?;
-                Some((fork, journal.rewrite_count, journal.diagnostics))
-            };
-            thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn_scoped(scope, work).ok()
-        });
-        let outcome = run_in_turn(ir, journal, stages, own);
-        (outcome, helper.and_then(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
-    });
+    let (outcome, finished) = if others.is_empty() {
+        (run_in_turn(ir, journal, stages, own), None)
+    } else {
+        let mut fork = ir.fork();
+        let run_others = move || {
+            let mut journal = Journal::default();
+            run_in_turn(&mut fork.ir, &mut journal, stages, others).ok()?;
+            Some((fork, journal.rewrite_count, journal.diagnostics))
+        };
+        beside(|| run_in_turn(ir, journal, stages, own), run_others)
+    };
     outcome?;
-    match finished {
+    match finished.flatten() {
         Some((fork, rewrite_count, diagnostics)) => {
             ir.join(&fork, others);
             journal.rewrite_count += rewrite_count;

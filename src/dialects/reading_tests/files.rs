@@ -2,7 +2,7 @@
 //! Where syntax is unknown, an `.outline` file pins what was inferred.
 //! Where the custom form hides much, a `.generic` file pins that.
 
-use super::outline;
+use super::{describe, outline};
 use crate::dialects::read;
 use crate::input::Lines;
 use crate::syntax::{PrintOptions, print_to_string};
@@ -91,4 +91,38 @@ fn aliases_that_were_read_ahead_count_only_from_their_own_place() {
     for twice in [format!("{run}#a = loc(unknown)"), format!("#b // hidden\n = loc(unknown)\n{run}")] {
         assert!(error(&twice).unwrap().starts_with("redefinition of attribute alias"), "{twice}");
     }
+}
+
+/// Enough functions for two threads, each with a call and a location. One has `odd` for its body.
+fn large_module(odd_function: usize, odd: &str) -> String {
+    let function = |n| {
+        let body = if n == odd_function { odd } else { "call @f0() : () -> ()" };
+        format!("  func.func @f{n}() {{\n    {body}\n    return loc(\"f.py\":{n}:1)\n  }}\n")
+    };
+    (0..4000).map(function).collect()
+}
+
+#[test]
+fn a_large_module_has_the_faults_that_a_small_one_would() {
+    let undominated = "%a = arith.addi %b, %b : i1 %b = arith.constant true";
+    for (odd, cause) in [
+        ("call @none() : () -> ()", "does not reference a valid function"),
+        (undominated, "does not dominate"),
+        ("func.return", "must be the last operation"),
+    ] {
+        for function in [1, 3999] {
+            let text = large_module(function, odd);
+            let fault = describe(&text, &read(text.clone()).err().unwrap());
+            assert!(fault.starts_with(&format!("{}:", 4 * function + 2)) && fault.contains(cause), "{fault}");
+        }
+    }
+}
+
+#[test]
+fn the_aliases_of_a_large_module_are_printed_in_order() {
+    let mut ir = read(large_module(usize::MAX, "")).unwrap();
+    ir.locate_in_source("f.mlir", &|at| (at, 1));
+    let printed = print_to_string(&ir, PrintOptions { locations: true, ..PrintOptions::default() });
+    let numbers = printed.lines().filter_map(|line| line.strip_prefix("#loc")?.split(' ').next()?.parse::<u32>().ok());
+    assert!(numbers.eq(1..=12_000));
 }

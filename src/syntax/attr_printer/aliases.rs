@@ -2,7 +2,7 @@
 //! definitions of those names, and resources.
 
 use super::{AttrPrinter, AttrStyle};
-use crate::ir::{AliasName, AttrKind, Location, Part, PartMap, Preamble, Resource};
+use crate::ir::{AliasName, AttrKind, FETCHED_AT_ONCE, Part, PartMap, Preamble, Resource, beside, is_worth_a_thread};
 use crate::syntax::append_in_place;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 /// How much text is gathered before it is handed on.
 const PIECE_BYTES: usize = 1 << 16;
-const BATCH: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Definitions {
@@ -107,11 +106,26 @@ impl Aliases {
     }
 
     fn write_aliases(&self, definitions: &Definitions, wanted: Range<usize>, sink: &mut dyn FnMut(&str)) {
+        let half = wanted.start + wanted.len() / 2;
+        if !is_worth_a_thread(wanted.len() / 2) {
+            return self.write_in_turn(definitions, wanted, sink);
+        }
+        let print_later = || {
+            let mut pieces = Vec::new();
+            self.write_in_turn(definitions, half..wanted.end, &mut |piece| pieces.push(piece.to_owned()));
+            pieces
+        };
+        let ((), later) = beside(|| self.write_in_turn(definitions, wanted.start..half, sink), print_later);
+        later.unwrap_or_else(print_later).iter().for_each(|piece| sink(piece));
+    }
+
+    fn write_in_turn(&self, definitions: &Definitions, wanted: Range<usize>, sink: &mut dyn FnMut(&str)) {
         let mut printer = AttrPrinter::new(self.clone());
         printer.style = self.style;
         for position in wanted {
-            if position % BATCH == 0 {
-                self.warm_up(&definitions.list[position..]);
+            if position % FETCHED_AT_ONCE == 0 {
+                let attr = |&(_, part): &(AliasName, Part)| if let Part::Attr(attr) = part { Some(attr) } else { None };
+                definitions.positions.fetch_callers(definitions.list[position..].iter().map_while(attr));
             }
             let (name, part) = definitions.list[position];
             printer.aliases.usable = position;
@@ -125,17 +139,6 @@ impl Aliases {
             }
         }
         sink(&printer.out);
-    }
-
-    /// A call site's caller may lie anywhere in memory. Looked up in a tight loop, those of a batch are all fetched at once.
-    fn warm_up(&self, coming: &[(AliasName, Part)]) {
-        for &(_, part) in coming.iter().take(BATCH) {
-            if let Part::Attr(attr) = part
-                && let Some(&Location::CallSite { caller, .. }) = attr.as_location()
-            {
-                std::hint::black_box(self.name_of(Part::Attr(caller)));
-            }
-        }
     }
 }
 

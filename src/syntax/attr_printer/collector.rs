@@ -119,6 +119,10 @@ impl<'a> AliasCollector<'a> {
         self.visit_part(Part::Attr(location), true);
     }
 
+    pub fn expect_locations(&self, coming: impl Iterator<Item = Attr>) {
+        self.visited.fetch_callers(coming);
+    }
+
     /// Whether a visit would choose a new alias. If not, it counts as visited: its turn does not matter.
     #[inline]
     pub fn would_add_alias(&mut self, part: Part) -> bool {

@@ -1,7 +1,7 @@
 //! Shows the alias collector a module's types and attributes in the order that mlir-opt meets them.
 
 use super::{Names, OpText, PrintOptions};
-use crate::ir::{Dict, InferredSyntax, Ir, Op, Part, Region};
+use crate::ir::{Dict, FETCHED_AT_ONCE, InferredSyntax, Ir, Op, Part, Region};
 use crate::syntax::registry::OpSyntax;
 use crate::syntax::{AliasCollector, Aliases, AttrPrinter};
 use rustc_hash::FxHashSet;
@@ -102,7 +102,13 @@ impl AliasOrder<'_> {
                     self.collector.visit(Part::Attr(location));
                 }
             }
-            ir.ops(block).for_each(|op| self.visit_op(op));
+            for (index, op) in ir.ops(block).enumerate() {
+                if self.options.locations && index % FETCHED_AT_ONCE == 0 {
+                    let coming = std::iter::successors(Some(op), |&op| ir.next_op(op));
+                    self.collector.expect_locations(coming.map_while(|op| ir.location(op)));
+                }
+                self.visit_op(op);
+            }
         }
     }
 }
