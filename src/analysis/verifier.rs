@@ -13,6 +13,7 @@ pub fn verify(ir: &Ir) -> PassResult {
 }
 
 /// The first fault in an op that uses no value from outside. Uses of symbols outside it go unchecked.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn verify_isolated(ir: &Ir, op: Op) -> PassResult {
     Verifier::new(ir).verify_root(op)
 }
