@@ -1,5 +1,6 @@
 // What a first visitor asks of the engine. The code that this runs is loaded first.
 
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
 /** @typedef {(request: unknown, text?: string) => Promise<any>} Ask Gives the engine's response. */
@@ -66,10 +67,8 @@ export async function tourExample(ask) {
   await ask({ Outline: ["", WINDOW] });
   await ask("Passes");
   await ask("Share");
-  await ask(
-    { Open: { files: [{ name: "usual.mlir" }], against: [], dialects: [], sources: [], rows: WINDOW.count } },
-    USUAL_FILE,
-  );
+  const usual = { files: [{ name: "usual.mlir" }], against: [], dialects: [], sources: [], rows: WINDOW.count };
+  assert.deepEqual([...(await ask({ Open: usual }, USUAL_FILE)).Screen.document.diagnostics], []);
 }
 
 /** Needs code that the example does not. @param {Ask} ask */

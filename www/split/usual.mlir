@@ -1,5 +1,5 @@
 #start = loc("kernel.py":1:0)
-module attributes {target = "cpu"} {
+module attributes {image.target = "cpu"} {
   func.func @largest(%values: memref<?xi32>, %n: index, %floor: i32 loc("floor"(#start))) -> i32 {
     %zero = arith.constant 0 : i32
     %c0 = arith.constant 0 : index
