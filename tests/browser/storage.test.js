@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
+import { scratchFolder } from "./support/command.js";
 import { explorerTests, fixture } from "./support/explorer.js";
 
 const test = explorerTests();
@@ -131,6 +132,24 @@ test("past their limit old copies of files make way, but no text, no renamed fil
   await explorer.open({ name: "new.mlir", text: TWICE });
   const names = ["mine", "new.mlir", "parent-step-0.mlir", "parent.mlir", "pasted.mlir", "start.mlir"];
   assert.deepEqual((await explorer.recentNames()).sort(), names);
+});
+
+test("a file that does not open leaves no document behind", async (explorer) => {
+  assert.equal(await explorer.open({ name: "model.zip", text: "PK\x03\x04" }), "error");
+  await explorer.open(fixture("loop.mlir"));
+  await explorer.reload();
+  assert.deepEqual((await explorer.recentNames()).sort(), ["loop.mlir", "start.mlir"]);
+});
+
+test("a snapshot file is kept with the name, pipeline and view that it holds", async (explorer, _, t) => {
+  await explorer.open(fixture("loop.mlir"));
+  await explorer.run("cse");
+  await explorer.press("Next pass");
+  const sight = await explorer.sight();
+  await explorer.open(await explorer.save(scratchFolder(t), "More", "Save a snapshot file"));
+  await explorer.reload();
+  assert.deepEqual(await explorer.sight(), sight);
+  assert.deepEqual(await explorer.recentNames(), ["loop.mlir", "loop.mlir", "start.mlir"]);
 });
 
 test("an embedded link leaves no document behind", async (explorer, visit) => {

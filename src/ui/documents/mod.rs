@@ -4,6 +4,7 @@
 //! documents that name their parent.
 
 pub mod database;
+pub mod early_copy;
 pub mod rescue;
 
 use std::hash::{DefaultHasher, Hasher};

@@ -10,6 +10,7 @@ use super::history::Turn;
 use super::{Offer, State, Store};
 use crate::ui::browser::indexed_db::StorageError;
 use crate::ui::documents::database::{self, Saved};
+use crate::ui::documents::early_copy::EarlyCopy;
 use crate::ui::documents::{Document, Origin, Place, Summary, rescue};
 use crate::ui::modes::Mode;
 use crate::workspace::protocol::Tone;
@@ -41,8 +42,18 @@ impl State {
     }
 }
 
+/// For a new file, whose writing the page would otherwise wait for once the engine has read it.
+pub(super) fn copy_early(document: &Document) -> Option<EarlyCopy> {
+    let Summary { origin, bytes, .. } = document.summary;
+    (origin == Origin::File && bytes <= MAX_BYTES_AWAITED).then(|| EarlyCopy::start(document))
+}
+
 impl Store {
     pub(super) fn keep(&self, document: Rc<Document>, keeping: Keeping) {
+        self.keep_with(None, document, keeping);
+    }
+
+    pub(super) fn keep_with(&self, early: Option<EarlyCopy>, document: Rc<Document>, keeping: Keeping) {
         let id = document.summary.id.clone();
         {
             let unsaved = &mut self.0.keeper.borrow_mut().unsaved;
@@ -57,7 +68,11 @@ impl Store {
         self.update(|state| state.saving += awaited);
         let store = self.clone();
         spawn_local(async move {
-            match database::save(&document).await {
+            let is_written = match early {
+                Some(early) => early.claim(&document).await,
+                None => false,
+            };
+            match if is_written { Ok(Saved::InPlace) } else { database::save(&document).await } {
                 Ok(saved) => store.note_saved(&document, saved),
                 Err(error) => store.note_unsaved(&document, error, keeping),
             }

@@ -9,7 +9,7 @@ use web_sys::FileSystemEntry;
 
 use super::Store;
 use super::history::Turn;
-use super::keeping::Keeping;
+use super::keeping::{Keeping, copy_early};
 use super::queue::Job;
 use crate::snapshot::Source;
 use crate::ui::browser::files::{self, NamedBlob};
@@ -200,6 +200,7 @@ impl Store {
     fn job_for(&self, Opening { mut document, place, position, turn, keeping, then }: Opening) -> Job {
         let traversals = self.0.history.borrow().traversals;
         let content = document.content.clone();
+        let early = keeping.and_then(|_| copy_early(&document));
         let mut job = self.reading(content, place, position, move |store, mut screen| {
             document.content.dialects = std::mem::take(&mut screen.document.dialects);
             document.content.sources = std::mem::take(&mut screen.document.sources);
@@ -220,7 +221,7 @@ impl Store {
                 state.openings += 1;
             });
             if let Some(keeping) = keeping {
-                store.keep(document, keeping);
+                store.keep_with(early, document, keeping);
             }
             store.show_read(screen);
             store.refresh_editor();
