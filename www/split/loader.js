@@ -2,6 +2,7 @@
 
 self.startInParts = async () => {
   const QUIET_MS = 800;
+  const LATE_MS = 50;
   /** A log needs the rest, which can come while the log is read. */
   const LIKELY_A_LOG_BYTES = 50e6;
   let isWhole = false;
@@ -45,9 +46,16 @@ self.startInParts = async () => {
   // Requests have the network and the processor to themselves. After a failure, `loadNow` tries again if there is need.
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
-  addEventListener("message", ({ data: [, file] }) => {
+  /** @param {number} milliseconds */
+  function loadWhenQuietFor(milliseconds) {
     clearTimeout(timer);
-    timer = setTimeout(() => loadInBackground().catch(() => {}), file?.size > LIKELY_A_LOG_BYTES ? 0 : QUIET_MS);
-  });
+    const due = Date.now() + milliseconds;
+    timer = setTimeout(() => {
+      // A timer that a long request held up would fire just as the page renders the answer.
+      if (milliseconds > 0 && Date.now() > due + LATE_MS) loadWhenQuietFor(QUIET_MS);
+      else loadInBackground().catch(() => {});
+    }, milliseconds);
+  }
+  addEventListener("message", ({ data: [, file] }) => loadWhenQuietFor(file?.size > LIKELY_A_LOG_BYTES ? 0 : QUIET_MS));
   const exports = await wasm_bindgen({ module_or_path: PARTS.first });
 };
