@@ -126,3 +126,19 @@ fn the_aliases_of_a_large_module_are_printed_in_order() {
     let numbers = printed.lines().filter_map(|line| line.strip_prefix("#loc")?.split(' ').next()?.parse::<u32>().ok());
     assert!(numbers.eq(1..=12_000));
 }
+
+/// In a text that is long enough, `#loc1` goes by its number, and takes a quicker way than `#place1`.
+#[test]
+fn numbered_location_aliases_read_like_any_other() {
+    let definitions = "#loc1 = loc(\"a\":1:1)\n#loc12 = loc(callsite(#loc1 at #loc1))\n#loc01 = loc(\"b\")\n";
+    let uses = ["#loc1", "#loc12 ", "#loc01", "#loc2", "#loc1a", "#loc3", "#loc1 <x>", "fused[#loc12,#loc1]"];
+    for (used, more) in uses.into_iter().flat_map(|used| [(used, ""), (used, "#loc1 = loc(\"again\")\n")]) {
+        let padding = " ".repeat(1000);
+        let text = format!("#loc3 = 3\n\"a.b\"() : () -> () loc({used})\n{definitions}{more}{padding}");
+        let [numbered, named] = [text.clone(), text.replace("#loc", "#pos")].map(|text| match read(text.clone()) {
+            Ok(ir) => print_to_string(&ir, PrintOptions { locations: true, ..PrintOptions::default() }),
+            Err(error) => describe(&text, &error),
+        });
+        assert_eq!(numbered.replace("pos", "loc"), named.replace("pos", "loc"), "{used} {more}");
+    }
+}

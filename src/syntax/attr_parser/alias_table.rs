@@ -7,6 +7,8 @@ use crate::ir::{AliasName, Attr, Part};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
+const LOCATION_STEM: &str = "#loc";
+
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Reached,
@@ -27,33 +29,62 @@ pub(super) struct AliasTable<'a> {
     /// `#locN` by its number, which spares the hashing.
     locations: Vec<Option<(Attr, Stage)>>,
     /// Larger numbers go by name, so that a short file cannot claim much memory.
-    location_limit: usize,
+    location_limit: u32,
     others: FxHashMap<&'a str, (Part, Stage)>,
     runs: Vec<Run>,
 }
 
 impl<'a> AliasTable<'a> {
     pub fn for_text(text: &str) -> Self {
-        Self { locations: Vec::new(), location_limit: text.len() / 32, others: FxHashMap::default(), runs: Vec::new() }
+        Self {
+            locations: Vec::new(),
+            location_limit: (text.len() / 32) as u32,
+            others: FxHashMap::default(),
+            runs: Vec::new(),
+        }
     }
 
     #[inline]
-    fn location_number(&self, name: &str) -> Option<usize> {
-        let number = AliasName::number(name.strip_prefix("#loc")?)? as usize;
+    fn location_number(&self, name: &str) -> Option<u32> {
+        let number = AliasName::number(name.strip_prefix(LOCATION_STEM)?)?;
         (number < self.location_limit).then_some(number)
+    }
+
+    /// The number and the length of the name, if the text starts with `#loc12` and then a blank, a `)` or a `,`.
+    /// It takes one look at each byte, where reading the name and then looking it up takes several.
+    #[inline]
+    pub fn leading_location(&self, text: &[u8]) -> Option<(u32, usize)> {
+        const MAX_DIGITS: usize = 9;
+        let [first @ b'1'..=b'9', rest @ ..] = text.strip_prefix(LOCATION_STEM.as_bytes())? else { return None };
+        let mut number = u32::from(first - b'0');
+        for (digits, &byte) in (1..MAX_DIGITS).zip(rest) {
+            match byte {
+                b'0'..=b'9' => number = number * 10 + u32::from(byte - b'0'),
+                b' ' | b')' | b',' if number < self.location_limit => {
+                    return Some((number, LOCATION_STEM.len() + digits));
+                }
+                _ => break,
+            }
+        }
+        None
+    }
+
+    #[inline]
+    pub fn location(&self, number: u32) -> Option<Attr> {
+        self.locations.get(number as usize)?.map(|(attr, _)| attr)
     }
 
     #[inline]
     fn entry(&self, name: &str) -> Option<(Part, Stage)> {
         match self.location_number(name) {
-            Some(number) => self.locations.get(number)?.map(|(attr, stage)| (Part::Attr(attr), stage)),
+            Some(number) => self.locations.get(number as usize)?.map(|(attr, stage)| (Part::Attr(attr), stage)),
             None => self.others.get(name).copied(),
         }
     }
 
     #[inline]
-    fn insert(&mut self, name: &'a str, part: Part, stage: Stage) {
-        let (Some(number), Part::Attr(attr)) = (self.location_number(name), part) else {
+    fn insert(&mut self, name: &'a str, location_number: Option<u32>, part: Part, stage: Stage) {
+        let (Some(number), Part::Attr(attr)) = (location_number.map(|number| number as usize), part) else {
             self.others.insert(name, (part, stage));
             return;
         };
@@ -83,30 +114,39 @@ impl<'a> AliasTable<'a> {
         if let Some((_, Stage::InRun(run))) = self.entry(name) {
             self.runs[run as usize].text = 0..0;
         }
-        self.insert(name, part, Stage::Reached);
+        self.insert(name, self.location_number(name), part, Stage::Reached);
     }
 
+    /// Only the first definition of a name counts.
     pub fn define_ahead(&mut self, name: &'a str, attr: Attr) {
-        self.insert(name, Part::Attr(attr), Stage::Ahead);
+        if self.get(name).is_none() {
+            self.insert(name, self.location_number(name), Part::Attr(attr), Stage::Ahead);
+        }
     }
 
     /// Makes room at once, as lists that double leave their old memory behind.
     pub fn expect_locations(&mut self, count: usize, at: u32) {
         // The rest of the text may be weights, so a guess must not claim much.
         let count = count.min(1 << 20);
-        self.locations.reserve(count.min(self.location_limit));
+        self.locations.reserve(count.min(self.location_limit as usize));
         self.runs.push(Run { text: at..at, aliases: Vec::with_capacity(count), is_reached: false });
     }
 
+    /// Only the first definition of a name counts.
     #[inline]
     pub fn add_to_run(&mut self, name: &'a str, split_name: AliasName, location: Attr, text: Range<u32>) {
+        let is_listed = |&number: &u32| split_name.stem.as_str() == LOCATION_STEM && number < self.location_limit;
+        let number = split_name.number.filter(is_listed);
+        if number.map_or_else(|| self.others.contains_key(name), |number| self.location(number).is_some()) {
+            return;
+        }
         let run = match self.runs.last_mut() {
             Some(run) if run.text.end == text.start => run,
             _ => self.runs.push_mut(Run { text: text.clone(), aliases: Vec::new(), is_reached: false }),
         };
         run.text.end = text.end;
         run.aliases.push((split_name, Part::Attr(location)));
-        self.insert(name, Part::Attr(location), Stage::InRun(self.runs.len() as u32 - 1));
+        self.insert(name, number, Part::Attr(location), Stage::InRun(self.runs.len() as u32 - 1));
     }
 
     /// If a run starts with this name at `at`: its aliases, and where it ends.

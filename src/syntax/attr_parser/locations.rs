@@ -4,15 +4,19 @@ use super::AttrParser;
 use crate::ir::{Attr, Code, Location, Part};
 use crate::syntax::PResult;
 use crate::syntax::cursor::has_dot;
+use memchr::memmem::Finder;
+use smallvec::SmallVec;
 
 /// Few definitions of locations are shorter.
 const USUAL_DEFINITION_BYTES: usize = 40;
+/// The callers in this much text are fetched at once.
+const FETCHED_BYTES: usize = 4096;
 
-/// Where `#name` starts, if `before` ends with `#name = `.
+/// Where `#name` starts, if `before` ends with `#name =`.
 fn alias_start(before: &str) -> Option<usize> {
-    let name_end = before.trim_end().strip_suffix('=')?.trim_end();
-    let sigil =
-        name_end.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_$-".contains(c)).strip_suffix('#')?;
+    let name_end = before.strip_suffix('=')?.trim_ascii_end();
+    let name = name_end.bytes().rev().take_while(|&byte| byte.is_ascii_alphanumeric() || b"_$-".contains(&byte));
+    let sigil = name_end[..name_end.len() - name.count()].strip_suffix('#')?;
     (!sigil.trim_end_matches([' ', '\t']).ends_with("//")).then_some(sigil.len())
 }
 
@@ -45,7 +49,24 @@ impl<'a> AttrParser<'a> {
         })
     }
 
+    /// Nearly all are a `#loc12` that is known by now.
+    #[inline]
     fn aliased_location(&mut self) -> PResult<Attr> {
+        let start = self.cursor.clone();
+        if let Some((number, len)) = self.aliases.leading_location(self.rest())
+            && let Some(attr) = self.aliases.location(number).filter(|attr| attr.as_location().is_some())
+        {
+            self.advance(len);
+            if self.peek() != b'<' {
+                return self.check_depth(start.at(), attr.extent().depth - 1).map(|()| attr);
+            }
+            self.cursor = start;
+        }
+        self.any_aliased_location()
+    }
+
+    #[inline(never)]
+    fn any_aliased_location(&mut self) -> PResult<Attr> {
         let start = self.cursor.clone();
         let name = self.sigil_name(b'#').ok_or_else(|| self.expected("location instance"))?;
         if has_dot(name) || self.peek() == b'<' {
@@ -81,12 +102,30 @@ impl<'a> AttrParser<'a> {
         if self.seek_definition() {
             self.aliases.expect_locations(self.rest().len() / USUAL_DEFINITION_BYTES, self.at());
         }
+        let (callers, mut fetched_to) = (Finder::new(" at #"), 0);
         while self.seek_definition() {
-            while self.read_definition_ahead() {}
+            while self.read_definition_ahead() {
+                if self.at() >= fetched_to {
+                    fetched_to = self.fetch_callers(&callers);
+                }
+            }
         }
         // What was read ahead may have used aliases that are not yet defined.
         (self.types, self.function_types, self.dicts) = Default::default();
         (self.cursor, self.depth, self.is_reading_ahead) = (resume, depth, false);
+    }
+
+    /// A caller may lie anywhere in memory. In tight loops, the cache misses of the next few overlap. Gives how far it looked.
+    #[inline(never)]
+    fn fetch_callers(&self, callers: &Finder) -> u32 {
+        let coming = &self.rest()[..self.rest().len().min(FETCHED_BYTES)];
+        let names = callers.find_iter(coming).map(|at| &coming[at + " at ".len()..]);
+        let numbers: SmallVec<[u32; 64]> =
+            names.filter_map(|name| Some(self.aliases.leading_location(name)?.0)).collect();
+        for caller in numbers.into_iter().filter_map(|number| self.aliases.location(number)) {
+            std::hint::black_box((caller.as_location().is_some(), caller.extent()));
+        }
+        self.at() + coming.len() as u32
     }
 
     /// Goes to the next thing that looks like `#name =`. False at the end of the text.
@@ -110,9 +149,6 @@ impl<'a> AttrParser<'a> {
         }
         let attr = if self.eat("loc") { self.nested(Self::parenthesized_location) } else { self.attr() };
         let Ok(attr) = attr else { return false };
-        if self.aliases.get(name).is_some() {
-            return true;
-        }
         if attr.as_location().is_some() && !has_dot(name) {
             let split_name = self.alias_name(name);
             self.aliases.add_to_run(name, split_name, attr, start..self.at());

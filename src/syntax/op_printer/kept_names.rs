@@ -123,10 +123,12 @@ impl Names {
 
 /// How many results from `first` on share its name, or like it have none.
 fn group_size(ir: &Ir, first: Value) -> usize {
-    let ValueDef::Result(op, index) = ir.value_def(first) else { return 1 };
+    let ValueDef::Result(op, _) = ir.value_def(first) else { return 1 };
     let name = ir.name_offset(first);
     let joins = |&next: &Value| ir.name_offset(next) == name && (name.is_some() || hinted_name(ir, op, next).is_none());
-    1 + (index as usize + 1..ir.result_count(op)).map(|next| ir.result(op, next)).take_while(joins).count()
+    // Results are numbered consecutively, so the op's own record need not be fetched.
+    let later = (first.number() + 1..=ir.value_count() as u32).map(Value::from_number);
+    1 + later.take_while(|&next| ir.defining_op(next) == Some(op)).take_while(joins).count()
 }
 
 /// Follows the reader's scoping: a region's names end with it, and an op's results begin after its regions.
