@@ -127,7 +127,12 @@ test("only the rows in sight exist, and the last can be reached", async (explore
   await explorer.open({ name: "long.mlir", text: ops.join("\n") });
   assert.ok((await explorer.lines()).length < 200);
   // Taller rows make the list outgrow what a browser can scroll, as a million rows do.
+  const height = await explorer.ir.evaluate((ir) => ir.scrollHeight);
   await explorer.ir.evaluate((ir) => ir.style.setProperty("--row", "400px"));
+  await explorer.page.waitForFunction(
+    ([ir, height]) => ir.scrollHeight > 2 * height,
+    [await explorer.ir.elementHandle(), height],
+  );
   await explorer.ir.press("End");
   await explorer.value("%v19999").waitFor();
   assert.ok((await explorer.ir.evaluate((ir) => ir.scrollHeight)) < 20_000 * 400);
