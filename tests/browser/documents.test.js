@@ -216,6 +216,23 @@ test("+ adds to what is typed in the pipeline box, over a log too", async (explo
   }
 });
 
+test(
+  "the open document heads the recent ones, though its place is yet to be written",
+  async (explorer) => {
+    await explorer.paste(op("mine"));
+    assert.deepEqual(await explorer.recentNames(), ["pasted.mlir", "start.mlir"]);
+    await explorer.openRecent("start.mlir");
+    assert.deepEqual(await explorer.recentNames(), ["start.mlir", "pasted.mlir"]);
+  },
+  {
+    // Holds back the timer that writes a place.
+    initScript: () => {
+      const start = setTimeout;
+      globalThis.setTimeout = (work, delay, ...rest) => start(work, delay === 250 ? 60_000 : delay, ...rest);
+    },
+  },
+);
+
 test("a document can be renamed, saved as a file, deleted and brought back", async (explorer, _, t) => {
   await explorer.paste(op("mine"));
   const row = (await explorer.recent()).first();

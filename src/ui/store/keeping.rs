@@ -24,8 +24,26 @@ const MAX_BYTES_AWAITED: u64 = 50_000_000;
 pub(super) struct Keeper {
     /// The latest state of each document that is being written, or could not be.
     unsaved: Vec<Rc<Document>>,
-    /// A document's id, and the place that is yet to be written for it.
-    moved: Option<(String, Place)>,
+    /// The one that is yet to be written.
+    moved: Option<Move>,
+}
+
+/// Where the user went in a document, and when. The time of writing would let a document outrank its successor.
+struct Move {
+    id: String,
+    place: Place,
+    time: f64,
+}
+
+impl Move {
+    fn apply(&self, summary: &mut Summary) {
+        (summary.place, summary.used) = (self.place.clone(), Some(self.time));
+    }
+
+    async fn write(self) {
+        // No text is at stake, so a failure is not worth a notice.
+        let _ = database::amend(&self.id, &|summary| self.apply(summary)).await;
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -151,25 +169,27 @@ impl Store {
     /// Notes the screen's place, for its entry of the history and for its document.
     pub(super) fn remember_place(&self) {
         let Some(document) = self.state().document.clone() else { return };
-        let (id, place) = (document.summary.id.clone(), self.place());
-        self.0.history.borrow_mut().set_place(place.clone());
-        self.amend_unsaved(&id, &|summary| summary.place = place.clone());
-        if self.0.keeper.borrow().moved.as_ref().is_some_and(|(other, _)| *other != id) {
+        let moved = Move { id: document.summary.id.clone(), place: self.place(), time: Date::now() };
+        self.0.history.borrow_mut().set_place(moved.place.clone());
+        self.amend_unsaved(&moved.id, &|summary| moved.apply(summary));
+        if self.0.keeper.borrow().moved.as_ref().is_some_and(|last| last.id != moved.id) {
             self.write_place();
         }
-        if self.0.keeper.borrow_mut().moved.replace((id, place)).is_none() {
+        if self.0.keeper.borrow_mut().moved.replace(moved).is_none() {
             let store = self.clone();
             Timeout::new(PLACE_INTERVAL_MS, move || store.write_place()).forget();
         }
     }
 
     fn write_place(&self) {
-        let Some((id, place)) = self.0.keeper.borrow_mut().moved.take() else { return };
-        let now = Some(Date::now());
-        // No text is at stake, so a failure is not worth a notice.
-        spawn_local(async move {
-            let _ = database::amend(&id, &|summary| (summary.place, summary.used) = (place.clone(), now)).await;
-        });
+        let Some(moved) = self.0.keeper.borrow_mut().moved.take() else { return };
+        spawn_local(moved.write());
+    }
+
+    /// What is read from the database after this has the latest place.
+    async fn place_written(&self) {
+        let Some(moved) = self.0.keeper.borrow_mut().moved.take() else { return };
+        moved.write().await;
     }
 
     fn amend_unsaved(&self, id: &str, change: &dyn Fn(&mut Summary)) {
@@ -180,17 +200,16 @@ impl Store {
     }
 
     pub async fn load_document(&self, id: &str) -> Option<Document> {
-        self.write_place();
-        let unsaved = self.0.keeper.borrow().unsaved.iter().find(|document| document.summary.id == id).cloned();
-        match unsaved {
-            Some(document) => Some(Document::clone(&document)),
-            None => database::load(id).await.ok()?,
+        if let Some(unsaved) = self.0.keeper.borrow().unsaved.iter().find(|document| document.summary.id == id) {
+            return Some(Document::clone(unsaved));
         }
+        self.place_written().await;
+        database::load(id).await.ok()?
     }
 
     /// The most recently used first.
     pub async fn list_documents(&self) -> Vec<Summary> {
-        self.write_place();
+        self.place_written().await;
         let mut all: Vec<_> = self.0.keeper.borrow().unsaved.iter().map(|document| document.summary.clone()).collect();
         for summary in database::list().await.unwrap_or_default() {
             if all.iter().all(|other| other.id != summary.id) {
