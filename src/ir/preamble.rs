@@ -34,6 +34,9 @@ pub struct AliasName {
 }
 
 impl AliasName {
+    /// A longer number may not fit in 32 bits.
+    pub(crate) const MAX_DIGITS: usize = 9;
+
     /// The stem and the number of a name. The number has no leading zero, so that the two spell the name again.
     #[inline]
     pub fn split(name: &str) -> (&str, Option<u32>) {
@@ -44,8 +47,7 @@ impl AliasName {
     /// The number that this end of a name is, if any.
     #[inline]
     pub fn number(digits: &str) -> Option<u32> {
-        const MAX_DIGITS: usize = 9;
-        if matches!(digits.as_bytes(), [] | [b'0', _, ..]) || digits.len() > MAX_DIGITS {
+        if matches!(digits.as_bytes(), [] | [b'0', _, ..]) || digits.len() > Self::MAX_DIGITS {
             return None;
         }
         digits.bytes().try_fold(0, |number, byte| Some(number * 10 + char::from(byte).to_digit(10)?))

@@ -127,7 +127,7 @@ fn the_aliases_of_a_large_module_are_printed_in_order() {
     assert!(numbers.eq(1..=12_000));
 }
 
-/// In a text that is long enough, `#loc1` goes by its number, and takes a quicker way than `#place1`.
+/// In a text that is long enough, `#loc1` goes by its number, and takes a quicker way than `#pos1`.
 #[test]
 fn numbered_location_aliases_read_like_any_other() {
     let definitions = "#loc1 = loc(\"a\":1:1)\n#loc12 = loc(callsite(#loc1 at #loc1))\n#loc01 = loc(\"b\")\n";

@@ -54,10 +54,9 @@ impl<'a> AliasTable<'a> {
     /// It takes one look at each byte, where reading the name and then looking it up takes several.
     #[inline]
     pub fn leading_location(&self, text: &[u8]) -> Option<(u32, usize)> {
-        const MAX_DIGITS: usize = 9;
         let [first @ b'1'..=b'9', rest @ ..] = text.strip_prefix(LOCATION_STEM.as_bytes())? else { return None };
         let mut number = u32::from(first - b'0');
-        for (digits, &byte) in (1..MAX_DIGITS).zip(rest) {
+        for (digits, &byte) in (1..AliasName::MAX_DIGITS).zip(rest) {
             match byte {
                 b'0'..=b'9' => number = number * 10 + u32::from(byte - b'0'),
                 b' ' | b')' | b',' if number < self.location_limit => {
